@@ -1,0 +1,30 @@
+namespace ParallelCheckout;
+
+/// <summary>Why a command did not complete. The values are the tool's exit codes.</summary>
+public enum FailureKind
+{
+    /// <summary>The command would have lost work, or a path could not be written.</summary>
+    Refused = 1,
+
+    /// <summary>The repository, a revision or a program is missing or damaged.</summary>
+    Fatal = 128,
+
+    /// <summary>The arguments ask for something that pcheckout does not do.</summary>
+    Usage = 129,
+}
+
+/// <summary>An expected failure. Its message names the path, the cause and the cure, and is fit to show to a user.</summary>
+public sealed class CheckoutException : Exception
+{
+    internal CheckoutException(FailureKind kind, string message, Exception? cause = null)
+        : base(message, cause) => Kind = kind;
+
+    /// <summary>The kind of failure.</summary>
+    public FailureKind Kind { get; }
+
+    internal static CheckoutException Refused(string message, Exception? cause = null) => new(FailureKind.Refused, message, cause);
+
+    internal static CheckoutException Fatal(string message, Exception? cause = null) => new(FailureKind.Fatal, message, cause);
+
+    internal static CheckoutException Usage(string message) => new(FailureKind.Usage, message);
+}

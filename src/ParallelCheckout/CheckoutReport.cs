@@ -1,0 +1,50 @@
+namespace ParallelCheckout;
+
+/// <summary>A path that stays in the index but was not written.</summary>
+/// <param name="Path">The path, relative to the work tree.</param>
+/// <param name="Reason">A stable code, such as <c>reserved-name</c> or <c>case-collision</c>.</param>
+/// <param name="Detail">The reason in words.</param>
+public sealed record SkippedPath(string Path, string Reason, string Detail);
+
+/// <summary>What a command did to the work tree, or on a dry run would do.</summary>
+public sealed class CheckoutReport
+{
+    internal CheckoutReport()
+    {
+    }
+
+    /// <summary>Files and links written.</summary>
+    public long FilesWritten { get; internal set; }
+
+    /// <summary>Files and links removed and not written again.</summary>
+    public long FilesRemoved { get; internal set; }
+
+    /// <summary>Bytes written to the work tree.</summary>
+    public long BytesWritten { get; internal set; }
+
+    /// <summary>The paths that the volume cannot hold.</summary>
+    public IReadOnlyList<SkippedPath> Skipped { get; internal set; } = [];
+
+    /// <summary>The most workers that ran at once.</summary>
+    internal int Workers { get; set; } = 1;
+
+    /// <summary>Why that many, in words.</summary>
+    internal string WorkersReason { get; set; } = "";
+
+    internal string ObjectStorage { get; set; } = "";
+
+    internal string WorkTreeStorage { get; set; } = "";
+
+    /// <summary>Time in which no pool was running: the part that more cores cannot shorten.</summary>
+    internal TimeSpan SerialTime { get; set; }
+
+    internal List<PhaseTime> Phases { get; } = [];
+
+    /// <summary>Files that <c>resume</c> or <c>abort</c> moved aside, by their new location.</summary>
+    internal List<string> Saved { get; } = [];
+
+    /// <summary>The exit code of the hook that ran last.</summary>
+    internal int HookExitCode { get; set; }
+}
+
+internal sealed record PhaseTime(string Name, TimeSpan Elapsed);

@@ -1,0 +1,35 @@
+namespace ParallelCheckout;
+
+/// <summary>How far a long step has come. A total of 0 is unknown.</summary>
+internal readonly record struct ProgressState(string Title, long Files, long TotalFiles, long Bytes);
+
+/// <summary>Where the library sends what a user should see. This base class drops it all. Any thread may call.</summary>
+internal class Feedback
+{
+    /// <summary>Whether progress is shown, so that a child program can be asked for its own.</summary>
+    public virtual bool ShowsProgress => false;
+
+    /// <summary>A status line such as "Switched to branch", which <c>-q</c> hides.</summary>
+    public virtual void Note(string message)
+    {
+    }
+
+    /// <summary>Shown even with <c>-q</c>.</summary>
+    public virtual void Warn(string message)
+    {
+    }
+
+    /// <summary>Output of a hook, a filter or git, passed on as it came.</summary>
+    public virtual void Relay(ReadOnlySpan<byte> output)
+    {
+    }
+
+    public virtual void Progress(ProgressState state)
+    {
+    }
+
+    /// <summary>Ends the progress line, if there is one.</summary>
+    public virtual void ProgressDone()
+    {
+    }
+}
