@@ -1,0 +1,26 @@
+namespace ParallelCheckout.Cli.Commands;
+
+/// <summary>Every command. Only the one that runs is built, which keeps start-up short.</summary>
+internal static class CommandList
+{
+    private static readonly Entry[] Entries =
+    [
+    ];
+
+    public static IEnumerable<Subcommand> CreateAll() => Entries.Select(entry => entry.Create());
+
+    public static Subcommand Create(string name)
+    {
+        foreach (var entry in Entries)
+        {
+            if (entry.Name == name)
+            {
+                return entry.Create();
+            }
+        }
+
+        throw CheckoutException.Usage($"'{name}' is not {(name.StartsWith('-') ? "an option" : "a command")} that pcheckout supports. See 'pcheckout --help', or use git for this.");
+    }
+
+    private sealed record Entry(string Name, Func<Subcommand> Create);
+}

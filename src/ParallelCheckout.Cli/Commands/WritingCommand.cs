@@ -1,0 +1,88 @@
+using System.CommandLine;
+using ParallelCheckout.Cli.Output;
+
+namespace ParallelCheckout.Cli.Commands;
+
+/// <summary>A command that writes files: the options that all of them share, and the report that all of them print.</summary>
+internal abstract class WritingCommand : Subcommand
+{
+    private const int MostWorkers = 128;
+
+    private readonly Option quiet, workers, dryRun, json, nameRules, invalidNames, strict;
+    private readonly Toggle progress;
+
+    protected WritingCommand(string name, string? operandsUsage, string description)
+        : base(name, operandsUsage, description)
+    {
+        quiet = Flag("Print only warnings and errors.", "--quiet", "-q");
+        progress = Toggle("Show progress even without a terminal.", "--progress");
+        workers = Valued("n", "Use this many workers instead of choosing by the storage.", "--workers");
+        dryRun = Flag("Check and count, but change nothing.", "--dry-run");
+        json = Flag("Print a report as JSON on standard output.", "--json");
+        nameRules = Valued("auto|windows|posix", "Which file names the volume can hold.", "--name-rules");
+        invalidNames = Valued("skip|fail|write", "What to do with a name that it cannot hold.", "--invalid-names");
+        strict = Flag("Refuse rather than skip any path.", "--strict");
+    }
+
+    protected sealed override int Run(CommandLine line, Session session)
+    {
+        var feedback = new TerminalFeedback(session.Terminal)
+        {
+            // On a dry run "Switched to ..." would not be true.
+            Quiet = line.Has(quiet) || line.Has(dryRun),
+            ProgressWanted = line.Value(progress) ?? (line.Has(quiet) ? false : null),
+        };
+        var invocation = session.Invocation with
+        {
+            Settings = Settings(line, session.Invocation),
+            Workers = line.Number(workers, 1, MostWorkers),
+            DryRun = line.Has(dryRun),
+            Feedback = feedback,
+        };
+
+        CheckoutReport report;
+        try
+        {
+            report = Write(line, session with { Invocation = invocation });
+        }
+        finally
+        {
+            feedback.ProgressDone();
+        }
+
+        if (line.Has(json))
+        {
+            JsonReport.Write(session.Terminal.Output, Name, invocation, report);
+        }
+        else if (invocation.DryRun)
+        {
+            session.Terminal.Print($"Would write {report.FilesWritten}, remove {report.FilesRemoved} and skip {report.Skipped.Count} files.\n");
+        }
+
+        return report.HookExitCode;
+    }
+
+    /// <summary>Does the work. The session's invocation already holds the shared options.</summary>
+    protected abstract CheckoutReport Write(CommandLine line, Session session);
+
+    private List<string> Settings(CommandLine line, Invocation invocation)
+    {
+        var settings = new List<string>(invocation.Settings);
+        if (line.Choice(nameRules) is { } rules)
+        {
+            settings.Add($"pcheckout.nameRules={rules}");
+        }
+
+        if (line.Choice(invalidNames) is { } policy)
+        {
+            settings.Add($"pcheckout.invalidNames={policy}");
+        }
+
+        if (line.Has(strict))
+        {
+            settings.Add("pcheckout.strict=true");
+        }
+
+        return settings;
+    }
+}

@@ -1,0 +1,59 @@
+using System.Text.Json;
+
+namespace ParallelCheckout.Cli.Output;
+
+/// <summary>The report of <c>--json</c>, as docs/commands.md describes it.</summary>
+internal static class JsonReport
+{
+    /// <summary>Rises when a field goes or changes its meaning, not when one is added.</summary>
+    private const int SchemaVersion = 1;
+
+    public static void Write(Stream output, string command, Invocation invocation, CheckoutReport report)
+    {
+        using (var json = new Utf8JsonWriter(output, new JsonWriterOptions { Indented = true, NewLine = "\n" }))
+        {
+            json.WriteStartObject();
+            json.WriteNumber("schemaVersion", SchemaVersion);
+            json.WriteString("command", command);
+            json.WriteBoolean("dryRun", invocation.DryRun);
+            json.WriteNumber("filesWritten", report.FilesWritten);
+            json.WriteNumber("filesRemoved", report.FilesRemoved);
+            json.WriteNumber("bytesWritten", report.BytesWritten);
+            WriteObjects(json, "skipped", report.Skipped, skipped =>
+            {
+                json.WriteString("path", skipped.Path);
+                json.WriteString("reason", skipped.Reason);
+                json.WriteString("detail", skipped.Detail);
+            });
+            WriteObjects(json, "saved", report.Saved, path => json.WriteString("path", path));
+            json.WriteNumber("workers", report.Workers);
+            json.WriteString("workersReason", report.WorkersReason);
+            json.WriteString("objectStorage", report.ObjectStorage);
+            json.WriteString("workTreeStorage", report.WorkTreeStorage);
+            json.WriteNumber("serialMilliseconds", Milliseconds(report.SerialTime));
+            WriteObjects(json, "phases", report.Phases, phase =>
+            {
+                json.WriteString("name", phase.Name);
+                json.WriteNumber("milliseconds", Milliseconds(phase.Elapsed));
+            });
+            json.WriteEndObject();
+        }
+
+        output.Write("\n"u8);
+    }
+
+    private static double Milliseconds(TimeSpan time) => Math.Round(time.TotalMilliseconds, 1);
+
+    private static void WriteObjects<T>(Utf8JsonWriter json, string name, IEnumerable<T> items, Action<T> writeFields)
+    {
+        json.WriteStartArray(name);
+        foreach (var item in items)
+        {
+            json.WriteStartObject();
+            writeFields(item);
+            json.WriteEndObject();
+        }
+
+        json.WriteEndArray();
+    }
+}

@@ -1,0 +1,135 @@
+using System.Diagnostics;
+using System.Text;
+
+namespace ParallelCheckout.Cli.Output;
+
+/// <summary>Messages and the progress line, on standard error. Any thread may call.</summary>
+internal sealed class TerminalFeedback(Terminal terminal) : Feedback
+{
+    private const string Red = "\e[31m", Yellow = "\e[33m", Reset = "\e[m";
+
+    private static readonly TimeSpan RedrawInterval = TimeSpan.FromMilliseconds(100);
+
+    // A step that ends sooner needs no progress line, unless one was asked for.
+    private static readonly TimeSpan FirstDrawDelay = TimeSpan.FromMilliseconds(500);
+
+    private readonly Lock gate = new();
+    private ProgressState step;
+    private long stepStarted;
+    private TimeSpan nextDraw;
+    private int drawnWidth;
+
+    public bool Quiet { get; init; }
+
+    /// <summary>Null shows progress on a terminal only.</summary>
+    public bool? ProgressWanted { get; init; }
+
+    public override bool ShowsProgress => ProgressWanted ?? terminal.ErrorDisplay != Display.Redirected;
+
+    public override void Note(string message)
+    {
+        if (!Quiet)
+        {
+            Say("", message);
+        }
+    }
+
+    public override void Warn(string message) => Say(Label("warning", Yellow), message);
+
+    public void Fail(string label, string message) => Say(Label(label, Red), message);
+
+    public override void Relay(ReadOnlySpan<byte> output)
+    {
+        lock (gate)
+        {
+            EndLine();
+            Send(output);
+        }
+    }
+
+    public override void Progress(ProgressState state)
+    {
+        if (!ShowsProgress)
+        {
+            return;
+        }
+
+        lock (gate)
+        {
+            if (state.Title != step.Title)
+            {
+                ProgressDone();
+                stepStarted = Stopwatch.GetTimestamp();
+                nextDraw = ProgressWanted == true ? TimeSpan.Zero : FirstDrawDelay;
+            }
+
+            step = state;
+            if (Stopwatch.GetElapsedTime(stepStarted) >= nextDraw)
+            {
+                Draw();
+            }
+        }
+    }
+
+    public override void ProgressDone()
+    {
+        lock (gate)
+        {
+            if (drawnWidth > 0)
+            {
+                Draw();
+                EndLine();
+            }
+
+            step = default;
+        }
+    }
+
+    // Messages quote arguments, ref names and commit subjects, none of which may drive the terminal.
+    private static string Printable(string message)
+    {
+        char[] text = message.ToCharArray();
+        for (int i = 0; i < text.Length; i++)
+        {
+            text[i] = char.IsControl(text[i]) && text[i] is not ('\n' or '\t') ? '?' : text[i];
+        }
+
+        return new string(text);
+    }
+
+    private string Label(string label, string colour) => terminal.ErrorDisplay == Display.Colour ? $"{colour}{label}:{Reset} " : $"{label}: ";
+
+    private void Say(string label, string message) => Relay(Encoding.UTF8.GetBytes($"{label}{Printable(message.Replace("\r\n", "\n", StringComparison.Ordinal))}\n"));
+
+    private void Draw()
+    {
+        var elapsed = Stopwatch.GetElapsedTime(stepStarted);
+        string line = ProgressLine.Format(step, elapsed);
+
+        // Spaces cover the last line's tail, which works on a terminal without escape sequences too.
+        Send(Encoding.UTF8.GetBytes($"\r{line.PadRight(drawnWidth)}"));
+        drawnWidth = line.Length;
+        nextDraw = elapsed + RedrawInterval;
+    }
+
+    private void EndLine()
+    {
+        if (drawnWidth > 0)
+        {
+            Send("\n"u8);
+            drawnWidth = 0;
+        }
+    }
+
+    private void Send(ReadOnlySpan<byte> bytes)
+    {
+        try
+        {
+            terminal.Error.Write(bytes);
+        }
+        catch (IOException)
+        {
+            // A message that nobody can read is no reason to stop a checkout half-way.
+        }
+    }
+}

@@ -1,0 +1,38 @@
+namespace ParallelCheckout.Tests.Support;
+
+/// <summary>What a test needs beyond the SDK and git. A lack skips the test with its reason, but fails it in CI.</summary>
+internal static class Needs
+{
+    private static readonly Lazy<Version> InstalledGit = new(() =>
+        Version.Parse(string.Join('.', RunResult.Of("git", Path.GetTempPath(), ["version"]).Output.Split(' ')[2].Split('.')[..2])));
+
+    public static void That(bool available, string what)
+    {
+        if (!available && Environment.GetEnvironmentVariable("CI") == "true")
+        {
+            Assert.Fail($"CI must provide {what}.");
+        }
+
+        Assert.SkipUnless(available, $"Needs {what}.");
+    }
+
+    /// <summary>Returns the program's full path.</summary>
+    public static string Program(string name)
+    {
+        string? found = Environment.GetEnvironmentVariable("PATH")!.Split(Path.PathSeparator)
+            .Select(folder => Path.Combine(folder, OperatingSystem.IsWindows() ? $"{name}.exe" : name))
+            .FirstOrDefault(File.Exists);
+        That(found is not null, $"{name} on PATH");
+        return found!;
+    }
+
+    public static void Root() => That(Environment.IsPrivilegedProcess, "root");
+
+    public static void GitVersion(int major, int minor) => That(InstalledGit.Value >= new Version(major, minor), $"git {major}.{minor} or later");
+
+    /// <summary>Another system is no lack of the machine's, so this skips in CI too.</summary>
+    public static void Unix() => Assert.SkipWhen(OperatingSystem.IsWindows(), "Runs only on Unix.");
+
+    /// <inheritdoc cref="Unix"/>
+    public static void Windows() => Assert.SkipUnless(OperatingSystem.IsWindows(), "Runs only on Windows.");
+}
