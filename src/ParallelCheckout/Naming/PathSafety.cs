@@ -93,7 +93,7 @@ internal static class PathSafety
                 return NamesGitFolder;
             }
 
-            if (isLink && MayMeanGitmodules(FileMeant(name)))
+            if (isLink && (end < 0 || piece.Contains((byte)':')) && MayMeanGitmodules(file))
             {
                 return LinksGitmodules;
             }

@@ -1,0 +1,66 @@
+namespace ParallelCheckout.Naming;
+
+/// <summary>Why a path cannot be written under its own name. Faults of the name itself come first, mildest first.</summary>
+internal enum NameFault : byte
+{
+    None,
+    FinalDotOrSpace,
+    ReservedName,
+    ForbiddenCharacter,
+    NotUnicode,
+    NameTooLong,
+
+    /// <summary>The volume refused a name that no rule foresaw.</summary>
+    RefusedName,
+    CaseCollision,
+    ShortNameCollision,
+
+    /// <summary>The volume takes two names for one by a rule of its own, as macOS does with composed and decomposed letters.</summary>
+    NameCollision,
+
+    /// <summary>The name is usable again, but holds content that is not the entry's.</summary>
+    Occupied,
+}
+
+internal static class NameFaults
+{
+    /// <summary>Whether git for Windows drops such a path from the index whenever it rebuilds it.</summary>
+    public static bool IsInvalidName(this NameFault fault) => fault is > NameFault.None and <= NameFault.RefusedName;
+
+    public static bool IsCollision(this NameFault fault) => fault is >= NameFault.CaseCollision and <= NameFault.NameCollision;
+
+    /// <summary>Whether NTFS can store the name although most Windows programs cannot open it.</summary>
+    public static bool CanBeForced(this NameFault fault) => fault is NameFault.FinalDotOrSpace or NameFault.ReservedName;
+
+    /// <summary>The stable word for reports and the list of skipped paths.</summary>
+    public static string Code(this NameFault fault) => fault switch
+    {
+        NameFault.FinalDotOrSpace => "final-dot-or-space",
+        NameFault.ReservedName => "reserved-name",
+        NameFault.ForbiddenCharacter => "forbidden-character",
+        NameFault.NotUnicode => "not-unicode",
+        NameFault.NameTooLong => "name-too-long",
+        NameFault.RefusedName => "refused-name",
+        NameFault.CaseCollision => "case-collision",
+        NameFault.ShortNameCollision => "short-name-collision",
+        NameFault.NameCollision => "name-collision",
+        NameFault.Occupied => "occupied",
+        _ => throw new ArgumentOutOfRangeException(nameof(fault)),
+    };
+
+    /// <summary>The reason as a clause. <paramref name="holder"/> is the path that won a collision.</summary>
+    public static string Describe(this NameFault fault, GitPath holder) => fault switch
+    {
+        NameFault.FinalDotOrSpace => "Windows drops a final dot or space from a name",
+        NameFault.ReservedName => "Windows reserves the name for a device",
+        NameFault.ForbiddenCharacter => "Windows allows no control character and none of < > : \" \\ | ? * in a name",
+        NameFault.NotUnicode => "the name is not UTF-8, so it has no spelling on Windows",
+        NameFault.NameTooLong => $"Windows allows {WindowsNames.MaxNameLength} characters in one name",
+        NameFault.RefusedName => "the volume does not accept the name",
+        NameFault.CaseCollision => $"it differs only in case from '{holder}'",
+        NameFault.ShortNameCollision => $"it clashes with the 8.3 short name of '{holder}'",
+        NameFault.NameCollision => $"the volume takes it for the same name as '{holder}'",
+        NameFault.Occupied => "something else is stored under its name; move that away and run 'pcheckout doctor --fix'",
+        _ => throw new ArgumentOutOfRangeException(nameof(fault)),
+    };
+}
