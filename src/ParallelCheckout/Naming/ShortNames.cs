@@ -1,3 +1,4 @@
+using System.Buffers;
 using System.Text;
 
 namespace ParallelCheckout.Naming;
@@ -9,6 +10,8 @@ internal static class ShortNames
     private const int ExtensionLength = 3;
     private const byte Tilde = (byte)'~';
     private const byte Dot = (byte)'.';
+
+    private static readonly SearchValues<byte> OnlyInLongNames = SearchValues.Create(" +,;=[]"u8);
 
     /// <summary>Anything may follow the tilde: NTFS counts there, but Samba and Wine put a hash.</summary>
     public static bool IsLookAlike(ReadOnlySpan<byte> name)
@@ -68,7 +71,7 @@ internal static class ShortNames
             && Encoding.UTF8.GetCharCount(stem) <= StemLength
             && Encoding.UTF8.GetCharCount(extension) <= ExtensionLength
             && !extension.Contains(Dot)
-            && !name.ContainsAny(" +,;=[]"u8);
+            && !name.ContainsAny(OnlyInLongNames);
     }
 
     private static string Squeeze(string part, int length) => string.Concat(
