@@ -29,6 +29,8 @@ internal enum FileKind : byte
 internal readonly record struct FileStatus(FileKind Kind, bool IsExecutable = false, long Length = 0, StatData Stat = default)
 {
     public bool Exists => Kind > FileKind.Blocked;
+
+    public static FileStatus Absent(FileError why) => new(why == FileError.Blocked ? FileKind.Blocked : FileKind.Missing);
 }
 
 internal readonly record struct FolderEntry(byte[] Name, FileKind Kind);

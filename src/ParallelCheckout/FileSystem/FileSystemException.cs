@@ -19,6 +19,15 @@ internal enum FileError
     NoLinks,
 }
 
+internal static class FileErrors
+{
+    public const string BlockedCause = "a file or a link stands where its path needs a folder";
+    public const string NoLinksCause = "this file system cannot hold symlinks";
+
+    /// <summary>Whether the error shows that nothing is at the path.</summary>
+    public static bool MeansAbsent(this FileError error) => error is FileError.NotFound or FileError.Blocked or FileError.InvalidName;
+}
+
 /// <summary>A failed request. The message reads "cannot create 'a/b': No space left on device".</summary>
 internal sealed class FileSystemException(FileError error, string verb, GitPath path, string cause)
     : IOException($"cannot {verb} '{path}': {cause}")

@@ -1,0 +1,26 @@
+using System.Runtime.CompilerServices;
+using ParallelCheckout.FileSystem.Unix;
+
+// With it ReadyToRun compiles the native calls ahead of time; without it each needs a stub built at start-up.
+[assembly: DisableRuntimeMarshalling]
+
+namespace ParallelCheckout.FileSystem;
+
+internal static unsafe class Platform
+{
+    /// <summary>Asks for a range of a mapped file to be read ahead. It is a hint, so it cannot fail.</summary>
+    public static void Prefetch(nint address, long length)
+    {
+        nint start = address & -(nint)Environment.SystemPageSize;
+        _ = Libc.madvise(start, (nint)length + (address - start), Libc.MADV_WILLNEED);
+    }
+
+    /// <summary>Sets Windows' hidden attribute. Elsewhere the leading dot does that job.</summary>
+    public static void Hide(string path)
+    {
+        if (OperatingSystem.IsWindows())
+        {
+            File.SetAttributes(path, File.GetAttributes(path) | FileAttributes.Hidden);
+        }
+    }
+}

@@ -1,0 +1,25 @@
+using ParallelCheckout.FileSystem.Unix;
+
+namespace ParallelCheckout.FileSystem;
+
+internal enum StorageKind
+{
+    Solid,
+    Rotating,
+    Remote,
+}
+
+internal static class Storage
+{
+    /// <summary>What holds the path, or would once it is created. Storage that does not tell counts as solid.</summary>
+    public static StorageKind Probe(string absolutePath)
+    {
+        string path = absolutePath;
+        while (!Path.Exists(path) && Path.GetDirectoryName(path) is { } parent)
+        {
+            path = parent;
+        }
+
+        return Kernel.Current.Probe(path);
+    }
+}
