@@ -1,0 +1,175 @@
+using System.Buffers;
+using System.Buffers.Binary;
+using ParallelCheckout.FileSystem;
+using ParallelCheckout.Objects.Inflation;
+
+namespace ParallelCheckout.Objects;
+
+/// <summary>An entry's header. For a delta, <paramref name="Length"/> is that of the delta and <paramref name="Type"/> is unset.</summary>
+internal readonly record struct PackEntry(long Offset, long Length, long BaseOffset, byte HeaderLength, ObjectType Type)
+{
+    public bool IsDelta => BaseOffset != 0;
+
+    public long DataOffset => Offset + HeaderLength;
+}
+
+/// <summary>One pack with its index. Thread-safe. The format is https://git-scm.com/docs/gitformat-pack.</summary>
+internal sealed class Pack : IDisposable
+{
+    private const int HeaderLength = 12;
+    private const int OffsetDelta = 6;
+    private const int IdDelta = 7;
+    private const int LongestEntryHeader = 10 + ObjectId.MaxLength;
+
+    /// <summary>No deflate stream expands by more, which exposes a false size before memory is spent on it.</summary>
+    private const int BestCompression = 1032;
+
+    private readonly int idLength;
+
+    public Pack(string indexPath, ObjectFormat format, StorageKind storage)
+    {
+        idLength = format.IdLength;
+        var indexFile = new PackBytes(indexPath, storage);
+        try
+        {
+            Index = new PackIndex(indexFile, format);
+            Data = new PackBytes(Path.ChangeExtension(indexPath, ".pack"), storage);
+            CheckBelongsToIndex();
+        }
+        catch
+        {
+            indexFile.Dispose();
+            Data?.Dispose();
+            throw;
+        }
+    }
+
+    public PackIndex Index { get; }
+
+    public PackBytes Data { get; }
+
+    public string Describe(long offset) => $"the object at offset {offset} of '{Data.Path}'";
+
+    public PackEntry EntryAt(long offset)
+    {
+        // The trailer guarantees that a header which starts in bounds has bytes to read.
+        if (offset < HeaderLength || offset >= Data.Length - idLength)
+        {
+            throw Damage.In(Describe(offset), "it lies outside the pack");
+        }
+
+        var header = Data.Peek(offset, stackalloc byte[LongestEntryHeader]);
+        int used = 1, kind = (header[0] >> 4) & 7;
+        long length = header[0] & 15, baseOffset = 0;
+        for (int shift = 4; header[used - 1] >= 0x80 && shift < 60; shift += 7)
+        {
+            length |= (long)(header[used++] & 0x7F) << shift;
+        }
+
+        if (header[used - 1] >= 0x80 || length / BestCompression > Data.Length - offset)
+        {
+            throw Damage.In(Describe(offset), "its header gives a false size");
+        }
+
+        if (kind == OffsetDelta)
+        {
+            long distance = header[used++] & 0x7F;
+            while (header[used - 1] >= 0x80 && distance < offset)
+            {
+                distance = ((distance + 1) << 7) | (header[used++] & 0x7FL);
+            }
+
+            baseOffset = distance > 0 ? offset - distance : -1;
+        }
+        else if (kind == IdDelta)
+        {
+            baseOffset = header.Length >= used + idLength ? Index.Find(new ObjectId(header.Slice(used, idLength))) : -1;
+            used += idLength;
+        }
+        else if (kind is 0 or 5)
+        {
+            throw Damage.In(Describe(offset), "its type is unknown");
+        }
+
+        return kind >= OffsetDelta && baseOffset < HeaderLength
+            ? throw Damage.In(Describe(offset), "its delta base is not in the pack")
+            : new PackEntry(offset, length, baseOffset, (byte)used, kind < OffsetDelta ? (ObjectType)kind : default);
+    }
+
+    /// <summary>The entry at <paramref name="offset"/>, then each base in turn; the last is a whole object.</summary>
+    public List<PackEntry> ChainFrom(long offset)
+    {
+        List<PackEntry> chain = [EntryAt(offset)];
+        for (long marker = offset; chain[^1].IsDelta;)
+        {
+            // A marker that moves at each power of two meets any cycle, with no set to keep.
+            long next = chain[^1].BaseOffset;
+            if (next == marker)
+            {
+                throw CycleAt(offset);
+            }
+
+            marker = int.IsPow2(chain.Count) ? next : marker;
+            chain.Add(EntryAt(next));
+        }
+
+        return chain;
+    }
+
+    public CheckoutException CycleAt(long offset) => Damage.In(Describe(offset), "its deltas form a cycle");
+
+    public Stream Open(in PackEntry entry) => ObjectStream.Inflate(Data.OpenAt(entry.DataOffset), entry.Length, Describe(entry.Offset));
+
+    /// <summary>Fills the start of <paramref name="buffer"/>, which must be <see cref="Inflater.Slack"/> longer than the entry.</summary>
+    public void Inflate(in PackEntry entry, Span<byte> buffer, Inflater inflater)
+    {
+        int length = (int)entry.Length;
+        if (Data.IsMapped ? inflater.TryInflate(Data.Mapped(entry.DataOffset), buffer, length) : TryInflateCopy(entry, buffer, inflater))
+        {
+            return;
+        }
+
+        using var stream = Open(entry);
+        ObjectStream.Fill(stream, buffer[..length]);
+    }
+
+    public void Dispose()
+    {
+        Data.Dispose();
+        Index.File.Dispose();
+    }
+
+    private bool TryInflateCopy(in PackEntry entry, Span<byte> buffer, Inflater inflater)
+    {
+        const int largestCopy = 64 * 1024;
+        if (entry.Length > largestCopy)
+        {
+            return false;
+        }
+
+        int wanted = (int)entry.Length + 128;
+        byte[] scratch = ArrayPool<byte>.Shared.Rent(wanted);
+        try
+        {
+            return inflater.TryInflate(Data.Peek(entry.DataOffset, scratch.AsSpan(0, wanted)), buffer, (int)entry.Length);
+        }
+        finally
+        {
+            ArrayPool<byte>.Shared.Return(scratch);
+        }
+    }
+
+    private void CheckBelongsToIndex()
+    {
+        var header = Data.Peek(0, stackalloc byte[HeaderLength]);
+        bool whole = Data.Length >= HeaderLength + idLength
+            && header.StartsWith("PACK"u8)
+            && BinaryPrimitives.ReadUInt32BigEndian(header[4..]) is 2 or 3
+            && Data.Peek(Data.Length - idLength, stackalloc byte[idLength])
+                .SequenceEqual(Index.File.Peek(Index.File.Length - (2 * idLength), stackalloc byte[idLength]));
+        if (!whole)
+        {
+            throw Damage.In($"'{Data.Path}'", "it is cut off or does not match its index");
+        }
+    }
+}

@@ -1,0 +1,80 @@
+using System.Buffers;
+using Microsoft.Win32.SafeHandles;
+
+namespace ParallelCheckout.Objects;
+
+/// <summary>An object too large for memory that a delta needs or makes, in a temporary file that vanishes with its handle.</summary>
+internal sealed class SpilledObject : IDisposable
+{
+    private readonly FileStream file;
+    private readonly SafeFileHandle handle;
+
+    private SpilledObject(Action<Stream> write)
+    {
+        string path = Path.GetTempFileName();
+        file = new FileStream(path, FileMode.Open, FileAccess.ReadWrite, FileShare.Delete, 1 << 16);
+        try
+        {
+            // Unlinked at once, so that not even a kill leaves it behind.
+            File.Delete(path);
+            write(file);
+            file.Flush();
+            handle = file.SafeFileHandle;
+            Length = file.Length;
+        }
+        catch
+        {
+            file.Dispose();
+            throw;
+        }
+    }
+
+    public long Length { get; }
+
+    public static SpilledObject Of(Stream content) => new(file => content.CopyTo(file, 1 << 20));
+
+    public static SpilledObject Of(ReadOnlyMemory<byte> content) => new(file => file.Write(content.Span));
+
+    /// <summary>The result of a delta on this object.</summary>
+    public SpilledObject Apply(ReadOnlyMemory<byte> data) => new(result =>
+    {
+        byte[] buffer = ArrayPool<byte>.Shared.Rent(1 << 16);
+        try
+        {
+            for (var delta = new Delta(data.Span, Length); delta.Next(data.Span, out var piece);)
+            {
+                if (!piece.FromBase)
+                {
+                    result.Write(data.Span.Slice((int)piece.Start, piece.Length));
+                    continue;
+                }
+
+                using var source = new Reader(handle, piece.Start);
+                for (int left = piece.Length; left > 0; left -= buffer.Length)
+                {
+                    var chunk = buffer.AsSpan(0, Math.Min(left, buffer.Length));
+                    source.ReadExactly(chunk);
+                    result.Write(chunk);
+                }
+            }
+        }
+        finally
+        {
+            ArrayPool<byte>.Shared.Return(buffer);
+        }
+    });
+
+    public Stream Open() => new Reader(handle, 0);
+
+    public void Dispose() => file.Dispose();
+
+    private sealed class Reader(SafeFileHandle handle, long offset) : ReadOnlyStream
+    {
+        public override int Read(Span<byte> buffer)
+        {
+            int count = RandomAccess.Read(handle, buffer, offset);
+            offset += count;
+            return count;
+        }
+    }
+}

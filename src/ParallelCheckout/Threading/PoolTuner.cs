@@ -1,0 +1,32 @@
+using ParallelCheckout.FileSystem;
+
+namespace ParallelCheckout.Threading;
+
+/// <summary>What the workers did during a short stretch of time.</summary>
+internal readonly record struct PoolSample(int Workers, long QuickItems, long SlowItems, TimeSpan Elapsed, TimeSpan Processor);
+
+/// <summary>Decides the worker count: first from the kind of storage, then from how long operations really block.</summary>
+internal static class PoolTuner
+{
+    public const int MostWorkers = 128;
+
+    /// <summary>An item slower than this waited for something: a local create takes some tens of microseconds.</summary>
+    public static readonly TimeSpan SlowItem = TimeSpan.FromMicroseconds(400);
+
+    public static (int Workers, string Reason) Start(StorageKind storage, int cores) => storage switch
+    {
+        StorageKind.Remote => (Math.Clamp(cores, 32, MostWorkers), "network storage needs many requests in flight"),
+        StorageKind.Rotating => (Math.Clamp(cores, 2, 8), "a hard disk gains from few workers"),
+        _ => (Math.Min(cores, MostWorkers), "one for each core on solid-state storage"),
+    };
+
+    public static int Next(StorageKind storage, int cores, PoolSample sample)
+    {
+        // Both tests are needed: large files are slow without waiting, and a busy
+        // machine takes the processor away without making most items slow.
+        bool blocked = sample.SlowItems > sample.QuickItems
+            && sample.Processor < sample.Elapsed * (0.6 * Math.Min(sample.Workers, cores));
+        int most = storage == StorageKind.Rotating ? 16 : MostWorkers;
+        return blocked ? Math.Max(sample.Workers, Math.Min(sample.Workers * 2, most)) : sample.Workers;
+    }
+}

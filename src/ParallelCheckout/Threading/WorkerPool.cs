@@ -1,0 +1,187 @@
+using System.Diagnostics;
+using System.Runtime.ExceptionServices;
+using ParallelCheckout.FileSystem;
+
+namespace ParallelCheckout.Threading;
+
+/// <summary>
+/// Runs numbered items on a bounded set of Tasks, and grows while they block. What it has learned
+/// carries over from one run to the next. Thread-safe; runs may overlap.
+/// </summary>
+internal sealed class WorkerPool
+{
+    private static readonly TimeSpan TuningInterval = TimeSpan.FromMilliseconds(10);
+
+    private readonly StorageKind storage;
+    private readonly bool isFixed;
+    private readonly Lock gate = new();
+    private volatile int size;
+    private volatile bool blocking;
+
+    public WorkerPool(int? fixedWorkers, StorageKind storage, CancellationToken cancellation)
+    {
+        this.storage = storage;
+        Cancellation = cancellation;
+        isFixed = fixedWorkers is not null;
+        blocking = storage == StorageKind.Remote;
+        (size, Reason) = fixedWorkers is int count
+            ? (Math.Clamp(count, 1, PoolTuner.MostWorkers), "the count was set")
+            : PoolTuner.Start(storage, Environment.ProcessorCount);
+    }
+
+    public CancellationToken Cancellation { get; }
+
+    public int Size => size;
+
+    /// <summary>Whether requests spend their time waiting, so that order matters more than processor work.</summary>
+    public bool IsBlocking => blocking;
+
+    public string Reason { get; private set; }
+
+    /// <summary>The most workers that one run used.</summary>
+    public int Peak { get; private set; } = 1;
+
+    /// <summary>Time spent in runs that had more than one worker.</summary>
+    public TimeSpan ParallelTime { get; private set; }
+
+    /// <summary>
+    /// Calls <paramref name="body"/> for each number below <paramref name="count"/>, starting them in order.
+    /// The first exception stops the rest and is rethrown. <paramref name="batch"/> is how many quick items
+    /// are worth a thread: fewer start no pool, and a worker takes up to that many neighbours at once.
+    /// </summary>
+    public void Run<TState>(int count, Func<TState> newState, Action<TState, int> body, int batch = 1)
+        where TState : IDisposable
+    {
+        Cancellation.ThrowIfCancellationRequested();
+        if (count == 0)
+        {
+            return;
+        }
+
+        new Job(this, count, batch, job =>
+        {
+            using var state = newState();
+            job.Drain(item => body(state, item));
+        }).Complete();
+    }
+
+    private sealed class Job(WorkerPool pool, int count, int batch, Action<Job> work)
+    {
+        private readonly List<Task> helpers = [];
+        private long next;
+        private long quickItems;
+        private long slowItems;
+        private long sampledAt = Stopwatch.GetTimestamp();
+        private TimeSpan processorAtSample = Environment.CpuUsage.TotalTime;
+        private volatile ExceptionDispatchInfo? failure;
+
+        public void Complete()
+        {
+            long started = Stopwatch.GetTimestamp();
+            lock (pool.gate)
+            {
+                GrowTo(Math.Min(pool.size, pool.blocking ? count : count / batch));
+            }
+
+            Work();
+            for (int i = 0; Helper(i) is { } helper; i++)
+            {
+                helper.Wait();
+            }
+
+            lock (pool.gate)
+            {
+                pool.ParallelTime += helpers.Count > 0 ? Stopwatch.GetElapsedTime(started) : default;
+            }
+
+            failure?.Throw();
+        }
+
+        public void Drain(Action<int> body)
+        {
+            // Neighbours share a folder or a delta base, so quick items are taken in growing runs.
+            int take = 1;
+            long before = Stopwatch.GetTimestamp();
+            for (long from; (from = Interlocked.Add(ref next, take) - take) < count;)
+            {
+                int to = (int)Math.Min(from + take, count);
+                for (int item = (int)from; item < to; item++)
+                {
+                    if (failure is not null)
+                    {
+                        return;
+                    }
+
+                    pool.Cancellation.ThrowIfCancellationRequested();
+                    body(item);
+                }
+
+                long now = Stopwatch.GetTimestamp();
+                bool slow = Stopwatch.GetElapsedTime(before, now) > PoolTuner.SlowItem * take;
+                Interlocked.Add(ref slow ? ref slowItems : ref quickItems, take);
+                take = slow ? 1 : Math.Min(take * 2, batch);
+                before = now;
+                if (Stopwatch.GetElapsedTime(Volatile.Read(ref sampledAt), now) > TuningInterval)
+                {
+                    Tune(now);
+                }
+            }
+        }
+
+        private void Tune(long now)
+        {
+            lock (pool.gate)
+            {
+                var elapsed = Stopwatch.GetElapsedTime(sampledAt, now);
+                if (elapsed <= TuningInterval)
+                {
+                    return;
+                }
+
+                var processor = Environment.CpuUsage.TotalTime;
+                var sample = new PoolSample(
+                    helpers.Count + 1, Interlocked.Exchange(ref quickItems, 0), Interlocked.Exchange(ref slowItems, 0), elapsed, processor - processorAtSample);
+                (sampledAt, processorAtSample) = (now, processor);
+                int wanted = pool.isFixed ? 0 : PoolTuner.Next(pool.storage, Environment.ProcessorCount, sample);
+                if (wanted > pool.size)
+                {
+                    (pool.size, pool.blocking, pool.Reason) = (wanted, true, "operations blocked while cores were idle, so the pool grew");
+                }
+
+                // A job that looked too small for a pool has now run long enough to deserve one.
+                GrowTo((int)Math.Min(pool.size, helpers.Count + 1 + count - Volatile.Read(ref next)));
+            }
+        }
+
+        private void GrowTo(int workers)
+        {
+            while (helpers.Count + 1 < workers)
+            {
+                // A thread each: the shared thread pool adds threads far too slowly for blocking work.
+                helpers.Add(Task.Factory.StartNew(Work, CancellationToken.None, TaskCreationOptions.LongRunning, TaskScheduler.Default));
+            }
+
+            pool.Peak = Math.Max(pool.Peak, helpers.Count + 1);
+        }
+
+        private Task? Helper(int number)
+        {
+            lock (pool.gate)
+            {
+                return number < helpers.Count ? helpers[number] : null;
+            }
+        }
+
+        private void Work()
+        {
+            try
+            {
+                work(this);
+            }
+            catch (Exception error)
+            {
+                Interlocked.CompareExchange(ref failure, ExceptionDispatchInfo.Capture(error), null);
+            }
+        }
+    }
+}
