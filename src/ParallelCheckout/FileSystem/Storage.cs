@@ -1,4 +1,5 @@
 using ParallelCheckout.FileSystem.Unix;
+using ParallelCheckout.FileSystem.Windows;
 
 namespace ParallelCheckout.FileSystem;
 
@@ -20,6 +21,6 @@ internal static class Storage
             path = parent;
         }
 
-        return Kernel.Current.Probe(path);
+        return OperatingSystem.IsWindows() ? WindowsVolume.Probe(path) : Kernel.Current.Probe(path);
     }
 }

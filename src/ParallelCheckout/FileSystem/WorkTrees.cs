@@ -1,4 +1,5 @@
 using ParallelCheckout.FileSystem.Unix;
+using ParallelCheckout.FileSystem.Windows;
 
 namespace ParallelCheckout.FileSystem;
 
@@ -12,8 +13,8 @@ internal enum DotFiles
 internal static class WorkTrees
 {
     /// <summary>Opens an existing folder. The root itself may be reached through links. Forks outlive the instance that they came from.</summary>
-    public static IWorkTree Open(string absoluteRoot) =>
-        UnixWorkTree.Open(absoluteRoot, Lookup.WholePath);
+    public static IWorkTree Open(string absoluteRoot, DotFiles dotFiles = DotFiles.Visible) =>
+        OperatingSystem.IsWindows() ? WindowsWorkTree.Open(absoluteRoot, dotFiles) : UnixWorkTree.Open(absoluteRoot, Lookup.WholePath);
 
     /// <summary>
     /// Whether the path can only name something below the root. Trees are vetted long before this, so it is a second

@@ -1,0 +1,112 @@
+using System.Buffers;
+using System.Text;
+using static ParallelCheckout.FileSystem.Windows.NtDll;
+
+namespace ParallelCheckout.FileSystem.Windows;
+
+/// <summary>An open file or folder and what can be done to it. Disposing closes it.</summary>
+internal readonly unsafe ref struct NtFile(nint handle)
+{
+    /// <summary>ReFS needs all 128 bits of the number. FAT and older servers have only 64.</summary>
+    public FileId? Identity()
+    {
+        ulong* wide = stackalloc ulong[3];
+        if (Query(handle, FileIdInformation, wide, 3 * sizeof(ulong)) == NtStatus.Success)
+        {
+            return new FileId(wide[0], new UInt128(wide[2], wide[1]));
+        }
+
+        // BY_HANDLE_FILE_INFORMATION, in 32-bit words.
+        const int VolumeSerial = 7, IndexHigh = 11, IndexLow = 12, Words = 13;
+        uint* narrow = stackalloc uint[Words];
+        return Kernel32.GetFileInformationByHandle(handle, narrow) == 0 ? null : new FileId(narrow[VolumeSerial], ((ulong)narrow[IndexHigh] << 32) | narrow[IndexLow]);
+    }
+
+    /// <summary>Frees the name as this handle closes, even if others are open. FAT and shares do not support it.</summary>
+    public NtStatus DeleteAtOnce()
+    {
+        const uint Delete = 1, PosixSemantics = 2, IgnoreReadOnly = 0x10;
+        uint flags = Delete | PosixSemantics | IgnoreReadOnly;
+        return Set(handle, FileDispositionInformationEx, &flags, sizeof(uint));
+    }
+
+    /// <summary>Frees the name when the last handle closes. It fails on a read-only file.</summary>
+    public NtStatus DeleteOnLastClose()
+    {
+        byte delete = 1;
+        return Set(handle, FileDispositionInformation, &delete, 1);
+    }
+
+    public NtStatus SetAttributes(FileAttributes attributes)
+    {
+        // 0 would mean "no change".
+        var basic = new BasicInformation { Attributes = attributes | FileAttributes.Normal };
+        return Set(handle, FileBasicInformation, &basic, sizeof(BasicInformation));
+    }
+
+    /// <summary>Fails if the absolute name, in the native API's spelling, is taken by another file.</summary>
+    public NtStatus Rename(string nativePath)
+    {
+        // FILE_RENAME_INFORMATION: a flag and a handle, both left 0, then the length and the name.
+        int lengthOffset = 2 * sizeof(nint), nameOffset = lengthOffset + sizeof(int);
+        byte[] request = new byte[nameOffset + (2 * nativePath.Length) + sizeof(int)];
+        int length = Encoding.Unicode.GetBytes(nativePath, request.AsSpan(nameOffset));
+        fixed (byte* start = request)
+        {
+            *(int*)(start + lengthOffset) = length;
+            return Set(handle, FileRenameInformation, start, request.Length);
+        }
+    }
+
+    public NtStatus ReadLink(out byte[] target)
+    {
+        const int LargestReparseData = 16384;
+        byte* data = stackalloc byte[LargestReparseData];
+        IoStatus io;
+        var status = NtFsControlFile(handle, 0, 0, 0, &io, FSCTL_GET_REPARSE_POINT, null, 0, data, LargestReparseData);
+        target = status == NtStatus.Success ? WindowsFormats.LinkTarget(new ReadOnlySpan<byte>(data, (int)io.Information)) : [];
+        return status;
+    }
+
+    /// <summary>Reads a folder in batches of 64 KiB, the most that every file server takes.</summary>
+    public NtStatus ReadEntries(List<FolderEntry> entries)
+    {
+        const int BatchBytes = 65536;
+        byte[] batch = ArrayPool<byte>.Shared.Rent(BatchBytes);
+        try
+        {
+            fixed (byte* start = batch)
+            {
+                NtStatus status;
+                IoStatus io;
+                while ((status = NtQueryDirectoryFile(handle, 0, 0, 0, &io, start, BatchBytes, FileFullDirectoryInformation, 0, null, 0)) == NtStatus.Success)
+                {
+                    AddEntries(start, entries);
+                }
+
+                return status is NtStatus.NoMoreFiles or NtStatus.NoSuchFile ? NtStatus.Success : status;
+            }
+        }
+        finally
+        {
+            ArrayPool<byte>.Shared.Return(batch);
+        }
+    }
+
+    public void Dispose() => _ = NtClose(handle);
+
+    private static void AddEntries(byte* entry, List<FolderEntry> entries)
+    {
+        // FILE_FULL_DIR_INFORMATION. For a reparse point the EaSize field holds the tag.
+        const int Attributes = 56, NameLength = 60, EaSize = 64, Name = 68;
+        for (uint next = 1; next != 0; entry += next)
+        {
+            next = *(uint*)entry;
+            string name = new((char*)(entry + Name), 0, *(int*)(entry + NameLength) / sizeof(char));
+            if (name is not ("." or ".."))
+            {
+                entries.Add(new FolderEntry(Encoding.UTF8.GetBytes(name), WindowsFormats.KindOf(*(FileAttributes*)(entry + Attributes), *(uint*)(entry + EaSize))));
+            }
+        }
+    }
+}

@@ -1,0 +1,185 @@
+using Microsoft.Win32.SafeHandles;
+using static ParallelCheckout.FileSystem.Windows.NtDll;
+
+namespace ParallelCheckout.FileSystem.Windows;
+
+/// <summary>
+/// Opens and describes paths relative to the root folder's handle, through no link. An instance serves one thread.
+/// </summary>
+/// <remarks>
+/// Two defences overlap. Each leading folder is looked at once and then known to all forks, which works on every volume.
+/// OBJ_DONT_REPARSE catches a folder swapped for a link since, but file servers ignore it.
+/// No handle below the root is kept, as one would stop its folder from being removed and all above it from being renamed.
+/// </remarks>
+internal sealed unsafe class RootedNames : IDisposable
+{
+    private readonly SafeFileHandle root;
+    private readonly HashSet<string> plainFolders;
+    private char[] name = new char[256];
+    private bool disposed;
+
+    public RootedNames(SafeFileHandle root, HashSet<string> plainFolders)
+    {
+        bool added = false;
+        root.DangerousAddRef(ref added);
+        this.root = root;
+        this.plainFolders = plainFolders;
+    }
+
+    public RootedNames Fork() => new(root, plainFolders);
+
+    /// <summary>Opens the path itself, not what a link there points to. The caller closes the handle.</summary>
+    public NtStatus Open(GitPath path, uint access, uint options, out nint handle) =>
+        Request(path, new Call(access, FILE_OPEN, options | FILE_OPEN_REPARSE_POINT), out handle, out _);
+
+    /// <summary>Opens with the help of the driver behind a reparse point: a placeholder has no content without it.</summary>
+    public NtStatus OpenContent(GitPath path, uint access, uint options, out nint handle) =>
+        Request(path, new Call(access, FILE_OPEN, options), out handle, out _);
+
+    public NtStatus Create(GitPath path, uint access, uint options, FileAttributes attributes, out nint handle) =>
+        Request(path, new Call(access, FILE_CREATE, options | FILE_OPEN_REPARSE_POINT, attributes), out handle, out _);
+
+    public NtStatus Describe(GitPath path, out FileFacts facts, out FileKind kind)
+    {
+        var status = Request(path, default, out _, out facts);
+        kind = status == NtStatus.Success ? KindOf(Spell(path), facts) : FileKind.Missing;
+        return status;
+    }
+
+    /// <summary>Proves that every leading component is a plain folder, for a call that takes a whole path.</summary>
+    public NtStatus Reach(GitPath path) => Spell(path) is var length and >= 0 ? CheckFolders(length, Trust.Nothing) : NtStatus.NameInvalid;
+
+    /// <summary>To be called when a link is made or a name moves: a known folder's name may be a link from then on.</summary>
+    public void ForgetFolders()
+    {
+        lock (plainFolders)
+        {
+            plainFolders.Clear();
+        }
+    }
+
+    public void Dispose()
+    {
+        if (!disposed)
+        {
+            disposed = true;
+            root.DangerousRelease();
+        }
+    }
+
+    private int Spell(GitPath path)
+    {
+        if (name.Length < path.Length)
+        {
+            name = new char[Math.Min(2 * path.Length, WindowsFormats.LongestName)];
+        }
+
+        return WindowsFormats.NativeName(path, name);
+    }
+
+    private NtStatus Request(GitPath path, Call call, out nint handle, out FileFacts facts)
+    {
+        handle = 0;
+        facts = default;
+        int length = Spell(path);
+        var status = length < 0 ? NtStatus.NameInvalid : CheckFolders(length, Trust.KnownFolders);
+        if (status != NtStatus.Success)
+        {
+            return status;
+        }
+
+        status = Send(length, call, OBJ_DONT_REPARSE, out handle, out facts);
+        if (status is not (NtStatus.ReparsePointEncountered or NtStatus.PathNotFound or NtStatus.InvalidParameter))
+        {
+            return status;
+        }
+
+        // A folder changed, or a reparse point on the way is no link, or this Windows is older than the flag.
+        status = CheckFolders(length, Trust.Nothing);
+        return status == NtStatus.Success ? Send(length, call, 0, out handle, out facts) : status;
+    }
+
+    /// <summary>Looks at the leading folders of the name, from the top down, so that no look passes a link.</summary>
+    private NtStatus CheckFolders(int length, Trust trust)
+    {
+        int known = trust == Trust.KnownFolders ? DeepestKnownFolder(length) : -1;
+        while (Array.IndexOf(name, '\\', known + 1, length - known - 1) is var end and >= 0)
+        {
+            var status = Send(end, default, 0, out _, out var facts);
+            if (status != NtStatus.Success || KindOf(end, facts) != FileKind.Folder)
+            {
+                return status != NtStatus.Success ? status : NtStatus.NotADirectory;
+            }
+
+            lock (plainFolders)
+            {
+                plainFolders.Add(new string(name, 0, end));
+            }
+
+            known = end;
+        }
+
+        return NtStatus.Success;
+    }
+
+    private int DeepestKnownFolder(int length)
+    {
+        lock (plainFolders)
+        {
+            var folders = plainFolders.GetAlternateLookup<ReadOnlySpan<char>>();
+            do
+            {
+                length = name.AsSpan(0, length).LastIndexOf('\\');
+            }
+            while (length >= 0 && !folders.Contains(name.AsSpan(0, length)));
+            return length;
+        }
+    }
+
+    private FileKind KindOf(int length, in FileFacts facts)
+    {
+        uint* attributesAndTag = stackalloc uint[] { 0, 0 };
+        if ((facts.Attributes & FileAttributes.ReparsePoint) != 0
+            && Send(length, new Call(FILE_READ_ATTRIBUTES, FILE_OPEN, FILE_OPEN_REPARSE_POINT), 0, out nint handle, out _) == NtStatus.Success)
+        {
+            _ = Query(handle, FileAttributeTagInformation, attributesAndTag, 2 * sizeof(uint));
+            _ = NtClose(handle);
+        }
+
+        return WindowsFormats.KindOf(facts.Attributes, attributesAndTag[1]);
+    }
+
+    private NtStatus Send(int length, Call call, uint flags, out nint handle, out FileFacts facts)
+    {
+        ObjectDisposedException.ThrowIf(disposed, this);
+        fixed (char* text = name)
+        {
+            var spelled = new UnicodeString { Length = (ushort)(2 * length), MaximumLength = (ushort)(2 * length), Buffer = text };
+            var target = new ObjectAttributes
+            {
+                Length = sizeof(ObjectAttributes),
+                RootDirectory = root.DangerousGetHandle(),
+                ObjectName = &spelled,
+                Attributes = OBJ_CASE_INSENSITIVE | flags,
+            };
+
+            nint opened = 0;
+            FileFacts found = default;
+            IoStatus io;
+            var status = call.Access == 0
+                ? NtQueryFullAttributesFile(&target, &found)
+                : NtCreateFile(&opened, call.Access | SYNCHRONIZE, &target, &io, null, call.Attributes, FILE_SHARE_ALL, call.Disposition, call.Options | FILE_SYNCHRONOUS_IO_NONALERT, null, 0);
+            (handle, facts) = (opened, found);
+            return status;
+        }
+    }
+
+    private enum Trust
+    {
+        Nothing,
+        KnownFolders,
+    }
+
+    /// <summary>The arguments of an open. With no access it only asks for the attributes, which needs no handle.</summary>
+    private readonly record struct Call(uint Access, uint Disposition, uint Options, FileAttributes Attributes = 0);
+}

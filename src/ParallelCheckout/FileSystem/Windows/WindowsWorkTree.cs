@@ -1,0 +1,240 @@
+using System.Runtime.InteropServices;
+using System.Text;
+using Microsoft.Win32.SafeHandles;
+using static ParallelCheckout.FileSystem.Windows.NtDll;
+
+namespace ParallelCheckout.FileSystem.Windows;
+
+/// <summary>The work tree on Windows. Names go to the native API as they are, so no limit of 260 characters applies.</summary>
+internal sealed class WindowsWorkTree : IWorkTree
+{
+    private readonly RootedNames names;
+    private readonly DotFiles dotFiles;
+
+    private WindowsWorkTree(string root, RootedNames names, DotFiles dotFiles)
+    {
+        Root = root;
+        this.names = names;
+        this.dotFiles = dotFiles;
+    }
+
+    public string Root { get; }
+
+    public static WindowsWorkTree Open(string root, DotFiles dotFiles)
+    {
+        nint folder = Kernel32.OpenShared(root, FILE_TRAVERSE | FILE_READ_ATTRIBUTES);
+        if (folder == Kernel32.InvalidHandle)
+        {
+            throw WindowsErrors.Failure(Marshal.GetLastPInvokeError(), "open", GitPath.From(root));
+        }
+
+        // Each fork adds a reference, so the handle closes with the last of them.
+        using var handle = new SafeFileHandle(folder, ownsHandle: true);
+        return new WindowsWorkTree(root, new RootedNames(handle, new HashSet<string>(StringComparer.Ordinal)), dotFiles);
+    }
+
+    public IWorkTree Fork() => new WindowsWorkTree(Root, names.Fork(), dotFiles);
+
+    public FileStatus Stat(GitPath path)
+    {
+        var status = names.Describe(path, out var facts, out var kind);
+        if (status != NtStatus.Success)
+        {
+            return status.IsAbsent() ? FileStatus.Absent(status.Kind()) : throw status.Failure("look at", path);
+        }
+
+        // To git, the size of a link is the length of its target.
+        long length = kind != FileKind.Link ? facts.EndOfFile : ReadLink(path, out byte[] target) == NtStatus.Success ? target.Length : 0;
+        return new FileStatus(kind, IsExecutable: false, length, WindowsFormats.Stat(facts.CreationTime, facts.LastWriteTime, length));
+    }
+
+    public FileId? Identify(GitPath path)
+    {
+        var status = names.Open(path, FILE_READ_ATTRIBUTES, 0, out nint handle);
+        if (status != NtStatus.Success)
+        {
+            return status.IsAbsent() ? null : throw status.Failure("look at", path);
+        }
+
+        using var file = new NtFile(handle);
+        return file.Identity() ?? throw NtStatus.NotSupported.Failure("identify", path);
+    }
+
+    public List<FolderEntry> List(GitPath folder)
+    {
+        var entries = new List<FolderEntry>();
+        if (OpenContent(folder, FileKind.Folder, "list") is { } handle)
+        {
+            using var listing = new NtFile(handle);
+            listing.ReadEntries(entries).Check("list", folder);
+        }
+
+        return entries;
+    }
+
+    public Stream? OpenRead(GitPath path) =>
+        OpenContent(path, FileKind.File, "read") is { } handle ? new FileStream(new SafeFileHandle(handle, ownsHandle: true), FileAccess.Read, bufferSize: 0) : null;
+
+    public byte[] ReadLink(GitPath path)
+    {
+        ReadLink(path, out byte[] target).Check("read the link", path);
+        return target;
+    }
+
+    public NewFile CreateFile(GitPath path, bool executable)
+    {
+        var status = names.Create(path, FILE_WRITE_DATA | FILE_READ_ATTRIBUTES, FILE_NON_DIRECTORY_FILE, AttributesFor(path), out nint handle);
+        return status == NtStatus.Success ? new WindowsNewFile(this, path, handle) : throw WhyNotCreated(status, path).Failure("create", path);
+    }
+
+    public StatData CreateLink(GitPath path, ReadOnlySpan<byte> target, LinkKind kind)
+    {
+        const string Verb = "create the link";
+        names.Reach(path).Check(Verb, path);
+
+        // Windows checks the privilege first, and would hide that the name is taken.
+        if (Stat(path).Exists)
+        {
+            throw NtStatus.NameCollision.Failure(Verb, path);
+        }
+
+        uint flags = Kernel32.SYMBOLIC_LINK_FLAG_ALLOW_UNPRIVILEGED_CREATE | (kind == LinkKind.Folder ? Kernel32.SYMBOLIC_LINK_FLAG_DIRECTORY : 0);
+        if (Kernel32.CreateSymbolicLinkW(Absolute(path), Encoding.UTF8.GetString(target).Replace('/', '\\'), flags) == 0)
+        {
+            throw WindowsErrors.Failure(Marshal.GetLastPInvokeError(), Verb, path);
+        }
+
+        // Wine reports success and makes nothing.
+        names.ForgetFolders();
+        var made = Stat(path);
+        return made.Kind == FileKind.Link ? made.Stat : throw new FileSystemException(FileError.NoLinks, Verb, path, FileErrors.NoLinksCause);
+    }
+
+    public bool CreateFolder(GitPath path)
+    {
+        var status = names.Create(path, FILE_READ_DATA, FILE_DIRECTORY_FILE, AttributesFor(path), out nint handle);
+        if (status == NtStatus.Success)
+        {
+            _ = NtClose(handle);
+            return true;
+        }
+
+        return WhyNotCreated(status, path) == NtStatus.NameCollision ? false : throw status.Failure("create the folder", path);
+    }
+
+    public void Remove(GitPath path)
+    {
+        var status = Delete(path, FILE_NON_DIRECTORY_FILE);
+        if (status == NtStatus.IsADirectory && Stat(path).Kind == FileKind.Link)
+        {
+            status = Delete(path, FILE_DIRECTORY_FILE);
+        }
+
+        if (!status.IsAbsent())
+        {
+            status.Check("remove", path);
+        }
+    }
+
+    public bool RemoveFolder(GitPath path)
+    {
+        var found = Stat(path);
+        if (found.Kind != FileKind.Folder)
+        {
+            return !found.Exists;
+        }
+
+        var status = Delete(path, FILE_DIRECTORY_FILE);
+        if (status is NtStatus.Success or NtStatus.DirectoryNotEmpty || status.IsAbsent())
+        {
+            return status != NtStatus.DirectoryNotEmpty;
+        }
+
+        // A folder in use refuses before it is asked whether it is empty.
+        return List(path).Count > 0 ? false : throw status.Failure("remove the folder", path);
+    }
+
+    public void Rename(GitPath from, GitPath to)
+    {
+        names.Reach(to).Check("rename", from);
+        names.Open(from, DELETE, 0, out nint handle).Check("rename", from);
+        using var file = new NtFile(handle);
+        var status = file.Rename(@"\??\" + Absolute(to)[@"\\?\".Length..]);
+        names.ForgetFolders();
+
+        // That is the answer when anything inside a folder is open.
+        (status == NtStatus.AccessDenied ? NtStatus.SharingViolation : status).Check("rename", from);
+    }
+
+    public void Dispose() => names.Dispose();
+
+    internal NtStatus Delete(GitPath path, uint options)
+    {
+        var status = names.Open(path, DELETE, options, out nint handle);
+        if (status == NtStatus.Success)
+        {
+            using var file = new NtFile(handle);
+            status = file.DeleteAtOnce();
+            status = status.IsUnsupported() ? file.DeleteOnLastClose() : status;
+        }
+
+        return status is NtStatus.CannotDelete or NtStatus.AccessDenied ? DeleteReadOnly(path, options) ?? status : status;
+    }
+
+    /// <summary>Null when the read-only attribute is not the obstacle.</summary>
+    private NtStatus? DeleteReadOnly(GitPath path, uint options)
+    {
+        if (names.Describe(path, out var facts, out _) != NtStatus.Success
+            || (facts.Attributes & FileAttributes.ReadOnly) == 0
+            || names.Open(path, DELETE | FILE_WRITE_ATTRIBUTES, options, out nint handle) != NtStatus.Success)
+        {
+            return null;
+        }
+
+        using var file = new NtFile(handle);
+        _ = file.SetAttributes(facts.Attributes & ~FileAttributes.ReadOnly);
+        var status = file.DeleteOnLastClose();
+        if (status != NtStatus.Success)
+        {
+            _ = file.SetAttributes(facts.Attributes);
+        }
+
+        return status;
+    }
+
+    private nint? OpenContent(GitPath path, FileKind expected, string verb)
+    {
+        var status = names.Describe(path, out _, out var kind);
+        if (status == NtStatus.Success && kind == expected
+            && (status = names.OpenContent(path, FILE_GENERIC_READ, kind == FileKind.Folder ? FILE_DIRECTORY_FILE : FILE_NON_DIRECTORY_FILE, out nint handle)) == NtStatus.Success)
+        {
+            return handle;
+        }
+
+        return status == NtStatus.Success || status.IsAbsent() ? null : throw status.Failure(verb, path);
+    }
+
+    private NtStatus ReadLink(GitPath path, out byte[] target)
+    {
+        target = [];
+        var status = names.Open(path, FILE_READ_ATTRIBUTES, 0, out nint handle);
+        if (status != NtStatus.Success)
+        {
+            return status;
+        }
+
+        using var link = new NtFile(handle);
+        return link.ReadLink(out target);
+    }
+
+    /// <summary>A name that something of another kind has taken is reported in several ways.</summary>
+    private NtStatus WhyNotCreated(NtStatus status, GitPath path) =>
+        status is NtStatus.IsADirectory or NtStatus.NotADirectory or NtStatus.AccessDenied && names.Describe(path, out _, out _) == NtStatus.Success
+            ? NtStatus.NameCollision
+            : status;
+
+    private FileAttributes AttributesFor(GitPath path) =>
+        dotFiles == DotFiles.Hidden && path.Name is [(byte)'.', ..] ? FileAttributes.Hidden : FileAttributes.Normal;
+
+    private string Absolute(GitPath path) => Kernel32.Verbatim(Path.Join(Root, path.ToText()));
+}

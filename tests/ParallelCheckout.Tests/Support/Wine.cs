@@ -1,0 +1,125 @@
+using System.Diagnostics;
+using System.Runtime.InteropServices;
+using System.Text;
+
+[assembly: AssemblyFixture(typeof(Wine))]
+
+namespace ParallelCheckout.Tests.Support;
+
+/// <summary>
+/// The self-contained win-x64 build and one Wine prefix, both made on first use.
+/// PCHECKOUT_WIN_BUILD names a folder that already holds the build.
+/// </summary>
+public sealed class Wine : IDisposable
+{
+    private readonly Lazy<string> build = new(Publish);
+    private readonly Lazy<Dictionary<string, string?>> environment = new(CreatePrefix);
+
+    /// <summary>The folder of this project's solution.</summary>
+    internal static string SourceFolder
+    {
+        get
+        {
+            var folder = new DirectoryInfo(AppContext.BaseDirectory);
+            while (!File.Exists(Path.Combine(folder.FullName, "ParallelCheckout.sln")))
+            {
+                folder = folder.Parent!;
+            }
+
+            return folder.FullName;
+        }
+    }
+
+    /// <summary>The folder that holds pcheckout.exe.</summary>
+    internal string Build
+    {
+        get
+        {
+            Require();
+            return build.Value;
+        }
+    }
+
+    public void Dispose()
+    {
+        if (environment.IsValueCreated)
+        {
+            RunResult.Of("wineserver", Path.GetTempPath(), ["-k"], environment: environment.Value);
+        }
+    }
+
+    /// <summary>Skips a Windows test when this process itself runs in Wine.</summary>
+    internal static void SkipInside(string feature) =>
+        Assert.SkipWhen(NativeLibrary.TryGetExport(NativeLibrary.Load("ntdll.dll"), "wine_get_version", out _), $"Wine has no {feature}.");
+
+    internal static string WindowsPath(string absolutePath) => $"Z:{absolutePath.Replace('/', '\\')}";
+
+    internal RunResult PCheckout(TestRepo repo, params string[] arguments) => Run(repo.Root, [Path.Combine(Build, "pcheckout.exe"), .. arguments]);
+
+    internal RunResult Run(string folder, params string[] command)
+    {
+        using var process = Start(folder, command);
+        return RunResult.Of(process);
+    }
+
+    internal Process Start(string folder, params string[] command)
+    {
+        Require();
+        return RunResult.Start("wine", folder, command, environment.Value);
+    }
+
+    /// <summary>Runs one class of these tests on Windows' side, against the libraries of the build.</summary>
+    internal RunResult RunTests(Type testClass)
+    {
+        // The tests are portable code that lacks only a runtime. The build has one, and a launcher that names its assembly in plain bytes.
+        string folder = Sandbox.NewFolder(), tests = testClass.Assembly.GetName().Name!;
+        foreach (string file in Directory.GetFiles(Build).Concat(Directory.GetFiles(AppContext.BaseDirectory, "*.dll")).DistinctBy(Path.GetFileName))
+        {
+            File.Copy(file, Path.Combine(folder, Path.GetFileName(file)));
+        }
+
+        byte[] launcher = File.ReadAllBytes(Path.Combine(Build, "pcheckout.exe"));
+        Encoding.UTF8.GetBytes($"{tests}.dll", launcher.AsSpan(launcher.AsSpan().IndexOf("pcheckout.dll\0\0"u8)));
+        File.WriteAllBytes(Path.Combine(folder, $"{tests}.exe"), launcher);
+        File.Move(Path.Combine(folder, "pcheckout.runtimeconfig.json"), Path.Combine(folder, $"{tests}.runtimeconfig.json"));
+        return Run(folder, $"{tests}.exe", "-class", testClass.FullName!, "-noColor");
+    }
+
+    private static void Require()
+    {
+        Assert.SkipUnless(OperatingSystem.IsLinux() && RuntimeInformation.OSArchitecture == Architecture.X64, "Wine is used only on Linux x64.");
+        Needs.Program("wine");
+    }
+
+    private static string Publish()
+    {
+        if (Environment.GetEnvironmentVariable("PCHECKOUT_WIN_BUILD") is { Length: > 0 } ready)
+        {
+            return Path.GetFullPath(ready);
+        }
+
+        // Apart from the usual output, which tests are running from, but kept, so that the next run builds only what changed.
+        string artifacts = Path.GetFullPath("../win-x64", AppContext.BaseDirectory), output = Path.Combine(artifacts, "published");
+        string[] arguments = ["publish", "src/ParallelCheckout.Cli", "-c", "Release", "-r", "win-x64", "--self-contained", "-o", output, "--artifacts-path", artifacts, "--disable-build-servers", "-p:RunAnalyzers=false"];
+        RunResult.Of("dotnet", SourceFolder, arguments, environment: new Dictionary<string, string?> { ["HOME"] = Sandbox.RealHome }).AssertSuccess();
+        return output;
+    }
+
+    private static Dictionary<string, string?> CreatePrefix()
+    {
+        var variables = new Dictionary<string, string?>
+        {
+            ["WINEPREFIX"] = Sandbox.NewFolder(),
+            ["WINEDEBUG"] = "-all",
+            ["WINEDLLOVERRIDES"] = "mshtml=;winemenubuilder.exe=",
+            ["LC_ALL"] = "C.UTF-8",
+            ["DOTNET_ROOT"] = null,
+            ["DISPLAY"] = null,
+        };
+
+        // Wine's services live until the end of the run. They must not inherit a test's pipes, whose reader would wait for them.
+        const string Script = "exec >/dev/null 2>&1; wineserver -p120 && WINEDLLOVERRIDES=\"$WINEDLLOVERRIDES;mscoree=\" wine winecfg -v win10";
+        RunResult.Of("sh", Path.GetTempPath(), ["-c", Script], environment: variables).AssertSuccess();
+        return variables;
+    }
+}
