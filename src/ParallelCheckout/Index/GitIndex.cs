@@ -1,0 +1,75 @@
+using ParallelCheckout.FileSystem;
+using ParallelCheckout.Objects;
+
+namespace ParallelCheckout.Index;
+
+/// <summary>The index as it was read: always whole, with a split index merged and sparse folders expanded.</summary>
+internal sealed class GitIndex
+{
+    /// <summary>Sorted by path, then by stage.</summary>
+    public IndexEntry[] Entries { get; init; } = [];
+
+    /// <summary>Copies of the entries whose stage is not 0.</summary>
+    public IndexEntry[] Unmerged { get; init; } = [];
+
+    /// <summary>2 to 4, or 0 when there is no index file.</summary>
+    public int Version { get; init; }
+
+    /// <summary>The file's mtime. The stat data of an entry that is not older proves nothing.</summary>
+    public Timestamp Written { get; init; }
+
+    /// <summary>The file's last bytes: all zeros under <c>index.skipHash</c>.</summary>
+    public ObjectId Checksum { get; init; }
+
+    public CacheTree? Tree { get; init; }
+
+    /// <summary>The conflicts that were resolved since the last switch or reset, sorted by path.</summary>
+    public ResolvedConflict[] Resolved { get; init; } = [];
+
+    public bool Exists => Version != 0;
+
+    public bool HasUnmerged => Unmerged.Length > 0;
+
+    /// <summary>The position of the path's first stage, or the complement of where it would go.</summary>
+    public static int Find(ReadOnlySpan<IndexEntry> entries, GitPath path)
+    {
+        int low = 0;
+        for (int high = entries.Length; low < high;)
+        {
+            int middle = (low + high) >>> 1;
+            if (entries[middle].Path.CompareTo(path) < 0)
+            {
+                low = middle + 1;
+            }
+            else
+            {
+                high = middle;
+            }
+        }
+
+        return low < entries.Length && entries[low].Path == path ? low : ~low;
+    }
+
+    /// <summary>How many entries at the start of <paramref name="entries"/> lie below <paramref name="folder"/>.</summary>
+    public static int CountInside(ReadOnlySpan<IndexEntry> entries, GitPath folder)
+    {
+        int low = 0;
+        for (int high = entries.Length; low < high;)
+        {
+            int middle = (low + high) >>> 1;
+            if (entries[middle].Path.IsInside(folder))
+            {
+                low = middle + 1;
+            }
+            else
+            {
+                high = middle;
+            }
+        }
+
+        return low;
+    }
+
+    /// <inheritdoc cref="Find(ReadOnlySpan{IndexEntry}, GitPath)"/>
+    public int Find(GitPath path) => Find(Entries, path);
+}

@@ -1,0 +1,80 @@
+using ParallelCheckout.Objects;
+
+namespace ParallelCheckout.Index;
+
+/// <summary>Reads an index in any of the forms that git leaves. It needs no config, so it can run while the repository opens.</summary>
+internal static class IndexReader
+{
+    /// <param name="indexFile">The file to read; one that does not exist is an empty index.</param>
+    /// <param name="format">The repository's hash function.</param>
+    /// <param name="objects">Called only for a sparse index.</param>
+    /// <param name="gitDirectory">Where the shared part of a split index lies, if not beside <paramref name="indexFile"/>.</param>
+    public static GitIndex Read(string indexFile, ObjectFormat format, Func<ObjectStore> objects, string? gitDirectory = null)
+    {
+        if (IndexFile.Read(indexFile, format) is not { } file)
+        {
+            return new GitIndex();
+        }
+
+        var entries = file.Split is null ? file.Entries : SplitIndex.Merge(indexFile, file, gitDirectory ?? Path.GetDirectoryName(indexFile)!, format);
+        var whole = file.IsSparse ? ExpandFolders(entries, objects()) : entries;
+        var unmerged = CheckEntries(indexFile, whole);
+
+        // The cache tree of a sparse index counts a folder as one entry.
+        bool treeFits = whole == entries && file.Tree is { } tree && (!tree.IsValid || (tree.EntryCount == whole.Length && unmerged.Length == 0));
+        return new GitIndex
+        {
+            Entries = whole,
+            Unmerged = unmerged,
+            Version = file.Version,
+            Written = file.Written,
+            Checksum = file.Checksum,
+            Tree = treeFits ? file.Tree : null,
+            Resolved = file.Resolved,
+        };
+    }
+
+    private static IndexEntry[] ExpandFolders(IndexEntry[] entries, ObjectStore objects)
+    {
+        var whole = new List<IndexEntry>(entries.Length);
+        foreach (var entry in entries)
+        {
+            if (entry.Mode != EntryMode.Tree || !entry.Path.Span.EndsWith(GitPath.Separator))
+            {
+                whole.Add(entry);
+                continue;
+            }
+
+            foreach (var file in TreeDiff.List(objects, entry.Id, null))
+            {
+                whole.Add(new IndexEntry { Path = entry.Path.Parent.Child(file.Path.Span), Mode = file.New.Mode, Id = file.New.Id, Marks = EntryMarks.SkipWorktree });
+            }
+        }
+
+        return [.. whole];
+    }
+
+    /// <summary>Checks what every look-up relies on, and returns the unmerged entries.</summary>
+    private static IndexEntry[] CheckEntries(string indexFile, IndexEntry[] entries)
+    {
+        int unmergedCount = 0;
+        for (int i = 0; i < entries.Length; i++)
+        {
+            ref readonly var entry = ref entries[i];
+            if (entry.Path.IsRoot || entry.Mode == EntryMode.Tree)
+            {
+                throw IndexFile.Damaged(indexFile, $"the entry '{entry.Path}' is not a file");
+            }
+
+            int order = i == 0 ? -1 : entries[i - 1].Path.CompareTo(entry.Path);
+            if (order > 0 || (order == 0 && (entries[i - 1].Stage == 0 || entries[i - 1].Stage >= entry.Stage)))
+            {
+                throw IndexFile.Damaged(indexFile, $"the entry '{entry.Path}' is repeated or out of order");
+            }
+
+            unmergedCount += entry.Stage == 0 ? 0 : 1;
+        }
+
+        return unmergedCount == 0 ? [] : Array.FindAll(entries, entry => entry.Stage != 0);
+    }
+}
