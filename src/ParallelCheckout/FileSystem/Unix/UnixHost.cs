@@ -1,0 +1,71 @@
+using System.Globalization;
+using System.Runtime.InteropServices;
+using System.Text;
+
+namespace ParallelCheckout.FileSystem.Unix;
+
+/// <summary>The C library's view of paths, the user and the clock.</summary>
+internal static unsafe partial class UnixHost
+{
+    private const string Library = "libc";
+    private const int BufferBytes = 4096;
+
+    public static string? RealPath(string path)
+    {
+        byte* buffer = stackalloc byte[BufferBytes];
+        fixed (byte* name = Encoding.UTF8.GetBytes(path + "\0"))
+        {
+            return Text(realpath(name, buffer));
+        }
+    }
+
+    public static bool IsOwnedByUser(string path)
+    {
+        using var folder = WorkTrees.Open(Path.GetDirectoryName(path) ?? path);
+        uint owner = folder.Stat(GitPath.From(Path.GetFileName(path))).Stat.User;
+        uint user = geteuid();
+        return owner == user || (user == 0 && Environment.GetEnvironmentVariable("SUDO_UID") == owner.ToString(CultureInfo.InvariantCulture));
+    }
+
+    public static (string Login, string FullName) User()
+    {
+        // In struct passwd, as a row of pointers, the login comes first and the comment at a place that differs.
+        byte** entry = stackalloc byte*[16];
+        byte* buffer = stackalloc byte[BufferBytes];
+        void* found;
+        return getpwuid_r(geteuid(), entry, buffer, BufferBytes, &found) == 0 && found is not null
+            ? (Text(entry[0])!, Text(entry[OperatingSystem.IsLinux() ? 3 : 5])?.Split(',')[0] ?? "")
+            : ("unknown", "Unknown");
+    }
+
+    public static string HostName()
+    {
+        byte* buffer = stackalloc byte[BufferBytes];
+        return gethostname(buffer, BufferBytes - 1) == 0 ? Text(buffer)! : "";
+    }
+
+    /// <summary>TimeZoneInfo parses the zone's whole history to answer this, which takes milliseconds.</summary>
+    public static TimeSpan UtcOffset(long unixSeconds)
+    {
+        // In struct tm, the offset follows nine ints.
+        long* fields = stackalloc long[8];
+        return TimeSpan.FromSeconds(localtime_r(&unixSeconds, fields) is null ? 0 : fields[5]);
+    }
+
+    private static string? Text(byte* text) => Marshal.PtrToStringUTF8((nint)text);
+
+    [LibraryImport(Library)]
+    private static partial byte* realpath(byte* path, byte* resolved);
+
+    [LibraryImport(Library)]
+    private static partial uint geteuid();
+
+    [LibraryImport(Library)]
+    private static partial int getpwuid_r(uint user, byte** entry, byte* buffer, nint size, void** found);
+
+    [LibraryImport(Library)]
+    private static partial int gethostname(byte* buffer, nint size);
+
+    [LibraryImport(Library)]
+    private static partial void* localtime_r(long* time, long* fields);
+}

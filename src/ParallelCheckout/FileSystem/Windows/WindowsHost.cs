@@ -1,0 +1,56 @@
+using System.Runtime.InteropServices;
+using System.Runtime.Versioning;
+using System.Security.AccessControl;
+using System.Security.Principal;
+using Microsoft.Win32.SafeHandles;
+
+namespace ParallelCheckout.FileSystem.Windows;
+
+/// <summary>Windows' view of paths and their owners.</summary>
+[SupportedOSPlatform("windows")]
+internal static unsafe partial class WindowsHost
+{
+    private const string Library = "kernel32.dll";
+    private const uint FILE_FLAG_BACKUP_SEMANTICS = 0x02000000;
+    private const int MaxPathLength = 32768;
+
+    /// <summary>With links, short names, substituted drives and mapped drives resolved; null when nothing is there.</summary>
+    public static string? FinalPath(string path)
+    {
+        using var handle = CreateFileW(path, 0, FileShare.ReadWrite | FileShare.Delete, 0, FileMode.Open, FILE_FLAG_BACKUP_SEMANTICS, 0);
+        char* buffer = stackalloc char[MaxPathLength];
+        int length = handle.IsInvalid ? 0 : GetFinalPathNameByHandleW(handle, buffer, MaxPathLength, 0);
+        return new string(buffer, 0, length) switch
+        {
+            "" => null,
+            ['\\', '\\', '?', '\\', 'U', 'N', 'C', '\\', .. var share] => @"\\" + share,
+            ['\\', '\\', '?', '\\', .. var local] => local,
+            var other => other,
+        };
+    }
+
+    /// <summary>What an administrator creates belongs to the group, so that counts for its members, elevated or not.</summary>
+    public static bool IsOwnedByUser(string path)
+    {
+        IdentityReference? owner;
+        try
+        {
+            owner = new FileSecurity(path, AccessControlSections.Owner).GetOwner(typeof(SecurityIdentifier));
+        }
+        catch (Exception e) when (e is UnauthorizedAccessException or NotSupportedException or InvalidOperationException)
+        {
+            // The volume records no owners, or hides them.
+            return false;
+        }
+
+        using var user = WindowsIdentity.GetCurrent();
+        return owner is SecurityIdentifier id
+            && (id == user.User || (id.IsWellKnown(WellKnownSidType.BuiltinAdministratorsSid) && user.Claims.Any(claim => claim.Value == id.Value)));
+    }
+
+    [LibraryImport(Library, StringMarshalling = StringMarshalling.Utf16)]
+    private static partial SafeFileHandle CreateFileW(string path, uint access, FileShare share, nint security, FileMode mode, uint flags, nint template);
+
+    [LibraryImport(Library)]
+    private static partial int GetFinalPathNameByHandleW(SafeFileHandle file, char* buffer, int length, uint flags);
+}

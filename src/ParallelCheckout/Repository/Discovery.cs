@@ -1,0 +1,71 @@
+using ParallelCheckout.FileSystem;
+
+namespace ParallelCheckout.Repository;
+
+/// <summary>A git directory and the way to it.</summary>
+/// <param name="Folder">The folder whose <c>.git</c> led there; null when the git directory was met or named itself.</param>
+internal sealed record Discovered(string GitDirectory, string CommonDirectory, string? Folder);
+
+/// <summary>Finds git directories on disk, reading none of their settings.</summary>
+internal static class Discovery
+{
+    public const string DotGit = ".git";
+
+    private const string LinkPrefix = "gitdir: ";
+
+    /// <summary>Looks in the folder and its parents, short of those in GIT_CEILING_DIRECTORIES.</summary>
+    public static Discovered? Upward(string start)
+    {
+        string[] ceilings = (Environment.GetEnvironmentVariable("GIT_CEILING_DIRECTORIES") ?? "").Split(Path.PathSeparator);
+        for (string? folder = start; folder is not null; folder = Path.GetDirectoryName(folder))
+        {
+            if (folder != start && Array.Exists(ceilings, ceiling => Path.IsPathFullyQualified(ceiling) && HostPaths.Same(HostPaths.Real(ceiling), folder)))
+            {
+                break;
+            }
+
+            if ((InWorkTree(folder) ?? At(folder)) is { } found)
+            {
+                return found;
+            }
+        }
+
+        return null;
+    }
+
+    /// <summary>The repository of the work tree that begins in this very folder.</summary>
+    public static Discovered? InWorkTree(string folder) => At(Path.Join(folder, DotGit)) is { } found ? found with { Folder = folder } : null;
+
+    /// <summary>The git directory that is at the path, or that the file at the path points to.</summary>
+    public static Discovered? At(string path)
+    {
+        if (TextFiles.ReadLine(path) is not { } link)
+        {
+            return AsGitDirectory(path);
+        }
+
+        return (link.StartsWith(LinkPrefix, StringComparison.Ordinal) ? AsGitDirectory(Path.Combine(Path.GetDirectoryName(path)!, link[LinkPrefix.Length..])) : null)
+            ?? throw CheckoutException.Fatal($"'{path}' does not point to a git directory; if the repository has moved, run 'git worktree repair' in it.");
+    }
+
+    /// <summary>Writes the <c>.git</c> file that leads from a work tree to its git directory.</summary>
+    public static void Link(string workTree, string gitDirectory)
+    {
+        string file = Path.Join(workTree, DotGit);
+        using var writer = new StreamWriter(new FileStream(file, FileMode.CreateNew));
+        writer.Write($"{LinkPrefix}{HostPaths.Slashed(gitDirectory)}\n");
+    }
+
+    private static Discovered? AsGitDirectory(string folder)
+    {
+        if (!File.Exists(Path.Join(folder, RefNames.Head)))
+        {
+            return null;
+        }
+
+        folder = HostPaths.Real(folder);
+        string common = TextFiles.ReadLine(Path.Join(folder, "commondir")) is { } shared ? HostPaths.Real(Path.Combine(folder, shared)) : folder;
+        bool hasObjects = Directory.Exists(Path.Join(common, "objects")) || Environment.GetEnvironmentVariable("GIT_OBJECT_DIRECTORY") is not null;
+        return hasObjects && Directory.Exists(Path.Join(common, "refs")) ? new Discovered(folder, common, null) : null;
+    }
+}

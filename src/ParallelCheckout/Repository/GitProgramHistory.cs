@@ -1,0 +1,18 @@
+using ParallelCheckout.Objects;
+
+namespace ParallelCheckout.Repository;
+
+internal sealed class GitProgramHistory(IRepository repository) : IHistory
+{
+    public ObjectId Resolve(string revision)
+    {
+        var result = ChildProcess.Run(Programs.Git(repository, "rev-parse", "--quiet", "--verify", "--end-of-options", revision));
+        return result.ExitCode == 0 && ObjectId.TryParse(result.Output.TrimEnd(), out var id) ? id : default;
+    }
+
+    public IReadOnlyList<ObjectId> MergeBases(ObjectId first, ObjectId second)
+    {
+        var result = ChildProcess.Run(Programs.Git(repository, "merge-base", "--all", first.ToString(), second.ToString()));
+        return result.ExitCode == 1 ? [] : Array.ConvertAll(result.OrThrow("compare two commits").Lines, line => ObjectId.Parse(line));
+    }
+}

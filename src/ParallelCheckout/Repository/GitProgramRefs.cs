@@ -1,0 +1,55 @@
+using ParallelCheckout.Objects;
+
+namespace ParallelCheckout.Repository;
+
+/// <summary>Refs through the git executable, in whatever way it stores them.</summary>
+internal sealed class GitProgramRefs(IRepository repository) : IRefStore
+{
+    public Ref Read(string name)
+    {
+        if (!RefNames.IsValid(name) || name[0] == '-')
+        {
+            return new Ref(name, default);
+        }
+
+        if (name.StartsWith("refs/", StringComparison.Ordinal))
+        {
+            var exact = ForEach(name).FirstOrDefault(fields => fields[1] == name);
+            return exact is null ? new Ref(name, default) : new Ref(exact[2].Length > 0 ? exact[2] : name, ObjectId.Parse(exact[0]));
+        }
+
+        // Outside refs/ there are only names such as HEAD; for any other, rev-parse would guess at a branch or a tag.
+        if (!name[(name.LastIndexOf('/') + 1)..].All(c => char.IsAsciiLetterUpper(c) || c == '_') || !name.Contains(RefNames.Head, StringComparison.Ordinal))
+        {
+            return new Ref(name, default);
+        }
+
+        var target = Git("symbolic-ref", "--quiet", name);
+        return target.ExitCode == 1 ? new Ref(name, new GitProgramHistory(repository).Resolve(name)) : Read(target.OrThrow($"read {name}").Lines[0]);
+    }
+
+    public List<Ref> List(string prefix) => [.. ForEach(prefix).Select(fields => new Ref(fields[1], ObjectId.Parse(fields[0])))];
+
+    public IEnumerable<string> HeadLog() => Git("log", "--walk-reflogs", "--no-show-signature", "--format=%gs", RefNames.Head, "--").Lines;
+
+    public void Set(string name, ObjectId id, string message) => Write(name, "update-ref", message, name, id.ToString());
+
+    public void AttachHead(string branch, string message) => Write(RefNames.Head, "symbolic-ref", message, RefNames.Head, branch);
+
+    public void DetachHead(ObjectId id, string message) => Write(RefNames.Head, "update-ref", message, "--no-deref", RefNames.Head, id.ToString());
+
+    public void DeleteRootRefs(params string[] names) => ChildProcess
+        .Run(Programs.Git(repository, "update-ref", "--no-deref", "--stdin"), string.Concat(names.Select(name => $"delete {name}\n")))
+        .OrThrow($"remove {names[0]}");
+
+    public string LockFile(string name) =>
+        Path.Join(name.Contains('/') ? repository.Layout.CommonDirectory : repository.Layout.GitDirectory, "reftable", "tables.list.lock");
+
+    private IEnumerable<string[]> ForEach(string pattern) =>
+        Git("for-each-ref", "--format=%(objectname) %(refname) %(symref)", pattern).OrThrow($"read {pattern}").Lines.Select(line => line.Split(' '));
+
+    private void Write(string name, string command, string message, params string[] operands) =>
+        Git([command, .. message.Length > 0 ? new[] { "-m", message } : [], .. operands]).OrThrow($"update {name}");
+
+    private ProcessResult Git(params string[] arguments) => ChildProcess.Run(Programs.Git(repository, arguments));
+}

@@ -1,0 +1,79 @@
+using ParallelCheckout.Objects;
+
+namespace ParallelCheckout.Repository;
+
+/// <summary>
+/// Gives each question to the cheapest source that has git's answer. Settings and plain ref files are read
+/// directly, history comes from LibGit2Sharp, and the git executable serves what those two cannot.
+/// </summary>
+internal sealed class GitRepository : IRepository
+{
+    public GitRepository(RepositoryLayout layout, RepositoryFormat format, IReadOnlyList<string> settings)
+    {
+        Layout = layout;
+        Format = format.Objects;
+
+        // An include may depend on the branch, and reading that may take git, which needs the settings passed on.
+        Config = new GitConfig([], settings);
+        Refs = format.HasPlainRefs ? new FileRefs(this) : new GitProgramRefs(this);
+        Config = Load(format);
+    }
+
+    public RepositoryLayout Layout { get; }
+
+    public ObjectFormat Format { get; }
+
+    public GitConfig Config { get; private set; }
+
+    public IRefStore Refs { get; }
+
+    public ObjectId Resolve(string revision)
+    {
+        if (revision.Length == 2 * Format.IdLength && ObjectId.TryParse(revision, out var id))
+        {
+            return id;
+        }
+
+        if (revision == "@")
+        {
+            return Refs.Read(RefNames.Head).Id;
+        }
+
+        if (RefNames.IsValid(revision))
+        {
+            // Of plain names that are no ref, only a short id or the output of git describe can be a revision.
+            id = this.FindRef(revision)?.Id ?? default;
+            if (!id.IsNone || revision.Length < 4 || !revision[^4..].All(char.IsAsciiHexDigit))
+            {
+                return id;
+            }
+        }
+
+        // libgit2 has its own idea of the settings, of the index and of regular expressions.
+        bool gitKnowsBetter = revision.Contains('{') || revision.StartsWith(':');
+        return History(gitKnowsBetter && Programs.Find("git") is not null ? new GitProgramHistory(this) : null).Resolve(revision);
+    }
+
+    public bool IsAncestor(ObjectId ancestor, ObjectId descendant) => ancestor == descendant || MergeBases(ancestor, descendant).Contains(ancestor);
+
+    public IReadOnlyList<ObjectId> MergeBases(ObjectId first, ObjectId second) => History(null).MergeBases(first, second);
+
+    public void SetConfig(string key, string? value, ConfigScope scope = ConfigScope.Local)
+    {
+        LibGit2.SetConfig(ConfigSite.File(Layout, scope), key, value);
+        Config = Load(new RepositoryFormat(Layout));
+    }
+
+    private GitConfig Load(RepositoryFormat format) => ConfigLoader.Load(Config.Settings, new ConfigSite(Layout, format, () => this.ReadHead().Branch));
+
+    private IHistory History(IHistory? preferred)
+    {
+        bool suitsLibGit2 = Format == ObjectFormat.Sha1
+            && Refs is FileRefs
+            && Layout.ObjectsDirectory == Path.Join(Layout.CommonDirectory, "objects")
+            && Environment.GetEnvironmentVariable("GIT_ALTERNATE_OBJECT_DIRECTORIES") is null
+            && !Promisor.IsPartialClone(Config)
+            && this.Replacements().Count == 0;
+        return preferred ?? (suitsLibGit2 ? new LibGit2History(Layout) : new GitProgramHistory(this));
+    }
+}

@@ -1,0 +1,11 @@
+using ParallelCheckout.Objects;
+
+namespace ParallelCheckout.Repository;
+
+/// <summary>The questions that take a walk through commits.</summary>
+internal interface IHistory
+{
+    ObjectId Resolve(string revision);
+
+    IReadOnlyList<ObjectId> MergeBases(ObjectId first, ObjectId second);
+}

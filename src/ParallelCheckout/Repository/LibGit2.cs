@@ -1,0 +1,53 @@
+using LibGit2Sharp;
+
+namespace ParallelCheckout.Repository;
+
+/// <summary>The way into LibGit2Sharp. Its first use in a process costs about 50 ms, so a plain switch never comes here.</summary>
+internal static class LibGit2
+{
+    static LibGit2()
+    {
+        // Both were checked by git's rules when the repository was opened.
+        GlobalSettings.SetOwnerValidation(false);
+        GlobalSettings.SetExtensions(RepositoryFormat.KnownExtensions);
+    }
+
+    /// <summary>Runs the action, and reports a failure as "cannot <paramref name="task"/>".</summary>
+    public static T Try<T>(string task, Func<T> action)
+    {
+        try
+        {
+            return action();
+        }
+        catch (LibGit2SharpException e)
+        {
+            throw CheckoutException.Fatal($"cannot {task}: {e.Message}", e);
+        }
+    }
+
+    public static T With<T>(string gitDirectory, string task, Func<LibGit2Sharp.Repository, T> action) => Try(task, () =>
+    {
+        using var repository = new LibGit2Sharp.Repository(gitDirectory);
+        return action(repository);
+    });
+
+    public static void SetConfig(string file, string key, string? value) => Try($"set {key} in '{file}'", () =>
+    {
+        File.AppendAllBytes(file, []);
+
+        // The empty names keep the user's and the system's files out of it.
+        using var config = Configuration.BuildFrom(file, "", "", "");
+        string canonical = GitConfig.Canonical(key);
+        if (value is null || config.Count(entry => entry.Key == canonical) > 1)
+        {
+            config.UnsetAll(key);
+        }
+
+        if (value is not null)
+        {
+            config.Set(key, value);
+        }
+
+        return value;
+    });
+}

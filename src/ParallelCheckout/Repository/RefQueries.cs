@@ -1,0 +1,60 @@
+using ParallelCheckout.Objects;
+
+namespace ParallelCheckout.Repository;
+
+/// <param name="Branch">The branch's full name; null when HEAD is detached.</param>
+/// <param name="Commit">None when the branch has no commit yet.</param>
+internal readonly record struct Head(string? Branch, ObjectId Commit);
+
+/// <summary>What follows from the refs, however they are stored.</summary>
+internal static class RefQueries
+{
+    public static Head ReadHead(this IRepository repository) => repository.Refs.Read(RefNames.Head) switch
+    {
+        { Name: RefNames.Head, Id.IsNone: true } => throw CheckoutException.Fatal(
+            $"HEAD in '{repository.Layout.GitDirectory}' is damaged; 'git symbolic-ref HEAD refs/heads/BRANCH' sets it again."),
+        { Name: RefNames.Head } detached => new Head(null, detached.Id),
+        var branch => new Head(branch.Name, branch.Id),
+    };
+
+    /// <summary>None when there is no such ref.</summary>
+    public static ObjectId ReadRef(this IRepository repository, string fullName) => repository.Refs.Read(fullName).Id;
+
+    /// <summary>The ref that a short name stands for, after following symbolic refs.</summary>
+    public static Ref? FindRef(this IRepository repository, string name)
+    {
+        foreach (string candidate in RefNames.Candidates(name))
+        {
+            if (repository.Refs.Read(candidate) is { Id.IsNone: false } found)
+            {
+                return found;
+            }
+        }
+
+        return null;
+    }
+
+    /// <summary>What <c>@{-n}</c> stands for: a branch's short name or a commit's id.</summary>
+    public static string? PreviousCheckout(this IRepository repository, int n) => repository.Refs.HeadLog()
+        .Select(message => message.Split(' ') is ["checkout:", "moving", "from", var from, "to", ..] ? from : null)
+        .OfType<string>()
+        .ElementAtOrDefault(n - 1);
+
+    /// <summary>The objects that are to be read in place of others (git-replace(1)).</summary>
+    public static Dictionary<ObjectId, ObjectId> Replacements(this IRepository repository)
+    {
+        Dictionary<ObjectId, ObjectId> replacements = [];
+        if (Environment.GetEnvironmentVariable("GIT_NO_REPLACE_OBJECTS") is null && repository.Config.GetBool("core.useReplaceRefs") != false)
+        {
+            foreach (var found in repository.Refs.List(Environment.GetEnvironmentVariable("GIT_REPLACE_REF_BASE") ?? "refs/replace/"))
+            {
+                if (ObjectId.TryParse(found.Name.AsSpan(found.Name.LastIndexOf('/') + 1), out var original))
+                {
+                    replacements[original] = found.Id;
+                }
+            }
+        }
+
+        return replacements;
+    }
+}

@@ -1,0 +1,78 @@
+using ParallelCheckout.FileSystem;
+
+namespace ParallelCheckout.Repository;
+
+/// <summary>Opens repositories the way git finds them.</summary>
+internal static class Repositories
+{
+    /// <summary>The repository that the command starts in, or that GIT_DIR and its companions name.</summary>
+    public static IRepository Open(Invocation invocation) =>
+        TryOpen(invocation) ?? throw CheckoutException.Fatal($"'{invocation.Directory}' is not in a git repository; change to one, or name one with -C.");
+
+    public static IRepository? TryOpen(Invocation invocation)
+    {
+        string start = HostPaths.Real(invocation.Directory);
+        string? Variable(string name) => Environment.GetEnvironmentVariable(name) is { Length: > 0 } path ? HostPaths.Real(Path.Combine(start, path)) : null;
+
+        string? named = Variable("GIT_DIR");
+        var found = named is null
+            ? Discovery.Upward(start)
+            : Discovery.At(named) ?? throw CheckoutException.Fatal($"GIT_DIR names '{named}', which is not a git directory; correct or unset it.");
+        if (found is null)
+        {
+            return null;
+        }
+
+        if (named is null)
+        {
+            SafeDirectory.CheckBare(found, invocation);
+            SafeDirectory.Check(found, invocation);
+        }
+
+        var layout = Plain(found with { CommonDirectory = Variable("GIT_COMMON_DIR") ?? found.CommonDirectory });
+        var format = new RepositoryFormat(layout);
+        string? workTree = Variable("GIT_WORK_TREE") ?? WorkTree(layout, format, named is null ? found.Folder : start);
+        var actual = layout with
+        {
+            ObjectsDirectory = Variable("GIT_OBJECT_DIRECTORY") ?? layout.ObjectsDirectory,
+            IndexFile = Variable("GIT_INDEX_FILE") ?? layout.IndexFile,
+        };
+        return new GitRepository(Place(actual, workTree, start), format, invocation.Settings);
+    }
+
+    /// <summary>
+    /// The repository that is exactly at the folder, be that a work tree or a git directory; null if there is none.
+    /// The environment has no say, as it speaks of the repository that the command started in.
+    /// </summary>
+    public static IRepository? TryOpenAt(string folder, Invocation invocation)
+    {
+        folder = HostPaths.Real(folder);
+        if (!Directory.Exists(folder) || (Discovery.InWorkTree(folder) ?? Discovery.At(folder)) is not { } found)
+        {
+            return null;
+        }
+
+        SafeDirectory.Check(found, invocation);
+        var layout = Plain(found);
+        var format = new RepositoryFormat(layout);
+        return new GitRepository(Place(layout, WorkTree(layout, format, found.Folder), folder), format, invocation.Settings);
+    }
+
+    private static RepositoryLayout Plain(Discovered found) => new(
+        found.GitDirectory,
+        found.CommonDirectory,
+        found.Folder,
+        Path.Join(found.CommonDirectory, "objects"),
+        Path.Join(found.GitDirectory, "index"),
+        default);
+
+    private static string? WorkTree(RepositoryLayout layout, RepositoryFormat format, string? implied) =>
+        format.IsBare == true ? null : format.WorkTree is { } folder ? HostPaths.Real(Path.Combine(layout.GitDirectory, folder)) : implied;
+
+    private static RepositoryLayout Place(RepositoryLayout layout, string? workTree, string start) => layout with
+    {
+        WorkTree = workTree,
+        Prefix = workTree is not null && HostPaths.Below(workTree, start) is { } prefix ? GitPath.From(prefix) : default,
+        IsExplicit = workTree is null || Path.Join(workTree, Discovery.DotGit) != layout.GitDirectory,
+    };
+}
