@@ -1,0 +1,190 @@
+using System.Security.Cryptography;
+using ParallelCheckout.FileSystem;
+using ParallelCheckout.Objects;
+using ParallelCheckout.Repository;
+using static System.Buffers.Binary.BinaryPrimitives;
+using static ParallelCheckout.Index.IndexLayout;
+
+namespace ParallelCheckout.Index;
+
+/// <summary>Writes a whole index, never split or sparse: git converts it at its next write where the config asks for that.</summary>
+internal sealed class IndexWriter
+{
+    /// <summary>Small enough to stay in the processor's cache between being filled, hashed and written.</summary>
+    private const int BufferLength = 128 * 1024;
+
+    /// <summary>More than an entry takes without its path.</summary>
+    private const int EntryOverhead = 128;
+    private const EntryMarks ExtendedMarks = EntryMarks.SkipWorktree | EntryMarks.IntentToAdd;
+
+    private readonly Stream destination;
+    private readonly IncrementalHash? hash;
+    private byte[] buffer = GC.AllocateUninitializedArray<byte>(BufferLength);
+    private int used;
+
+    private IndexWriter(Stream destination, IncrementalHash? hash)
+    {
+        this.destination = destination;
+        this.hash = hash;
+    }
+
+    /// <summary>Returns the checksum, which is all zeros under <c>index.skipHash</c>. Stat data is written as given.</summary>
+    public static ObjectId Write(
+        Stream destination, IndexEntry[] entries, CacheTree? tree, GitIndex previous, ResolveUndo resolveUndo, GitConfig config, ObjectFormat format)
+    {
+        bool manyFiles = config.GetBool("feature.manyFiles") ?? false;
+        using var hash = config.GetBool("index.skipHash") ?? manyFiles ? null : format.NewHash();
+        var writer = new IndexWriter(destination, hash);
+        long wanted = previous.Exists ? previous.Version : VersionOfNewIndex(config) ?? (manyFiles ? CompressedVersion : OldestVersion);
+        writer.WriteEntries(entries, wanted == CompressedVersion ? CompressedVersion : PlainVersion(entries));
+
+        using var extension = new MemoryStream();
+        tree?.WriteTo(extension);
+        writer.WriteExtension(CacheTreeName, extension);
+        if (resolveUndo == ResolveUndo.Keep && (previous.HasUnmerged || previous.Resolved.Length > 0))
+        {
+            foreach (var conflict in ResolvedConflict.After(previous, entries))
+            {
+                conflict.WriteTo(extension);
+            }
+
+            writer.WriteExtension(ResolveUndoName, extension);
+        }
+
+        writer.Flush();
+        var checksum = hash is null ? format.Zero : ObjectFormat.Finish(hash);
+        destination.Write(checksum.Bytes);
+        return checksum;
+    }
+
+    private static long? VersionOfNewIndex(GitConfig config) => Environment.GetEnvironmentVariable("GIT_INDEX_VERSION") switch
+    {
+        null => config.GetInt("index.version"),
+        var text => long.TryParse(text, out long version) ? version : OldestVersion,
+    };
+
+    /// <summary>Git uses version 3 exactly when an entry needs it, whichever of 2 and 3 was asked for.</summary>
+    private static int PlainVersion(IndexEntry[] entries)
+    {
+        foreach (ref readonly var entry in entries.AsSpan())
+        {
+            if (entry.Has(ExtendedMarks))
+            {
+                return ExtendedVersion;
+            }
+        }
+
+        return OldestVersion;
+    }
+
+    private static void PutTime(Span<byte> data, Timestamp time)
+    {
+        WriteUInt32BigEndian(data, time.Seconds);
+        WriteUInt32BigEndian(data[Word..], time.Nanoseconds);
+    }
+
+    /// <summary>Everything before the path; returns its length.</summary>
+    private static int PutFields(Span<byte> data, in IndexEntry entry)
+    {
+        PutTime(data[ChangedOffset..], entry.Stat.Changed);
+        PutTime(data[ModifiedOffset..], entry.Stat.Modified);
+        WriteUInt32BigEndian(data[DeviceOffset..], entry.Stat.Device);
+        WriteUInt32BigEndian(data[InodeOffset..], entry.Stat.Inode);
+        WriteUInt32BigEndian(data[ModeOffset..], (uint)entry.Mode);
+        WriteUInt32BigEndian(data[UserOffset..], entry.Stat.User);
+        WriteUInt32BigEndian(data[GroupOffset..], entry.Stat.Group);
+        WriteUInt32BigEndian(data[SizeOffset..], entry.Stat.Size);
+        var id = entry.Id.Bytes;
+        id.CopyTo(data[IdOffset..]);
+
+        int at = IdOffset + id.Length;
+        int flags = Math.Min(entry.Path.Length, PathLengthMask) | (entry.Stage << StageShift) | (entry.Has(EntryMarks.AssumeUnchanged) ? AssumeUnchangedFlag : 0);
+        if (!entry.Has(ExtendedMarks))
+        {
+            WriteUInt16BigEndian(data[at..], (ushort)flags);
+            return at + FlagsLength;
+        }
+
+        int extended = (entry.IsSkipped ? SkipWorktreeFlag : 0) | (entry.Has(EntryMarks.IntentToAdd) ? IntentToAddFlag : 0);
+        WriteUInt16BigEndian(data[at..], (ushort)(flags | ExtendedFlag));
+        WriteUInt16BigEndian(data[(at + FlagsLength)..], (ushort)extended);
+        return at + (2 * FlagsLength);
+    }
+
+    /// <summary>Seven bits a byte, highest first, each byte but the last less one; returns the length.</summary>
+    private static int PutDropped(Span<byte> data, int dropped, int continuation = 0)
+    {
+        int at = dropped < 0x80 ? 0 : PutDropped(data, (dropped >> 7) - 1, 0x80);
+        data[at] = (byte)((dropped & 0x7F) | continuation);
+        return at + 1;
+    }
+
+    private void WriteEntries(IndexEntry[] entries, int version)
+    {
+        Signature.CopyTo(buffer);
+        WriteInt32BigEndian(buffer.AsSpan(Word), version);
+        WriteInt32BigEndian(buffer.AsSpan(2 * Word), entries.Length);
+        used = HeaderLength;
+
+        ReadOnlySpan<byte> previous = default;
+        foreach (ref readonly var entry in entries.AsSpan())
+        {
+            var path = entry.Path.Span;
+            var data = Room(EntryOverhead + path.Length);
+            int at = PutFields(data, entry);
+            int kept = 0;
+            if (version == CompressedVersion)
+            {
+                kept = path.CommonPrefixLength(previous);
+                at += PutDropped(data[at..], previous.Length - kept);
+                previous = path;
+            }
+
+            path[kept..].CopyTo(data[at..]);
+            at += path.Length - kept;
+            WriteUInt64BigEndian(data[at..], 0);
+            used += version == CompressedVersion ? at + 1 : Padded(at);
+        }
+    }
+
+    /// <summary>Writes <paramref name="content"/>, unless it is empty, and empties it.</summary>
+    private void WriteExtension(ReadOnlySpan<byte> name, MemoryStream content)
+    {
+        if (content.Length > 0)
+        {
+            var header = Room(ExtensionHeaderLength);
+            name.CopyTo(header);
+            WriteInt32BigEndian(header[Word..], (int)content.Length);
+            used += ExtensionHeaderLength;
+            Flush();
+            Emit(content.GetBuffer().AsSpan(0, (int)content.Length));
+            content.SetLength(0);
+        }
+    }
+
+    private Span<byte> Room(int length)
+    {
+        if (length > buffer.Length - used)
+        {
+            Flush();
+            if (length > buffer.Length)
+            {
+                buffer = new byte[2 * length];
+            }
+        }
+
+        return buffer.AsSpan(used);
+    }
+
+    private void Flush()
+    {
+        Emit(buffer.AsSpan(0, used));
+        used = 0;
+    }
+
+    private void Emit(ReadOnlySpan<byte> data)
+    {
+        hash?.AppendData(data);
+        destination.Write(data);
+    }
+}
