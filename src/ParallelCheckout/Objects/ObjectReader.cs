@@ -18,6 +18,8 @@ internal sealed class ObjectReader(ObjectStore store) : IDisposable
     private readonly (Pack? Pack, long Offset, byte[] Content)[] bases = new (Pack?, long, byte[])[61];
     private byte[] scratch = [];
 
+    public ObjectStore Store => store;
+
     public byte[] Read(in ObjectId id, ObjectType expected)
     {
         if (expected == ObjectType.Tree && id == store.Format.EmptyTree)

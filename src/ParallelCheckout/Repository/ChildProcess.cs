@@ -52,7 +52,8 @@ internal static class ChildProcess
         }
     }
 
-    private static Task Background(Action work) =>
+    /// <summary>On a thread of its own: the shared pool grows too slowly for work that blocks.</summary>
+    public static Task Background(Action work) =>
         Task.Factory.StartNew(work, CancellationToken.None, TaskCreationOptions.LongRunning, TaskScheduler.Default);
 
     private static void Feed(Stream stream, string input)

@@ -1,0 +1,176 @@
+using ParallelCheckout.Patterns;
+
+namespace ParallelCheckout.Conversion;
+
+/// <summary>
+/// Answers for a fixed list of attributes. It keeps only the rules that can set one of them, directly or through
+/// a macro, so all the others cost nothing. Immutable, and a look-up allocates nothing.
+/// </summary>
+internal sealed class AttributeQuery
+{
+    /// <summary>Bounds the stack that a look-up needs. Real repositories define a few dozen at most.</summary>
+    public const int MacroLimit = 1000;
+
+    // A slot is an attribute that matters: first those asked for, then the macros that lead to them.
+    private readonly Dictionary<string, int> slots = [];
+    private readonly Assignment[]?[] macroBodies;
+    private readonly Rule[] local;
+    private readonly Rule[] outer;
+    private readonly Dictionary<GitPath, Rule[]>? nested;
+
+    /// <param name="names">The attributes to answer for.</param>
+    /// <param name="files">From the weakest to the strongest, which is info/attributes.</param>
+    public AttributeQuery(string[] names, List<AttributeFile> files)
+    {
+        var macros = new Dictionary<string, AttributeFile.Macro>();
+        files.ForEach(file => file.Macros.ForEach(macro => macros[macro.Name] = macro));
+        if (macros.Count > MacroLimit)
+        {
+            throw CheckoutException.Fatal($"the attributes files define more than {MacroLimit} [attr] macros. Remove those that are not used.");
+        }
+
+        AssignSlots(names, macros);
+        macroBodies = new Assignment[slots.Count][];
+        foreach (var macro in macros.Values)
+        {
+            if (slots.TryGetValue(macro.Name, out int slot))
+            {
+                macroBodies[slot] = Select(macro.Settings);
+            }
+        }
+
+        local = Select(files[^1]);
+        var top = new List<Rule>();
+        for (int i = files.Count - 2; i >= 0; i--)
+        {
+            var rules = Select(files[i]);
+            if (files[i].Folder.IsRoot)
+            {
+                top.AddRange(rules);
+            }
+            else if (rules.Length > 0)
+            {
+                (nested ??= [])[files[i].Folder] = rules;
+            }
+        }
+
+        outer = [.. top];
+    }
+
+    /// <summary>No path has any of the attributes.</summary>
+    public bool IsEmpty => local.Length == 0 && outer.Length == 0 && nested is null;
+
+    /// <summary>Fills <paramref name="values"/>, which starts out clear, in the order of the names.</summary>
+    public void Get(GitPath path, Span<AttributeValue> values)
+    {
+        if (IsEmpty)
+        {
+            return;
+        }
+
+        Span<bool> decided = stackalloc bool[macroBodies.Length];
+        var name = path.Name;
+        Apply(local, path.Span, name, values, decided);
+        if (nested is not null)
+        {
+            for (var folder = path.Parent; !folder.IsRoot; folder = folder.Parent)
+            {
+                if (nested.TryGetValue(folder, out var rules))
+                {
+                    Apply(rules, path.Span[(folder.Length + 1)..], name, values, decided);
+                }
+            }
+        }
+
+        Apply(outer, path.Span, name, values, decided);
+    }
+
+    private void Apply(Rule[] rules, ReadOnlySpan<byte> relative, ReadOnlySpan<byte> name, Span<AttributeValue> values, Span<bool> decided)
+    {
+        int last = name.IsEmpty ? 0 : Glob.Lower(name[^1]);
+        foreach (var rule in rules)
+        {
+            if ((rule.LastByte < 0 || rule.LastByte == last) && rule.Pattern.Matches(relative, name, isFolder: false))
+            {
+                Assign(rule.Assignments, values, decided);
+            }
+        }
+    }
+
+    private void Assign(Assignment[] assignments, Span<AttributeValue> values, Span<bool> decided)
+    {
+        foreach (var (slot, value) in assignments)
+        {
+            if (decided[slot])
+            {
+                continue;
+            }
+
+            decided[slot] = true;
+            if (slot < values.Length)
+            {
+                values[slot] = value;
+            }
+
+            if (value.State == AttributeState.Set && macroBodies[slot] is { } body)
+            {
+                Assign(body, values, decided);
+            }
+        }
+    }
+
+    private void AssignSlots(string[] names, Dictionary<string, AttributeFile.Macro> macros)
+    {
+        var users = new Dictionary<string, List<string>>();
+        foreach (var macro in macros.Values)
+        {
+            foreach (var setting in macro.Settings)
+            {
+                users.TryAdd(setting.Name, []);
+                users[setting.Name].Add(macro.Name);
+            }
+        }
+
+        var wanted = new List<string>(names);
+        for (int i = 0; i < wanted.Count; i++)
+        {
+            if (slots.TryAdd(wanted[i], slots.Count) && users.TryGetValue(wanted[i], out var leading))
+            {
+                wanted.AddRange(leading);
+            }
+        }
+    }
+
+    // Later lines and later words win, so both are kept in reverse and the first to name a slot decides it.
+    private Rule[] Select(AttributeFile file)
+    {
+        var rules = new List<Rule>();
+        for (int i = file.Rules.Count - 1; i >= 0; i--)
+        {
+            if (Select(file.Rules[i].Settings) is { Length: > 0 } assignments)
+            {
+                rules.Add(new Rule(file.Rules[i].Pattern, file.Rules[i].Pattern.LastByte, assignments));
+            }
+        }
+
+        return [.. rules];
+    }
+
+    private Assignment[] Select(List<AttributeFile.Setting> settings)
+    {
+        var assignments = new List<Assignment>();
+        for (int i = settings.Count - 1; i >= 0; i--)
+        {
+            if (slots.TryGetValue(settings[i].Name, out int slot))
+            {
+                assignments.Add(new Assignment(slot, settings[i].Value));
+            }
+        }
+
+        return [.. assignments];
+    }
+
+    private sealed record Assignment(int Slot, AttributeValue Value);
+
+    private sealed record Rule(PathPattern Pattern, int LastByte, Assignment[] Assignments);
+}

@@ -1,0 +1,45 @@
+using ParallelCheckout.Repository;
+
+namespace ParallelCheckout.Conversion;
+
+/// <summary>The attributes of a tree's paths, from its own files and from the info, global and system files. Thread-safe.</summary>
+internal sealed class Attributes
+{
+    private readonly List<AttributeFile> files = [];
+    private readonly Dictionary<string, AttributeQuery> singles = [];
+
+    public Attributes(IRepository repository, IEnumerable<(GitPath File, byte[] Content)> gitattributesFiles, AttributeOrigin origin = AttributeOrigin.Blob)
+    {
+        bool ignoreCase = repository.Config.GetBool("core.ignorecase") == true;
+        AddOuter("[attr]binary -diff -merge -text"u8);
+        AddOuter(RuleFiles.SystemAttributes());
+        AddOuter(RuleFiles.Global(repository, "core.attributesfile", "attributes"));
+        foreach (var (file, content) in gitattributesFiles)
+        {
+            files.Add(new AttributeFile(content, file.Parent, origin, ignoreCase));
+        }
+
+        AddOuter(RuleFiles.Info(repository, "attributes"));
+
+        void AddOuter(ReadOnlySpan<byte> content) => files.Add(new AttributeFile(content, default, AttributeOrigin.Disk, ignoreCase));
+    }
+
+    /// <summary>For look-ups of many paths: it takes no lock.</summary>
+    public AttributeQuery Query(params string[] names) => new(names, files);
+
+    public AttributeValue Get(GitPath path, string name)
+    {
+        AttributeQuery? query;
+        lock (singles)
+        {
+            if (!singles.TryGetValue(name, out query))
+            {
+                singles[name] = query = Query(name);
+            }
+        }
+
+        var value = default(AttributeValue);
+        query.Get(path, new Span<AttributeValue>(ref value));
+        return value;
+    }
+}

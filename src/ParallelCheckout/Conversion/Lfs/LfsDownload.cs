@@ -1,0 +1,114 @@
+using ParallelCheckout.Conversion.Filters;
+using ParallelCheckout.Objects;
+using ParallelCheckout.Repository;
+
+namespace ParallelCheckout.Conversion.Lfs;
+
+/// <summary>
+/// Has git-lfs bring content into its store. <c>git lfs fetch</c> takes only whole commits, so this asks the filter
+/// process for just the missing files: it delays them all, downloads them in batches, and is never asked for the bytes.
+/// </summary>
+internal sealed class LfsDownload(IRepository repository, LfsStore store, Feedback feedback, CancellationToken cancellation)
+{
+    private static readonly TimeSpan ProgressInterval = TimeSpan.FromMilliseconds(200);
+
+    private long filesDone;
+    private long bytesDone;
+
+    /// <summary>Fails on the first file that cannot be had, unless <c>lfs.skipdownloaderrors</c> tells git-lfs to go on.</summary>
+    public void Run(Dictionary<GitPath, LfsPointer> files, LfsSettings settings)
+    {
+        // Through git, which finds git-lfs wherever it is installed and hands it the settings.
+        var start = Programs.Git(repository, [.. settings.Incoming.SelectMany(pair => new[] { "-c", $"{pair.Key}={pair.Value}" }), "lfs", "filter-process"]);
+        var current = files.First();
+        FilterProcess? lfs = null;
+        try
+        {
+            lfs = new FilterProcess(start, feedback, cancellation);
+            using (ShowProgress(files.Count))
+            {
+                DownloadInBatches(lfs, files);
+            }
+
+            // A batch keeps its failures to itself. Asked for one such file, git-lfs tries again and gives the reason.
+            foreach (var file in files.Where(file => !store.Contains(file.Value)))
+            {
+                current = file;
+                if (lfs.Send(new FilterRequest(FilterDirection.Smudge, file.Key, default), new Blob(file.Value.Encode()), Stream.Null) != FilterStatus.Success)
+                {
+                    throw new ProgramException("git-lfs reported an error");
+                }
+            }
+        }
+        catch (ProgramException error)
+        {
+            string reason = lfs?.LastErrors.FirstOrDefault(line => line.Contains(current.Value.Oid, StringComparison.Ordinal)) ?? error.Message;
+            throw CheckoutException.Fatal(
+                $"the Git LFS content of '{current.Key}' could not be downloaded: {reason}\nTry again when the server has it, or set GIT_LFS_SKIP_SMUDGE=1 to check out pointers instead.");
+        }
+        finally
+        {
+            lfs?.Dispose();
+        }
+    }
+
+    private void DownloadInBatches(FilterProcess lfs, Dictionary<GitPath, LfsPointer> files)
+    {
+        foreach (var (path, pointer) in files)
+        {
+            var request = new FilterRequest(FilterDirection.Smudge, path, default) { DeliverLater = _ => { } };
+            if (lfs.Send(request, new Blob(pointer.Encode()), Stream.Null) != FilterStatus.Delayed)
+            {
+                Count(pointer);
+            }
+        }
+
+        while (lfs.Delayed.Count > 0 && lfs.TakeReady() is { Count: > 0 } ready)
+        {
+            ready.ForEach(request => Count(files[request.Path]));
+        }
+    }
+
+    private void Count(LfsPointer pointer)
+    {
+        if (store.Contains(pointer))
+        {
+            Interlocked.Increment(ref filesDone);
+            Interlocked.Add(ref bytesDone, pointer.Size);
+        }
+    }
+
+    private ProgressTicker? ShowProgress(int total) => feedback.ShowsProgress
+        ? new ProgressTicker(feedback, () => new ProgressState("Downloading LFS files", filesDone, total, bytesDone + store.BytesArriving()))
+        : null;
+
+    /// <summary>Git-lfs reports nothing of a file until it is whole, so a large one is watched as it grows.</summary>
+    private sealed class ProgressTicker : IDisposable
+    {
+        private readonly ManualResetEventSlim stop = new();
+        private readonly Thread thread;
+
+        public ProgressTicker(Feedback feedback, Func<ProgressState> measure)
+        {
+            thread = new Thread(() =>
+            {
+                do
+                {
+                    feedback.Progress(measure());
+                }
+                while (!stop.Wait(ProgressInterval));
+
+                feedback.Progress(measure());
+                feedback.ProgressDone();
+            });
+            thread.Start();
+        }
+
+        public void Dispose()
+        {
+            stop.Set();
+            thread.Join();
+            stop.Dispose();
+        }
+    }
+}

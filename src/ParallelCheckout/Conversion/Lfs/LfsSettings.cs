@@ -1,0 +1,97 @@
+using System.Text;
+using ParallelCheckout.Objects;
+using ParallelCheckout.Patterns;
+using ParallelCheckout.Repository;
+
+namespace ParallelCheckout.Conversion.Lfs;
+
+/// <summary>Which files git-lfs would leave as pointers, by git's configuration and <c>.lfsconfig</c>. Immutable.</summary>
+internal sealed class LfsSettings
+{
+    private const string FileName = ".lfsconfig";
+    private const string Include = "lfs.fetchinclude", Exclude = "lfs.fetchexclude";
+
+    private readonly PathPattern[] included;
+    private readonly PathPattern[] excluded;
+
+    /// <param name="incoming">The <c>.lfsconfig</c> that is about to be written, or None.</param>
+    public LfsSettings(IRepository repository, ObjectId incoming, ObjectStore objects)
+    {
+        var config = repository.Config;
+        var shared = new Dictionary<string, string> { [Include] = "", [Exclude] = "" };
+        foreach (var (key, value, _) in ReadFile(repository, incoming, objects))
+        {
+            if (MayComeFromTree(key))
+            {
+                shared[key] = value;
+            }
+        }
+
+        bool ignoreCase = config.GetBool("core.ignorecase") == true;
+        included = Patterns(config.Get(Include) ?? shared[Include], ignoreCase);
+        excluded = Patterns(config.Get(Exclude) ?? shared[Exclude], ignoreCase);
+        Incoming = incoming.IsNone ? [] : [.. shared.Where(pair => config.Get(pair.Key) is null)];
+    }
+
+    /// <summary>Settings that git-lfs has to be told, as the download comes before the file that holds them.</summary>
+    public KeyValuePair<string, string>[] Incoming { get; }
+
+    public bool Wants(GitPath path) => (included.Length == 0 || Covers(included, path)) && !Covers(excluded, path);
+
+    // Anyone who can commit writes this file, so it gets no more say than git-lfs gives it.
+    private static bool MayComeFromTree(string key) =>
+        key is Include or Exclude or "lfs.url" or "lfs.gitprotocol" or "lfs.skipdownloaderrors"
+        || key.Split('.') is ["remote", _, .., "lfsurl"] or ["lfs", _, .., "access"];
+
+    private static List<ConfigEntry> ReadFile(IRepository repository, ObjectId incoming, ObjectStore objects)
+    {
+        string onDisk = Path.Join(repository.Layout.Root, FileName);
+        if (incoming.IsNone && File.Exists(onDisk))
+        {
+            return ConfigParser.Read(onDisk, ConfigScope.Local);
+        }
+
+        using var reader = objects.NewReader();
+        var blob = incoming.IsNone ? InHead(repository, reader) : incoming;
+        return blob.IsNone ? [] : ConfigParser.Parse(Encoding.UTF8.GetString(reader.Read(blob, ObjectType.Blob)).TrimStart('\uFEFF'), FileName, ConfigScope.Local);
+    }
+
+    private static ObjectId InHead(IRepository repository, ObjectReader reader)
+    {
+        if (repository.ReadHead().Commit is { IsNone: false } commit)
+        {
+            var tree = reader.PeelToTree(commit);
+            for (var entries = new TreeParser(reader.Read(tree, ObjectType.Tree), tree); entries.MoveNext();)
+            {
+                if (entries.Mode.IsFile() && Ascii.Equals(entries.Name, FileName))
+                {
+                    return entries.Id;
+                }
+            }
+        }
+
+        return default;
+    }
+
+    private static PathPattern[] Patterns(string list, bool ignoreCase) =>
+    [
+        .. list.Split(',', StringSplitOptions.TrimEntries | StringSplitOptions.RemoveEmptyEntries)
+            .Select(pattern => new PathPattern(Encoding.UTF8.GetBytes(pattern.TrimEnd('/', '\\')), ignoreCase)),
+    ];
+
+    private static bool Covers(PathPattern[] patterns, GitPath path)
+    {
+        foreach (var pattern in patterns)
+        {
+            for (var part = path; !part.IsRoot; part = part.Parent)
+            {
+                if (pattern.Matches(part.Span, part.Name, isFolder: false))
+                {
+                    return true;
+                }
+            }
+        }
+
+        return false;
+    }
+}
