@@ -206,6 +206,7 @@ public abstract class WorkTreeContract : IDisposable
     [Fact]
     public void A_rename_can_change_the_case_alone()
     {
+        Wine.SkipInside("rename of case alone");
         Disk.Write("Docs/Read.me", "text");
 
         Tree.Rename(At("Docs/Read.me"), At("Docs/read.ME"));

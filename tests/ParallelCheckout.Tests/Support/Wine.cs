@@ -1,4 +1,5 @@
 using System.Diagnostics;
+using System.Runtime.CompilerServices;
 using System.Runtime.InteropServices;
 using System.Text;
 
@@ -40,6 +41,8 @@ public sealed class Wine : IDisposable
         }
     }
 
+    private static bool IsInside => OperatingSystem.IsWindows() && NativeLibrary.TryGetExport(NativeLibrary.Load("ntdll.dll"), "wine_get_version", out _);
+
     public void Dispose()
     {
         if (environment.IsValueCreated)
@@ -49,8 +52,11 @@ public sealed class Wine : IDisposable
     }
 
     /// <summary>Skips a Windows test when this process itself runs in Wine.</summary>
-    internal static void SkipInside(string feature) =>
-        Assert.SkipWhen(NativeLibrary.TryGetExport(NativeLibrary.Load("ntdll.dll"), "wine_get_version", out _), $"Wine has no {feature}.");
+    internal static void SkipInside(string feature) => Assert.SkipWhen(IsInside, $"Wine has no {feature}.");
+
+    /// <summary>Wine 8 hangs on the second exception that passes a native frame, as a skip does when reflection interprets the call.</summary>
+    [ModuleInitializer]
+    internal static void AvoidNativeFrames() => AppContext.SetSwitch("Switch.System.Reflection.ForceEmitInvoke", IsInside);
 
     internal static string WindowsPath(string absolutePath) => $"Z:{absolutePath.Replace('/', '\\')}";
 
@@ -65,7 +71,9 @@ public sealed class Wine : IDisposable
     internal Process Start(string folder, params string[] command)
     {
         Require();
-        return RunResult.Start("wine", folder, command, environment.Value);
+
+        // A program that crashes in Wine tends to hang.
+        return RunResult.Start("timeout", folder, ["120", "wine", .. command], environment.Value);
     }
 
     /// <summary>Runs one class of these tests on Windows' side, against the libraries of the build.</summary>
@@ -81,7 +89,6 @@ public sealed class Wine : IDisposable
         byte[] launcher = File.ReadAllBytes(Path.Combine(Build, "pcheckout.exe"));
         Encoding.UTF8.GetBytes($"{tests}.dll", launcher.AsSpan(launcher.AsSpan().IndexOf("pcheckout.dll\0\0"u8)));
         File.WriteAllBytes(Path.Combine(folder, $"{tests}.exe"), launcher);
-        File.Move(Path.Combine(folder, "pcheckout.runtimeconfig.json"), Path.Combine(folder, $"{tests}.runtimeconfig.json"));
         return Run(folder, $"{tests}.exe", "-class", testClass.FullName!, "-noColor");
     }
 

@@ -10,6 +10,6 @@ public sealed class WineTests(Wine wine)
     {
         var result = wine.RunTests(typeof(WindowsWorkTreeTests)).AssertSuccess();
 
-        Assert.Matches(@"Total: [3-9]\d, Errors: 0, Failed: 0, Skipped: \d,", result.Output);
+        Assert.Matches(@"Total: [3-9]\d, Errors: 0, Failed: 0, Skipped: 1?\d,", result.Output);
     }
 }

@@ -42,8 +42,8 @@ internal static unsafe partial class NtDll
     public const uint FILE_OPEN = 1, FILE_CREATE = 2;
     public const uint FILE_DIRECTORY_FILE = 1, FILE_SYNCHRONOUS_IO_NONALERT = 0x20, FILE_NON_DIRECTORY_FILE = 0x40, FILE_OPEN_REPARSE_POINT = 0x200000;
     public const uint OBJ_CASE_INSENSITIVE = 0x40, OBJ_DONT_REPARSE = 0x1000;
-    public const int FileFullDirectoryInformation = 2, FileBasicInformation = 4, FileRenameInformation = 10;
-    public const int FileDispositionInformation = 13, FileAttributeTagInformation = 35, FileIdInformation = 59, FileDispositionInformationEx = 64;
+    public const int FileFullDirectoryInformation = 2, FileBasicInformation = 4, FileRenameInformation = 10, FileDispositionInformation = 13;
+    public const int FileNetworkOpenInformation = 34, FileAttributeTagInformation = 35, FileIdInformation = 59, FileDispositionInformationEx = 64;
     public const uint FSCTL_GET_REPARSE_POINT = 0x900A8;
 
     private const string Library = "ntdll.dll";
@@ -57,9 +57,6 @@ internal static unsafe partial class NtDll
 
     [LibraryImport(Library)]
     public static partial NtStatus NtWriteFile(nint handle, nint signal, nint apc, nint context, IoStatus* io, byte* buffer, int length, long* offset, uint* key);
-
-    [LibraryImport(Library)]
-    public static partial NtStatus NtQueryFullAttributesFile(ObjectAttributes* name, FileFacts* facts);
 
     [LibraryImport(Library)]
     public static partial NtStatus NtQueryInformationFile(nint handle, IoStatus* io, void* buffer, int length, int kind);

@@ -7,6 +7,20 @@ namespace ParallelCheckout.FileSystem.Windows;
 /// <summary>An open file or folder and what can be done to it. Disposing closes it.</summary>
 internal readonly unsafe ref struct NtFile(nint handle)
 {
+    public NtStatus Describe(out FileFacts facts, out FileKind kind)
+    {
+        FileFacts found = default;
+        uint* attributesAndTag = stackalloc uint[] { 0, 0 };
+        var status = Query(handle, FileNetworkOpenInformation, &found, sizeof(FileFacts));
+        if ((found.Attributes & FileAttributes.ReparsePoint) != 0)
+        {
+            _ = Query(handle, FileAttributeTagInformation, attributesAndTag, 2 * sizeof(uint));
+        }
+
+        (facts, kind) = (found, WindowsFormats.KindOf(found.Attributes, attributesAndTag[1]));
+        return status;
+    }
+
     /// <summary>ReFS needs all 128 bits of the number. FAT and older servers have only 64.</summary>
     public FileId? Identity()
     {

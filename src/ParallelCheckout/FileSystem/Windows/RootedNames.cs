@@ -13,6 +13,9 @@ namespace ParallelCheckout.FileSystem.Windows;
 /// </remarks>
 internal sealed unsafe class RootedNames : IDisposable
 {
+    /// <summary>An open that no other program's sharing mode can refuse.</summary>
+    private static readonly Call Look = new(FILE_READ_ATTRIBUTES, FILE_OPEN, FILE_OPEN_REPARSE_POINT);
+
     private readonly SafeFileHandle root;
     private readonly HashSet<string> plainFolders;
     private char[] name = new char[256];
@@ -30,21 +33,16 @@ internal sealed unsafe class RootedNames : IDisposable
 
     /// <summary>Opens the path itself, not what a link there points to. The caller closes the handle.</summary>
     public NtStatus Open(GitPath path, uint access, uint options, out nint handle) =>
-        Request(path, new Call(access, FILE_OPEN, options | FILE_OPEN_REPARSE_POINT), out handle, out _);
+        Request(path, new Call(access, FILE_OPEN, options | FILE_OPEN_REPARSE_POINT), out handle);
 
     /// <summary>Opens with the help of the driver behind a reparse point: a placeholder has no content without it.</summary>
     public NtStatus OpenContent(GitPath path, uint access, uint options, out nint handle) =>
-        Request(path, new Call(access, FILE_OPEN, options), out handle, out _);
+        Request(path, new Call(access, FILE_OPEN, options), out handle);
 
     public NtStatus Create(GitPath path, uint access, uint options, FileAttributes attributes, out nint handle) =>
-        Request(path, new Call(access, FILE_CREATE, options | FILE_OPEN_REPARSE_POINT, attributes), out handle, out _);
+        Request(path, new Call(access, FILE_CREATE, options | FILE_OPEN_REPARSE_POINT, attributes), out handle);
 
-    public NtStatus Describe(GitPath path, out FileFacts facts, out FileKind kind)
-    {
-        var status = Request(path, default, out _, out facts);
-        kind = status == NtStatus.Success ? KindOf(Spell(path), facts) : FileKind.Missing;
-        return status;
-    }
+    public NtStatus Describe(GitPath path, out FileFacts facts, out FileKind kind) => Describe(Request(path, Look, out nint handle), handle, out facts, out kind);
 
     /// <summary>Proves that every leading component is a plain folder, for a call that takes a whole path.</summary>
     public NtStatus Reach(GitPath path) => Spell(path) is var length and >= 0 ? CheckFolders(length, Trust.Nothing) : NtStatus.NameInvalid;
@@ -67,6 +65,18 @@ internal sealed unsafe class RootedNames : IDisposable
         }
     }
 
+    private static NtStatus Describe(NtStatus opened, nint handle, out FileFacts facts, out FileKind kind)
+    {
+        (facts, kind) = (default, FileKind.Missing);
+        if (opened != NtStatus.Success)
+        {
+            return opened;
+        }
+
+        using var file = new NtFile(handle);
+        return file.Describe(out facts, out kind);
+    }
+
     private int Spell(GitPath path)
     {
         if (name.Length < path.Length)
@@ -77,10 +87,9 @@ internal sealed unsafe class RootedNames : IDisposable
         return WindowsFormats.NativeName(path, name);
     }
 
-    private NtStatus Request(GitPath path, Call call, out nint handle, out FileFacts facts)
+    private NtStatus Request(GitPath path, Call call, out nint handle)
     {
         handle = 0;
-        facts = default;
         int length = Spell(path);
         var status = length < 0 ? NtStatus.NameInvalid : CheckFolders(length, Trust.KnownFolders);
         if (status != NtStatus.Success)
@@ -88,7 +97,7 @@ internal sealed unsafe class RootedNames : IDisposable
             return status;
         }
 
-        status = Send(length, call, OBJ_DONT_REPARSE, out handle, out facts);
+        status = Send(length, call, OBJ_DONT_REPARSE, out handle);
         if (status is not (NtStatus.ReparsePointEncountered or NtStatus.PathNotFound or NtStatus.InvalidParameter))
         {
             return status;
@@ -96,7 +105,7 @@ internal sealed unsafe class RootedNames : IDisposable
 
         // A folder changed, or a reparse point on the way is no link, or this Windows is older than the flag.
         status = CheckFolders(length, Trust.Nothing);
-        return status == NtStatus.Success ? Send(length, call, 0, out handle, out facts) : status;
+        return status == NtStatus.Success ? Send(length, call, 0, out handle) : status;
     }
 
     /// <summary>Looks at the leading folders of the name, from the top down, so that no look passes a link.</summary>
@@ -105,8 +114,8 @@ internal sealed unsafe class RootedNames : IDisposable
         int known = trust == Trust.KnownFolders ? DeepestKnownFolder(length) : -1;
         while (Array.IndexOf(name, '\\', known + 1, length - known - 1) is var end and >= 0)
         {
-            var status = Send(end, default, 0, out _, out var facts);
-            if (status != NtStatus.Success || KindOf(end, facts) != FileKind.Folder)
+            var status = Describe(Send(end, Look, 0, out nint handle), handle, out _, out var kind);
+            if (status != NtStatus.Success || kind != FileKind.Folder)
             {
                 return status != NtStatus.Success ? status : NtStatus.NotADirectory;
             }
@@ -136,20 +145,7 @@ internal sealed unsafe class RootedNames : IDisposable
         }
     }
 
-    private FileKind KindOf(int length, in FileFacts facts)
-    {
-        uint* attributesAndTag = stackalloc uint[] { 0, 0 };
-        if ((facts.Attributes & FileAttributes.ReparsePoint) != 0
-            && Send(length, new Call(FILE_READ_ATTRIBUTES, FILE_OPEN, FILE_OPEN_REPARSE_POINT), 0, out nint handle, out _) == NtStatus.Success)
-        {
-            _ = Query(handle, FileAttributeTagInformation, attributesAndTag, 2 * sizeof(uint));
-            _ = NtClose(handle);
-        }
-
-        return WindowsFormats.KindOf(facts.Attributes, attributesAndTag[1]);
-    }
-
-    private NtStatus Send(int length, Call call, uint flags, out nint handle, out FileFacts facts)
+    private NtStatus Send(int length, Call call, uint flags, out nint handle)
     {
         ObjectDisposedException.ThrowIf(disposed, this);
         fixed (char* text = name)
@@ -164,12 +160,10 @@ internal sealed unsafe class RootedNames : IDisposable
             };
 
             nint opened = 0;
-            FileFacts found = default;
             IoStatus io;
-            var status = call.Access == 0
-                ? NtQueryFullAttributesFile(&target, &found)
-                : NtCreateFile(&opened, call.Access | SYNCHRONIZE, &target, &io, null, call.Attributes, FILE_SHARE_ALL, call.Disposition, call.Options | FILE_SYNCHRONOUS_IO_NONALERT, null, 0);
-            (handle, facts) = (opened, found);
+            var status = NtCreateFile(
+                &opened, call.Access | SYNCHRONIZE, &target, &io, null, call.Attributes, FILE_SHARE_ALL, call.Disposition, call.Options | FILE_SYNCHRONOUS_IO_NONALERT, null, 0);
+            handle = opened;
             return status;
         }
     }
@@ -180,6 +174,5 @@ internal sealed unsafe class RootedNames : IDisposable
         KnownFolders,
     }
 
-    /// <summary>The arguments of an open. With no access it only asks for the attributes, which needs no handle.</summary>
     private readonly record struct Call(uint Access, uint Disposition, uint Options, FileAttributes Attributes = 0);
 }

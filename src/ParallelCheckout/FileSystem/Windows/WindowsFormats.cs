@@ -24,6 +24,16 @@ internal static class WindowsFormats
             return -1;
         }
 
+        // File systems differ in how they answer a component that is too long.
+        const int LongestComponent = 255;
+        foreach (var component in MemoryExtensions.Split<char>(name[..length], '/'))
+        {
+            if (name[component].Length > LongestComponent)
+            {
+                return -1;
+            }
+        }
+
         name[..length].Replace('/', '\\');
         return length;
     }
