@@ -20,6 +20,12 @@ internal enum StepKind
 
     /// <summary>Name is the hook; Value holds its arguments, separated by spaces.</summary>
     RunHook,
+
+    /// <summary>Takes back the creation of the ref Name.</summary>
+    DeleteRef,
+
+    /// <summary>Takes back the setting Name.</summary>
+    UnsetConfig,
 }
 
 /// <summary>One thing to do once the files and the index are in place. Message goes to the reflog.</summary>

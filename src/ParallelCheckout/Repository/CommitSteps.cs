@@ -110,6 +110,12 @@ internal static class CommitSteps
             case StepKind.SetConfig:
                 repository.SetConfig(step.Name, step.Value);
                 break;
+            case StepKind.UnsetConfig:
+                repository.SetConfig(step.Name, null);
+                break;
+            case StepKind.DeleteRef:
+                repository.Refs.Delete(step.Name);
+                break;
             case StepKind.EndMerge:
                 EndMerge(repository);
                 break;

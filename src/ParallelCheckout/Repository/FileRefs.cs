@@ -119,6 +119,20 @@ internal sealed class FileRefs(IRepository repository) : IRefStore
         }
     }
 
+    public void Delete(string name)
+    {
+        if (Delegate is not null || !PackedRefs.Find(layout.CommonDirectory, name).IsNone)
+        {
+            new GitProgramRefs(repository).Delete(name);
+            return;
+        }
+
+        foreach (string file in new[] { PathOf(name), LogOf(name) }.Where(File.Exists))
+        {
+            File.Delete(file);
+        }
+    }
+
     public void DeleteRootRefs(params string[] names)
     {
         foreach (string name in names)

@@ -38,6 +38,8 @@ internal sealed class GitProgramRefs(IRepository repository) : IRefStore
 
     public void DetachHead(ObjectId id, string message) => Write(RefNames.Head, "update-ref", message, "--no-deref", RefNames.Head, id.ToString());
 
+    public void Delete(string name) => DeleteRootRefs(name);
+
     public void DeleteRootRefs(params string[] names) => ChildProcess
         .Run(Programs.Git(repository, "update-ref", "--no-deref", "--stdin"), string.Concat(names.Select(name => $"delete {name}\n")))
         .OrThrow($"remove {names[0]}");

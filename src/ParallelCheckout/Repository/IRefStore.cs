@@ -24,6 +24,9 @@ internal interface IRefStore
 
     void DetachHead(ObjectId id, string message);
 
+    /// <summary>Removes a ref, if it exists, with its log.</summary>
+    void Delete(string name);
+
     /// <summary>Removes those that exist of refs such as CHERRY_PICK_HEAD, which are never packed.</summary>
     void DeleteRootRefs(params string[] names);
 

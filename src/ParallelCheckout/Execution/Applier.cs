@@ -1,0 +1,170 @@
+using System.Collections.Concurrent;
+using ParallelCheckout.Conversion;
+using ParallelCheckout.FileSystem;
+using ParallelCheckout.Index;
+using ParallelCheckout.Objects;
+using ParallelCheckout.Planning;
+using ParallelCheckout.Threading;
+
+namespace ParallelCheckout.Execution;
+
+/// <summary>
+/// Takes a site's steps, in phases with a barrier between them. The constructor does all that can fail
+/// without a change: it finds every blob and downloads what is missing.
+/// </summary>
+internal sealed class Applier : IDisposable
+{
+    /// <summary>More than any file system takes as the target of a link.</summary>
+    private const int LongestLink = 32 * 1024;
+
+    /// <summary>Many paths with one content are still shared among the workers.</summary>
+    private const int MostCopiesAtOnce = 16;
+
+    private readonly Workspace workspace;
+    private readonly Site site;
+    private readonly Converter converter;
+    private readonly BlobWalk blobs;
+    private readonly ProgressMeter progress;
+    private readonly bool hasLinks;
+    private readonly List<int> direct = [];
+    private readonly List<int> filtered = [];
+    private readonly List<int> submodules = [];
+    private readonly ConcurrentQueue<Link> links = new();
+
+    /// <param name="entries">The index that attributes are read from.</param>
+    public Applier(Workspace workspace, Site site, IndexEntry[] entries, AttributeSource source)
+    {
+        (this.workspace, this.site) = (workspace, site);
+        hasLinks = LocalState.HasLinks(workspace.Repository.Config);
+        int[] writes = site.Where(i => site.Work[i].Does(Steps.Write));
+        progress = new ProgressMeter(workspace.Invocation.Feedback, "Writing files", writes.Length);
+        if (workspace.Objects.Fetcher is not null)
+        {
+            var wanted = writes.Select(i => site.Work[i].Target).Where(item => item.Mode != EntryMode.Submodule).Select(item => item.Id);
+            workspace.Objects.Recover([.. wanted, .. AttributeFiles.Blobs(site, entries)]);
+        }
+
+        var attributes = AttributeFiles.ForWriting(workspace, site, entries, source);
+        converter = new Converter(workspace.Repository, attributes, workspace.Invocation.Feedback, workspace.Invocation.Cancellation);
+        try
+        {
+            foreach (int i in writes)
+            {
+                ref readonly var work = ref site.Work[i];
+                (work.Target.Mode == EntryMode.Submodule ? submodules : work.Target.Mode.IsFile() && converter.IsExternal(work.Path) ? filtered : direct).Add(i);
+            }
+
+            bool isSmall = writes.Length < workspace.Repository.Config.GetInt("checkout.thresholdForParallelism");
+            blobs = Locate(direct, isSmall ? new WorkerPool(1, StorageKind.Solid, site.Pool.Cancellation) : site.Pool);
+            _ = Locate(filtered, site.Pool);
+            converter.Prepare(new FileList(site, Array.FindAll(writes, i => site.Work[i].Target.Mode.IsFile())), workspace.Objects, site.Pool);
+        }
+        catch
+        {
+            converter.Dispose();
+            throw;
+        }
+    }
+
+    /// <summary>Fills in what the steps come to, whether or not they are taken.</summary>
+    public static void Count(Site site, CheckoutReport report)
+    {
+        foreach (ref readonly var work in site.Work.AsSpan())
+        {
+            report.FilesWritten += work.Does(Steps.Write) && work.Target.Mode != EntryMode.Submodule ? 1 : 0;
+            report.FilesRemoved += work.Steps == Steps.Remove ? 1 : 0;
+        }
+    }
+
+    public void Run(PhaseClock clock)
+    {
+        var remover = new Remover(workspace, site);
+        remover.RemoveFiles();
+        remover.RemoveFolders();
+        clock.Lap("remove");
+
+        foreach (var level in site.Levels)
+        {
+            site.ForEach(level.FindAll(folder => folder.GetsFiles && folder.Found != FileKind.Folder), (files, folder) => folder.WasCreated = MakeFolder(files, folder.Path));
+        }
+
+        clock.Lap("folders");
+        blobs.Run(() => new Visitor(this), site.Pool.IsBlocking ? position => site.Spread(direct[position]) : null);
+        clock.Lap("write");
+        if (filtered.Count > 0)
+        {
+            converter.WriteExternal(new FileList(site, [.. filtered]), workspace.Objects, site.Pool, (position, content) =>
+            {
+                using var writer = new FileWriter(site, progress);
+                writer.Create(filtered[position], content, converter: null);
+            });
+            clock.Lap("filter");
+        }
+
+        // Links come after every file, so that nothing can be written through one.
+        Link[] pending = [.. links];
+        site.Pool.Run(pending.Length, () => new FileWriter(site, progress), (writer, i) => writer.CreateLink(pending[i].Item, pending[i].Target), batch: 64);
+        site.ForEach(submodules, MakeSubmoduleFolder);
+        progress.Finish();
+        clock.Report.BytesWritten += progress.Bytes;
+        clock.Lap("links");
+    }
+
+    public void Dispose() => converter.Dispose();
+
+    /// <summary>False when a folder is there already, under another spelling or made meanwhile.</summary>
+    private static bool MakeFolder(IWorkTree files, GitPath path) =>
+        files.CreateFolder(path)
+        || (files.Stat(path).Kind == FileKind.Folder ? false : throw new FileSystemException(FileError.Exists, "create the folder", path, "a file or link is in its place"));
+
+    private void MakeSubmoduleFolder(IWorkTree files, int item)
+    {
+        ref var work = ref site.Work[item];
+        if (work.Status.Kind != FileKind.Folder && MakeFolder(files, work.Path))
+        {
+            work.Status = new FileStatus(FileKind.Folder);
+            work.Steps |= Steps.Settled;
+        }
+
+        progress.AddFile();
+    }
+
+    private BlobWalk Locate(List<int> items, WorkerPool pool)
+    {
+        var ids = new ObjectId[items.Count];
+        for (int i = 0; i < ids.Length; i++)
+        {
+            ids[i] = site.Work[items[i]].Target.Id;
+        }
+
+        return new BlobWalk(workspace.Objects, pool, ids, position => site.Work[items[position]].Path.ToString()) { MostItemsAtOnce = MostCopiesAtOnce };
+    }
+
+    private sealed record Link(int Item, byte[] Target);
+
+    private sealed class Visitor(Applier applier) : IBlobVisitor
+    {
+        private readonly FileWriter writer = new(applier.site, applier.progress);
+
+        public void Visit(ReadOnlySpan<int> items, Blob blob)
+        {
+            foreach (int position in items)
+            {
+                int item = applier.direct[position];
+                ref readonly var work = ref applier.site.Work[item];
+                if (work.Target.Mode != EntryMode.Symlink || !applier.hasLinks)
+                {
+                    writer.Create(item, blob, work.Target.Mode.IsFile() ? applier.converter : null);
+                }
+                else
+                {
+                    applier.links.Enqueue(blob.Length <= LongestLink
+                        ? new Link(item, blob.Span.ToArray())
+                        : throw new FileSystemException(FileError.InvalidName, "link", work.Path, "its target is longer than any file system allows"));
+                }
+            }
+        }
+
+        public void Dispose() => writer.Dispose();
+    }
+}

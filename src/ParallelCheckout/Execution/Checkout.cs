@@ -1,0 +1,148 @@
+using ParallelCheckout.Execution.Recovering;
+using ParallelCheckout.Index;
+using ParallelCheckout.Naming;
+using ParallelCheckout.Objects;
+using ParallelCheckout.Planning;
+using ParallelCheckout.Repository;
+
+namespace ParallelCheckout.Execution;
+
+/// <summary>The one pipeline behind every command that writes to a work tree: lock, plan, guard, prepare, apply, commit.</summary>
+internal sealed class Checkout : IDisposable
+{
+    private readonly Workspace workspace;
+    private readonly string description;
+    private readonly PhaseClock clock;
+
+    /// <summary>Null on a dry run, which takes no lock.</summary>
+    private readonly Transaction? transaction;
+
+    private Checkout(Workspace workspace, string description)
+    {
+        (this.workspace, this.description) = (workspace, description);
+        clock = new PhaseClock(workspace);
+        _ = workspace.WorkTree;
+        transaction = workspace.Invocation.DryRun ? null : Transaction.Begin(workspace.Repository);
+        try
+        {
+            Index = Transaction.HasJournal(workspace.Repository) ? throw Recovery.Unfinished(workspace.Repository) : workspace.ReadIndex();
+        }
+        catch
+        {
+            transaction?.Dispose();
+            throw;
+        }
+
+        clock.Lap("open");
+    }
+
+    public GitIndex Index { get; }
+
+    /// <summary>Takes index.lock and reads the index. HEAD is to be read after this.</summary>
+    /// <param name="description">The command in words, for whoever finds it unfinished.</param>
+    public static Checkout Begin(Workspace workspace, string description) => new(workspace, description);
+
+    public static NameRules RulesOf(GitConfig config) => NameRules.Posix with
+    {
+        ProtectNtfs = config.GetBool("core.protectNTFS") ?? true,
+        ProtectHfs = config.GetBool("core.protectHFS") ?? OperatingSystem.IsMacOS(),
+    };
+
+    /// <summary>With no index yet, nothing counts as a staged deletion, so the old tree has no say.</summary>
+    public Merge TwoWay(ObjectId oldTree, ObjectId newTree)
+    {
+        if (Index.HasUnmerged)
+        {
+            var refusal = new Refusal();
+            refusal.Add("these files have unresolved conflicts", [.. Index.Unmerged.Select(entry => entry.Path)], "Resolve them and 'git add' them first.");
+            refusal.ThrowIfAny();
+        }
+
+        return TreeMerge.TwoWay(Index.Entries, TreeDiff.Compare(workspace.Objects, Index.Exists ? oldTree : default, newTree, workspace.Pool));
+    }
+
+    public Merge OneWay(ObjectId tree) => TreeMerge.OneWay(Index.Entries, TreeDiff.List(workspace.Objects, tree, workspace.Pool));
+
+    /// <param name="steps">What follows the files: refs, settings, hooks.</param>
+    public CheckoutReport Run(Merge merge, IReadOnlyList<CommitStep> steps)
+    {
+        var planner = new Planner(Index, merge);
+        var plan = planner.Finish(isWithheld: _ => false);
+        Guard.CheckPaths(plan, RulesOf(workspace.Repository.Config));
+        clock.Lap("plan");
+
+        var site = new Site(workspace.WorkTree, workspace.Pool, plan.Work);
+        using (var local = new LocalState(workspace, Index.Written, () => AttributeFiles.ForReading(workspace, site, Index.Entries, AttributeSource.WorkTreeFirst)))
+        {
+            new Guard(workspace, plan, site, local).Run(IgnoredFiles.Overwrite);
+        }
+
+        CommitSteps.Check(workspace.Repository, steps);
+        Applier.Count(site, clock.Report);
+        clock.Lap("guard");
+        if (transaction is not null)
+        {
+            Change(transaction, plan, site, steps);
+            clock.Report.HookExitCode = CommitSteps.RunHooks(workspace.Repository, steps, workspace.Invocation.Feedback);
+        }
+
+        return clock.Finish();
+    }
+
+    /// <summary>For a command that changes neither the index nor a file, such as making a branch where HEAD is.</summary>
+    public CheckoutReport RunSteps(IReadOnlyList<CommitStep> steps)
+    {
+        CommitSteps.Check(workspace.Repository, steps);
+        if (transaction is not null)
+        {
+            CommitSteps.Apply(workspace.Repository, steps);
+            transaction.Dispose();
+            clock.Report.HookExitCode = CommitSteps.RunHooks(workspace.Repository, steps, workspace.Invocation.Feedback);
+        }
+
+        clock.Lap("commit");
+        return clock.Finish();
+    }
+
+    public void Dispose() => transaction?.Dispose();
+
+    private void Change(Transaction transaction, Plan plan, Site site, IReadOnlyList<CommitStep> steps)
+    {
+        using var index = new IndexUpdate(workspace, plan);
+        using var applier = new Applier(workspace, site, plan.Entries, plan.Merge.IsWholeTree ? AttributeSource.IndexFirst : AttributeSource.WorkTreeFirst);
+        RacyEntries.Smudge(workspace, plan.Entries, Index.Written, site);
+        workspace.Invocation.Cancellation.ThrowIfCancellationRequested();
+        transaction.Record(Operation.Of(workspace.Repository, description, plan, steps), plan);
+        clock.Lap("prepare");
+
+        bool startsEmpty = Index.Entries.Length == 0 && site.Debris.Count == 0;
+        try
+        {
+            applier.Run(clock);
+            transaction.Stage(index.Write);
+            startsEmpty = false;
+            transaction.Commit(steps, CommitSteps.Apply);
+        }
+        catch (Exception failure)
+        {
+            throw Failures.Explain(failure, startsEmpty && TakeBack(transaction, site) ? "Nothing was checked out." : Recovery.Advice);
+        }
+
+        clock.Lap("commit");
+    }
+
+    /// <summary>There is no earlier state to guard in an empty work tree, so a fault need not leave a lock.</summary>
+    private bool TakeBack(Transaction transaction, Site site)
+    {
+        try
+        {
+            new Remover(workspace, site).RemoveWhatWasWritten();
+            transaction.Forget();
+            return true;
+        }
+        catch (Exception failure) when (failure is IOException or OperationCanceledException)
+        {
+            return false;
+        }
+    }
+}

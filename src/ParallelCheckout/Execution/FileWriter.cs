@@ -1,0 +1,61 @@
+using ParallelCheckout.Conversion;
+using ParallelCheckout.FileSystem;
+using ParallelCheckout.Objects;
+using ParallelCheckout.Planning;
+
+namespace ParallelCheckout.Execution;
+
+/// <summary>One worker's pen: creates a site's files, and is the stream that their content is written to, so that it can count it.</summary>
+internal sealed class FileWriter(Site site, ProgressMeter progress) : WriteOnlyStream
+{
+    private readonly IWorkTree files = site.Files.Fork();
+    private NewFile? file;
+
+    /// <param name="converter">Null writes the content as it is.</param>
+    public void Create(int item, Blob content, Converter? converter)
+    {
+        ref var work = ref site.Work[item];
+        using (file = files.CreateFile(work.Path, work.Target.Mode == EntryMode.Executable))
+        {
+            if (converter is null)
+            {
+                content.CopyTo(this);
+            }
+            else
+            {
+                converter.Write(work.Path, work.Target.Id, content, this);
+            }
+
+            Settle(ref work, FileKind.File, file.Commit());
+        }
+    }
+
+    public void CreateLink(int item, byte[] target)
+    {
+        ref var work = ref site.Work[item];
+        Settle(ref work, FileKind.Link, files.CreateLink(work.Path, target, LinkKind.File));
+    }
+
+    public override void Write(ReadOnlySpan<byte> buffer)
+    {
+        site.Pool.Cancellation.ThrowIfCancellationRequested();
+        if (!buffer.IsEmpty)
+        {
+            file!.Write(buffer);
+            progress.AddBytes(buffer.Length);
+        }
+    }
+
+    protected override void Dispose(bool disposing)
+    {
+        files.Dispose();
+        base.Dispose(disposing);
+    }
+
+    private void Settle(ref PathWork work, FileKind kind, in StatData stat)
+    {
+        work.Status = new FileStatus(kind, Stat: stat);
+        work.Steps |= Steps.Settled;
+        progress.AddFile();
+    }
+}

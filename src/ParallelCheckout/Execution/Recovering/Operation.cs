@@ -1,0 +1,58 @@
+using ParallelCheckout.FileSystem;
+using ParallelCheckout.Objects;
+using ParallelCheckout.Planning;
+using ParallelCheckout.Repository;
+
+namespace ParallelCheckout.Execution.Recovering;
+
+/// <summary>What the journal says besides its paths: the command, the state it started from, and the steps forward and back.</summary>
+/// <param name="Settings">The command's <c>-c</c> settings, which bear on what its files are to hold.</param>
+/// <param name="IndexWritten">Tells two indexes apart where <c>index.skipHash</c> leaves them no checksum.</param>
+internal sealed record Operation(
+    string Description,
+    IReadOnlyList<string> Settings,
+    Head Head,
+    ObjectId IndexChecksum,
+    Timestamp IndexWritten,
+    IReadOnlyList<CommitStep> Steps,
+    IReadOnlyList<CommitStep> Undo)
+{
+    private const string UndoMessage = "pcheckout: abort";
+
+    /// <summary>When the journal was written, by the volume's clock.</summary>
+    public Timestamp Recorded { get; init; }
+
+    public static Operation Of(IRepository repository, string description, Plan plan, IReadOnlyList<CommitStep> steps)
+    {
+        var head = repository.ReadHead();
+        List<CommitStep> undo = [];
+        foreach (var step in steps)
+        {
+            if (Inverse(repository, head, step) is { } inverse)
+            {
+                undo.Insert(0, inverse);
+            }
+        }
+
+        return new Operation(description, repository.Config.Settings, head, plan.Before.Checksum, plan.Before.Written, steps, undo);
+    }
+
+    /// <summary>Whether HEAD is where the operation found it, or where one of its steps put it.</summary>
+    public bool Explains(Head now) =>
+        (now.Branch == Head.Branch || Steps.Any(step => now.Branch is null ? step.Kind == StepKind.DetachHead : step.Kind == StepKind.AttachHead && step.Name == now.Branch))
+        && (now.Commit == Head.Commit
+            || now.Branch != Head.Branch && now.Branch is not null
+            || Steps.Any(step => step.Kind is StepKind.SetRef or StepKind.DetachHead && step.Value == now.Commit.ToString()));
+
+    private static CommitStep? Inverse(IRepository repository, Head head, CommitStep step) => step.Kind switch
+    {
+        StepKind.SetRef => repository.ReadRef(step.Name) is { IsNone: false } old
+            ? new CommitStep(StepKind.SetRef, step.Name, old.ToString(), UndoMessage)
+            : new CommitStep(StepKind.DeleteRef, step.Name == RefNames.Head ? head.Branch! : step.Name),
+        StepKind.AttachHead or StepKind.DetachHead => head.Branch is null
+            ? new CommitStep(StepKind.DetachHead, Value: head.Commit.ToString(), Message: UndoMessage)
+            : new CommitStep(StepKind.AttachHead, head.Branch, Message: UndoMessage),
+        StepKind.SetConfig => repository.Config.Get(step.Name) is { } value ? step with { Value = value } : new CommitStep(StepKind.UnsetConfig, step.Name),
+        _ => null,
+    };
+}

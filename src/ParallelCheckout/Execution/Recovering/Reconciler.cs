@@ -1,0 +1,112 @@
+using ParallelCheckout.FileSystem;
+using ParallelCheckout.Index;
+using ParallelCheckout.Objects;
+using ParallelCheckout.Planning;
+
+namespace ParallelCheckout.Execution.Recovering;
+
+internal enum Direction
+{
+    Forward,
+    Back,
+}
+
+/// <summary>
+/// Guard's counterpart for an interrupted plan: decides from the disk what is left to do in either direction.
+/// It refuses nothing. Whatever is in the way and is neither side's content is saved first.
+/// </summary>
+internal sealed class Reconciler(Workspace workspace, Operation operation, Plan recorded, Direction direction)
+{
+    private readonly List<Obstacle> unknown = [];
+
+    /// <param name="plan">The plan that leads from the present disk to the wanted side.</param>
+    public Site Run(CheckoutReport report, out Plan plan)
+    {
+        plan = direction == Direction.Forward ? recorded with { Work = [.. recorded.Work] } : Reversed();
+        Guard.CheckPaths(recorded, Checkout.RulesOf(workspace.Repository.Config));
+        var site = new Site(workspace.WorkTree, workspace.Pool, plan.Work);
+        site.Survey();
+
+        // Each side's files were converted by that side's attributes.
+        using var before = StateOf(site, recorded.Before.Entries);
+        using var after = StateOf(site, recorded.Entries);
+        site.ForEach(site.Where(_ => true), () => new FileReader(site.Files, workspace.Objects), (reader, i) => Decide(site, i, reader, before, after));
+        site.MarkFolders();
+        var obstacles = Obstacles.Find(site).FindAll(obstacle => obstacle.MustGo && obstacle.Kind != FileKind.Folder);
+        site.Debris.AddRange(obstacles.Select(obstacle => obstacle.Path));
+        unknown.AddRange(obstacles);
+        if (unknown.Count > 0 && !workspace.Invocation.DryRun)
+        {
+            SavedFiles.Keep(workspace, unknown, report);
+        }
+
+        return site;
+    }
+
+    private LocalState StateOf(Site site, IndexEntry[] entries) =>
+        new(workspace, default, () => AttributeFiles.ForReading(workspace, site, entries, AttributeSource.IndexFirst));
+
+    /// <summary>The index stays as it is, and a file that the user had deleted is not brought back.</summary>
+    private Plan Reversed()
+    {
+        var work = Array.ConvertAll(recorded.Work, forward => new PathWork
+        {
+            Path = forward.Path,
+            Was = forward.Target,
+            Target = forward.Status.Exists ? forward.Was : default,
+            Old = forward.Old,
+            New = forward.Old,
+        });
+        return new Plan(recorded.Before, recorded.Merge with { IsWholeTree = false }, [.. recorded.Before.Entries], [], work);
+    }
+
+    private void Decide(Site site, int item, FileReader reader, LocalState before, LocalState after)
+    {
+        ref var work = ref site.Work[item];
+        ref readonly var forward = ref recorded.Work[item];
+        var now = work.Status;
+        var write = work.Target.Exists ? Steps.Write : Steps.None;
+        if (!now.Exists || now.Kind == FileKind.Folder)
+        {
+            // A folder that was there from the start is the user's or a submodule's, not something to undo.
+            bool stays = direction == Direction.Back && now.Kind == FileKind.Folder && forward.Status.Kind == FileKind.Folder;
+            work.Steps = stays ? Steps.None : write;
+            if (now.Kind == FileKind.Folder && !stays && work.Was.Mode == EntryMode.Submodule && !work.Target.Exists)
+            {
+                lock (unknown)
+                {
+                    site.OldFolders.Add(work.Path);
+                }
+            }
+
+            return;
+        }
+
+        bool looksAsSeen = now.Kind == forward.Status.Kind && now.Stat with { Device = 0, User = 0, Group = 0 } == forward.Status.Stat;
+        if (looksAsSeen && direction == Direction.Back)
+        {
+            // The operation never got to it, so it keeps even the changes that -f was about to discard.
+            return;
+        }
+
+        bool isUntouched = looksAsSeen && !LocalState.IsRacy(now.Stat.Modified, operation.Recorded);
+        var (wanted, other) = direction == Direction.Forward ? (after, before) : (before, after);
+        if (!looksAsSeen && wanted.Holds(reader, work.Path, now, work.Target) && IsConvertedAlike(work))
+        {
+            work.Steps = Steps.Settled;
+            return;
+        }
+
+        work.Steps = Steps.Remove | write;
+        if (!isUntouched && !other.Holds(reader, work.Path, now, work.Was) && !wanted.Holds(reader, work.Path, now, work.Target))
+        {
+            lock (unknown)
+            {
+                unknown.Add(new Obstacle(work.Path, now.Kind));
+            }
+        }
+    }
+
+    /// <summary>Where both sides hold one blob, the file was to be rewritten for its form, which the hash cannot see.</summary>
+    private static bool IsConvertedAlike(in PathWork work) => work.Was.Id != work.Target.Id;
+}

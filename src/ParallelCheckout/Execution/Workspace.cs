@@ -1,0 +1,64 @@
+using ParallelCheckout.FileSystem;
+using ParallelCheckout.Index;
+using ParallelCheckout.Objects;
+using ParallelCheckout.Repository;
+using ParallelCheckout.Threading;
+
+namespace ParallelCheckout.Execution;
+
+/// <summary>What a command works with: one repository, its objects and files, and the pool.</summary>
+internal sealed class Workspace : IDisposable
+{
+    private IWorkTree? workTree;
+
+    /// <param name="pool">Given when several repositories share one, as submodules do.</param>
+    /// <param name="destination">Where files will be written, if not to the work tree.</param>
+    public Workspace(Invocation invocation, IRepository repository, WorkerPool? pool = null, string? destination = null)
+    {
+        Invocation = invocation;
+        Repository = repository;
+        Objects = ObjectStore.Open(repository.Layout.ObjectsDirectory, repository.Format, repository.Replacements());
+        if (Promisor.IsPartialClone(repository.Config))
+        {
+            Objects.Fetcher = missing => Promisor.Fetch(repository, missing, invocation.Feedback, invocation.Cancellation);
+        }
+
+        // Slow objects are met by reading ahead. Only a remote store also wants more workers, to overlap its reads.
+        FileStorage = Storage.Probe(destination ?? repository.Layout.Root);
+        var storage = Objects.Storage == StorageKind.Remote && FileStorage == StorageKind.Solid ? StorageKind.Remote : FileStorage;
+        Pool = pool ?? new WorkerPool(invocation.Workers ?? ConfiguredWorkers(repository.Config), storage, invocation.Cancellation);
+    }
+
+    public Invocation Invocation { get; }
+
+    public IRepository Repository { get; }
+
+    public ObjectStore Objects { get; }
+
+    public WorkerPool Pool { get; }
+
+    public StorageKind FileStorage { get; }
+
+    public IWorkTree WorkTree => workTree ??= OpenFiles(Repository.Layout.WorkTree
+        ?? throw CheckoutException.Fatal($"'{Repository.Layout.GitDirectory}' has no work tree here. Run this in one, or use 'pcheckout export'."));
+
+    public static Workspace Open(Invocation invocation) => new(invocation, Repositories.Open(invocation));
+
+    public GitIndex ReadIndex() => IndexReader.Read(Repository.Layout.IndexFile, Repository.Format, () => Objects, Repository.Layout.GitDirectory);
+
+    public IWorkTree OpenFiles(string root)
+    {
+        var files = WorkTrees.Open(root);
+        return Invocation.WrapWorkTree?.Invoke(files) ?? files;
+    }
+
+    public void Dispose()
+    {
+        workTree?.Dispose();
+        Objects.Dispose();
+    }
+
+    /// <summary>As in git, a count below one means a worker for each core.</summary>
+    private static int? ConfiguredWorkers(GitConfig config) =>
+        config.GetInt("checkout.workers") is not { } count ? null : count < 1 ? Environment.ProcessorCount : (int)Math.Min(count, int.MaxValue);
+}

@@ -1,0 +1,67 @@
+using ParallelCheckout.Index;
+
+namespace ParallelCheckout.Planning;
+
+/// <summary>An index cannot hold both "a" and "a/b". This finds the staged entries that stand in the way of new ones.</summary>
+internal static class FileFolderClashes
+{
+    /// <summary>The merge with those entries removed as well, or counted as conflicts when local changes are protected.</summary>
+    public static Merge Settle(IndexEntry[] index, Merge merge)
+    {
+        HashSet<GitPath>? clashing = null;
+        GitPath cleared = default;
+        int at = 0;
+        foreach (ref readonly var edit in index.Length == 0 ? [] : merge.Edits.AsSpan())
+        {
+            if (!edit.Item.Exists || edit.Scope == EditScope.WorkTreeOnly || TreeMerge.Seek(index, edit.Path, ref at))
+            {
+                continue;
+            }
+
+            for (var folder = edit.Path.Parent; !folder.IsRoot && !cleared.IsInside(folder); folder = folder.Parent)
+            {
+                if (GitIndex.Find(index, folder) >= 0)
+                {
+                    Note(folder);
+                }
+            }
+
+            cleared = edit.Path;
+            int below = at;
+            TreeMerge.Seek(index, edit.Path.Child([]), ref below);
+            for (; below < index.Length && index[below].Path.IsInside(edit.Path); below++)
+            {
+                Note(index[below].Path);
+            }
+        }
+
+        return clashing is null ? merge : Settle(merge, clashing);
+
+        void Note(GitPath path)
+        {
+            if (!IsEdited(merge.Edits, path))
+            {
+                (clashing ??= []).Add(path);
+            }
+        }
+    }
+
+    private static Merge Settle(Merge merge, HashSet<GitPath> clashing)
+    {
+        if (merge.Local == LocalChanges.Protect)
+        {
+            return merge with { Conflicts = [.. merge.Conflicts.Union(clashing).Order()] };
+        }
+
+        // Their files are not removed as such; those that are in the way on disk go for that reason.
+        var removals = clashing.Select(path => new PathEdit(path, default, EditScope.IndexOnly));
+        return merge with { Edits = [.. merge.Edits.Concat(removals).OrderBy(edit => edit.Path)] };
+    }
+
+    private static bool IsEdited(PathEdit[] edits, GitPath path) => edits.AsSpan().BinarySearch(new ByPath(path)) >= 0;
+
+    private readonly struct ByPath(GitPath path) : IComparable<PathEdit>
+    {
+        public int CompareTo(PathEdit other) => path.CompareTo(other.Path);
+    }
+}

@@ -1,0 +1,33 @@
+using ParallelCheckout.Objects;
+
+namespace ParallelCheckout.Planning;
+
+internal enum EditScope : byte
+{
+    Both,
+    IndexOnly,
+    WorkTreeOnly,
+}
+
+/// <summary>What a path is to become. An item that does not exist removes it.</summary>
+internal readonly record struct PathEdit(GitPath Path, TreeItem Item, EditScope Scope = EditScope.Both);
+
+internal enum LocalChanges
+{
+    /// <summary>Anything of the user's that an edit would overwrite refuses the whole operation.</summary>
+    Protect,
+
+    /// <summary>It is overwritten. An edit that equals the index rewrites the file only if that is changed or missing.</summary>
+    Discard,
+}
+
+/// <summary>What a command asks of the index and the work tree. Every writing command is a way to build one.</summary>
+/// <param name="Edits">Sorted by path, one for each.</param>
+internal sealed record Merge(PathEdit[] Edits, LocalChanges Local)
+{
+    /// <summary>A move to another tree, as opposed to a restore of some paths.</summary>
+    public bool IsWholeTree { get; init; }
+
+    /// <summary>Paths whose staged changes stand against the move.</summary>
+    public IReadOnlyList<GitPath> Conflicts { get; init; } = [];
+}
