@@ -5,6 +5,15 @@ internal static class CommandList
 {
     private static readonly Entry[] Entries =
     [
+        new("switch", () => new SwitchCommand()),
+        new("checkout", () => new CheckoutCommand()),
+        new("restore", () => new RestoreCommand()),
+        new("reset", () => new ResetCommand()),
+        new("merge", () => new MergeCommand()),
+        new("export", () => new ExportCommand()),
+        new("resume", () => new ResumeCommand()),
+        new("abort", () => new AbortCommand()),
+        new("completion", () => new CompletionCommand()),
     ];
 
     public static IEnumerable<Subcommand> CreateAll() => Entries.Select(entry => entry.Create());

@@ -48,15 +48,15 @@ internal abstract class Subcommand : Command
     protected abstract int Run(CommandLine line, Session session);
 
     /// <summary>Declares an option without a value. A null description hides it from the help.</summary>
-    protected Option Flag(string? description, string name, params string[] aliases) =>
+    public Option Flag(string? description, string name, params string[] aliases) =>
         Declare(new Option<bool>(name, aliases) { Arity = ArgumentArity.Zero }, description);
 
     /// <summary>Declares an option that takes one value each time it is given.</summary>
-    protected Option Valued(string valueName, string description, string name, params string[] aliases) =>
+    public Option Valued(string valueName, string description, string name, params string[] aliases) =>
         Declare(new Option<string[]>(name, aliases) { Arity = ArgumentArity.OneOrMore, HelpName = valueName }, description);
 
     /// <summary>Declares <c>--name</c> and <c>--no-name</c>.</summary>
-    protected Toggle Toggle(string description, string name, params string[] aliases) =>
+    public Toggle Toggle(string description, string name, params string[] aliases) =>
         new(Flag(description, name, aliases), Flag($"The opposite of {name}.", $"--no-{name[2..]}"));
 
     private Option Declare(Option option, string? description)

@@ -1,0 +1,46 @@
+using ParallelCheckout.Execution;
+using ParallelCheckout.Operations;
+using ParallelCheckout.Planning;
+
+namespace ParallelCheckout.Cli.Commands;
+
+internal sealed class CheckoutCommand : WritingCommand
+{
+    private readonly BranchOptions branch;
+    private readonly PathOptions paths;
+
+    public CheckoutCommand()
+        : base("checkout", "[revision] [--] [pathspec]", "Switch to a branch or commit, or restore files from one.")
+    {
+        branch = new(
+            this,
+            create: Valued("name", "Create this branch and switch to it.", "-b"),
+            reset: Valued("name", "The same, but move the branch if it exists.", "-B"),
+            force: Flag("Throw away local changes and whatever is in the way.", "--force", "-f"));
+        paths = new(this);
+    }
+
+    protected override string[] Examples => ["checkout main", "checkout -b fix origin/main", "checkout -f v1.0", "checkout main -- docs"];
+
+    protected override CheckoutReport Write(CommandLine line, Session session)
+    {
+        var request = branch.Read(line);
+        string[]? listed = paths.Listed(line, session, others: Math.Max(line.Operands.Length - 1, 0) + (line.Paths?.Length ?? 0));
+        using var workspace = Workspace.Open(session.Invocation);
+        var (revision, pathspecs) = CheckoutOperands.Divide(workspace, request, line.Operands, listed ?? line.Paths);
+        if (pathspecs.Length == 0)
+        {
+            // An empty list of paths must never turn into a switch.
+            return paths.AnyGiven(line) || listed is not null
+                ? throw CheckoutException.Fatal("These options need paths to check out.")
+                : Switch.Run(workspace, request with { Target = revision });
+        }
+
+        if (request.NewBranch is not null || request.Detach || request.Tracking != TrackMode.AsConfigured)
+        {
+            throw CheckoutException.Fatal($"'{pathspecs[0]}' is not a commit, and paths do not go with options that switch branches.");
+        }
+
+        return Restore.Run(workspace, revision, pathspecs, paths.Read(line, new PathRules(EditScope.Both) { Overlay = true, IgnoreUnmerged = request.Force }));
+    }
+}

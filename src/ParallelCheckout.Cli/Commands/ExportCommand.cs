@@ -1,0 +1,14 @@
+using ParallelCheckout.Operations;
+
+namespace ParallelCheckout.Cli.Commands;
+
+internal sealed class ExportCommand() : WritingCommand("export", "revision dir [-- pathspec]", "Write the files of a revision to a folder, with no index and no .git.")
+{
+    protected override string[] Examples => ["export v1.0 ../release", "-C project.git export main ../site -- docs"];
+
+    protected override CheckoutReport Write(CommandLine line, Session session)
+    {
+        string[] operands = line.AllOperands(2, int.MaxValue);
+        return TreeExport.Run(session.Invocation, operands[0], operands[1], operands[2..]);
+    }
+}

@@ -1,0 +1,39 @@
+using System.CommandLine;
+using ParallelCheckout.Execution;
+using ParallelCheckout.Operations;
+using ParallelCheckout.Planning;
+
+namespace ParallelCheckout.Cli.Commands;
+
+internal sealed class RestoreCommand : WritingCommand
+{
+    private readonly Option source, staged, worktree, ignoreUnmerged;
+    private readonly PathOptions paths;
+
+    public RestoreCommand()
+        : base("restore", "pathspec", "Restore files, throwing away their local changes.")
+    {
+        source = Valued("revision", "Take the files from here. The default is the index, or HEAD with --staged.", "--source", "-s");
+        staged = Flag("Restore the index.", "--staged", "-S");
+        worktree = Flag("Restore the work tree (the default).", "--worktree", "-W");
+        ignoreUnmerged = Flag("Pass over unmerged paths.", "--ignore-unmerged");
+        paths = new(this);
+    }
+
+    protected override string[] Examples => ["restore .", "restore --staged --worktree src", "restore --source=main~2 '*.cs'"];
+
+    protected override CheckoutReport Write(CommandLine line, Session session)
+    {
+        string[] operands = line.AllOperands(0, int.MaxValue);
+        string[] pathspecs = paths.Listed(line, session, operands.Length) ?? operands;
+        if (pathspecs.Length == 0)
+        {
+            throw CheckoutException.Fatal("Name the paths to restore; '.' is everything in this folder.");
+        }
+
+        var scope = !line.Has(staged) ? EditScope.WorkTreeOnly : line.Has(worktree) ? EditScope.Both : EditScope.IndexOnly;
+        var rules = paths.Read(line, new PathRules(scope) { IgnoreUnmerged = line.Has(ignoreUnmerged) });
+        using var workspace = Workspace.Open(session.Invocation);
+        return Restore.Run(workspace, line.Value(source) ?? (line.Has(staged) ? "HEAD" : null), pathspecs, rules);
+    }
+}

@@ -1,0 +1,26 @@
+using ParallelCheckout.Execution;
+using ParallelCheckout.Operations;
+
+namespace ParallelCheckout.Cli.Commands;
+
+internal sealed class SwitchCommand : WritingCommand
+{
+    private readonly BranchOptions branch;
+
+    public SwitchCommand()
+        : base("switch", "branch", "Switch to a branch, keeping local changes.") =>
+        branch = new(
+            this,
+            create: Valued("name", "Create this branch and switch to it.", "--create", "-c"),
+            reset: Valued("name", "The same, but move the branch if it exists.", "--force-create", "-C"),
+            force: Flag("Throw away local changes and whatever is in the way.", "--force", "-f", "--discard-changes"));
+
+    protected override string[] Examples => ["switch main", "switch -", "switch -c fix origin/main", "switch --detach v1.0"];
+
+    protected override CheckoutReport Write(CommandLine line, Session session)
+    {
+        var request = branch.Read(line) with { Target = line.AllOperands(0, 1) is [var target] ? target : null, OnlyBranches = true };
+        using var workspace = Workspace.Open(session.Invocation);
+        return Switch.Run(workspace, request);
+    }
+}

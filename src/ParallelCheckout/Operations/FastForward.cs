@@ -1,0 +1,70 @@
+using ParallelCheckout.Execution;
+using ParallelCheckout.Objects;
+using ParallelCheckout.Repository;
+
+namespace ParallelCheckout.Operations;
+
+/// <summary><c>merge --ff-only</c>.</summary>
+internal static class FastForward
+{
+    /// <summary>A null <paramref name="revision"/> is the branch's upstream.</summary>
+    public static CheckoutReport Merge(Workspace workspace, string? revision)
+    {
+        var repository = workspace.Repository;
+        string name = revision == "-" ? "@{-1}" : revision ?? Upstream(repository);
+        return repository.Resolve(Revisions.Expand(repository, name)) is { IsNone: false } target
+            ? Run(workspace, target, $"merge {name}")
+            : throw new CheckoutException(FailureKind.Refused, Revisions.Unknown(name).Message);
+    }
+
+    /// <summary>Moves to a commit or a tag of one. The reflog calls this <paramref name="action"/>.</summary>
+    public static CheckoutReport Run(Workspace workspace, ObjectId target, string action)
+    {
+        var repository = workspace.Repository;
+        var feedback = workspace.Invocation.Feedback;
+        using var checkout = Checkout.Begin(workspace, action);
+        using var reader = workspace.Objects.NewReader();
+        RefuseState(repository, checkout);
+        var (from, to) = (repository.ReadHead().Commit, reader.PeelToCommit(target));
+        IReadOnlyList<ObjectId> bases = from.IsNone || from == to ? [from] : repository.MergeBases(from, to);
+        if (bases.Contains(to))
+        {
+            feedback.Note("Already up to date.");
+            return checkout.RunSteps([HardReset.RememberHead(from)]);
+        }
+
+        if (!bases.Contains(from))
+        {
+            throw CheckoutException.Fatal($"HEAD has commits that {Revisions.Abbreviate(to)} lacks, so this is no fast-forward. Use 'git merge' or 'git rebase'.");
+        }
+
+        var report = checkout.Run(
+            checkout.TwoWay(Revisions.TreeOf(reader, from), reader.PeelToTree(to)),
+            from.IsNone ? HardReset.MoveHead(from, to, "initial pull") : [.. HardReset.MoveHead(from, to, $"{Reflog.Action ?? action}: Fast-forward"), new(StepKind.RunHook, "post-merge", "0")]);
+        feedback.Note($"Fast-forwarded to {Revisions.Describe(reader, to)}");
+
+        // This hook cannot fail a merge.
+        report.HookExitCode = 0;
+        return report;
+    }
+
+    private static string Upstream(IRepository repository) =>
+        repository.ReadHead().Branch is { } branch && repository.Config.GetBool("merge.defaultToUpstream") != false
+            && Tracking.Upstream(repository.Config, RefNames.Short(branch)) is { } upstream
+            ? upstream.LocalRef
+            : throw CheckoutException.Fatal("There is no upstream to merge. Name a revision, or set one with 'git branch --set-upstream-to'.");
+
+    private static void RefuseState(IRepository repository, Checkout checkout)
+    {
+        GitInProgress.RefuseMerge(repository);
+        if (checkout.Index.HasUnmerged)
+        {
+            throw CheckoutException.Fatal("The index has unresolved conflicts. Resolve them and 'git add' the files first.");
+        }
+
+        if (repository.Config.GetBool("merge.verifySignatures") == true)
+        {
+            throw CheckoutException.Fatal("merge.verifySignatures is set, and pcheckout checks no signatures. Use git for this.");
+        }
+    }
+}

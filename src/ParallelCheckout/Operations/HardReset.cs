@@ -1,0 +1,37 @@
+using ParallelCheckout.Execution;
+using ParallelCheckout.Objects;
+using ParallelCheckout.Repository;
+
+namespace ParallelCheckout.Operations;
+
+/// <summary><c>reset --hard</c>.</summary>
+internal static class HardReset
+{
+    /// <summary>A null <paramref name="revision"/> is HEAD, which may then be unborn.</summary>
+    public static CheckoutReport Run(Workspace workspace, string? revision)
+    {
+        var repository = workspace.Repository;
+        string name = revision ?? RefNames.Head;
+        using var checkout = Checkout.Begin(workspace, $"reset to {name}");
+        using var reader = workspace.Objects.NewReader();
+        var head = repository.ReadHead();
+        var commit = name == RefNames.Head ? head.Commit : reader.PeelToCommit(Revisions.Known(repository.Resolve(name), name));
+        var steps = commit.IsNone ? [] : MoveHead(head.Commit, commit, Reflog.Action is { } action ? $"{action}: updating HEAD" : $"reset: moving to {name}");
+        var report = checkout.Run(checkout.OneWay(Revisions.TreeOf(reader, commit)), [.. steps, new(StepKind.EndMerge)]);
+        if (!commit.IsNone)
+        {
+            workspace.Invocation.Feedback.Note($"HEAD is now at {Revisions.Describe(reader, commit)}");
+        }
+
+        return report;
+    }
+
+    /// <summary>Moves HEAD with its branch, and leaves the way back in ORIG_HEAD.</summary>
+    public static CommitStep[] MoveHead(ObjectId from, ObjectId to, string message)
+    {
+        CommitStep move = new(StepKind.SetRef, RefNames.Head, to.ToString(), message);
+        return from.IsNone ? [move] : [RememberHead(from), move];
+    }
+
+    public static CommitStep RememberHead(ObjectId commit) => new(StepKind.SetRef, "ORIG_HEAD", commit.ToString(), "updating ORIG_HEAD");
+}

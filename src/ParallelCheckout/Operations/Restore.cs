@@ -1,0 +1,46 @@
+using ParallelCheckout.Execution;
+using ParallelCheckout.Objects;
+using ParallelCheckout.Patterns;
+using ParallelCheckout.Planning;
+using ParallelCheckout.Repository;
+
+namespace ParallelCheckout.Operations;
+
+/// <summary><c>restore</c>, and <c>checkout</c> with paths.</summary>
+internal static class Restore
+{
+    /// <summary>Restores from a revision or tree, or with a null <paramref name="source"/> from the index.</summary>
+    public static CheckoutReport Run(Workspace workspace, string? source, string[] pathspecs, PathRules rules)
+    {
+        if (rules.Side != ConflictSide.None && (source is not null || rules.IgnoreUnmerged))
+        {
+            throw CheckoutException.Fatal("--ours and --theirs choose a side of a conflict in the index, so they go with no revision, --staged, --force or --ignore-unmerged.");
+        }
+
+        var repository = workspace.Repository;
+        var pathspec = Pathspec.Parse(pathspecs, repository.Layout.Prefix, repository.Layout.WorkTree);
+        using var checkout = Checkout.Begin(workspace, $"restore from {source ?? "the index"}");
+        using var reader = workspace.Objects.NewReader();
+        var files = source is null ? null : TreeDiff.List(workspace.Objects, reader.PeelToTree(Revisions.Known(Revisions.Find(repository, source), source)), workspace.Pool);
+        var plan = new PathMerge(checkout.Index, files, pathspec, pathspecs.Length, rules);
+        RefuseUnmatched(pathspecs, plan.Hits, source ?? "the index");
+        if (plan.Unmerged.Count > 0)
+        {
+            string paths = $"\n\t{string.Join("\n\t", plan.Unmerged)}";
+            workspace.Invocation.Feedback.Warn(rules.IgnoreUnmerged
+                ? $"These paths have conflicts and stay as they are:{paths}"
+                : throw CheckoutException.Refused($"These paths have conflicts, and no version to write:{paths}\nChoose a side that has them with --ours or --theirs, or name a revision."));
+        }
+
+        return PostCheckout.Judge(checkout.Run(plan.ToMerge(), [PostCheckout.OfPaths(repository, repository.ReadHead().Commit)]));
+    }
+
+    /// <summary>A pathspec that selects nothing is probably mistyped, so nothing is done.</summary>
+    public static void RefuseUnmatched(string[] pathspecs, bool[] hits, string source)
+    {
+        if (Array.IndexOf(hits, false) >= 0)
+        {
+            throw CheckoutException.Refused($"Nothing in {source} matches {string.Join(", ", pathspecs.Where((_, i) => !hits[i]).Select(text => $"'{text}'"))}. Check the spelling.");
+        }
+    }
+}
