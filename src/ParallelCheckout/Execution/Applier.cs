@@ -1,4 +1,3 @@
-using System.Collections.Concurrent;
 using ParallelCheckout.Conversion;
 using ParallelCheckout.FileSystem;
 using ParallelCheckout.Index;
@@ -14,9 +13,6 @@ namespace ParallelCheckout.Execution;
 /// </summary>
 internal sealed class Applier : IDisposable
 {
-    /// <summary>More than any file system takes as the target of a link.</summary>
-    private const int LongestLink = 32 * 1024;
-
     /// <summary>Many paths with one content are still shared among the workers.</summary>
     private const int MostCopiesAtOnce = 16;
 
@@ -29,13 +25,13 @@ internal sealed class Applier : IDisposable
     private readonly List<int> direct = [];
     private readonly List<int> filtered = [];
     private readonly List<int> submodules = [];
-    private readonly ConcurrentQueue<Link> links = new();
+    private readonly LinkWriter links;
 
     /// <param name="entries">The index that attributes are read from.</param>
     public Applier(Workspace workspace, Site site, IndexEntry[] entries, AttributeSource source)
     {
         (this.workspace, this.site) = (workspace, site);
-        hasLinks = LocalState.HasLinks(workspace.Repository.Config);
+        hasLinks = LinkWriter.IsWanted(workspace.Repository.Config);
         int[] writes = site.Where(i => site.Work[i].Does(Steps.Write));
         progress = new ProgressMeter(workspace.Invocation.Feedback, "Writing files", writes.Length);
         if (workspace.Objects.Fetcher is not null)
@@ -45,6 +41,7 @@ internal sealed class Applier : IDisposable
         }
 
         var attributes = AttributeFiles.ForWriting(workspace, site, entries, source);
+        links = new LinkWriter(workspace, site, new LinkKinds(entries, attributes, workspace.Objects, site.Files.Root), progress);
         converter = new Converter(workspace.Repository, attributes, workspace.Invocation.Feedback, workspace.Invocation.Cancellation);
         try
         {
@@ -79,7 +76,7 @@ internal sealed class Applier : IDisposable
     public void Run(PhaseClock clock)
     {
         var remover = new Remover(workspace, site);
-        remover.RemoveFiles();
+        var held = remover.RemoveFiles();
         remover.RemoveFolders();
         clock.Lap("remove");
 
@@ -89,7 +86,7 @@ internal sealed class Applier : IDisposable
         }
 
         clock.Lap("folders");
-        blobs.Run(() => new Visitor(this), site.Pool.IsBlocking ? position => site.Spread(direct[position]) : null);
+        WriteDirect(held);
         clock.Lap("write");
         if (filtered.Count > 0)
         {
@@ -101,9 +98,7 @@ internal sealed class Applier : IDisposable
             clock.Lap("filter");
         }
 
-        // Links come after every file, so that nothing can be written through one.
-        Link[] pending = [.. links];
-        site.Pool.Run(pending.Length, () => new FileWriter(site, progress), (writer, i) => writer.CreateLink(pending[i].Item, pending[i].Target), batch: 64);
+        links.Run();
         site.ForEach(submodules, MakeSubmoduleFolder);
         progress.Finish();
         clock.Report.BytesWritten += progress.Bytes;
@@ -116,6 +111,25 @@ internal sealed class Applier : IDisposable
     private static bool MakeFolder(IWorkTree files, GitPath path) =>
         files.CreateFolder(path)
         || (files.Stat(path).Kind == FileKind.Folder ? false : throw new FileSystemException(FileError.Exists, "create the folder", path, "a file or link is in its place"));
+
+    /// <summary>A file whose old version another program still holds waits until all the others are written.</summary>
+    private void WriteDirect(HeldFiles held)
+    {
+        if (held.IsEmpty)
+        {
+            Write(blobs, direct);
+            return;
+        }
+
+        var paths = held.Paths();
+        List<int> free = direct.FindAll(i => !paths.Contains(site.Work[i].Path)), late = direct.FindAll(i => paths.Contains(site.Work[i].Path));
+        Write(Locate(free, site.Pool), free);
+        held.Finish();
+        Write(Locate(late, site.Pool), late);
+    }
+
+    private void Write(BlobWalk walk, List<int> items) =>
+        walk.Run(() => new Visitor(this, items), site.Pool.IsBlocking ? position => site.Spread(items[position]) : null);
 
     private void MakeSubmoduleFolder(IWorkTree files, int item)
     {
@@ -140,9 +154,7 @@ internal sealed class Applier : IDisposable
         return new BlobWalk(workspace.Objects, pool, ids, position => site.Work[items[position]].Path.ToString()) { MostItemsAtOnce = MostCopiesAtOnce };
     }
 
-    private sealed record Link(int Item, byte[] Target);
-
-    private sealed class Visitor(Applier applier) : IBlobVisitor
+    private sealed class Visitor(Applier applier, List<int> walked) : IBlobVisitor
     {
         private readonly FileWriter writer = new(applier.site, applier.progress);
 
@@ -150,7 +162,7 @@ internal sealed class Applier : IDisposable
         {
             foreach (int position in items)
             {
-                int item = applier.direct[position];
+                int item = walked[position];
                 ref readonly var work = ref applier.site.Work[item];
                 if (work.Target.Mode != EntryMode.Symlink || !applier.hasLinks)
                 {
@@ -158,9 +170,7 @@ internal sealed class Applier : IDisposable
                 }
                 else
                 {
-                    applier.links.Enqueue(blob.Length <= LongestLink
-                        ? new Link(item, blob.Span.ToArray())
-                        : throw new FileSystemException(FileError.InvalidName, "link", work.Path, "its target is longer than any file system allows"));
+                    applier.links.Add(item, blob);
                 }
             }
         }

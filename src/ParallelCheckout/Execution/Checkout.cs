@@ -83,6 +83,7 @@ internal sealed class Checkout : IDisposable
         if (transaction is not null)
         {
             Change(transaction, plan, site, steps);
+            FileModes.WarnIfShownAsChanged(workspace, plan.Entries);
             clock.Report.HookExitCode = CommitSteps.RunHooks(workspace.Repository, steps, workspace.Invocation.Feedback);
         }
 

@@ -30,10 +30,10 @@ internal sealed class FileWriter(Site site, ProgressMeter progress) : WriteOnlyS
         }
     }
 
-    public void CreateLink(int item, byte[] target)
+    public void CreateLink(int item, byte[] target, LinkKind kind)
     {
         ref var work = ref site.Work[item];
-        Settle(ref work, FileKind.Link, files.CreateLink(work.Path, target, LinkKind.File));
+        Settle(ref work, FileKind.Link, files.CreateLink(work.Path, target, kind));
     }
 
     public override void Write(ReadOnlySpan<byte> buffer)

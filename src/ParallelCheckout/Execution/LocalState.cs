@@ -2,7 +2,6 @@ using ParallelCheckout.Conversion;
 using ParallelCheckout.FileSystem;
 using ParallelCheckout.Index;
 using ParallelCheckout.Objects;
-using ParallelCheckout.Repository;
 
 namespace ParallelCheckout.Execution;
 
@@ -26,15 +25,12 @@ internal sealed class LocalState(Workspace workspace, Timestamp indexWritten, Fu
         workspace.Repository.Config.GetBool("core.trustctime") ?? true,
         workspace.Repository.Config.Get("core.checkStat") == "minimal");
 
-    // Windows shows no execute bit, so there it cannot have changed.
-    private readonly bool modeCounts = (workspace.Repository.Config.GetBool("core.filemode") ?? true) && !OperatingSystem.IsWindows();
-    private readonly bool hasLinks = HasLinks(workspace.Repository.Config);
+    private readonly bool modeCounts = FileModes.AreVisible && FileModes.AreCompared(workspace.Repository.Config);
+    private readonly bool hasLinks = LinkWriter.IsWanted(workspace.Repository.Config);
 
     // Most runs hash nothing, and so never read the attributes.
     private readonly Lazy<Converter> converter = new(() =>
         new Converter(workspace.Repository, loadAttributes(), workspace.Invocation.Feedback, workspace.Invocation.Cancellation));
-
-    public static bool HasLinks(GitConfig config) => config.GetBool("core.symlinks") ?? !OperatingSystem.IsWindows();
 
     /// <summary>Whether an edit in the clock tick of <paramref name="modified"/> could have come after <paramref name="moment"/>.</summary>
     public static bool IsRacy(Timestamp modified, Timestamp moment) =>

@@ -7,17 +7,27 @@ namespace ParallelCheckout.Execution;
 /// <summary>The first two phases of a checkout: files go, then the folders that this emptied.</summary>
 internal sealed class Remover(Workspace workspace, Site site)
 {
-    public void RemoveFiles()
+    /// <summary>Returns the files that other programs hold and that only their own new versions wait for.</summary>
+    public HeldFiles RemoveFiles()
     {
-        int[] items = site.Where(i => site.Work[i].Does(Steps.Remove));
-        var progress = new ProgressMeter(workspace.Invocation.Feedback, "Removing old files", items.Length);
-        site.ForEach(items, site.Files.Fork, (files, i) =>
+        int[] leaving = site.Where(i => site.Work[i].Does(Steps.Remove) && !site.Work[i].Does(Steps.Write));
+        int[] replaced = site.Where(i => site.Work[i].Does(Steps.Remove) && site.Work[i].Does(Steps.Write));
+        var progress = new ProgressMeter(workspace.Invocation.Feedback, "Removing old files", leaving.Length + replaced.Length);
+        var held = new HeldFiles(site, workspace.Patience);
+        RemoveAll(leaving);
+        site.ForEach(site.Debris, (files, path) => held.Remove(files, path, default));
+
+        // Anything may need these names. Should the wait be in vain, no file that is to stay has been touched.
+        held.Finish();
+        RemoveAll(replaced);
+        progress.Finish();
+        return held;
+
+        void RemoveAll(int[] items) => site.ForEach(items, site.Files.Fork, (files, i) =>
         {
-            files.Remove(site.Work[i].Path);
+            held.Remove(files, site.Work[i].Path, site.Work[i].Status);
             progress.AddFile();
         });
-        site.ForEach(site.Debris, (files, path) => files.Remove(path));
-        progress.Finish();
     }
 
     public void RemoveFolders()
@@ -41,9 +51,21 @@ internal sealed class Remover(Workspace workspace, Site site)
             }
         }
 
+        var held = new HeldFiles(site, workspace.Patience);
         for (int depth = levels.Count - 1; depth > 0; depth--)
         {
-            site.ForEach(site.OldFolders.Count == 0 ? levels[depth] : [.. levels[depth].DistinctBy(folder => folder.Path)], Remove);
+            site.ForEach(site.OldFolders.Count == 0 ? levels[depth] : [.. levels[depth].DistinctBy(folder => folder.Path)], (files, folder) =>
+            {
+                if (IsInTheWay(folder.Path))
+                {
+                    held.Remove(files, folder.Path, new FileStatus(FileKind.Folder));
+                }
+                else
+                {
+                    Remove(files, folder);
+                }
+            });
+            held.Finish();
         }
     }
 
@@ -68,6 +90,20 @@ internal sealed class Remover(Workspace workspace, Site site)
         }
     }
 
+    /// <summary>Whether a file or link is to take the place of the folder, or of one above it.</summary>
+    private bool IsInTheWay(GitPath folder)
+    {
+        for (; !folder.IsRoot; folder = folder.Parent)
+        {
+            if (site.Find(folder) is >= 0 and int at && site.Work[at].Does(Steps.Write))
+            {
+                return site.Work[at].Target.Mode != EntryMode.Submodule;
+            }
+        }
+
+        return false;
+    }
+
     private void Remove(IWorkTree files, Folder folder)
     {
         try
@@ -79,7 +115,7 @@ internal sealed class Remover(Workspace workspace, Site site)
         }
         catch (FileSystemException)
         {
-            // Git does not track folders, so one that stays does no harm. If a file needs its place, that write fails.
+            // Git does not track folders, so one that stays does no harm.
         }
     }
 }

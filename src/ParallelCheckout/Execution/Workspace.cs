@@ -17,6 +17,7 @@ internal sealed class Workspace : IDisposable
     {
         Invocation = invocation;
         Repository = repository;
+        Patience = new Patience(repository.Config, invocation.Cancellation);
         Objects = ObjectStore.Open(repository.Layout.ObjectsDirectory, repository.Format, repository.Replacements());
         if (Promisor.IsPartialClone(repository.Config))
         {
@@ -37,6 +38,8 @@ internal sealed class Workspace : IDisposable
 
     public WorkerPool Pool { get; }
 
+    public Patience Patience { get; }
+
     public StorageKind FileStorage { get; }
 
     public IWorkTree WorkTree => workTree ??= OpenFiles(Repository.Layout.WorkTree
@@ -48,8 +51,8 @@ internal sealed class Workspace : IDisposable
 
     public IWorkTree OpenFiles(string root)
     {
-        var files = WorkTrees.Open(root);
-        return Invocation.WrapWorkTree?.Invoke(files) ?? files;
+        var files = WorkTrees.Open(root, Repository.Config.Get("core.hideDotFiles") is { } hide && GitConfig.ParseBool(hide) == true ? DotFiles.Hidden : DotFiles.Visible);
+        return new PatientWorkTree(Invocation.WrapWorkTree?.Invoke(files) ?? files, Patience);
     }
 
     public void Dispose()

@@ -22,6 +22,7 @@ internal enum FileError
 internal static class FileErrors
 {
     public const string BlockedCause = "a file or a link stands where its path needs a folder";
+    public const string LockedCause = "another program is using it";
     public const string NoLinksCause = "this file system cannot hold symlinks";
 
     /// <summary>Whether the error shows that nothing is at the path.</summary>
@@ -35,4 +36,6 @@ internal sealed class FileSystemException(FileError error, string verb, GitPath 
     public FileError Error => error;
 
     public GitPath Path => path;
+
+    public string Cause { get; } = cause;
 }

@@ -174,7 +174,7 @@ internal sealed class Transaction : IDisposable
     {
         if (File.Exists(NextIndex))
         {
-            File.Move(NextIndex, repository.Layout.IndexFile, overwrite: true);
+            new Patience(repository.Config, CancellationToken.None).Replace(NextIndex, repository.Layout.IndexFile);
         }
 
         File.Delete(PathOf(repository, Done));

@@ -4,7 +4,7 @@ namespace ParallelCheckout.FileSystem.Windows;
 
 internal static class WindowsErrors
 {
-    public const string NoPrivilegeCause = "this account may not create symlinks; turn on Developer Mode (Settings > System > For developers) or run as administrator";
+    public const string NoPrivilegeCause = "Windows allows symlinks only in Developer Mode (see Settings) or to an administrator";
 
     public static FileError Kind(this NtStatus status) => status switch
     {
@@ -38,7 +38,7 @@ internal static class WindowsErrors
             FileError.Blocked => FileErrors.BlockedCause,
 
             // Windows words some of these as "Access is denied", which sends users to look at permissions.
-            FileError.Locked => "another program is using it",
+            FileError.Locked => FileErrors.LockedCause,
             _ => Message(NtDll.RtlNtStatusToDosError(status)),
         });
 
