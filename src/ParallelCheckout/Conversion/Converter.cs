@@ -104,7 +104,7 @@ internal sealed class Converter : IDisposable
                 BlobVisitor.OneAtATime(objects, ids, visit, cancellation);
             }
 
-            group.Key.FinishDelayed();
+            group.Key.Finish();
         }
 
         void Smudge(int item, Blob blob)

@@ -28,12 +28,17 @@ internal sealed class FilterDriver(IRepository repository, string name, Feedback
     /// <summary>Fails now if a required filter is sure to fail later, when files have changed.</summary>
     public void CheckReady(GitPath path)
     {
-        var request = new FilterRequest(FilterDirection.Smudge, path, default);
         if (!required)
         {
+            if (name == "lfs" && !IsConfigured)
+            {
+                feedback.Warn($"Git LFS is not set up, so '{path}' and files like it are written as pointers. Install git-lfs, then run 'git lfs install' and 'git lfs pull'.");
+            }
+
             return;
         }
 
+        var request = new FilterRequest(FilterDirection.Smudge, path, default);
         if (!Handles(request.Direction))
         {
             throw Failure(request, "no command is set for that");
@@ -68,8 +73,8 @@ internal sealed class FilterDriver(IRepository repository, string name, Feedback
         }
     }
 
-    /// <summary>Collects and delivers every delayed file. No other thread may be using the driver.</summary>
-    public void FinishDelayed()
+    /// <summary>Collects and delivers every delayed file, and ends the processes. No other thread may be using the driver.</summary>
+    public void Finish()
     {
         foreach (var running in idle)
         {
@@ -96,6 +101,8 @@ internal sealed class FilterDriver(IRepository repository, string name, Feedback
                 }
             }
         }
+
+        Dispose();
     }
 
     public void Dispose()
