@@ -11,6 +11,7 @@ internal static class CommandList
         new("reset", () => new ResetCommand()),
         new("merge", () => new MergeCommand()),
         new("export", () => new ExportCommand()),
+        new("check", () => new CheckCommand()),
         new("resume", () => new ResumeCommand()),
         new("abort", () => new AbortCommand()),
         new("completion", () => new CompletionCommand()),

@@ -78,11 +78,13 @@ internal sealed class Applier : IDisposable
         var remover = new Remover(workspace, site);
         var held = remover.RemoveFiles();
         remover.RemoveFolders();
+        site.Names?.Respell();
         clock.Lap("remove");
 
-        foreach (var level in site.Levels)
+        for (int depth = 0; depth < site.Levels.Count; depth++)
         {
-            site.ForEach(level.FindAll(folder => folder.GetsFiles && folder.Found != FileKind.Folder), (files, folder) => folder.WasCreated = MakeFolder(files, folder.Path));
+            site.ForEach(site.Levels[depth].FindAll(folder => folder.GetsFiles && folder.Found != FileKind.Folder), MakeFolder);
+            site.Names?.GoFirstIn(depth, items => WriteOutOfTurn(items.ExceptBy(held.Paths(), item => site.Work[item].Path)));
         }
 
         clock.Lap("folders");
@@ -90,17 +92,21 @@ internal sealed class Applier : IDisposable
         clock.Lap("write");
         if (filtered.Count > 0)
         {
-            converter.WriteExternal(new FileList(site, [.. filtered]), workspace.Objects, site.Pool, (position, content) =>
-            {
-                using var writer = new FileWriter(site, progress);
-                writer.Create(filtered[position], content, converter: null);
-            });
+            WriteFiltered([.. filtered]);
             clock.Lap("filter");
         }
 
         links.Run();
         site.ForEach(submodules, MakeSubmoduleFolder);
+        while (site.Names?.SettleDeferred() is [_, ..] winners)
+        {
+            WriteOutOfTurn(winners);
+            WriteFiltered(Array.FindAll(winners, item => filtered.BinarySearch(item) >= 0));
+            links.Run();
+        }
+
         progress.Finish();
+        clock.Report.FilesWritten -= site.Names?.LostWrites ?? 0;
         clock.Report.BytesWritten += progress.Bytes;
         clock.Lap("links");
     }
@@ -108,7 +114,7 @@ internal sealed class Applier : IDisposable
     public void Dispose() => converter.Dispose();
 
     /// <summary>False when a folder is there already, under another spelling or made meanwhile.</summary>
-    private static bool MakeFolder(IWorkTree files, GitPath path) =>
+    public static bool MakeFolder(IWorkTree files, GitPath path) =>
         files.CreateFolder(path)
         || (files.Stat(path).Kind == FileKind.Folder ? false : throw new FileSystemException(FileError.Exists, "create the folder", path, "a file or link is in its place"));
 
@@ -131,17 +137,56 @@ internal sealed class Applier : IDisposable
     private void Write(BlobWalk walk, List<int> items) =>
         walk.Run(() => new Visitor(this, items), site.Pool.IsBlocking ? position => site.Spread(items[position]) : null);
 
+    private void MakeFolder(IWorkTree files, Folder folder)
+    {
+        if (site.Names is { } names)
+        {
+            names.MakeFolder(files, folder);
+        }
+        else
+        {
+            folder.WasCreated = MakeFolder(files, folder.Path);
+        }
+    }
+
     private void MakeSubmoduleFolder(IWorkTree files, int item)
     {
         ref var work = ref site.Work[item];
-        if (work.Status.Kind != FileKind.Folder && MakeFolder(files, work.Path))
+        if (!work.AwaitsWrite)
         {
-            work.Status = new FileStatus(FileKind.Folder);
-            work.Steps |= Steps.Settled;
+            return;
         }
 
-        progress.AddFile();
+        try
+        {
+            if (work.Status.Kind != FileKind.Folder && MakeFolder(files, work.Path))
+            {
+                work.Status = new FileStatus(FileKind.Folder);
+                work.Steps |= Steps.Settled;
+            }
+
+            progress.AddFile();
+        }
+        catch (FileSystemException failure) when (site.Names?.IsAboutName(failure) == true)
+        {
+            site.Names.Defer(item, failure);
+        }
     }
+
+    /// <summary>Links and filtered files among the items still wait for their phase.</summary>
+    private void WriteOutOfTurn(IEnumerable<int> items)
+    {
+        List<int> Among(List<int> kind) => [.. items.Where(item => kind.BinarySearch(item) >= 0)];
+        var now = Among(direct).FindAll(item => !hasLinks || site.Work[item].Target.Mode != EntryMode.Symlink);
+        Write(Locate(now, site.Pool), now);
+        site.ForEach(Among(submodules), MakeSubmoduleFolder);
+    }
+
+    private void WriteFiltered(int[] items) => converter.WriteExternal(new FileList(site, items), workspace.Objects, site.Pool, (position, content) =>
+    {
+        using var writer = new FileWriter(site, progress);
+        writer.Create(items[position], content, converter: null);
+    });
 
     private BlobWalk Locate(List<int> items, WorkerPool pool)
     {

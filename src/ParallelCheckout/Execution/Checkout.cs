@@ -1,6 +1,6 @@
+using ParallelCheckout.Execution.Names;
 using ParallelCheckout.Execution.Recovering;
 using ParallelCheckout.Index;
-using ParallelCheckout.Naming;
 using ParallelCheckout.Objects;
 using ParallelCheckout.Planning;
 using ParallelCheckout.Repository;
@@ -42,12 +42,6 @@ internal sealed class Checkout : IDisposable
     /// <param name="description">The command in words, for whoever finds it unfinished.</param>
     public static Checkout Begin(Workspace workspace, string description) => new(workspace, description);
 
-    public static NameRules RulesOf(GitConfig config) => NameRules.Posix with
-    {
-        ProtectNtfs = config.GetBool("core.protectNTFS") ?? true,
-        ProtectHfs = config.GetBool("core.protectHFS") ?? OperatingSystem.IsMacOS(),
-    };
-
     /// <summary>With no index yet, nothing counts as a staged deletion, so the old tree has no say.</summary>
     public Merge TwoWay(ObjectId oldTree, ObjectId newTree)
     {
@@ -67,11 +61,10 @@ internal sealed class Checkout : IDisposable
     public CheckoutReport Run(Merge merge, IReadOnlyList<CommitStep> steps)
     {
         var planner = new Planner(Index, merge);
-        var plan = planner.Finish(isWithheld: _ => false);
-        Guard.CheckPaths(plan, RulesOf(workspace.Repository.Config));
+        var skips = Ledger.OfWorkTree(workspace);
+        var (plan, site) = NamePolicy.Settle(workspace, workspace.WorkTree, planner, Visibility.All, skips);
         clock.Lap("plan");
 
-        var site = new Site(workspace.WorkTree, workspace.Pool, plan.Work);
         using (var local = new LocalState(workspace, Index.Written, () => AttributeFiles.ForReading(workspace, site, Index.Entries, AttributeSource.WorkTreeFirst)))
         {
             new Guard(workspace, plan, site, local).Run(IgnoredFiles.Overwrite);
@@ -82,8 +75,13 @@ internal sealed class Checkout : IDisposable
         clock.Lap("guard");
         if (transaction is not null)
         {
-            Change(transaction, plan, site, steps);
+            Change(transaction, plan, site, skips, steps);
             FileModes.WarnIfShownAsChanged(workspace, plan.Entries);
+        }
+
+        skips.Report(plan, clock.Report);
+        if (transaction is not null)
+        {
             clock.Report.HookExitCode = CommitSteps.RunHooks(workspace.Repository, steps, workspace.Invocation.Feedback);
         }
 
@@ -107,12 +105,13 @@ internal sealed class Checkout : IDisposable
 
     public void Dispose() => transaction?.Dispose();
 
-    private void Change(Transaction transaction, Plan plan, Site site, IReadOnlyList<CommitStep> steps)
+    private void Change(Transaction transaction, Plan plan, Site site, Ledger skips, IReadOnlyList<CommitStep> steps)
     {
         using var index = new IndexUpdate(workspace, plan);
         using var applier = new Applier(workspace, site, plan.Entries, plan.Merge.IsWholeTree ? AttributeSource.IndexFirst : AttributeSource.WorkTreeFirst);
         RacyEntries.Smudge(workspace, plan.Entries, Index.Written, site);
         workspace.Invocation.Cancellation.ThrowIfCancellationRequested();
+        skips.Record();
         transaction.Record(Operation.Of(workspace.Repository, description, plan, steps), plan);
         clock.Lap("prepare");
 
@@ -120,9 +119,10 @@ internal sealed class Checkout : IDisposable
         try
         {
             applier.Run(clock);
+            skips.Secure(plan.Entries);
             transaction.Stage(index.Write);
             startsEmpty = false;
-            transaction.Commit(steps, CommitSteps.Apply);
+            transaction.Commit(steps, CommitSteps.Apply, () => skips.Prune(plan.Entries));
         }
         catch (Exception failure)
         {

@@ -1,3 +1,4 @@
+using ParallelCheckout.Execution.Names;
 using ParallelCheckout.Index;
 using ParallelCheckout.Objects;
 using ParallelCheckout.Planning;
@@ -12,22 +13,19 @@ internal static class Export
     {
         var clock = new PhaseClock(workspace);
         var empty = new GitIndex();
-        var plan = new Planner(empty, TreeMerge.TwoWay([], files)).Finish(_ => true);
-        Guard.CheckPaths(plan, Checkout.RulesOf(workspace.Repository.Config));
-        clock.Lap("plan");
-
+        var planner = new Planner(empty, TreeMerge.TwoWay([], files));
         bool isNew = !Directory.Exists(absoluteDirectory);
         if (isNew && workspace.Invocation.DryRun)
         {
-            clock.Report.FilesWritten = plan.Work.Count(work => work.Target.Mode != EntryMode.Submodule);
+            Foresee(workspace, planner, absoluteDirectory, clock.Report);
             return clock.Finish();
         }
 
         Directory.CreateDirectory(absoluteDirectory);
         try
         {
-            var entries = files.Length == wholeTree.Length ? plan.Entries : new Planner(empty, TreeMerge.TwoWay([], wholeTree)).Entries;
-            Write(workspace, plan, entries, absoluteDirectory, clock);
+            var entries = files.Length == wholeTree.Length ? planner.Entries : new Planner(empty, TreeMerge.TwoWay([], wholeTree)).Entries;
+            Write(workspace, planner, entries, absoluteDirectory, clock);
         }
         catch when (isNew)
         {
@@ -42,19 +40,40 @@ internal static class Export
         return clock.Finish();
     }
 
-    private static void Write(Workspace workspace, Plan plan, IndexEntry[] wholeTree, string directory, PhaseClock clock)
+    private static void Foresee(Workspace workspace, Planner planner, string directory, CheckoutReport report)
+    {
+        while (!Directory.Exists(directory) && Path.GetDirectoryName(directory) is { } parent)
+        {
+            directory = parent;
+        }
+
+        using var above = workspace.OpenFiles(directory);
+        var skips = Ledger.OfExport(workspace, above);
+        var plan = NamePolicy.Foresee(workspace, above, planner, skips);
+        report.FilesWritten = plan.Work.Count(work => work.Target.Mode != EntryMode.Submodule);
+        skips.Report(plan, report);
+    }
+
+    private static void Write(Workspace workspace, Planner planner, IndexEntry[] wholeTree, string directory, PhaseClock clock)
     {
         using var destination = workspace.OpenFiles(directory);
-        var site = new Site(destination, workspace.Pool, plan.Work);
+        var skips = Ledger.OfExport(workspace, destination);
+        var (plan, site) = NamePolicy.Settle(workspace, destination, planner, Visibility.All, skips);
+        clock.Lap("plan");
         using var local = new LocalState(workspace, default, () => AttributeFiles.ForReading(workspace, site, wholeTree, AttributeSource.IndexFirst));
         new Guard(workspace, plan, site, local).Run(IgnoredFiles.Keep);
         Applier.Count(site, clock.Report);
         clock.Lap("guard");
-        if (workspace.Invocation.DryRun)
+        if (!workspace.Invocation.DryRun)
         {
-            return;
+            Apply(workspace, site, wholeTree, clock);
         }
 
+        skips.Report(plan, clock.Report);
+    }
+
+    private static void Apply(Workspace workspace, Site site, IndexEntry[] wholeTree, PhaseClock clock)
+    {
         using var applier = new Applier(workspace, site, wholeTree, AttributeSource.IndexFirst);
         clock.Lap("prepare");
         try

@@ -15,7 +15,22 @@ internal sealed class FileWriter(Site site, ProgressMeter progress) : WriteOnlyS
     public void Create(int item, Blob content, Converter? converter)
     {
         ref var work = ref site.Work[item];
-        using (file = files.CreateFile(work.Path, work.Target.Mode == EntryMode.Executable))
+        if (!work.AwaitsWrite)
+        {
+            return;
+        }
+
+        try
+        {
+            file = files.CreateFile(work.Path, work.Target.Mode == EntryMode.Executable);
+        }
+        catch (FileSystemException failure) when (site.Names?.IsAboutName(failure) == true)
+        {
+            site.Names.Defer(item, failure);
+            return;
+        }
+
+        using (file)
         {
             if (converter is null)
             {
@@ -33,7 +48,17 @@ internal sealed class FileWriter(Site site, ProgressMeter progress) : WriteOnlyS
     public void CreateLink(int item, byte[] target, LinkKind kind)
     {
         ref var work = ref site.Work[item];
-        Settle(ref work, FileKind.Link, files.CreateLink(work.Path, target, kind));
+        try
+        {
+            if (work.AwaitsWrite)
+            {
+                Settle(ref work, FileKind.Link, files.CreateLink(work.Path, target, kind));
+            }
+        }
+        catch (FileSystemException failure) when (site.Names?.IsAboutName(failure) == true)
+        {
+            site.Names.Defer(item, failure);
+        }
     }
 
     public override void Write(ReadOnlySpan<byte> buffer)

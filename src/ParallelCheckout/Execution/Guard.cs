@@ -7,7 +7,7 @@ using ParallelCheckout.Repository;
 
 namespace ParallelCheckout.Execution;
 
-/// <summary>Decides the steps for each path from what is on disk, and refuses a plan that would lose work. It changes nothing.</summary>
+/// <summary>Decides the steps for each path from what the survey found, and refuses a plan that would lose work. It changes nothing.</summary>
 internal sealed class Guard(Workspace workspace, Plan plan, Site site, LocalState local)
 {
     private readonly bool protects = plan.Merge.Local == LocalChanges.Protect;
@@ -46,7 +46,6 @@ internal sealed class Guard(Workspace workspace, Plan plan, Site site, LocalStat
     /// <param name="ignoredFiles">Whether ignored files may be overwritten, as they may in a work tree.</param>
     public void Run(IgnoredFiles ignoredFiles)
     {
-        site.Survey();
         foreach (ref var work in site.Work.AsSpan())
         {
             work.Steps = work.Target.Exists ? Steps.Write : Steps.None;

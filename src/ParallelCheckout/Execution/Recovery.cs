@@ -1,3 +1,4 @@
+using ParallelCheckout.Execution.Names;
 using ParallelCheckout.Execution.Recovering;
 using ParallelCheckout.Planning;
 using ParallelCheckout.Repository;
@@ -66,13 +67,15 @@ internal static class Recovery
 
         var index = workspace.ReadIndex();
         var (operation, plan) = Transaction.ReadJournal(repository, index);
-        var site = new Reconciler(workspace, operation, plan, direction).Run(clock.Report, out plan);
+        var skips = Ledger.OfWorkTree(workspace);
+        var site = new Reconciler(workspace, operation, plan, direction, skips).Run(clock.Report, out plan);
         Applier.Count(site, clock.Report);
         clock.Lap("guard");
         if (transaction is not null)
         {
             var steps = direction == Direction.Forward ? operation.Steps : operation.Undo;
-            Change(workspace, transaction, plan, site, steps, clock);
+            Change(workspace, transaction, plan, site, skips, steps, clock);
+            skips.Report(plan, clock.Report);
             feedback.Note(direction == Direction.Forward ? $"Finished '{operation.Description}'" : $"Undid '{operation.Description}'");
             clock.Report.HookExitCode = CommitSteps.RunHooks(repository, steps, feedback);
         }
@@ -80,7 +83,7 @@ internal static class Recovery
         return clock.Finish();
     }
 
-    private static void Change(Workspace workspace, Transaction transaction, Plan plan, Site site, IReadOnlyList<CommitStep> steps, PhaseClock clock)
+    private static void Change(Workspace workspace, Transaction transaction, Plan plan, Site site, Ledger skips, IReadOnlyList<CommitStep> steps, PhaseClock clock)
     {
         try
         {
@@ -89,10 +92,11 @@ internal static class Recovery
             RacyEntries.Smudge(workspace, plan.Entries, plan.Before.Written, site);
             clock.Lap("prepare");
             applier.Run(clock);
+            skips.Secure(plan.Entries);
 
             // Going back to no index must leave none: an empty one would stage the deletion of everything.
             transaction.Stage(plan is { Before.Exists: false, Entries: [] } ? null : index.Write);
-            transaction.Commit(steps, CommitSteps.Resume);
+            transaction.Commit(steps, CommitSteps.Resume, () => skips.Prune(plan.Entries));
             clock.Lap("commit");
         }
         catch (Exception failure)

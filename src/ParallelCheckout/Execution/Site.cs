@@ -1,3 +1,4 @@
+using ParallelCheckout.Execution.Names;
 using ParallelCheckout.FileSystem;
 using ParallelCheckout.Planning;
 using ParallelCheckout.Threading;
@@ -57,6 +58,9 @@ internal sealed class Site
 
     /// <summary>Folders to remove once they are empty, apart from those that merely lose their files.</summary>
     public List<GitPath> OldFolders { get; } = [];
+
+    /// <summary>Set on a volume where a file can answer to more than one name.</summary>
+    public ContestedWrites? Names { get; set; }
 
     public Folder FolderOf(int item) => folderOf[item];
 

@@ -39,6 +39,8 @@ internal struct PathWork
     public Steps Steps;
     public FileStatus Status;
 
+    public readonly bool AwaitsWrite => (Steps & (Steps.Write | Steps.Settled)) == Steps.Write;
+
     public readonly bool Does(Steps step) => (Steps & step) != 0;
 }
 

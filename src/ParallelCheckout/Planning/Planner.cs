@@ -40,6 +40,10 @@ internal sealed class Planner
         Array.Copy(before.Entries, from, Entries, to, before.Entries.Length - from);
     }
 
+    public GitIndex Before => before;
+
+    public Merge Merge => merge;
+
     public IndexEntry[] Entries { get; }
 
     /// <param name="isWithheld">

@@ -56,22 +56,8 @@ internal sealed class LfsSettings
         return blob.IsNone ? [] : ConfigParser.Parse(Encoding.UTF8.GetString(reader.Read(blob, ObjectType.Blob)).TrimStart('\uFEFF'), FileName, ConfigScope.Local);
     }
 
-    private static ObjectId InHead(IRepository repository, ObjectReader reader)
-    {
-        if (repository.ReadHead().Commit is { IsNone: false } commit)
-        {
-            var tree = reader.PeelToTree(commit);
-            for (var entries = new TreeParser(reader.Read(tree, ObjectType.Tree), tree); entries.MoveNext();)
-            {
-                if (entries.Mode.IsFile() && Ascii.Equals(entries.Name, FileName))
-                {
-                    return entries.Id;
-                }
-            }
-        }
-
-        return default;
-    }
+    private static ObjectId InHead(IRepository repository, ObjectReader reader) =>
+        TreeLookup.Find(reader, repository.ReadHead().Commit, GitPath.From(FileName)) is var item && item.Mode.IsFile() ? item.Id : default;
 
     private static PathPattern[] Patterns(string list, bool ignoreCase) =>
     [

@@ -1,3 +1,4 @@
+using ParallelCheckout.Execution.Names;
 using ParallelCheckout.FileSystem;
 using ParallelCheckout.Index;
 using ParallelCheckout.Objects;
@@ -15,7 +16,7 @@ internal enum Direction
 /// Guard's counterpart for an interrupted plan: decides from the disk what is left to do in either direction.
 /// It refuses nothing. Whatever is in the way and is neither side's content is saved first.
 /// </summary>
-internal sealed class Reconciler(Workspace workspace, Operation operation, Plan recorded, Direction direction)
+internal sealed class Reconciler(Workspace workspace, Operation operation, Plan recorded, Direction direction, Ledger skips)
 {
     private readonly List<Obstacle> unknown = [];
 
@@ -23,9 +24,13 @@ internal sealed class Reconciler(Workspace workspace, Operation operation, Plan 
     public Site Run(CheckoutReport report, out Plan plan)
     {
         plan = direction == Direction.Forward ? recorded with { Work = [.. recorded.Work] } : Reversed();
-        Guard.CheckPaths(recorded, Checkout.RulesOf(workspace.Repository.Config));
+        Guard.CheckPaths(recorded, skips.Settings.Rules);
         var site = new Site(workspace.WorkTree, workspace.Pool, plan.Work);
         site.Survey();
+        skips.CarryOver(plan.Entries);
+
+        // A file that answers to two of the names is the old side's until it has been touched.
+        SharedNames.Separate(site, plan, skips, item => LooksAsSeen(site.Work[item].Status, recorded.Work[item]) ? 0 : recorded.Work[item].Target.Exists ? 1 : 2);
 
         // Each side's files were converted by that side's attributes.
         using var before = StateOf(site, recorded.Before.Entries);
@@ -82,7 +87,7 @@ internal sealed class Reconciler(Workspace workspace, Operation operation, Plan 
             return;
         }
 
-        bool looksAsSeen = now.Kind == forward.Status.Kind && now.Stat with { Device = 0, User = 0, Group = 0 } == forward.Status.Stat;
+        bool looksAsSeen = LooksAsSeen(now, forward);
         if (looksAsSeen && direction == Direction.Back)
         {
             // The operation never got to it, so it keeps even the changes that -f was about to discard.
@@ -106,6 +111,9 @@ internal sealed class Reconciler(Workspace workspace, Operation operation, Plan 
             }
         }
     }
+
+    private static bool LooksAsSeen(in FileStatus now, in PathWork forward) =>
+        now.Kind == forward.Status.Kind && now.Stat with { Device = 0, User = 0, Group = 0 } == forward.Status.Stat;
 
     /// <summary>Where both sides hold one blob, the file was to be rewritten for its form, which the hash cannot see.</summary>
     private static bool IsConvertedAlike(in PathWork work) => work.Was.Id != work.Target.Id;

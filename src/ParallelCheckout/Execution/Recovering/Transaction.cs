@@ -96,11 +96,12 @@ internal sealed class Transaction : IDisposable
     }
 
     /// <summary>Moves the refs while the journal can still take that back, then commits and lets go of the lock.</summary>
-    public void Commit(IReadOnlyList<CommitStep> steps, Action<IRepository, IReadOnlyList<CommitStep>> take)
+    public void Commit(IReadOnlyList<CommitStep> steps, Action<IRepository, IReadOnlyList<CommitStep>> take, Action beforeUnlock)
     {
         take(repository, [.. steps.Where(step => step.Kind != StepKind.EndMerge)]);
         File.Move(PathOf(repository, Journal), PathOf(repository, Done), overwrite: true);
         Complete(steps);
+        beforeUnlock();
         Dispose();
     }
 

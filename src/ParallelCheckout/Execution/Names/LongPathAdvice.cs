@@ -1,0 +1,30 @@
+using ParallelCheckout.Naming;
+using ParallelCheckout.Planning;
+
+namespace ParallelCheckout.Execution.Names;
+
+/// <summary>We write a path of any length, but git for Windows then takes it for deleted unless <c>core.longpaths</c> is set.</summary>
+internal static class LongPathAdvice
+{
+    private const string Key = "core.longpaths";
+
+    public static void Give(Workspace workspace, Plan plan)
+    {
+        var repository = workspace.Repository;
+        int rootLength = workspace.WorkTree.Root.Length;
+        int first = repository.Config.GetBool(Key) == true ? -1 : Array.FindIndex(plan.Work, work => work.Does(Steps.Write) && LongPaths.IsTooLong(work.Path, rootLength));
+        if (first < 0)
+        {
+            return;
+        }
+
+        bool sets = workspace.IsNewClone && !workspace.Invocation.DryRun;
+        if (sets)
+        {
+            repository.SetConfig(Key, "true");
+        }
+
+        workspace.Invocation.Feedback.Warn($"paths such as '{plan.Work[first].Path}' are longer than git for Windows handles by default, so "
+            + (sets ? $"{Key} is now set in this clone." : $"git will not see them until you run 'git config {Key} true'."));
+    }
+}

@@ -1,0 +1,116 @@
+using ParallelCheckout.Index;
+using ParallelCheckout.Naming;
+using ParallelCheckout.Objects;
+using ParallelCheckout.Planning;
+using ParallelCheckout.Repository;
+
+namespace ParallelCheckout.Execution.Names;
+
+/// <summary>The state of a work tree's skipped paths, for <c>doctor</c>, and its repair. The lists are sorted by path.</summary>
+internal sealed class SkipAudit
+{
+    /// <summary>How far back the reflog is searched for a commit that dropped a path.</summary>
+    private const int ReflogDepth = 500;
+
+    private readonly SortedDictionary<GitPath, TreeItem> repairs = [];
+
+    private SkipAudit(Workspace workspace, GitIndex index)
+    {
+        var repository = workspace.Repository;
+        var ledger = Ledger.OfWorkTree(workspace);
+        Rules = ledger.Settings.Rules;
+        ledger.CarryOver(index.Entries);
+        Skipped = [.. ledger.Current.Values.OrderBy(skip => skip.Path)];
+
+        using var reader = workspace.Objects.NewReader();
+        var head = repository.ReadHead().Commit;
+        var listed = ledger.Previous.Values.Where(skip => skip.Fault.IsInvalidName()).ToDictionary(skip => skip.Path);
+        foreach (var file in head.IsNone || !index.Exists || !(Rules.WindowsNames || listed.Count > 0) ? [] : TreeDiff.List(workspace.Objects, reader.PeelToTree(head), workspace.Pool))
+        {
+            bool isListed = listed.Remove(file.Path);
+            if (!isListed && !(Rules.WindowsNames && WindowsNames.Fault(file.Path) != NameFault.None))
+            {
+                continue;
+            }
+
+            int at = index.Find(file.Path);
+            if (at < 0)
+            {
+                DroppedFromIndex.Add(file.Path);
+                repairs[file.Path] = file.New;
+            }
+            else if (!isListed && index.Entries[at].IsSkipped)
+            {
+                // Marked by hand, or the list was lost: an edit that changes nothing makes the mark ours.
+                repairs[file.Path] = index.Entries[at].Item();
+            }
+        }
+
+        FindDroppedFromHead(repository, reader, head, [.. listed.Values.Where(skip => skip.State != SkipState.Released && index.Find(skip.Path) < 0).Select(skip => skip.Path).Order()]);
+        IsGuardMissing = (DroppedFromIndex.Count > 0 || Skipped.Exists(skip => skip.Fault.IsInvalidName())) && !CommitGuard.IsInstalled(repository);
+    }
+
+    /// <summary>The rules that commands follow on this volume.</summary>
+    public NameRules Rules { get; }
+
+    public List<Skip> Skipped { get; }
+
+    /// <summary>Invalid names that HEAD has and the index lacks: the next commit would delete them.</summary>
+    public List<GitPath> DroppedFromIndex { get; } = [];
+
+    /// <summary>Skipped paths that a commit made here has deleted, without the guard's leave.</summary>
+    public List<(GitPath Path, ObjectId Commit)> DroppedFromHead { get; } = [];
+
+    public bool IsGuardMissing { get; }
+
+    public static SkipAudit Inspect(Workspace workspace) => new(workspace, workspace.ReadIndex());
+
+    /// <summary>
+    /// Puts dropped entries back in the index, installs the guard if it can, and ends the marks whose cause is gone.
+    /// History is left alone: an entry dropped from HEAD comes back as a staged addition.
+    /// </summary>
+    public static CheckoutReport Repair(Workspace workspace)
+    {
+        using var checkout = Checkout.Begin(workspace, "repair of skipped paths");
+        if (!checkout.Index.Exists)
+        {
+            return new CheckoutReport();
+        }
+
+        var edits = new SkipAudit(workspace, checkout.Index).repairs.Select(repair => new PathEdit(repair.Key, repair.Value));
+        return checkout.Run(new Merge([.. edits], LocalChanges.Protect), []);
+    }
+
+    /// <summary>Only the reflog tells a commit that git made here from one that deleted the path elsewhere, on purpose.</summary>
+    private void FindDroppedFromHead(IRepository repository, ObjectReader reader, ObjectId head, List<GitPath> missing)
+    {
+        if (missing.Count == 0 || head.IsNone || Programs.Find("git") is null)
+        {
+            return;
+        }
+
+        var log = ChildProcess.Run(Programs.Git(repository, "log", "-g", $"-{ReflogDepth}", "--no-show-signature", "--format=%H %P%x09%gs", "HEAD", "--"));
+        List<ObjectId[]> madeHere = [.. log.Lines.Select(line => line.Split('\t', 2))
+            .Where(fields => fields is [_, var action] && MakesCommit(action))
+            .Select(fields => Array.ConvertAll(fields[0].Split(' ', StringSplitOptions.RemoveEmptyEntries), id => ObjectId.Parse(id)))];
+        foreach (var path in missing)
+        {
+            if (madeHere.Find(commit => Drops(commit, path)) is [var commit, var parent, ..])
+            {
+                DroppedFromHead.Add((path, commit));
+                repairs[path] = TreeLookup.Find(reader, parent, path);
+            }
+        }
+
+        bool Has(ObjectId commit, GitPath path) => TreeLookup.Find(reader, commit, path).Exists;
+
+        bool Drops(ObjectId[] ids, GitPath path) => ids is [var commit, var parent, .. var merged]
+            && !Has(commit, path)
+            && Has(parent, path)
+            && !merged.Any(side => !Has(side, path) && repository.MergeBases(parent, side).Any(fork => Has(fork, path)))
+            && repository.IsAncestor(commit, head);
+    }
+
+    private static bool MakesCommit(string action) =>
+        action.Split(' ', ':')[0] is "commit" or "merge" or "pull" or "cherry-pick" or "revert" && !action.Contains("fast-forward", StringComparison.OrdinalIgnoreCase);
+}

@@ -1,0 +1,31 @@
+namespace ParallelCheckout.Naming;
+
+internal enum SkipState
+{
+    /// <summary>In the index and not on disk.</summary>
+    Absent,
+
+    /// <summary>On disk by <c>--invalid-names=write</c>, and marked all the same, as git cannot see it.</summary>
+    Written,
+
+    /// <summary>The user let a commit delete it.</summary>
+    Released,
+}
+
+/// <summary>A skip-worktree mark that is pcheckout's own.</summary>
+/// <param name="Path">The marked entry.</param>
+/// <param name="Fault">Why it is marked.</param>
+/// <param name="Holder">What has the name instead, after a collision.</param>
+/// <param name="State">Whether it is on disk.</param>
+internal sealed record Skip(GitPath Path, NameFault Fault, GitPath Holder = default, SkipState State = SkipState.Absent)
+{
+    public string Reason => State == SkipState.Written ? $"written, but hidden from git: {Fault.Describe(Holder)}" : Fault.Describe(Holder);
+
+    /// <summary>A path that found its name taken. <paramref name="name"/> is the path itself or the folder above it that did.</summary>
+    public static Skip LostTo(GitPath path, GitPath name, GitPath holder) => new(
+        path,
+        CaseFolding.Same(name.Span, holder.Span) ? NameFault.CaseCollision : ShortNames.IsLookAlike(name.Name) ? NameFault.ShortNameCollision : NameFault.NameCollision,
+        holder);
+
+    public SkippedPath ForReport() => new(Path.ToText(), Fault.Code(), Reason);
+}
