@@ -46,7 +46,7 @@ internal sealed class CommandLine
             : all;
     }
 
-    public bool Has(Option option) => Parsed.GetResult(option) is not null;
+    public bool Has(Option option) => Parsed.GetResult(option) is { Implicit: false };
 
     public string[] All(Option option) => Values(Parsed.GetResult(option));
 

@@ -28,7 +28,7 @@ internal abstract class Subcommand : Command
 
         // No response files: "@" and "@{-1}" are revisions.
         var parsed = root.Parse(args, new ParserConfiguration { ResponseFileTokenReplacer = null });
-        if (parsed.GetResult(help) is not null)
+        if (parsed.GetResult(help) is { Implicit: false })
         {
             Options.Remove(help);
             session.Terminal.Print(Help.Render(this, Examples));
