@@ -8,7 +8,7 @@ public sealed class CollisionsTests
 {
     private static readonly string[][] Trees = Gen.OneOf("a", "A", "a.b", "A-", "é", "É", "b").Array[1, 3]
         .Select(names => string.Join('/', names)).Array[0, 24]
-        .Select(paths => paths.Distinct().Where(path => !paths.Any(other => other.StartsWith($"{path}/", StringComparison.Ordinal))).Order(StringComparer.Ordinal).ToArray())
+        .Select(AsTree)
         .Array[300].Generate(new PCG(1, 1), null, out _);
 
     [Fact]
@@ -62,7 +62,11 @@ public sealed class CollisionsTests
     public void Letters_fold_one_to_one_and_are_not_normalised(string left, string right, bool same) =>
         Assert.Equal(same, new HashSet<GitPath>([GitPath.From(left)], CaseFolding.Comparer).Contains(GitPath.From(right)));
 
-    private static bool Loses(string path, string[] paths) => paths.Any(other =>
+    /// <summary>The paths in index order, without those that another needs as its folder.</summary>
+    internal static string[] AsTree(string[] paths) =>
+        [.. paths.Distinct().Where(path => !paths.Any(other => other.StartsWith($"{path}/", StringComparison.Ordinal))).Order(StringComparer.Ordinal)];
+
+    internal static bool Loses(string path, string[] paths) => paths.Any(other =>
         other.StartsWith($"{path}/", StringComparison.OrdinalIgnoreCase)
         || (other.Equals(path, StringComparison.OrdinalIgnoreCase) && string.CompareOrdinal(other, path) > 0));
 

@@ -1,0 +1,172 @@
+using ParallelCheckout.Execution;
+using ParallelCheckout.Execution.Names;
+
+namespace ParallelCheckout.Tests.Naming;
+
+/// <summary>
+/// Git on Linux has no quarrel with device names. With core.protectHFS it does take the folder below for ".git",
+/// and then drops the path from the index just as git for Windows drops "aux.c".
+/// </summary>
+public sealed class CommitGuardTests : IDisposable
+{
+    private const string Skipped = ".g\u200cit/aux.c";
+    private const string HookFile = ".git/hooks/prepare-commit-msg";
+
+    private static readonly Dictionary<string, string?> NoGit = new() { ["PATH"] = "" };
+
+    private readonly TestRepo repo;
+
+    public CommitGuardTests()
+    {
+        Assert.SkipUnless(OperatingSystem.IsLinux(), "Elsewhere the stand-in name is refused outright.");
+        repo = TestRepo.Empty().Init().Config("pcheckout.nameRules", "windows").Commits(
+        [
+            ("base", [(Skipped, "kept"), ("a", "1")]),
+            ("side", [(Skipped, "kept"), ("a", "1"), ("b", "side")]),
+        ]);
+        repo.Setup("branch", "main", "base").Commit("main", (Skipped, "kept"), ("a", "2"));
+    }
+
+    public void Dispose() => repo.Dispose();
+
+    [Theory]
+    [InlineData("merge --no-edit side")]
+    [InlineData("merge --no-edit --no-verify side")]
+    [InlineData("cherry-pick side")]
+    [InlineData("revert --no-edit HEAD")]
+    [InlineData("commit -m message a")]
+    [InlineData("switch side", "commit --no-verify -m message")]
+    [InlineData("checkout -b new", "commit --amend --no-edit")]
+    [InlineData("switch base", "merge --ff-only side", "commit --allow-empty -m message")]
+    [InlineData("stash", "commit -m message")]
+    public void No_git_command_commits_the_deletion_of_a_skipped_name(params string[] commands)
+    {
+        repo.PCheckout("checkout", "main").AssertExit(0, "hook");
+        if (commands[0] is "stash" or "commit -m message a")
+        {
+            repo.Write("a", "edited");
+        }
+
+        RunResult last = commands.Select(command => Git(command)).ToList()[^1];
+
+        Assert.NotEqual(0, last.ExitCode);
+        last.AssertExit(last.ExitCode, "aux.c", "pcheckout doctor --fix", CommitGuard.ReleaseVariable);
+        Assert.Equal("kept", repo.GitText("show", $"HEAD:{Skipped}"));
+    }
+
+    [Fact]
+    public void A_rebase_fails_and_loses_nothing()
+    {
+        repo.PCheckout("checkout", "main").AssertSuccess();
+        string before = repo.Id("main");
+
+        Assert.NotEqual(0, Git("rebase side").ExitCode);
+
+        Assert.Equal(before, repo.Id("main"));
+    }
+
+    [Fact]
+    public void The_repair_lets_a_stopped_merge_end_with_the_entry_in_it()
+    {
+        repo.PCheckout("checkout", "main").AssertSuccess();
+        Git("merge --no-edit side");
+        Assert.Equal([GitPath.From(Skipped)], Audit(SkipAudit.Inspect).DroppedFromIndex);
+
+        Audit(SkipAudit.Repair);
+        Git("commit --no-edit").AssertSuccess();
+
+        Assert.Equal((repo.Id("side"), "kept"), (repo.Id("HEAD^2"), repo.GitText("show", $"HEAD:{Skipped}")));
+        repo.AssertSkips(Skipped);
+    }
+
+    [Fact]
+    public void The_guard_outlives_a_switch_that_carries_the_deletion_along()
+    {
+        repo.PCheckout("checkout", "main").AssertSuccess();
+        Git("switch side").AssertSuccess();
+
+        repo.PCheckout("switch", "base").AssertSuccess();
+
+        Git("commit -m message").AssertExit(1, "doctor --fix");
+    }
+
+    [Fact]
+    public void A_commit_that_got_past_the_guard_is_found_and_undone_in_the_index()
+    {
+        repo.PCheckout("checkout", "main").AssertSuccess();
+        Git("-c core.hooksPath=/dev/null -c hook.pcheckout-guard.enabled=false cherry-pick side").AssertSuccess();
+
+        var (path, commit) = Assert.Single(Audit(SkipAudit.Inspect).DroppedFromHead);
+        Assert.Equal((Skipped, repo.Id("HEAD")), (path.ToText(), commit.ToString()));
+        Audit(SkipAudit.Repair);
+
+        Assert.Equal("kept", repo.GitText("show", $":{Skipped}"));
+        Assert.Equal([Skipped], repo.Marked());
+    }
+
+    [Fact]
+    public void A_deletion_on_purpose_passes_and_is_not_repaired_and_the_guard_then_leaves()
+    {
+        string config = repo.Read(".git/config");
+        repo.PCheckout("checkout", "main").AssertSuccess();
+        repo.Write("a", "edited").Setup("commit", "-qam", "An ordinary commit").Setup("update-index", "--force-remove", Skipped);
+
+        RunResult.Of("git", repo.Root, ["commit", "-m", "Delete"], environment: new Dictionary<string, string?> { [CommitGuard.ReleaseVariable] = "1" }).AssertSuccess();
+        Assert.Empty(Audit(SkipAudit.Inspect).DroppedFromHead);
+        Audit(SkipAudit.Repair);
+
+        repo.AssertSkips();
+        Assert.Equal(config, repo.Read(".git/config"));
+        Assert.False(repo.Exists(HookFile) || repo.Exists(".git/pcheckout/guard") || repo.Exists(".git/pcheckout/skipped"));
+    }
+
+    [Fact]
+    public void Names_stay_text_in_the_guards_shell()
+    {
+        string[] names = ["$(touch pwned)?", "*", "a\"\\\n\té"];
+        repo.Commit("odd", [("kept", ""), ("gone", ""), .. names.Select(name => new TestFile(name, []))]).PCheckout("checkout", "odd").AssertSuccess();
+
+        repo.Setup("rm", "-q", "gone").Setup("commit", "-qm", "Another deletion");
+        repo.Setup(["update-index", "--force-remove", "--", .. names]).Git("commit", "-m", "Delete").AssertExit(1, "$(touch pwned)?", " *\n", @"""a\""\\\n\t\303\251""");
+
+        Assert.Equal(["kept"], repo.Listing());
+    }
+
+    [Fact]
+    public void A_git_that_takes_hooks_from_its_configuration_leaves_the_users_hook_alone_and_guards_each_work_tree()
+    {
+        Needs.GitVersion(2, 54);
+        repo.Hook("prepare-commit-msg", "echo mine >&2").Commit("plain", ("a", "")).PCheckout("checkout", "main").AssertSuccess();
+        var linked = repo.Setup("worktree", "add", "--no-checkout", "../linked", "side").At("../linked");
+        linked.PCheckout("reset", "--hard").AssertSuccess();
+
+        repo.PCheckout("switch", "plain").AssertSuccess();
+
+        linked.Setup("update-index", "--force-remove", Skipped).Git("commit", "-m", "Delete").AssertExit(1, "mine", "doctor --fix");
+    }
+
+    [Fact]
+    public void Otherwise_the_hook_file_is_used_if_it_is_free_and_if_not_the_default_is_to_fail()
+    {
+        repo.Hook("prepare-commit-msg", "true").PCheckoutProcess(NoGit, "checkout", "main").AssertExit(1, "aux.c", "--invalid-names=skip");
+        Assert.Empty(repo.Listing());
+
+        repo.PCheckoutProcess(NoGit, "checkout", "--invalid-names=skip", "main").AssertExit(0, "No hook");
+        Assert.True(Audit(SkipAudit.Inspect).IsGuardMissing);
+
+        repo.Delete(HookFile).PCheckoutProcess(NoGit, "checkout", "side").AssertExit(0, "hook now refuses");
+        Git("cherry-pick main");
+        Assert.Equal("kept", repo.GitText("show", $"HEAD:{Skipped}"));
+
+        repo.Commit("plain", ("a", "")).PCheckout("checkout", "-f", "plain").AssertSuccess();
+        Assert.False(repo.Exists(HookFile));
+    }
+
+    private RunResult Git(string command) => repo.Git(["-c", "core.protectHFS=true", .. command.Split(' ')]);
+
+    private T Audit<T>(Func<Workspace, T> step)
+    {
+        using var workspace = Workspace.Open(new Invocation { Directory = repo.Root });
+        return step(workspace);
+    }
+}
