@@ -35,10 +35,10 @@ internal static class LibGit2
     {
         File.AppendAllBytes(file, []);
 
-        // The empty names keep the user's and the system's files out of it.
-        using var config = Configuration.BuildFrom(file, "", "", "");
+        // Naming the file at every level keeps the user's and the system's files out of it.
+        using var config = Configuration.BuildFrom(file, file, file, file);
         string canonical = GitConfig.Canonical(key);
-        if (value is null || config.Count(entry => entry.Key == canonical) > 1)
+        if (value is null || config.Count(entry => entry.Key == canonical && entry.Level == ConfigurationLevel.Local) > 1)
         {
             config.UnsetAll(key);
         }
