@@ -12,6 +12,7 @@ internal static class CommandList
         new("merge", () => new MergeCommand()),
         new("export", () => new ExportCommand()),
         new("check", () => new CheckCommand()),
+        new("doctor", () => new DoctorCommand()),
         new("resume", () => new ResumeCommand()),
         new("abort", () => new AbortCommand()),
         new("completion", () => new CompletionCommand()),

@@ -1,5 +1,4 @@
 using System.Text;
-using System.Text.Json;
 using System.Text.Json.Nodes;
 using ParallelCheckout.Naming;
 
@@ -23,11 +22,11 @@ internal static class FindingsReport
         static string Line(Finding finding, string others) => $"{Word(finding.Severity)}: {finding.Path}{others}: {finding.Message} [{finding.Rule}]\n";
     }
 
-    public static void WriteJson(Stream output, string revision, List<Finding> findings) => Write(output, new JsonObject
+    public static void WriteJson(Stream output, string revision, List<Finding> findings) => JsonDocuments.Write(output, new JsonObject
     {
         ["schemaVersion"] = SchemaVersion,
         ["revision"] = revision,
-        ["findings"] = Array(findings.Select(finding => new JsonObject
+        ["findings"] = JsonDocuments.Array(findings.Select(finding => new JsonObject
         {
             ["path"] = finding.Path.ToText(),
             ["severity"] = Word(finding.Severity),
@@ -58,21 +57,19 @@ internal static class FindingsReport
                 },
             }),
         });
-        Write(output, new JsonObject
+        JsonDocuments.Write(output, new JsonObject
         {
             ["$schema"] = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json",
             ["version"] = "2.1.0",
             ["runs"] = new JsonArray(new JsonObject
             {
-                ["tool"] = new JsonObject { ["driver"] = new JsonObject { ["name"] = "pcheckout", ["rules"] = Array(rules) } },
-                ["results"] = Array(results),
+                ["tool"] = new JsonObject { ["driver"] = new JsonObject { ["name"] = "pcheckout", ["rules"] = JsonDocuments.Array(rules) } },
+                ["results"] = JsonDocuments.Array(results),
             }),
         });
     }
 
     private static string Word(Severity severity) => severity.ToString().ToLowerInvariant();
-
-    private static JsonArray Array(IEnumerable<JsonNode> items) => new([.. items]);
 
     /// <summary>In a SARIF message square brackets make a link and braces a placeholder, and a file name must make neither.</summary>
     private static string Literal(string text) => new StringBuilder(text)
@@ -81,14 +78,4 @@ internal static class FindingsReport
     /// <summary>Escapes bytes, not characters, as the name need not be text.</summary>
     private static string RelativeUri(GitPath path) => string.Concat(path.Span.ToArray().Select(
         b => char.IsAsciiLetterOrDigit((char)b) || "/-._~".Contains((char)b) ? $"{(char)b}" : $"%{b:X2}"));
-
-    private static void Write(Stream output, JsonObject document)
-    {
-        using (var json = new Utf8JsonWriter(output, new JsonWriterOptions { Indented = true, NewLine = "\n" }))
-        {
-            document.WriteTo(json);
-        }
-
-        output.Write("\n"u8);
-    }
 }

@@ -1,5 +1,6 @@
 using ParallelCheckout.Cli;
 using ParallelCheckout.FileSystem;
+using ParallelCheckout.Tests.Naming;
 
 namespace ParallelCheckout.Tests.Windows;
 
@@ -87,6 +88,20 @@ public sealed class LockedFileTests
     }
 
     [Fact]
+    public void A_change_of_case_that_an_open_file_blocks_is_a_lock_like_any_other()
+    {
+        using var repo = TestRepo.Create().Commit("one", ("Docs/a.txt", "a")).Commit("two", ("docs/a.txt", "a")).Checkout("one").Write("Docs/mine", "mine");
+        var volume = new AliasingVolume { BeforeChange = Lock("rename", "Docs", () => true) };
+        volume.PCheckout(repo, "-c", "pcheckout.lockTimeout=5", "switch", "two").AssertExit(1, "'Docs'", "another program", "pcheckout resume");
+        int tries = 0;
+        volume.BeforeChange = Lock("rename", "Docs", () => ++tries < 3);
+
+        volume.PCheckout(repo, "resume").AssertSuccess();
+
+        Assert.Equal("?? docs/mine", repo.GitText("status", "--porcelain"));
+    }
+
+    [Fact]
     public void An_emptied_folder_that_cannot_be_removed_stays_without_a_word()
     {
         using var repo = TestRepo.Create().Commit("main", ("old/a.txt", ""), ("b", "")).Commit("topic", ("b", "")).Checkout("main");
@@ -104,11 +119,13 @@ public sealed class LockedFileTests
         .Commit("topic", ("a.txt", "new"), ("m.bin", "new"), ("z.txt", "new"))
         .Checkout("main");
 
-    private static Func<Session, Session> Holding(string heldVerb, string heldPath, Func<bool> isHeld) => WatchedWorkTree.With((verb, path) =>
+    private static Func<Session, Session> Holding(string heldVerb, string heldPath, Func<bool> isHeld) => WatchedWorkTree.With(Lock(heldVerb, heldPath, isHeld));
+
+    private static Action<string, GitPath> Lock(string heldVerb, string heldPath, Func<bool> isHeld) => (verb, path) =>
     {
         if (verb == heldVerb && path.ToText() == heldPath && isHeld())
         {
             throw new FileSystemException(FileError.Locked, verb, path, FileErrors.LockedCause);
         }
-    });
+    };
 }

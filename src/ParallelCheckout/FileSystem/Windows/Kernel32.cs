@@ -45,6 +45,9 @@ internal static unsafe partial class Kernel32
     [LibraryImport(Library, StringMarshalling = StringMarshalling.Utf16)]
     public static partial DriveType GetDriveTypeW(string root);
 
+    [LibraryImport(Library, StringMarshalling = StringMarshalling.Utf16)]
+    public static partial int GetVolumeInformationW(string root, nint label, int labelLength, nint serial, nint longestName, nint flags, char* fileSystem, int fileSystemLength);
+
     [LibraryImport(Library)]
     public static partial int DeviceIoControl(nint handle, uint code, void* input, int inputLength, void* output, int outputLength, int* returned, nint overlapped);
 

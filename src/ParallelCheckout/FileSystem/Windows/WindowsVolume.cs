@@ -30,6 +30,13 @@ internal static unsafe class WindowsVolume
         return Control(MountPoint(path), NtDll.FILE_READ_ATTRIBUTES, FSCTL_QUERY_PERSISTENT_VOLUME_STATE, state, 4 * sizeof(uint)) ? (VolumeState)state[0] : null;
     }
 
+    public static string FileSystemName(string path)
+    {
+        const int LongestName = 261;
+        char* name = stackalloc char[LongestName];
+        return Kernel32.GetVolumeInformationW(MountPoint(path), 0, 0, 0, 0, 0, name, LongestName) != 0 ? new string(name) : "unknown";
+    }
+
     private static string MountPoint(string path)
     {
         // Room for the answer when a junction leads to a longer path.

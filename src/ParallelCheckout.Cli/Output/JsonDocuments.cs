@@ -1,0 +1,19 @@
+using System.Text.Json;
+using System.Text.Json.Nodes;
+
+namespace ParallelCheckout.Cli.Output;
+
+internal static class JsonDocuments
+{
+    public static JsonArray Array(IEnumerable<JsonNode> items) => new([.. items]);
+
+    public static void Write(Stream output, JsonObject document)
+    {
+        using (var json = new Utf8JsonWriter(output, new JsonWriterOptions { Indented = true, NewLine = "\n" }))
+        {
+            document.WriteTo(json);
+        }
+
+        output.Write("\n"u8);
+    }
+}
