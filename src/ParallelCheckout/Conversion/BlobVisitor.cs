@@ -10,8 +10,9 @@ internal sealed class BlobVisitor(Action<int, Blob> visit) : IBlobVisitor
     public static void InParallel(ObjectStore objects, WorkerPool pool, ObjectId[] ids, Action<int, Blob> visit) =>
         new BlobWalk(objects, pool, ids).Run(() => new BlobVisitor(visit));
 
-    public static void OneAtATime(ObjectStore objects, ObjectId[] ids, Action<int, Blob> visit, CancellationToken cancellation) =>
-        InParallel(objects, new WorkerPool(fixedWorkers: 1, StorageKind.Solid, cancellation), ids, visit);
+    /// <summary>Unlike <see cref="ObjectReader.Read"/>, this takes a blob of any size.</summary>
+    public static void One(ObjectStore objects, ObjectId id, Action<Blob> visit, CancellationToken cancellation) =>
+        InParallel(objects, new WorkerPool(fixedWorkers: 1, StorageKind.Solid, cancellation), [id], (_, blob) => visit(blob));
 
     public void Visit(ReadOnlySpan<int> items, Blob blob)
     {

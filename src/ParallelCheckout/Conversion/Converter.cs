@@ -93,19 +93,20 @@ internal sealed class Converter : IDisposable
         foreach (var group in Enumerable.Range(0, files.Count).GroupBy(item => rules.For(files[item].Path).Filter!))
         {
             int[] items = [.. group];
-            var ids = Array.ConvertAll(items, item => files[item].Id);
-            Action<int, Blob> visit = (i, blob) => Smudge(items[i], blob);
             if (group.Key.IsParallel)
             {
-                BlobVisitor.InParallel(objects, pool, ids, visit);
+                pool.Run(items.Length, () => Stream.Null, (_, i) => Load(items[i]));
             }
             else
             {
-                BlobVisitor.OneAtATime(objects, ids, visit, cancellation);
+                Array.ForEach(items, Load);
             }
 
             group.Key.Finish();
         }
+
+        // Next to a program's time, the order of the pack saves nothing; in index order a filter sees what git shows it.
+        void Load(int item) => BlobVisitor.One(objects, files[item].Id, blob => Smudge(item, blob), cancellation);
 
         void Smudge(int item, Blob blob)
         {
@@ -165,7 +166,7 @@ internal sealed class Converter : IDisposable
     private bool HasCrlf(ObjectId blob, ObjectStore objects)
     {
         bool found = false;
-        BlobVisitor.OneAtATime(objects, [blob], (_, content) => found = LineEndings.Classify(content) == TextShape.TextWithCrlf, cancellation);
+        BlobVisitor.One(objects, blob, content => found = LineEndings.Classify(content) == TextShape.TextWithCrlf, cancellation);
         return found;
     }
 

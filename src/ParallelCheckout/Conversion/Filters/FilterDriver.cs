@@ -78,27 +78,9 @@ internal sealed class FilterDriver(IRepository repository, string name, Feedback
     {
         foreach (var running in idle)
         {
-            while (running.Delayed.Values.FirstOrDefault() is { } current)
+            while (running.Delayed.Count > 0)
             {
-                try
-                {
-                    var ready = running.TakeReady();
-                    foreach (var request in ready.Count > 0 ? ready : throw new ProgramException("it delayed the file and never delivered it"))
-                    {
-                        current = request;
-                        using var output = new Spool();
-                        if (running.Send(new FilterRequest(request.Direction, request.Path, request.Blob), default, output) != FilterStatus.Success)
-                        {
-                            throw new ProgramException("it delayed the file and then reported an error");
-                        }
-
-                        request.DeliverLater!(output.Content);
-                    }
-                }
-                catch (ProgramException error)
-                {
-                    throw Failure(current, error.Message);
-                }
+                CollectReady(running);
             }
         }
 
@@ -110,6 +92,30 @@ internal sealed class FilterDriver(IRepository repository, string name, Feedback
         while (idle.TryPop(out var running))
         {
             running.Dispose();
+        }
+    }
+
+    private void CollectReady(FilterProcess running)
+    {
+        FilterRequest? current = null;
+        try
+        {
+            var ready = running.AwaitReady();
+            foreach (var path in ready.Count > 0 ? ready : throw new ProgramException("it delayed the file and never delivered it"))
+            {
+                current = running.Delayed.Remove(path, out var request) ? request : throw new ProgramException($"it offered '{path}', which it had not delayed");
+                using var output = new Spool();
+                if (running.Send(new FilterRequest(current.Direction, path, current.Blob), default, output) != FilterStatus.Success)
+                {
+                    throw new ProgramException("it delayed the file and then reported an error");
+                }
+
+                current.DeliverLater!(output.Content);
+            }
+        }
+        catch (ProgramException error)
+        {
+            throw Failure(current ?? running.Delayed.Values.First(), error.Message);
         }
     }
 

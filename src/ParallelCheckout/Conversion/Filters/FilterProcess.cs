@@ -35,7 +35,7 @@ internal sealed class FilterProcess : IDisposable
         lines = new PacketLines(program);
     }
 
-    /// <summary>The files that it has put off and not yet called ready.</summary>
+    /// <summary>The files that it has put off. The caller removes those that it is done with.</summary>
     public Dictionary<GitPath, FilterRequest> Delayed { get; } = [];
 
     /// <inheritdoc cref="ChildProgram.LastErrors"/>
@@ -85,8 +85,8 @@ internal sealed class FilterProcess : IDisposable
         }
     }
 
-    /// <summary>Waits until some delayed files are ready, and takes them off <see cref="Delayed"/>. None means that no more will come.</summary>
-    public List<FilterRequest> TakeReady()
+    /// <summary>Waits until some delayed files are ready. None means that no more will come.</summary>
+    public List<GitPath> AwaitReady()
     {
         lines.WriteList(["command=list_available_blobs"]);
         var paths = lines.ReadList();
@@ -96,8 +96,7 @@ internal sealed class FilterProcess : IDisposable
         }
 
         return [.. paths.Where(line => line.StartsWith(PathKey, StringComparison.Ordinal)).Distinct()
-            .Select(line => new GitPath(Encoding.Latin1.GetBytes(line[PathKey.Length..])))
-            .Select(path => Delayed.Remove(path, out var request) ? request : throw program.Failure($"it offered '{path}', which it had not delayed"))];
+            .Select(line => new GitPath(Encoding.Latin1.GetBytes(line[PathKey.Length..])))];
     }
 
     public void Dispose() => program.Dispose();

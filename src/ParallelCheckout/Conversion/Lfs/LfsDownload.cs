@@ -63,9 +63,10 @@ internal sealed class LfsDownload(IRepository repository, LfsStore store, Feedba
             }
         }
 
-        while (lfs.Delayed.Count > 0 && lfs.TakeReady() is { Count: > 0 } ready)
+        // When its queue is empty, git-lfs lists every file that was not collected, the failed ones included.
+        while (lfs.Delayed.Count > 0 && lfs.AwaitReady().FindAll(lfs.Delayed.Remove) is { Count: > 0 } ready)
         {
-            ready.ForEach(request => Count(files[request.Path]));
+            ready.ForEach(path => Count(files[path]));
         }
     }
 
