@@ -45,6 +45,16 @@ public sealed class CheckoutReport
 
     /// <summary>The exit code of the hook that ran last.</summary>
     internal int HookExitCode { get; set; }
+
+    /// <summary>Adds what was done in the submodule at <paramref name="folder"/>.</summary>
+    internal void Include(GitPath folder, CheckoutReport inner)
+    {
+        FilesWritten += inner.FilesWritten;
+        FilesRemoved += inner.FilesRemoved;
+        BytesWritten += inner.BytesWritten;
+        Skipped = [.. Skipped, .. inner.Skipped.Select(skipped => folder.IsRoot ? skipped : skipped with { Path = $"{folder.ToText()}/{skipped.Path}" })];
+        Saved.AddRange(inner.Saved);
+    }
 }
 
 internal sealed record PhaseTime(string Name, TimeSpan Elapsed);

@@ -16,6 +16,9 @@ internal sealed record Invocation
 
     public bool DryRun { get; init; }
 
+    /// <summary>Whether submodules follow a checkout; null leaves it to submodule.recurse.</summary>
+    public bool? RecursesIntoSubmodules { get; init; }
+
     public Feedback Feedback { get; init; } = new();
 
     public CancellationToken Cancellation { get; init; }

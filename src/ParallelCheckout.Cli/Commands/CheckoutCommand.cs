@@ -18,6 +18,7 @@ internal sealed class CheckoutCommand : WritingCommand
             reset: Valued("name", "The same, but move the branch if it exists.", "-B"),
             force: Flag("Throw away local changes and whatever is in the way.", "--force", "-f"));
         paths = new(this);
+        DeclareSubmodules();
     }
 
     protected override string[] Examples => ["checkout main", "checkout -b fix origin/main", "checkout -f v1.0", "checkout main -- docs"];

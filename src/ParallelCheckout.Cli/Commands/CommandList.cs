@@ -5,11 +5,14 @@ internal static class CommandList
 {
     private static readonly Entry[] Entries =
     [
+        new("clone", () => new CloneCommand()),
         new("switch", () => new SwitchCommand()),
         new("checkout", () => new CheckoutCommand()),
         new("restore", () => new RestoreCommand()),
         new("reset", () => new ResetCommand()),
         new("merge", () => new MergeCommand()),
+        new("pull", () => new PullCommand()),
+        new("worktree", () => new WorktreeCommand()),
         new("export", () => new ExportCommand()),
         new("check", () => new CheckCommand()),
         new("doctor", () => new DoctorCommand()),

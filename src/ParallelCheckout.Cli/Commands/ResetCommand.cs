@@ -9,8 +9,11 @@ internal sealed class ResetCommand : WritingCommand
     private readonly Option hard;
 
     public ResetCommand()
-        : base("reset", "revision", "Move the branch, the index and the files to a commit, throwing away local changes.") =>
+        : base("reset", "revision", "Move the branch, the index and the files to a commit, throwing away local changes.")
+    {
         hard = Flag("Required: the other kinds of reset write no files, and stay with git.", "--hard");
+        DeclareSubmodules();
+    }
 
     protected override string[] Examples => ["reset --hard", "reset --hard origin/main"];
 

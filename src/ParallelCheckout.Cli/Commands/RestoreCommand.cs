@@ -18,6 +18,7 @@ internal sealed class RestoreCommand : WritingCommand
         worktree = Flag("Restore the work tree (the default).", "--worktree", "-W");
         ignoreUnmerged = Flag("Pass over unmerged paths.", "--ignore-unmerged");
         paths = new(this);
+        DeclareSubmodules();
     }
 
     protected override string[] Examples => ["restore .", "restore --staged --worktree src", "restore --source=main~2 '*.cs'"];

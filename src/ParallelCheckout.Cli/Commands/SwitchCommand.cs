@@ -8,12 +8,15 @@ internal sealed class SwitchCommand : WritingCommand
     private readonly BranchOptions branch;
 
     public SwitchCommand()
-        : base("switch", "branch", "Switch to a branch, keeping local changes.") =>
+        : base("switch", "branch", "Switch to a branch, keeping local changes.")
+    {
         branch = new(
             this,
             create: Valued("name", "Create this branch and switch to it.", "--create", "-c"),
             reset: Valued("name", "The same, but move the branch if it exists.", "--force-create", "-C"),
             force: Flag("Throw away local changes and whatever is in the way.", "--force", "-f", "--discard-changes"));
+        DeclareSubmodules();
+    }
 
     protected override string[] Examples => ["switch main", "switch -", "switch -c fix origin/main", "switch --detach v1.0"];
 

@@ -10,6 +10,7 @@ internal abstract class WritingCommand : Subcommand
 
     private readonly Option quiet, workers, dryRun, json, nameRules, invalidNames, strict;
     private readonly Toggle progress;
+    private Toggle? submodules;
 
     protected WritingCommand(string name, string? operandsUsage, string description)
         : base(name, operandsUsage, description)
@@ -37,6 +38,7 @@ internal abstract class WritingCommand : Subcommand
             Settings = Settings(line, session.Invocation),
             Workers = line.Number(workers, 1, MostWorkers),
             DryRun = line.Has(dryRun),
+            RecursesIntoSubmodules = submodules is null ? null : line.Value(submodules),
             Feedback = feedback,
         };
 
@@ -64,6 +66,10 @@ internal abstract class WritingCommand : Subcommand
 
     /// <summary>Does the work. The session's invocation already holds the shared options.</summary>
     protected abstract CheckoutReport Write(CommandLine line, Session session);
+
+    /// <summary>For a command that submodules can follow.</summary>
+    protected void DeclareSubmodules(string description = "Move the active submodules to their recorded commits too.", params string[] aliases) =>
+        submodules = Toggle(description, "--recurse-submodules", aliases);
 
     private List<string> Settings(CommandLine line, Invocation invocation)
     {

@@ -1,5 +1,6 @@
 using ParallelCheckout.Execution.Names;
 using ParallelCheckout.Execution.Recovering;
+using ParallelCheckout.Execution.Submodules;
 using ParallelCheckout.Index;
 using ParallelCheckout.Objects;
 using ParallelCheckout.Planning;
@@ -60,22 +61,20 @@ internal sealed class Checkout : IDisposable
     /// <param name="steps">What follows the files: refs, settings, hooks.</param>
     public CheckoutReport Run(Merge merge, IReadOnlyList<CommitStep> steps)
     {
-        var planner = new Planner(Index, merge);
-        var skips = Ledger.OfWorkTree(workspace);
-        var (plan, site) = NamePolicy.Settle(workspace, workspace.WorkTree, planner, Visibility.All, skips);
-        clock.Lap("plan");
-
-        using (var local = new LocalState(workspace, Index.Written, () => AttributeFiles.ForReading(workspace, site, Index.Entries, AttributeSource.WorkTreeFirst)))
+        var (plan, site, skips, submodules) = Inspect(merge, steps);
+        if (transaction is not null && submodules is { Vacates: true })
         {
-            new Guard(workspace, plan, site, local).Run(IgnoredFiles.Overwrite);
+            // Downloads come before even this change, and what Guard saw does not outlast it.
+            NewApplier(plan, site).Dispose();
+            submodules.Vacate(clock.Report);
+            (plan, site, skips, _) = Inspect(merge, []);
         }
 
-        CommitSteps.Check(workspace.Repository, steps);
         Applier.Count(site, clock.Report);
         clock.Lap("guard");
         if (transaction is not null)
         {
-            Change(transaction, plan, site, skips, steps);
+            Change(transaction, plan, site, skips, submodules, steps);
             FileModes.WarnIfShownAsChanged(workspace, plan.Entries);
         }
 
@@ -86,6 +85,23 @@ internal sealed class Checkout : IDisposable
         }
 
         return clock.Finish();
+    }
+
+    /// <summary>Refuses what <see cref="Run"/> would refuse and downloads what it would need, but changes nothing.</summary>
+    public CheckoutReport Rehearse(Merge merge, IReadOnlyList<CommitStep> steps)
+    {
+        var (plan, site, skips, _) = Inspect(merge, steps);
+        Applier.Count(site, clock.Report);
+        if (transaction is null)
+        {
+            skips.Report(plan, clock.Report);
+        }
+        else
+        {
+            NewApplier(plan, site).Dispose();
+        }
+
+        return clock.Report;
     }
 
     /// <summary>For a command that changes neither the index nor a file, such as making a branch where HEAD is.</summary>
@@ -105,10 +121,31 @@ internal sealed class Checkout : IDisposable
 
     public void Dispose() => transaction?.Dispose();
 
-    private void Change(Transaction transaction, Plan plan, Site site, Ledger skips, IReadOnlyList<CommitStep> steps)
+    private (Plan Plan, Site Site, Ledger Skips, SubmoduleUpdate? Submodules) Inspect(Merge merge, IReadOnlyList<CommitStep> steps)
+    {
+        var planner = new Planner(Index, merge);
+        var skips = Ledger.OfWorkTree(workspace);
+        var (plan, site) = NamePolicy.Settle(workspace, workspace.WorkTree, planner, Visibility.All, skips);
+        clock.Lap("plan");
+
+        var submodules = SubmoduleUpdate.For(workspace, plan, steps);
+        submodules?.Rehearse(transaction is null ? clock.Report : new());
+        using (var local = new LocalState(workspace, Index.Written, () => AttributeFiles.ForReading(workspace, site, Index.Entries, AttributeSource.WorkTreeFirst)))
+        {
+            new Guard(workspace, plan, site, local) { Leaving = submodules?.Leaving }.Run(IgnoredFiles.Overwrite);
+        }
+
+        CommitSteps.Check(workspace.Repository, steps);
+        return (plan, site, skips, submodules);
+    }
+
+    private Applier NewApplier(Plan plan, Site site) =>
+        new(workspace, site, plan.Entries, plan.Merge.IsWholeTree ? AttributeSource.IndexFirst : AttributeSource.WorkTreeFirst);
+
+    private void Change(Transaction transaction, Plan plan, Site site, Ledger skips, SubmoduleUpdate? submodules, IReadOnlyList<CommitStep> steps)
     {
         using var index = new IndexUpdate(workspace, plan);
-        using var applier = new Applier(workspace, site, plan.Entries, plan.Merge.IsWholeTree ? AttributeSource.IndexFirst : AttributeSource.WorkTreeFirst);
+        using var applier = NewApplier(plan, site);
         RacyEntries.Smudge(workspace, plan.Entries, Index.Written, site);
         workspace.Invocation.Cancellation.ThrowIfCancellationRequested();
         skips.Record();
@@ -119,6 +156,8 @@ internal sealed class Checkout : IDisposable
         try
         {
             applier.Run(clock);
+            startsEmpty &= submodules is null;
+            submodules?.Fill(clock.Report);
             skips.Secure(plan.Entries);
             transaction.Stage(index.Write);
             startsEmpty = false;

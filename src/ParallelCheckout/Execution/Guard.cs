@@ -14,6 +14,9 @@ internal sealed class Guard(Workspace workspace, Plan plan, Site site, LocalStat
     private readonly List<GitPath> changed = [];
     private readonly List<GitPath> untracked = [];
 
+    /// <summary>Files that a submodule takes away with it before the plan is applied.</summary>
+    public HashSet<GitPath>? Leaving { get; init; }
+
     /// <summary>Fails on a path that only a hostile tree holds. It comes before any look at the disk.</summary>
     public static void CheckPaths(Plan plan, NameRules rules)
     {
@@ -54,6 +57,11 @@ internal sealed class Guard(Workspace workspace, Plan plan, Site site, LocalStat
         site.ForEach(site.Where(i => site.Work[i].Status.Kind != FileKind.Missing), () => new FileReader(site.Files, workspace.Objects), Decide);
         site.MarkFolders();
         var obstacles = Obstacles.Find(site);
+        if (Leaving is not null)
+        {
+            obstacles.RemoveAll(obstacle => Leaving.Contains(obstacle.Path));
+        }
+
         var repositories = protects ? SortOut(obstacles, ignoredFiles) : [];
         site.Debris.AddRange(obstacles.Where(obstacle => obstacle.MustGo && obstacle.Kind != FileKind.Folder).Select(obstacle => obstacle.Path));
 

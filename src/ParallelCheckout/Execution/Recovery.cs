@@ -1,5 +1,6 @@
 using ParallelCheckout.Execution.Names;
 using ParallelCheckout.Execution.Recovering;
+using ParallelCheckout.Execution.Submodules;
 using ParallelCheckout.Planning;
 using ParallelCheckout.Repository;
 
@@ -60,13 +61,17 @@ internal static class Recovery
 
         if (!Transaction.HasJournal(repository))
         {
-            return transaction is not { FoundStaleLock: true } ? throw NothingToDo()
+            using var submodule = SubmoduleFolders.FindUnfinished(workspace);
+            return submodule is not null ? Recover(submodule, direction)
+                : transaction is not { FoundStaleLock: true } ? throw NothingToDo()
                 : direction == Direction.Back ? clock.Finish()
                 : throw CheckoutException.Refused("the interrupted command had changed nothing, and its lock is now gone. Run it again.");
         }
 
         var index = workspace.ReadIndex();
         var (operation, plan) = Transaction.ReadJournal(repository, index);
+        var submodules = transaction is null ? null : SubmoduleUpdate.For(workspace, plan, operation.Steps, direction);
+        submodules?.Vacate(clock.Report);
         var skips = Ledger.OfWorkTree(workspace);
         var site = new Reconciler(workspace, operation, plan, direction, skips).Run(clock.Report, out plan);
         Applier.Count(site, clock.Report);
@@ -74,7 +79,7 @@ internal static class Recovery
         if (transaction is not null)
         {
             var steps = direction == Direction.Forward ? operation.Steps : operation.Undo;
-            Change(workspace, transaction, plan, site, skips, steps, clock);
+            Change(workspace, transaction, plan, site, skips, submodules, steps, clock);
             skips.Report(plan, clock.Report);
             feedback.Note(direction == Direction.Forward ? $"Finished '{operation.Description}'" : $"Undid '{operation.Description}'");
             clock.Report.HookExitCode = CommitSteps.RunHooks(repository, steps, feedback);
@@ -83,7 +88,7 @@ internal static class Recovery
         return clock.Finish();
     }
 
-    private static void Change(Workspace workspace, Transaction transaction, Plan plan, Site site, Ledger skips, IReadOnlyList<CommitStep> steps, PhaseClock clock)
+    private static void Change(Workspace workspace, Transaction transaction, Plan plan, Site site, Ledger skips, SubmoduleUpdate? submodules, IReadOnlyList<CommitStep> steps, PhaseClock clock)
     {
         try
         {
@@ -92,6 +97,7 @@ internal static class Recovery
             RacyEntries.Smudge(workspace, plan.Entries, plan.Before.Written, site);
             clock.Lap("prepare");
             applier.Run(clock);
+            submodules?.Fill(clock.Report);
             skips.Secure(plan.Entries);
 
             // Going back to no index must leave none: an empty one would stage the deletion of everything.

@@ -18,7 +18,7 @@ internal static class FastForward
     }
 
     /// <summary>Moves to a commit or a tag of one. The reflog calls this <paramref name="action"/>.</summary>
-    public static CheckoutReport Run(Workspace workspace, ObjectId target, string action)
+    public static CheckoutReport Run(Workspace workspace, ObjectId target, string action, params CommitStep[] further)
     {
         var repository = workspace.Repository;
         var feedback = workspace.Invocation.Feedback;
@@ -40,7 +40,7 @@ internal static class FastForward
 
         var report = checkout.Run(
             checkout.TwoWay(Revisions.TreeOf(reader, from), reader.PeelToTree(to)),
-            from.IsNone ? HardReset.MoveHead(from, to, "initial pull") : [.. HardReset.MoveHead(from, to, $"{Reflog.Action ?? action}: Fast-forward"), new(StepKind.RunHook, "post-merge", "0")]);
+            from.IsNone ? HardReset.MoveHead(from, to, "initial pull") : [.. HardReset.MoveHead(from, to, $"{Reflog.Action ?? action}: Fast-forward"), new(StepKind.RunHook, "post-merge", "0"), .. further]);
         feedback.Note($"Fast-forwarded to {Revisions.Describe(reader, to)}");
 
         // This hook cannot fail a merge.

@@ -1,4 +1,5 @@
 using ParallelCheckout.Execution;
+using ParallelCheckout.Execution.Submodules;
 using ParallelCheckout.Objects;
 using ParallelCheckout.Repository;
 
@@ -17,7 +18,7 @@ internal static class HardReset
         var head = repository.ReadHead();
         var commit = name == RefNames.Head ? head.Commit : reader.PeelToCommit(Revisions.Known(repository.Resolve(name), name));
         var steps = commit.IsNone ? [] : MoveHead(head.Commit, commit, Reflog.Action is { } action ? $"{action}: updating HEAD" : $"reset: moving to {name}");
-        var report = checkout.Run(checkout.OneWay(Revisions.TreeOf(reader, commit)), [.. steps, new(StepKind.EndMerge)]);
+        var report = checkout.Run(checkout.OneWay(Revisions.TreeOf(reader, commit)), [.. steps, new(StepKind.EndMerge), .. SubmoduleUpdate.Wanted(workspace)]);
         if (!commit.IsNone)
         {
             workspace.Invocation.Feedback.Note($"HEAD is now at {Revisions.Describe(reader, commit)}");

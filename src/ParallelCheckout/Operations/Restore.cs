@@ -1,4 +1,5 @@
 using ParallelCheckout.Execution;
+using ParallelCheckout.Execution.Submodules;
 using ParallelCheckout.Objects;
 using ParallelCheckout.Patterns;
 using ParallelCheckout.Planning;
@@ -32,7 +33,7 @@ internal static class Restore
                 : throw CheckoutException.Refused($"These paths have conflicts, and no version to write:{paths}\nChoose a side that has them with --ours or --theirs, or name a revision."));
         }
 
-        return PostCheckout.Judge(checkout.Run(plan.ToMerge(), [PostCheckout.OfPaths(repository, repository.ReadHead().Commit)]));
+        return PostCheckout.Judge(checkout.Run(plan.ToMerge(), [PostCheckout.OfPaths(repository, repository.ReadHead().Commit), .. SubmoduleUpdate.Wanted(workspace)]));
     }
 
     /// <summary>A pathspec that selects nothing is probably mistyped, so nothing is done.</summary>

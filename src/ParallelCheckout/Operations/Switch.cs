@@ -1,4 +1,5 @@
 using ParallelCheckout.Execution;
+using ParallelCheckout.Execution.Submodules;
 using ParallelCheckout.Objects;
 using ParallelCheckout.Repository;
 
@@ -19,7 +20,7 @@ internal static class Switch
             GitInProgress.RefuseAny(repository);
         }
 
-        var steps = Steps(repository, head, destination);
+        CommitStep[] steps = [.. Steps(repository, head, destination), .. SubmoduleUpdate.Wanted(workspace)];
         var (note, warning) = (Outcome(reader, head, destination), StrandedCommit(repository, reader, head, destination));
         var report = KeepsFiles(request, destination) ? checkout.RunSteps(steps)
             : request.Force ? checkout.Run(checkout.OneWay(reader.PeelToTree(destination.Commit)), steps)
@@ -70,15 +71,8 @@ internal static class Switch
         _ => destination.Branch == head.Branch ? $"Already on '{destination.Name}'" : $"Switched to branch '{destination.Name}'",
     };
 
-    // The reflog tells whether work was committed on the detached HEAD; a walk from every ref would take far longer.
-    private static string? StrandedCommit(IRepository repository, ObjectReader reader, Head head, Destination destination)
-    {
-        bool stranded = head.Branch is null
-            && repository.Refs.HeadLog().FirstOrDefault()?.Split(':')[0] is not (null or "checkout" or "reset" or "clone")
-            && !repository.Refs.List("refs/").Exists(found => found.Id == head.Commit)
-            && !repository.IsAncestor(head.Commit, destination.Commit);
-        return stranded
+    private static string? StrandedCommit(IRepository repository, ObjectReader reader, Head head, Destination destination) =>
+        head.Branch is null && repository.IsStranded(head.Commit, destination.Commit)
             ? $"No branch points at the commit that you left: {Revisions.Describe(reader, head.Commit)}\nTo keep it, run 'git branch NAME {Revisions.Abbreviate(head.Commit)}'."
             : null;
-    }
 }

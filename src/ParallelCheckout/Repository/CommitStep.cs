@@ -26,6 +26,9 @@ internal enum StepKind
 
     /// <summary>Takes back the setting Name.</summary>
     UnsetConfig,
+
+    /// <summary>Asks the checkout to take its submodules along; nothing is left to do at the end.</summary>
+    UpdateSubmodules,
 }
 
 /// <summary>One thing to do once the files and the index are in place. Message goes to the reflog.</summary>

@@ -133,7 +133,7 @@ internal sealed class ConfigLoader
             case ["worktree" or "worktree/i", var pattern]:
                 return MatchesFolder(pattern, site?.Layout.WorkTree, file, condition["worktree".Length] == '/' ? AnyCase : GlobOptions.PathName);
             case ["onbranch", var pattern]:
-                return site?.Branch() is { } branch && Matches(WithFolderContent(pattern), RefNames.Short(branch));
+                return site?.HeadTarget() is not (null or RefNames.Head) and var branch && Matches(WithFolderContent(pattern), RefNames.Short(branch));
             case ["hasconfig", var rest] when rest.Split(':', 2) is ["remote.*.url", var pattern]:
                 asksForRemotes = true;
                 return remoteUrls.Any(url => Matches(pattern, url));
@@ -144,7 +144,7 @@ internal sealed class ConfigLoader
 }
 
 /// <summary>The repository that settings are gathered for.</summary>
-internal sealed record ConfigSite(RepositoryLayout Layout, RepositoryFormat Format, Func<string?> Branch)
+internal sealed record ConfigSite(RepositoryLayout Layout, RepositoryFormat Format, Func<string> HeadTarget)
 {
     public static string File(RepositoryLayout layout, ConfigScope scope) =>
         scope == ConfigScope.Worktree ? Path.Join(layout.GitDirectory, "config.worktree") : Path.Join(layout.CommonDirectory, "config");

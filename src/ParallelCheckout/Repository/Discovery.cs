@@ -52,8 +52,12 @@ internal static class Discovery
     public static void Link(string workTree, string gitDirectory)
     {
         string file = Path.Join(workTree, DotGit);
-        using var writer = new StreamWriter(new FileStream(file, FileMode.CreateNew));
-        writer.Write($"{LinkPrefix}{HostPaths.Slashed(gitDirectory)}\n");
+        using (var writer = new StreamWriter(new FileStream(file, FileMode.CreateNew)))
+        {
+            writer.Write($"{LinkPrefix}{HostPaths.Slashed(gitDirectory)}\n");
+        }
+
+        Platform.Hide(file);
     }
 
     private static Discovered? AsGitDirectory(string folder)

@@ -62,7 +62,8 @@ internal sealed class FileRefs(IRepository repository) : IRefStore
     }
 
     public IEnumerable<string> HeadLog() =>
-        Enumerable.Reverse((TextFiles.Read(LogOf(RefNames.Head)) ?? "").Split('\n')).Select(line => line[(line.IndexOf('\t') + 1)..]);
+        Enumerable.Reverse((TextFiles.Read(LogOf(RefNames.Head)) ?? "").Split('\n', StringSplitOptions.RemoveEmptyEntries))
+            .Select(line => line.Split('\t', 2) is [_, var message] ? message : "");
 
     public void Set(string name, ObjectId id, string message)
     {

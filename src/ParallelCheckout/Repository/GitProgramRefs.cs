@@ -30,7 +30,7 @@ internal sealed class GitProgramRefs(IRepository repository) : IRefStore
 
     public List<Ref> List(string prefix) => [.. ForEach(prefix).Select(fields => new Ref(fields[1], ObjectId.Parse(fields[0])))];
 
-    public IEnumerable<string> HeadLog() => Git("log", "--walk-reflogs", "--no-show-signature", "--format=%gs", RefNames.Head, "--").Lines;
+    public IEnumerable<string> HeadLog() => Git("log", "--walk-reflogs", "--no-show-signature", "--format=%gs", RefNames.Head, "--").Output.Split('\n');
 
     public void Set(string name, ObjectId id, string message) => Write(name, "update-ref", message, name, id.ToString());
 

@@ -64,7 +64,7 @@ internal sealed class GitRepository : IRepository
         Config = Load(new RepositoryFormat(Layout));
     }
 
-    private GitConfig Load(RepositoryFormat format) => ConfigLoader.Load(Config.Settings, new ConfigSite(Layout, format, () => this.ReadHead().Branch));
+    private GitConfig Load(RepositoryFormat format) => ConfigLoader.Load(Config.Settings, new ConfigSite(Layout, format, () => Refs.Read(RefNames.Head).Name));
 
     private IHistory History(IHistory? preferred)
     {

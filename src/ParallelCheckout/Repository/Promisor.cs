@@ -23,9 +23,9 @@ internal static class Promisor
             // Telling the server what is here would make it leave out the very objects that are missing.
             var git = Programs.Git(
                 repository,
-                ["-c", "fetch.negotiationAlgorithm=noop", "fetch", feedback.ShowsProgress ? "--progress" : "--quiet", "--no-tags", "--no-write-fetch-head",
+                ["-c", "fetch.negotiationAlgorithm=noop", "fetch", Transport.Verbosity(feedback), "--no-tags", "--no-write-fetch-head",
                     "--no-auto-gc", "--recurse-submodules=no", "--filter=blob:none", "--stdin", "--", remote]);
-            var result = ChildProcess.Run(git, wanted, feedback.ShowsProgress ? feedback : null, cancellation);
+            var result = ChildProcess.Run(git, wanted, feedback, cancellation);
             if (result.ExitCode == 0 || remote == remotes[^1])
             {
                 result.OrThrow($"{task} from '{remote}'");

@@ -40,6 +40,15 @@ internal static class RefQueries
         .OfType<string>()
         .ElementAtOrDefault(n - 1);
 
+    /// <summary>
+    /// Whether moving a detached HEAD on would leave work that no ref holds. The reflog tells whether any
+    /// was committed there; a walk from every ref would take far longer.
+    /// </summary>
+    public static bool IsStranded(this IRepository repository, ObjectId head, ObjectId next) =>
+        repository.Refs.HeadLog().FirstOrDefault()?.Split(':')[0] is not (null or "" or "checkout" or "reset" or "clone")
+        && !repository.Refs.List("refs/").Exists(found => found.Id == head)
+        && !repository.IsAncestor(head, next);
+
     /// <summary>The objects that are to be read in place of others (git-replace(1)).</summary>
     public static Dictionary<ObjectId, ObjectId> Replacements(this IRepository repository)
     {

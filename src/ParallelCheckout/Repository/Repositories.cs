@@ -58,6 +58,21 @@ internal static class Repositories
         return new GitRepository(Place(layout, WorkTree(layout, format, found.Folder), folder), format, invocation.Settings);
     }
 
+    /// <summary>The repository that this command has just made in the folder.</summary>
+    public static IRepository Reopen(string folder, Invocation invocation)
+    {
+        // On some shares even that belongs to another account.
+        string[] trust = Account.Owns(folder) && Account.Owns(Path.Join(folder, Discovery.DotGit)) ? [] : [$"safe.directory={SafeDirectory.Spelling(HostPaths.Slashed(folder))}"];
+        return TryOpenAt(folder, invocation with { Settings = [.. invocation.Settings, .. trust] })
+            ?? throw CheckoutException.Fatal($"'{folder}' is not a git repository.");
+    }
+
+    /// <summary>The repository with another work tree and no index, to check a first checkout that is not yet to be made.</summary>
+    public static IRepository Rehearsal(IRepository repository, string workTree, string scratchFolder) => new GitRepository(
+        repository.Layout with { WorkTree = workTree, IndexFile = Path.Join(scratchFolder, ".git-index"), Prefix = default, IsExplicit = true },
+        new RepositoryFormat(repository.Layout),
+        repository.Config.Settings);
+
     private static RepositoryLayout Plain(Discovered found) => new(
         found.GitDirectory,
         found.CommonDirectory,

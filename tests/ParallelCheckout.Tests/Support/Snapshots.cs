@@ -7,6 +7,8 @@ namespace ParallelCheckout.Tests.Support;
 [Flags]
 internal enum SnapshotParts
 {
+    None = 0,
+
     /// <summary>Files with their execute bit, links and folders; no .git.</summary>
     Files = 1,
 

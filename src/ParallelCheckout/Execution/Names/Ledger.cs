@@ -150,7 +150,7 @@ internal sealed class Ledger
         if (Current.Count > 0)
         {
             var skips = Sorted(Current.Values);
-            report.Skipped = skips.ConvertAll(skip => skip.ForReport());
+            report.Skipped = [.. skips.ConvertAll(skip => skip.ForReport()), .. report.Skipped];
             messages.Warn(skips.FindAll(skip => skip.Fault != Previous.GetValueOrDefault(skip.Path)?.Fault || IsAskedFor(plan, skip.Path)), hasIndex: repository is not null);
         }
 

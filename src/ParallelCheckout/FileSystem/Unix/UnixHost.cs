@@ -1,19 +1,17 @@
 using System.Globalization;
 using System.Runtime.InteropServices;
-using System.Text;
 
 namespace ParallelCheckout.FileSystem.Unix;
 
 /// <summary>The C library's view of paths, the user and the clock.</summary>
 internal static unsafe partial class UnixHost
 {
-    private const string Library = "libc";
     private const int BufferBytes = 4096;
 
     public static string? RealPath(string path)
     {
         byte* buffer = stackalloc byte[BufferBytes];
-        fixed (byte* name = Encoding.UTF8.GetBytes(path + "\0"))
+        fixed (byte* name = Libc.CString(path))
         {
             return Text(realpath(name, buffer));
         }
@@ -54,18 +52,18 @@ internal static unsafe partial class UnixHost
 
     private static string? Text(byte* text) => Marshal.PtrToStringUTF8((nint)text);
 
-    [LibraryImport(Library)]
+    [LibraryImport(Libc.Library)]
     private static partial byte* realpath(byte* path, byte* resolved);
 
-    [LibraryImport(Library)]
+    [LibraryImport(Libc.Library)]
     private static partial uint geteuid();
 
-    [LibraryImport(Library)]
+    [LibraryImport(Libc.Library)]
     private static partial int getpwuid_r(uint user, byte** entry, byte* buffer, nint size, void** found);
 
-    [LibraryImport(Library)]
+    [LibraryImport(Libc.Library)]
     private static partial int gethostname(byte* buffer, nint size);
 
-    [LibraryImport(Library)]
+    [LibraryImport(Libc.Library)]
     private static partial void* localtime_r(long* time, long* fields);
 }

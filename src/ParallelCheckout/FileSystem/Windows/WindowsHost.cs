@@ -2,7 +2,6 @@ using System.Runtime.InteropServices;
 using System.Runtime.Versioning;
 using System.Security.AccessControl;
 using System.Security.Principal;
-using Microsoft.Win32.SafeHandles;
 
 namespace ParallelCheckout.FileSystem.Windows;
 
@@ -10,16 +9,20 @@ namespace ParallelCheckout.FileSystem.Windows;
 [SupportedOSPlatform("windows")]
 internal static unsafe partial class WindowsHost
 {
-    private const string Library = "kernel32.dll";
-    private const uint FILE_FLAG_BACKUP_SEMANTICS = 0x02000000;
     private const int MaxPathLength = 32768;
 
     /// <summary>With links, short names, substituted drives and mapped drives resolved; null when nothing is there.</summary>
     public static string? FinalPath(string path)
     {
-        using var handle = CreateFileW(path, 0, FileShare.ReadWrite | FileShare.Delete, 0, FileMode.Open, FILE_FLAG_BACKUP_SEMANTICS, 0);
+        nint handle = Kernel32.OpenShared(Path.GetFullPath(path), 0);
+        if (handle == Kernel32.InvalidHandle)
+        {
+            return null;
+        }
+
         char* buffer = stackalloc char[MaxPathLength];
-        int length = handle.IsInvalid ? 0 : GetFinalPathNameByHandleW(handle, buffer, MaxPathLength, 0);
+        int length = GetFinalPathNameByHandleW(handle, buffer, MaxPathLength, 0);
+        _ = NtDll.NtClose(handle);
         return new string(buffer, 0, length) switch
         {
             "" => null,
@@ -48,9 +51,6 @@ internal static unsafe partial class WindowsHost
             && (id == user.User || (id.IsWellKnown(WellKnownSidType.BuiltinAdministratorsSid) && user.Claims.Any(claim => claim.Value == id.Value)));
     }
 
-    [LibraryImport(Library, StringMarshalling = StringMarshalling.Utf16)]
-    private static partial SafeFileHandle CreateFileW(string path, uint access, FileShare share, nint security, FileMode mode, uint flags, nint template);
-
-    [LibraryImport(Library)]
-    private static partial int GetFinalPathNameByHandleW(SafeFileHandle file, char* buffer, int length, uint flags);
+    [LibraryImport("kernel32.dll")]
+    private static partial int GetFinalPathNameByHandleW(nint file, char* buffer, int length, uint flags);
 }

@@ -1,0 +1,62 @@
+using System.CommandLine;
+using ParallelCheckout.Execution;
+using ParallelCheckout.Operations;
+
+namespace ParallelCheckout.Cli.Commands;
+
+internal sealed class WorktreeCommand : WritingCommand
+{
+    private readonly Option create, reset, detach, force, locked, reason;
+    private readonly Toggle checkout, track, guessRemote, relativePaths;
+
+    public WorktreeCommand()
+        : base("worktree", "add folder [revision]", "Check out a branch or commit in a new linked work tree.")
+    {
+        create = Valued("name", "Create this branch for it.", "-b");
+        reset = Valued("name", "The same, but move the branch if it exists.", "-B");
+        detach = Flag("Detach its HEAD.", "--detach", "-d");
+        force = Flag("Allow a branch that is in use, or the place of a deleted work tree.", "--force", "-f");
+        checkout = Toggle("Write the files (the default).", "--checkout");
+        track = Toggle("Make the start point the new branch's upstream.", "--track");
+        guessRemote = Toggle("Start from a remote's branch that is named like the folder.", "--guess-remote");
+        relativePaths = Toggle("Link the two by relative paths.", "--relative-paths");
+        locked = Flag("Keep it from being pruned.", "--lock");
+        reason = Valued("text", "Why it is locked.", "--reason");
+    }
+
+    protected override string[] Examples => ["worktree add ../hotfix", "worktree add -b fix ../fix origin/main", "worktree add --detach ../old v1.0"];
+
+    protected override CheckoutReport Write(CommandLine line, Session session)
+    {
+        if (line.AllOperands(1, int.MaxValue)[0] is not "add" and var other)
+        {
+            throw line.Misuse($"'worktree {other}' is not supported, as only 'add' writes files; use git for it.");
+        }
+
+        string[] operands = line.AllOperands(2, 3);
+        if (line.Has(create) && line.Has(reset))
+        {
+            throw CheckoutException.Fatal("Give -b or -B, not both.");
+        }
+
+        var target = new SwitchRequest
+        {
+            Target = operands.ElementAtOrDefault(2),
+            NewBranch = line.Value(create) ?? line.Value(reset),
+            ResetsBranch = line.Has(reset),
+            Detach = line.Has(detach),
+            Force = line.Has(force),
+            Tracking = line.Value(track) switch { null => TrackMode.AsConfigured, true => TrackMode.Direct, false => TrackMode.Never },
+        };
+        using var workspace = Workspace.Open(session.Invocation);
+        return WorktreeAdd.Run(workspace, new WorktreeRequest(operands[1], target)
+        {
+            ChecksOut = line.Value(checkout) ?? true,
+            GuessesRemote = line.Value(guessRemote),
+            UsesRelativePaths = line.Value(relativePaths),
+            LockReason = line.Has(locked) ? line.Value(reason) ?? "added with --lock"
+                : line.Has(reason) ? throw CheckoutException.Fatal("--reason goes only with --lock.")
+                : null,
+        });
+    }
+}

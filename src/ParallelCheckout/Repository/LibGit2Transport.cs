@@ -1,0 +1,139 @@
+using System.Globalization;
+using LibGit2Sharp;
+using ParallelCheckout.FileSystem;
+
+namespace ParallelCheckout.Repository;
+
+/// <summary>Downloads on a machine without git: local paths, file, git, HTTP and, through the ssh program, SSH.</summary>
+internal static class LibGit2Transport
+{
+    private static readonly string[] Supported = ["--branch", "--config", "--depth", "--no-single-branch", "--no-tags", "--origin", "--single-branch"];
+
+    public static void Clone(CloneSource source, string folder, Invocation invocation)
+    {
+        if (source.Options.FirstOrDefault(option => !Supported.Contains(option.Name)) is { } other)
+        {
+            throw CheckoutException.Fatal($"{other.Name} needs git, which is not on PATH; install git or leave the option out.");
+        }
+
+        var config = ConfigLoader.Load(invocation.Settings);
+        RefuseProtocol(source, config);
+        string url = Urls.IsPath(source.Url) ? HostPaths.Slashed(Path.GetFullPath(source.Url, invocation.Directory)) : source.Url;
+        string remote = source.Value("--origin") ?? config.Get("clone.defaultRemoteName") ?? "origin";
+        string task = $"clone '{GitPath.From(Urls.Anonymous(url))}'";
+
+        // As in git, a clone of a plain path is never shallow.
+        int depth = source.Value("--depth") is { } text && !Urls.IsPath(url) ? int.Parse(text, CultureInfo.InvariantCulture) : 0;
+        bool isSingle = source.Has("--single-branch") || (source.Has("--depth") && !source.Has("--no-single-branch"));
+        string start = LibGit2.With(LibGit2.Try(task, () => LibGit2Sharp.Repository.Init(folder)), task, repository =>
+        {
+            string start = Start([.. repository.Network.ListReferences(url)], source.Value("--branch"), config);
+            string name = isSingle ? RefNames.Short(start) : "*";
+            string refspec = isSingle && start.StartsWith(RefNames.Tags, StringComparison.Ordinal)
+                ? $"+{start}:{start}"
+                : $"+{RefNames.Heads}{name}:{RefNames.Remotes}{remote}/{name}";
+            repository.Network.Remotes.Add(remote, url, refspec);
+            var options = Options(invocation);
+            options.Depth = depth;
+            options.TagFetchMode = source.Has("--no-tags") ? TagFetchMode.None : isSingle ? TagFetchMode.Auto : TagFetchMode.All;
+            Download(invocation, () => Commands.Fetch(repository, remote, [], options, null));
+            return start;
+        });
+        SetUp(Repositories.Reopen(folder, invocation), source, remote, start, $"clone: from {Urls.Anonymous(url)}");
+    }
+
+    public static void Fetch(IRepository repository, string[] operands, string action, Invocation invocation)
+    {
+        string? tracked = repository.ReadHead().Branch is { } branch ? repository.Config.Get($"branch.{RefNames.Short(branch)}.remote") : null;
+        string remote = operands.FirstOrDefault() ?? tracked ?? "origin";
+        LibGit2.With(repository.Layout.GitDirectory, $"fetch from '{Urls.Anonymous(remote)}'", opened =>
+        {
+            Download(invocation, () => Commands.Fetch(opened, remote, operands.Skip(1), Options(invocation), action));
+            return remote;
+        });
+    }
+
+    private static void RefuseProtocol(CloneSource source, GitConfig config)
+    {
+        string protocol = Urls.Protocol(source.Url);
+        string policy = config.Get($"protocol.{protocol}.allow") ?? config.Get("protocol.allow") ?? (protocol is "http" or "https" or "git" or "ssh" ? "always" : "user");
+        if (policy != "always" && (policy != "user" || source.IsUntrusted))
+        {
+            throw CheckoutException.Fatal($"'{GitPath.From(Urls.Anonymous(source.Url))}' uses a protocol that is not allowed here; if you trust it, set protocol.{GitPath.From(protocol)}.allow to always.");
+        }
+    }
+
+    /// <summary>The full name on the remote of what is to be checked out.</summary>
+    private static string Start(List<Reference> advertised, string? wanted, GitConfig config)
+    {
+        if (wanted is not null)
+        {
+            return new[] { RefNames.Heads + wanted, RefNames.Tags + wanted }.FirstOrDefault(name => advertised.Exists(found => found.CanonicalName == name))
+                ?? throw CheckoutException.Fatal($"the remote has no branch or tag '{wanted}'.");
+        }
+
+        return advertised.Find(found => found.CanonicalName == RefNames.Head) is { } head
+            && advertised.Find(found => found.IsLocalBranch && (found.CanonicalName == head.TargetIdentifier || found.TargetIdentifier == head.TargetIdentifier)) is { } branch
+            ? branch.CanonicalName
+            : RefNames.Heads + (config.Get("init.defaultBranch") ?? "master");
+    }
+
+    private static void SetUp(IRepository repository, CloneSource source, string remote, string start, string message)
+    {
+        foreach (var option in source.Options.Where(option => option.Name == "--config"))
+        {
+            var setting = CommandSettings.Parse(option.Value!);
+            repository.SetConfig(setting.Key, setting.Value);
+        }
+
+        if (source.Has("--no-tags"))
+        {
+            repository.SetConfig($"remote.{remote}.tagOpt", "--no-tags");
+        }
+
+        if (start.StartsWith(RefNames.Tags, StringComparison.Ordinal))
+        {
+            repository.Refs.DetachHead(repository.Resolve(start + "^0"), message);
+            return;
+        }
+
+        string branch = RefNames.Short(start);
+        repository.Refs.AttachHead(start, "");
+        repository.SetConfig($"branch.{branch}.remote", remote);
+        repository.SetConfig($"branch.{branch}.merge", start);
+        if (repository.ReadRef($"{RefNames.Remotes}{remote}/{branch}") is { IsNone: false } commit)
+        {
+            repository.Refs.Set(start, commit, message);
+            if (!source.Has("--branch"))
+            {
+                LibGit2.With(repository.Layout.GitDirectory, "note the remote's HEAD", opened =>
+                    opened.Refs.Add($"{RefNames.Remotes}{remote}/HEAD", opened.Refs[$"{RefNames.Remotes}{remote}/{branch}"], message, allowOverwrite: true));
+            }
+        }
+    }
+
+    private static FetchOptions Options(Invocation invocation) => new()
+    {
+        OnTransferProgress = progress =>
+        {
+            invocation.Feedback.Progress(new ProgressState("Receiving objects", progress.ReceivedObjects, progress.TotalObjects, progress.ReceivedBytes));
+            return !invocation.Cancellation.IsCancellationRequested;
+        },
+    };
+
+    private static void Download(Invocation invocation, Action fetch)
+    {
+        try
+        {
+            fetch();
+        }
+        catch (UserCancelledException)
+        {
+            throw new OperationCanceledException(invocation.Cancellation);
+        }
+        finally
+        {
+            invocation.Feedback.ProgressDone();
+        }
+    }
+}

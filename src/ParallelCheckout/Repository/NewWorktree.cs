@@ -1,0 +1,77 @@
+using System.Globalization;
+using ParallelCheckout.FileSystem;
+
+namespace ParallelCheckout.Repository;
+
+/// <summary>Writes the files that make a folder a linked work tree (gitrepository-layout(5)).</summary>
+internal static class NewWorktree
+{
+    /// <summary>A free folder for the work tree's record, named after it in a way that can be part of a ref's name.</summary>
+    public static string FreeRecord(IRepository repository, string folder)
+    {
+        string name = "";
+        foreach (char c in Path.GetFileName(folder))
+        {
+            name += RefNames.IsValid(name + c + "x") ? c : c == '.' && name.Length > 0 ? "" : '-';
+        }
+
+        name = name.EndsWith(".lock", StringComparison.Ordinal) ? name[..^".lock".Length] : name.TrimEnd('.');
+        string first = Path.Join(repository.Layout.CommonDirectory, "worktrees", name);
+        return Enumerable.Range(1, int.MaxValue - 1).Select(n => first + n.ToString(CultureInfo.InvariantCulture)).Prepend(first).First(path => !Path.Exists(path));
+    }
+
+    /// <summary>HEAD is left naming no branch. The lock keeps <c>git worktree prune</c> away meanwhile.</summary>
+    public static void Create(IRepository repository, string folder, string record, LinkStyle style, string lockReason)
+    {
+        Directory.CreateDirectory(record);
+        Directory.CreateDirectory(folder);
+        File.WriteAllText(LockFile(record), lockReason + "\n");
+        if (style == LinkStyle.Relative)
+        {
+            repository.SetConfig("core.repositoryFormatVersion", "1");
+            repository.SetConfig("extensions.relativeWorktrees", "true");
+        }
+
+        string dotGit = Path.Join(folder, Discovery.DotGit);
+        File.WriteAllText(Path.Join(record, "gitdir"), HostPaths.Slashed(style == LinkStyle.Relative ? Path.GetRelativePath(record, dotGit) : dotGit) + "\n");
+        File.WriteAllText(Path.Join(record, "commondir"), "../..\n");
+        File.WriteAllText(Path.Join(record, RefNames.Head), "ref: refs/heads/.invalid\n");
+        Directory.CreateDirectory(Path.Join(record, "refs"));
+        if (repository.Refs is not FileRefs)
+        {
+            Directory.CreateDirectory(Path.Join(record, "reftable"));
+        }
+
+        Discovery.Link(folder, style == LinkStyle.Relative ? Path.GetRelativePath(folder, record) : record);
+        Inherit(repository, record);
+    }
+
+    public static string LockFile(string record) => Path.Join(record, "locked");
+
+    /// <summary>The new work tree starts as sparse as the current one, and with its settings but for those that say where it is.</summary>
+    private static void Inherit(IRepository repository, string record)
+    {
+        string patterns = Path.Join(repository.Layout.GitDirectory, "info", "sparse-checkout");
+        if (repository.Config.GetBool("core.sparseCheckout") == true && File.Exists(patterns))
+        {
+            File.Copy(patterns, Path.Join(Directory.CreateDirectory(Path.Join(record, "info")).FullName, Path.GetFileName(patterns)));
+        }
+
+        string settings = ConfigSite.File(repository.Layout, ConfigScope.Worktree);
+        if (repository.Config.GetBool("extensions.worktreeConfig") == true && File.Exists(settings))
+        {
+            string copy = Path.Join(record, Path.GetFileName(settings));
+            File.Copy(settings, copy);
+            foreach (var entry in ConfigParser.Read(copy, ConfigScope.Worktree).Where(entry => entry.Key is "core.bare" or "core.worktree"))
+            {
+                LibGit2.SetConfig(copy, entry.Key, null);
+            }
+        }
+    }
+}
+
+internal enum LinkStyle
+{
+    Absolute,
+    Relative,
+}
