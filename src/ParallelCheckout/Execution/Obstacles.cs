@@ -54,7 +54,8 @@ internal static class Obstacles
         return found;
     }
 
-    private static bool IsDealtWith(Site site, GitPath path) => site.Find(path) is >= 0 and int at && site.Work[at].Does(Steps.Remove);
+    private static bool IsDealtWith(Site site, GitPath path) =>
+        (site.Find(path) is >= 0 and int at && site.Work[at].Does(Steps.Remove)) || site.Names?.IsRemovedInOtherCase(path) == true;
 
     private static void Search(Site site, IWorkTree files, GitPath top, List<Obstacle> found, bool mustGo)
     {

@@ -1,5 +1,6 @@
 using ParallelCheckout.Execution;
 using ParallelCheckout.Execution.Names;
+using ParallelCheckout.Naming;
 
 namespace ParallelCheckout.Tests.Naming;
 
@@ -36,13 +37,12 @@ public sealed class CommitGuardTests : IDisposable
     [InlineData("revert --no-edit HEAD")]
     [InlineData("commit -m message a")]
     [InlineData("switch side", "commit --no-verify -m message")]
-    [InlineData("checkout -b new", "commit --amend --no-edit")]
+    [InlineData("checkout -b new side", "commit --amend --no-edit")]
     [InlineData("switch base", "merge --ff-only side", "commit --allow-empty -m message")]
-    [InlineData("stash", "commit -m message")]
     public void No_git_command_commits_the_deletion_of_a_skipped_name(params string[] commands)
     {
         repo.PCheckout("checkout", "main").AssertExit(0, "hook");
-        if (commands[0] is "stash" or "commit -m message a")
+        if (commands[0] == "commit -m message a")
         {
             repo.Write("a", "edited");
         }
@@ -52,6 +52,22 @@ public sealed class CommitGuardTests : IDisposable
         Assert.NotEqual(0, last.ExitCode);
         last.AssertExit(last.ExitCode, "aux.c", "pcheckout doctor --fix", CommitGuard.ReleaseVariable);
         Assert.Equal("kept", repo.GitText("show", $"HEAD:{Skipped}"));
+    }
+
+    /// <summary>Git's stash crashes on an invalid folder name, so here the stand-in is a file, listed by hand.</summary>
+    [Fact]
+    public void Nor_does_a_commit_after_a_stash()
+    {
+        repo.PCheckout("checkout", "main").AssertSuccess();
+        repo.Commit("main", ("git~1", "kept"), ("a", "2")).Setup("-c", "core.protectNTFS=false", "reset", "-q")
+            .Setup("-c", "core.protectNTFS=false", "update-index", "--skip-worktree", "git~1");
+        SkipList.Write(repo.PathOf(".git"), [new Skip(GitPath.From("git~1"), NameFault.ReservedName)]);
+
+        repo.Write("a", "edited").Git("stash");
+
+        repo.Git("commit", "-am", "message");
+        Assert.Equal("D  git~1", repo.GitText("status", "--porcelain").Split('\n')[^1]);
+        Assert.Equal("kept", repo.GitText("show", "HEAD:git~1"));
     }
 
     [Fact]
@@ -107,7 +123,7 @@ public sealed class CommitGuardTests : IDisposable
     [Fact]
     public void A_deletion_on_purpose_passes_and_is_not_repaired_and_the_guard_then_leaves()
     {
-        string config = repo.Read(".git/config");
+        string config = repo.GitText("config", "--list");
         repo.PCheckout("checkout", "main").AssertSuccess();
         repo.Write("a", "edited").Setup("commit", "-qam", "An ordinary commit").Setup("update-index", "--force-remove", Skipped);
 
@@ -116,7 +132,7 @@ public sealed class CommitGuardTests : IDisposable
         Audit(SkipAudit.Repair);
 
         repo.AssertSkips();
-        Assert.Equal(config, repo.Read(".git/config"));
+        Assert.Equal(config, repo.GitText("config", "--list"));
         Assert.False(repo.Exists(HookFile) || repo.Exists(".git/pcheckout/guard") || repo.Exists(".git/pcheckout/skipped"));
     }
 

@@ -15,9 +15,17 @@ internal sealed class ContestedWrites(Site site, Plan plan, Ledger ledger, List<
     private readonly Lock gate = new();
     private readonly SortedList<int, FileSystemException> failed = [];
     private ILookup<int, int>? lookAlikesByDepth;
+    private ILookup<GitPath, GitPath>? removed;
 
     /// <summary>Files that were counted as written and are not.</summary>
     public int LostWrites { get; private set; }
+
+    /// <summary>Whether a listed file is one that the plan removes: in a merged folder the index may spell it otherwise.</summary>
+    public bool IsRemovedInOtherCase(GitPath path)
+    {
+        removed ??= site.Work.Where(work => work.Does(Steps.Remove)).ToLookup(work => work.Path, work => work.Path, CaseFolding.Comparer);
+        return removed[path].Any(other => site.Files.Identify(other) == site.Files.Identify(path));
+    }
 
     /// <summary>Renames the folders that the removals left standing under their old spelling.</summary>
     public void Respell()

@@ -2,7 +2,7 @@ using CsCheck;
 
 namespace ParallelCheckout.Tests.Naming;
 
-public sealed class RandomSwitchTests(NtfsVolume ntfs)
+public sealed class RandomCollisionTests(NtfsVolume ntfs)
 {
     private const int Commits = 40;
 
@@ -32,8 +32,9 @@ public sealed class RandomSwitchTests(NtfsVolume ntfs)
         repo.Init().Commits(trees.Select((tree, i) => ($"c{i}", tree.Select(path => (TestFile)(path, path)))));
         for (int i = 0; i < Commits; i++)
         {
-            var result = run(["checkout", "--json", "--name-rules=windows", "--workers", "4", .. i % 3 == 2 ? ["-f"] : Array.Empty<string>(), $"c{i}"]).AssertSuccess();
+            var result = run(["checkout", "--json", "--name-rules=windows", "--workers", "4", .. i % 3 == 2 ? ["-f"] : Array.Empty<string>(), $"c{i}"]);
 
+            Assert.True(result.ExitCode == 0, $"From {string.Join(' ', trees[Math.Max(i - 1, 0)])} to {string.Join(' ', trees[i])}: {result}");
             string[] valid = [.. trees[i].Where(path => !path.Contains("nul", StringComparison.Ordinal))];
             string[] winners = [.. valid.Where(path => !CollisionsTests.Loses(path, valid))];
             Assert.Equal(trees[i].Except(winners), result.Reasons().Select(line => line.Split(' ')[0]));
