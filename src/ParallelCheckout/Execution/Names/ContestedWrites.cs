@@ -24,7 +24,8 @@ internal sealed class ContestedWrites(Site site, Plan plan, Ledger ledger, List<
     public bool IsRemovedInOtherCase(GitPath path)
     {
         removed ??= site.Work.Where(work => work.Does(Steps.Remove)).ToLookup(work => work.Path, work => work.Path, CaseFolding.Comparer);
-        return removed[path].Any(other => site.Files.Identify(other) == site.Files.Identify(path));
+        using var volume = new Volume(site.Files, ledger.Settings);
+        return removed[path].Any(other => volume.IsSameFile(other, path));
     }
 
     /// <summary>Renames the folders that the removals left standing under their old spelling.</summary>
@@ -123,7 +124,7 @@ internal sealed class ContestedWrites(Site site, Plan plan, Ledger ledger, List<
         }
 
         using var files = site.Files.Fork();
-        var volume = new Volume(files, ledger.Settings);
+        using var volume = new Volume(files, ledger.Settings);
         var written = site.Where(item => site.Work[item].Does(Steps.Settled)).ToLookup(item => (site.Work[item].Status.Stat.Inode, site.Work[item].Status.Stat.Size));
         var groups = failed.Keys.GroupBy(item => failed[item].Error == FileError.Exists ? HolderOf(site.Work[item].Path) : default).ToList();
         List<int> winners = [];
@@ -158,7 +159,11 @@ internal sealed class ContestedWrites(Site site, Plan plan, Ledger ledger, List<
         }
     }
 
-    private GitPath RealName(IWorkTree files, GitPath path) => new Volume(files, ledger.Settings).RealName(path);
+    private GitPath RealName(IWorkTree files, GitPath path)
+    {
+        using var volume = new Volume(files, ledger.Settings);
+        return volume.RealName(path);
+    }
 
     /// <summary>A name that is taken by no other spelling was taken by another program meanwhile, which stays a failure.</summary>
     private void Lose(int item, GitPath name, GitPath holder, FileSystemException failure)

@@ -14,7 +14,6 @@ namespace ParallelCheckout.Execution.Names;
 internal sealed class Ledger
 {
     private readonly Workspace workspace;
-    private readonly IWorkTree files;
 
     /// <summary>Null for an export, which has no index and so nothing to remember or guard.</summary>
     private readonly IRepository? repository;
@@ -24,7 +23,7 @@ internal sealed class Ledger
 
     private Ledger(Workspace workspace, IWorkTree files, IRepository? repository)
     {
-        (this.workspace, this.files, this.repository) = (workspace, files, repository);
+        (this.workspace, this.repository) = (workspace, repository);
         Settings = new NameSettings(workspace, files);
         Previous = stored = repository is null ? [] : SkipList.Read(repository.Layout.GitDirectory);
         messages = new SkipMessages(workspace.Invocation.Feedback);
@@ -121,6 +120,7 @@ internal sealed class Ledger
         {
             if (IsSparse && skip.Fault.IsCollision() && GitIndex.Find(entries, skip.Path) is >= 0 and int at)
             {
+                using var files = workspace.WorkTree.Fork();
                 entries[at].Stat = files.Stat(skip.Holder).Stat;
             }
         }

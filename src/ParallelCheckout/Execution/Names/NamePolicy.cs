@@ -9,16 +9,9 @@ namespace ParallelCheckout.Execution.Names;
 /// Fits a plan to a volume: decides which paths stay off the disk, first by the rules and then by what is there.
 /// Only the paths with work to do and those that were skipped before are looked at. It changes nothing.
 /// </summary>
-internal sealed class NamePolicy
+internal sealed class NamePolicy(Workspace workspace, Volume volume, Ledger ledger, Marks marks)
 {
-    private readonly Workspace workspace;
-    private readonly NameSettings settings;
-    private readonly Ledger ledger;
-    private readonly Marks marks;
-    private readonly Volume volume;
-
-    private NamePolicy(Workspace workspace, IWorkTree files, Ledger ledger, Marks marks) =>
-        (this.workspace, settings, this.ledger, this.marks, volume) = (workspace, ledger.Settings, ledger, marks, new Volume(files, ledger.Settings));
+    private readonly NameSettings settings = ledger.Settings;
 
     /// <summary>Finishes the planner's plan and returns it with its surveyed site, or refuses.</summary>
     public static (Plan Plan, Site Site) Settle(Workspace workspace, IWorkTree files, Planner planner, Visibility visibility, Ledger ledger)
@@ -26,7 +19,8 @@ internal sealed class NamePolicy
         var settings = ledger.Settings;
         if (settings.HasAliases || settings.ForcesWindows || ledger.Previous.Count > 0)
         {
-            return new NamePolicy(workspace, files, ledger, new Marks(planner, ledger, visibility)).Settle(files, planner.Merge);
+            using var volume = new Volume(files, settings);
+            return new NamePolicy(workspace, volume, ledger, new Marks(planner, ledger, visibility)).Settle(files, planner.Merge);
         }
 
         var plan = planner.Finish(visibility.IsWithheld);
@@ -38,7 +32,8 @@ internal sealed class NamePolicy
     public static Plan Foresee(Workspace workspace, IWorkTree above, Planner planner, Ledger ledger)
     {
         var marks = new Marks(planner, ledger, Visibility.All);
-        new NamePolicy(workspace, above, ledger, marks).ApplyRules(planner.Merge);
+        using var volume = new Volume(above, ledger.Settings);
+        new NamePolicy(workspace, volume, ledger, marks).ApplyRules(planner.Merge);
         ledger.Close(marks.Plan, []);
         return marks.Plan;
     }

@@ -23,7 +23,8 @@ internal sealed class SharedNames(Site site, Volume volume)
     {
         if (ledger.Settings.HasAliases)
         {
-            var shared = new SharedNames(site, new Volume(site.Files, ledger.Settings));
+            using var volume = new Volume(site.Files, ledger.Settings);
+            var shared = new SharedNames(site, volume);
             shared.FindOwners(claim);
             site.Names = new ContestedWrites(site, plan, ledger, shared.owners.Count == 0 ? [] : shared.HideFromOthers(plan.Entries));
         }

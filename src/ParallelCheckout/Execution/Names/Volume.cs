@@ -6,10 +6,11 @@ namespace ParallelCheckout.Execution.Names;
 
 /// <summary>
 /// Asks the disk what its names mean. Listings are remembered, so an instance serves one thread
-/// and one stretch in which nothing is written.
+/// and one stretch in which nothing is written. It keeps a folder open, which could then be neither removed nor renamed.
 /// </summary>
-internal sealed class Volume(IWorkTree tree, NameSettings settings)
+internal sealed class Volume(IWorkTree shared, NameSettings settings) : IDisposable
 {
+    private readonly IWorkTree tree = shared.Fork();
     private readonly Dictionary<GitPath, Listing> listings = [];
     private readonly Dictionary<GitPath, bool> caseByFolder = [];
 
@@ -75,6 +76,8 @@ internal sealed class Volume(IWorkTree tree, NameSettings settings)
 
         return tree.Identify(path) is { } id && listing.ById.TryGetValue(id, out listed) ? listed : path;
     }
+
+    public void Dispose() => tree.Dispose();
 
     /// <summary>Looks a listed name up in the other case; null when no name in the folder has a letter.</summary>
     private bool? TryOtherCase(GitPath folder)
