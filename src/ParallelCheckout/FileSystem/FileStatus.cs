@@ -35,5 +35,5 @@ internal readonly record struct FileStatus(FileKind Kind, bool IsExecutable = fa
 
 internal readonly record struct FolderEntry(byte[] Name, FileKind Kind);
 
-/// <summary>Equal for two names of one file.</summary>
-internal readonly record struct FileId(ulong Volume, UInt128 Number);
+/// <summary>Equal for two names of one file. The number is in halves, as ReadyToRun skips any method that holds a <see cref="UInt128"/>.</summary>
+internal readonly record struct FileId(ulong Volume, ulong Number, ulong NumberHigh = 0);

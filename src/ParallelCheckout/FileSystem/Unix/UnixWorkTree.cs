@@ -166,10 +166,10 @@ internal sealed unsafe class UnixWorkTree : IWorkTree
     public void Rename(GitPath from, GitPath to)
     {
         int result;
-        if (Identify(to) is { } holder && holder == Identify(from))
+        if (Look(to, out var holder).Exists && Look(from, out var moving).Exists && holder == moving)
         {
             // Linux takes a rename between two spellings of one file for done, so go by way of a third name.
-            var detour = from.Parent.Child(GitPath.From($".pcheckout-rename-{(ulong)holder.Number}").Span);
+            var detour = from.Parent.Child(GitPath.From($".pcheckout-rename-{holder.Number}").Span);
             result = Move(from, detour);
             if (result >= 0 && (result = Move(detour, to)) < 0)
             {

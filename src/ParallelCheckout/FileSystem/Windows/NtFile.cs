@@ -27,7 +27,7 @@ internal readonly unsafe ref struct NtFile(nint handle)
         ulong* wide = stackalloc ulong[3];
         if (Query(handle, FileIdInformation, wide, 3 * sizeof(ulong)) == NtStatus.Success)
         {
-            return new FileId(wide[0], new UInt128(wide[2], wide[1]));
+            return new FileId(wide[0], wide[1], wide[2]);
         }
 
         // BY_HANDLE_FILE_INFORMATION, in 32-bit words.
