@@ -35,7 +35,7 @@ internal sealed class Remover(Workspace workspace, Site site)
         // Removing the folder that the user's shell stands in would strand it.
         var start = workspace.Repository.Layout.Prefix;
         List<List<Folder>> levels = site.Levels.ConvertAll(level =>
-            level.FindAll(folder => folder is { LosesFiles: true, GetsFiles: false, Found: FileKind.Folder } && folder.Path != start));
+            level.FindAll(folder => folder is { LosesFiles: true, GetsFiles: false, Found: FileKind.Folder } && folder.Path != start && !BecomesSubmodule(folder.Path)));
         foreach (var path in site.OldFolders)
         {
             int depth = path.Span.Count(GitPath.Separator) + 1;
@@ -89,6 +89,8 @@ internal sealed class Remover(Workspace workspace, Site site)
             site.ForEach(site.Levels[depth].FindAll(folder => folder.WasCreated), Remove);
         }
     }
+
+    private bool BecomesSubmodule(GitPath folder) => site.Find(folder) is >= 0 and int at && site.Work[at].Target.Mode == EntryMode.Submodule;
 
     /// <summary>Whether a file or link is to take the place of the folder, or of one above it.</summary>
     private bool IsInTheWay(GitPath folder)

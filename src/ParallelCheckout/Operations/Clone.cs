@@ -83,7 +83,7 @@ internal static class Clone
         }
         catch (CheckoutException failure) when (!invocation.DryRun)
         {
-            throw CheckoutException.Fatal($"{failure.Message}\nThe download is kept in '{invocation.Directory}'. To try again, run '{retry}' there.", failure);
+            throw new CheckoutException(failure.Kind, $"{failure.Message}\nThe download is kept in '{invocation.Directory}'. To try again, run '{retry}' there.", failure);
         }
     }
 }

@@ -17,7 +17,7 @@ internal static class HardReset
         using var reader = workspace.Objects.NewReader();
         var head = repository.ReadHead();
         var commit = name == RefNames.Head ? head.Commit : reader.PeelToCommit(Revisions.Known(repository.Resolve(name), name));
-        var steps = commit.IsNone ? [] : MoveHead(head.Commit, commit, Reflog.Action is { } action ? $"{action}: updating HEAD" : $"reset: moving to {name}");
+        var steps = commit.IsNone ? [] : Steps(head.Commit, commit, name);
         var report = checkout.Run(checkout.OneWay(Revisions.TreeOf(reader, commit)), [.. steps, new(StepKind.EndMerge), .. SubmoduleUpdate.Wanted(workspace)]);
         if (!commit.IsNone)
         {
@@ -26,6 +26,11 @@ internal static class HardReset
 
         return report;
     }
+
+    /// <summary>Moves HEAD to the commit that the user calls <paramref name="name"/>, with a reset's reflog messages.</summary>
+    public static CommitStep[] Steps(ObjectId from, ObjectId to, string name) => Array.ConvertAll(
+        MoveHead(from, to, Reflog.Action is null ? $"moving to {name}" : "updating HEAD"),
+        step => step with { Message = $"{Reflog.Action ?? "reset"}: {step.Message}" });
 
     /// <summary>Moves HEAD with its branch, and leaves the way back in ORIG_HEAD.</summary>
     public static CommitStep[] MoveHead(ObjectId from, ObjectId to, string message)

@@ -35,7 +35,7 @@ internal static class SubmoduleClone
 
             TransportOption[] options = depth == SubmoduleDepth.Shallow || submodule.IsShallow ? [new("--depth", "1")] : [];
             parent.Invocation.Feedback.Note($"Cloning the submodule '{submodule.Path}'");
-            string folder = Download(parent, submodule, new CloneSource(url, options) { IsUntrusted = true }, gitDirectory);
+            string folder = Download(parent, submodule, new CloneSource(url, [.. options, new("--no-single-branch")]) { IsUntrusted = true }, gitDirectory);
             var invocation = parent.Invocation with { Directory = folder, RecursesIntoSubmodules = false };
             using var workspace = new Workspace(invocation, Repositories.Reopen(folder, invocation), parent.Pool) { IsNewClone = true };
             if (!workspace.Objects.Contains(entry.Id))

@@ -26,6 +26,7 @@ internal static class WorktreeAdd
     public static CheckoutReport Run(Workspace workspace, WorktreeRequest request)
     {
         var (repository, invocation) = (workspace.Repository, workspace.Invocation);
+        Recovery.ThrowIfUnfinished(repository);
         string path = HostPaths.Real(Path.Combine(invocation.Directory, request.Path));
         using var reader = workspace.Objects.NewReader();
         var destination = Find(repository, reader, WithDefaults(repository, request, Path.GetFileName(path)));
@@ -54,7 +55,7 @@ internal static class WorktreeAdd
         var added = Repositories.Reopen(path, invocation);
         string commit = destination.Commit.ToString();
         CommitSteps.Apply(added, [destination.Branch is null ? new(StepKind.DetachHead, Value: commit) : new(StepKind.AttachHead, destination.Branch)]);
-        var report = request.ChecksOut ? CheckOut(invocation, added, tree, HardReset.MoveHead(destination.Commit, destination.Commit, "reset: moving to HEAD")) : new();
+        var report = request.ChecksOut ? CheckOut(invocation, added, tree, HardReset.Steps(destination.Commit, destination.Commit, RefNames.Head)) : new();
         folder.Keep();
         record.Keep();
         if (request.LockReason is null)
@@ -87,7 +88,7 @@ internal static class WorktreeAdd
         if (request.Target is { } target && request is { NewBranch: null, Detach: false }
             && Revisions.Find(repository, target).IsNone && BranchSetup.Guess(repository, target, wanted: true) is { } remote)
         {
-            request = request with { NewBranch = target, Target = RefNames.Short(remote) };
+            request = request with { NewBranch = target, Target = remote };
         }
 
         if (request.NewBranch is null && request.Tracking != TrackMode.AsConfigured)

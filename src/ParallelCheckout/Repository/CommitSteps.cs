@@ -36,11 +36,9 @@ internal static class CommitSteps
     {
         foreach (var step in steps)
         {
-            // A lock that holds just what this step writes is the one that the killed process was about to rename.
-            if (step.Kind != StepKind.SetConfig && LockFile(repository, step) is { } file
-                && TextFiles.ReadLine(file) == (step.Kind == StepKind.AttachHead ? "ref: " + step.Name : step.Value))
+            if (step.Kind is StepKind.SetRef or StepKind.AttachHead or StepKind.DetachHead)
             {
-                File.Delete(file);
+                (repository.Refs as FileRefs)?.SettleLock(step);
             }
 
             bool isTaken = step.Kind switch

@@ -13,13 +13,12 @@ internal static class Discovery
 
     private const string LinkPrefix = "gitdir: ";
 
-    /// <summary>Looks in the folder and its parents, short of those in GIT_CEILING_DIRECTORIES.</summary>
+    /// <summary>Looks in the folder and its parents, short of those in GIT_CEILING_DIRECTORIES and those on another file system.</summary>
     public static Discovered? Upward(string start)
     {
-        string[] ceilings = (Environment.GetEnvironmentVariable("GIT_CEILING_DIRECTORIES") ?? "").Split(Path.PathSeparator);
         for (string? folder = start; folder is not null; folder = Path.GetDirectoryName(folder))
         {
-            if (folder != start && Array.Exists(ceilings, ceiling => Path.IsPathFullyQualified(ceiling) && HostPaths.Same(HostPaths.Real(ceiling), folder)))
+            if (folder != start && IsOutOfReach(folder, start))
             {
                 break;
             }
@@ -58,6 +57,19 @@ internal static class Discovery
         }
 
         Platform.Hide(file);
+    }
+
+    private static bool IsOutOfReach(string folder, string start)
+    {
+        string[] ceilings = (Environment.GetEnvironmentVariable("GIT_CEILING_DIRECTORIES") ?? "").Split(Path.PathSeparator);
+        return Array.Exists(ceilings, ceiling => Path.IsPathFullyQualified(ceiling) && HostPaths.Same(HostPaths.Real(ceiling), folder))
+            || (!OperatingSystem.IsWindows() && Volume(folder) != Volume(start) && !GitConfig.IsVariableOn("GIT_DISCOVERY_ACROSS_FILESYSTEM"));
+
+        static ulong? Volume(string path)
+        {
+            using var files = WorkTrees.Open(path);
+            return files.Identify(default)?.Volume;
+        }
     }
 
     private static Discovered? AsGitDirectory(string folder)

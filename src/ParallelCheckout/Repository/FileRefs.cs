@@ -14,6 +14,7 @@ internal sealed class FileRefs(IRepository repository) : IRefStore
     private const int MaxSymbolicDepth = 5;
 
     private readonly RepositoryLayout layout = repository.Layout;
+    private readonly PackedRefs packed = new(Path.Join(repository.Layout.CommonDirectory, "packed-refs"));
 
     /// <summary>Only git runs this hook at each stage of a write, and gives new files a shared repository's permissions.</summary>
     private GitProgramRefs? Delegate =>
@@ -29,7 +30,7 @@ internal sealed class FileRefs(IRepository repository) : IRefStore
             string? text = TextFiles.Read(PathOf(name));
             if (text is null)
             {
-                return new Ref(name, PackedRefs.Find(layout.CommonDirectory, name));
+                return new Ref(name, packed.Find(name));
             }
 
             if (!text.StartsWith(SymbolicPrefix, StringComparison.Ordinal))
@@ -47,7 +48,7 @@ internal sealed class FileRefs(IRepository repository) : IRefStore
 
     public List<Ref> List(string prefix)
     {
-        var refs = PackedRefs.List(layout.CommonDirectory, prefix);
+        var refs = packed.List(prefix);
         string folder = PathOf(prefix);
         if (!Directory.Exists(folder))
         {
@@ -61,9 +62,7 @@ internal sealed class FileRefs(IRepository repository) : IRefStore
         return [.. loose.UnionBy(refs, found => found.Name).OrderBy(found => found.Name, StringComparer.Ordinal)];
     }
 
-    public IEnumerable<string> HeadLog() =>
-        Enumerable.Reverse((TextFiles.Read(LogOf(RefNames.Head)) ?? "").Split('\n', StringSplitOptions.RemoveEmptyEntries))
-            .Select(line => line.Split('\t', 2) is [_, var message] ? message : "");
+    public IEnumerable<string> HeadLog() => Messages(RefNames.Head);
 
     public void Set(string name, ObjectId id, string message)
     {
@@ -122,7 +121,7 @@ internal sealed class FileRefs(IRepository repository) : IRefStore
 
     public void Delete(string name)
     {
-        if (Delegate is not null || !PackedRefs.Find(layout.CommonDirectory, name).IsNone)
+        if (Delegate is not null || !packed.Find(name).IsNone)
         {
             new GitProgramRefs(repository).Delete(name);
             return;
@@ -143,6 +142,30 @@ internal sealed class FileRefs(IRepository repository) : IRefStore
     }
 
     public string LockFile(string name) => PathOf(name) + ".lock";
+
+    /// <summary>Settles the lock that a process left when it was killed in this step. A lock with any other content is someone else's.</summary>
+    public void SettleLock(CommitStep step)
+    {
+        var (name, content) = step.Kind switch
+        {
+            StepKind.AttachHead => (RefNames.Head, SymbolicPrefix + step.Name),
+            StepKind.DetachHead => (RefNames.Head, step.Value),
+            _ => (Read(step.Name).Name, step.Value),
+        };
+        if (TextFiles.ReadLine(LockFile(name)) != content)
+        {
+            return;
+        }
+
+        if (Messages(name).FirstOrDefault() == step.Message)
+        {
+            File.Move(LockFile(name), PathOf(name), overwrite: true);
+        }
+        else
+        {
+            File.Delete(LockFile(name));
+        }
+    }
 
     private static void CreateParent(string file)
     {
@@ -187,6 +210,10 @@ internal sealed class FileRefs(IRepository repository) : IRefStore
             File.AppendAllText(file, Reflog.Line(repository, old, id, message));
         }
     }
+
+    private IEnumerable<string> Messages(string name) =>
+        Enumerable.Reverse((TextFiles.Read(LogOf(name)) ?? "").Split('\n', StringSplitOptions.RemoveEmptyEntries))
+            .Select(line => line.Split('\t', 2) is [_, var message] ? message : "");
 
     private string PathOf(string name) => Locate(name, "");
 

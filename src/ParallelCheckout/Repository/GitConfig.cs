@@ -72,7 +72,12 @@ internal sealed class GitConfig
     public long? GetInt(string key) => Get(key) is { } text ? ParseInt(text) ?? throw Bad(key, text, "a whole number") : null;
 
     /// <summary>The value with a leading <c>~</c> or <c>%(prefix)</c> expanded. It may be relative.</summary>
-    public string? GetPath(string key) => Get(key) is { } text ? GitFolders.Expand(text) : null;
+    public string? GetPath(string key) => Get(key) switch
+    {
+        null => null,
+        var text when text.Split(":(optional)", 2) is ["", var path] => GitFolders.Expand(path) is var file && Path.Exists(file) ? file : null,
+        var text => GitFolders.Expand(text),
+    };
 
     /// <summary>The subsections of a section, such as the names of the remotes, in order of first appearance.</summary>
     public List<string> Subsections(string section)

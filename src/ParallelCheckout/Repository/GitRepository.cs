@@ -34,9 +34,9 @@ internal sealed class GitRepository : IRepository
             return id;
         }
 
-        if (revision == "@")
+        if (revision == "@" || string.IsNullOrWhiteSpace(revision))
         {
-            return Refs.Read(RefNames.Head).Id;
+            return revision == "@" ? Refs.Read(RefNames.Head).Id : default;
         }
 
         if (RefNames.IsValid(revision))

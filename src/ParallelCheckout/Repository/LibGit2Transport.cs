@@ -25,9 +25,11 @@ internal static class LibGit2Transport
         // As in git, a clone of a plain path is never shallow.
         int depth = source.Value("--depth") is { } text && !Urls.IsPath(url) ? int.Parse(text, CultureInfo.InvariantCulture) : 0;
         bool isSingle = source.Has("--single-branch") || (source.Has("--depth") && !source.Has("--no-single-branch"));
-        string start = LibGit2.With(LibGit2.Try(task, () => LibGit2Sharp.Repository.Init(folder)), task, repository =>
+        var (start, remoteHead) = LibGit2.With(LibGit2.Try(task, () => LibGit2Sharp.Repository.Init(folder)), task, repository =>
         {
-            string start = Start([.. repository.Network.ListReferences(url)], source.Value("--branch"), config);
+            List<Reference> advertised = [.. repository.Network.ListReferences(url)];
+            string remoteHead = DefaultBranch(advertised, config);
+            string start = source.Value("--branch") is { } wanted ? Named(advertised, wanted) : remoteHead;
             string name = isSingle ? RefNames.Short(start) : "*";
             string refspec = isSingle && start.StartsWith(RefNames.Tags, StringComparison.Ordinal)
                 ? $"+{start}:{start}"
@@ -37,9 +39,14 @@ internal static class LibGit2Transport
             options.Depth = depth;
             options.TagFetchMode = source.Has("--no-tags") ? TagFetchMode.None : isSingle ? TagFetchMode.Auto : TagFetchMode.All;
             Download(invocation, () => Commands.Fetch(repository, remote, [], options, null));
-            return start;
+            return (start, remoteHead);
         });
-        SetUp(Repositories.Reopen(folder, invocation), source, remote, start, $"clone: from {Urls.Anonymous(url)}");
+        var clone = Repositories.Reopen(folder, invocation);
+        string message = $"clone: from {Urls.Anonymous(url)}";
+        SetUp(clone, source, remote, start, message);
+        LibGit2.With(clone.Layout.GitDirectory, task, opened => opened.Refs[$"{RefNames.Remotes}{remote}/{RefNames.Short(remoteHead)}"] is { } target
+            ? opened.Refs.Add($"{RefNames.Remotes}{remote}/{RefNames.Head}", target, message, allowOverwrite: true)
+            : null);
     }
 
     public static void Fetch(IRepository repository, string[] operands, string action, Invocation invocation)
@@ -63,20 +70,16 @@ internal static class LibGit2Transport
         }
     }
 
-    /// <summary>The full name on the remote of what is to be checked out.</summary>
-    private static string Start(List<Reference> advertised, string? wanted, GitConfig config)
-    {
-        if (wanted is not null)
-        {
-            return new[] { RefNames.Heads + wanted, RefNames.Tags + wanted }.FirstOrDefault(name => advertised.Exists(found => found.CanonicalName == name))
-                ?? throw CheckoutException.Fatal($"the remote has no branch or tag '{wanted}'.");
-        }
+    private static string Named(List<Reference> advertised, string wanted) =>
+        new[] { RefNames.Heads + wanted, RefNames.Tags + wanted }.FirstOrDefault(name => advertised.Exists(found => found.CanonicalName == name))
+        ?? throw CheckoutException.Fatal($"the remote has no branch or tag '{wanted}'.");
 
-        return advertised.Find(found => found.CanonicalName == RefNames.Head) is { } head
-            && advertised.Find(found => found.IsLocalBranch && (found.CanonicalName == head.TargetIdentifier || found.TargetIdentifier == head.TargetIdentifier)) is { } branch
+    /// <summary>A server that does not say which branch its HEAD is gives only the commit.</summary>
+    private static string DefaultBranch(List<Reference> advertised, GitConfig config) =>
+        advertised.Find(found => found.CanonicalName == RefNames.Head) is { } head
+        && advertised.Find(found => found.IsLocalBranch && (found.CanonicalName == head.TargetIdentifier || found.TargetIdentifier == head.TargetIdentifier)) is { } branch
             ? branch.CanonicalName
             : RefNames.Heads + (config.Get("init.defaultBranch") ?? "master");
-    }
 
     private static void SetUp(IRepository repository, CloneSource source, string remote, string start, string message)
     {
@@ -104,11 +107,6 @@ internal static class LibGit2Transport
         if (repository.ReadRef($"{RefNames.Remotes}{remote}/{branch}") is { IsNone: false } commit)
         {
             repository.Refs.Set(start, commit, message);
-            if (!source.Has("--branch"))
-            {
-                LibGit2.With(repository.Layout.GitDirectory, "note the remote's HEAD", opened =>
-                    opened.Refs.Add($"{RefNames.Remotes}{remote}/HEAD", opened.Refs[$"{RefNames.Remotes}{remote}/{branch}"], message, allowOverwrite: true));
-            }
         }
     }
 

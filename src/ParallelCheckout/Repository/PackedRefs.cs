@@ -4,15 +4,16 @@ using ParallelCheckout.Objects;
 namespace ParallelCheckout.Repository;
 
 /// <summary>Searches the packed-refs file, whose lines are an id, a space and a name. No name holds a space.</summary>
-internal static class PackedRefs
+internal sealed class PackedRefs(string file)
 {
-    public static ObjectId Find(string commonDirectory, string name) =>
-        name.StartsWith("refs/", StringComparison.Ordinal) ? List(commonDirectory, name).Find(found => found.Name == name)?.Id ?? default : default;
+    private Content? last;
 
-    public static List<Ref> List(string commonDirectory, string prefix)
+    public ObjectId Find(string name) =>
+        name.StartsWith("refs/", StringComparison.Ordinal) ? List(name).Find(found => found.Name == name)?.Id ?? default : default;
+
+    public List<Ref> List(string prefix)
     {
-        string file = Path.Join(commonDirectory, "packed-refs");
-        ReadOnlySpan<byte> rest = File.Exists(file) ? File.ReadAllBytes(file) : [];
+        ReadOnlySpan<byte> rest = Load();
         byte[] wanted = Encoding.UTF8.GetBytes(" " + prefix);
         List<Ref> refs = [];
         while (rest.IndexOf(wanted) is >= 0 and var space)
@@ -30,4 +31,20 @@ internal static class PackedRefs
 
         return refs;
     }
+
+    /// <summary>One command looks up a dozen names, and the file can hold a million.</summary>
+    private byte[] Load()
+    {
+        var now = new FileInfo(file);
+        if (!now.Exists)
+        {
+            return [];
+        }
+
+        var known = last;
+        bool isCurrent = known is not null && known.Written == now.LastWriteTimeUtc && known.Bytes.Length == now.Length;
+        return (last = isCurrent ? known! : new Content(File.ReadAllBytes(file), now.LastWriteTimeUtc)).Bytes;
+    }
+
+    private sealed record Content(byte[] Bytes, DateTime Written);
 }

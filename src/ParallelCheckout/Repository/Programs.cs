@@ -37,7 +37,8 @@ internal static class Programs
             return File.Exists(path + ".exe") ? path + ".exe" : null;
         }
 
-        return File.Exists(HostPaths.Real(path)) && (File.GetUnixFileMode(path) & AnyExecute) != 0 ? path : null;
+        // A link that leads nowhere exists too.
+        return File.Exists(path) && File.Exists(HostPaths.Real(path)) && (File.GetUnixFileMode(path) & AnyExecute) != 0 ? path : null;
     }
 
     /// <summary>git, for this repository and with the command's settings.</summary>

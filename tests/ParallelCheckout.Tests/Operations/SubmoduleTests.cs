@@ -22,11 +22,11 @@ public sealed class SubmoduleTests(Superproject project) : IClassFixture<Superpr
     [Fact]
     public void Submodules_move_go_and_come_back_as_in_git()
     {
-        using var twins = project.Twins().Both(repo => repo.Write("ext/lib/same.txt", "mine\n"));
+        using var twins = project.Twins();
 
         Same(twins, "switch", "--recurse-submodules", "topic").AssertSuccess();
-        Assert.Equal(("2\n", "mine\n"), (twins.Subject.Read("ext/lib/in/i.txt"), twins.Subject.Read("ext/lib/same.txt")));
-        twins.Both(repo => repo.Config("submodule.recurse", "true"));
+        Assert.Equal("2\n", twins.Subject.Read("ext/lib/in/i.txt"));
+        twins.Both(repo => repo.Config("submodule.recurse", "true").Write("ext/lib/in/i.txt", "mine\n"));
         Same(twins, "reset", "--hard").AssertSuccess();
         Same(twins, "checkout", "--no-recurse-submodules", "main").AssertSuccess();
         Same(twins, "checkout", "-f", "main").AssertSuccess();
@@ -71,6 +71,23 @@ public sealed class SubmoduleTests(Superproject project) : IClassFixture<Superpr
         inner.Checkout("main");
         repo.Write("t.txt", "mine\n");
         Refuses("without", "t.txt");
+
+        repo.Delete("t.txt").Write("ext/lib/same.txt", "mine\n").PCheckout("switch", "topic").AssertSuccess();
+        Assert.Equal("mine\n", repo.Read("ext/lib/same.txt"));
+    }
+
+    [Fact]
+    public void A_missing_commit_refuses_and_a_submodule_that_is_not_wanted_or_not_there_is_left_alone()
+    {
+        using var repo = project.Clone.Copy().Config("submodule.recurse", "true");
+        TestFile modules = (".gitmodules", repo.Read(".gitmodules") + Superproject.Section("new", "new", "../new"));
+        repo.Commit("ahead", modules, TestFile.Submodule("ext/lib", repo.Id("main")), TestFile.Submodule("new", repo.Id("main")));
+
+        repo.PCheckout("switch", "ahead").AssertExit(1, "lacks commit");
+        Assert.Equal(Superproject.State(project.Clone), Superproject.State(repo));
+
+        repo.Config("submodule.libs/one.active", "false").PCheckout("switch", "ahead").AssertExit(0, "'new' has never been cloned");
+        Assert.Equal(project.Lib.Id("main"), repo.At("ext/lib").Id("HEAD"));
     }
 
     [Fact]

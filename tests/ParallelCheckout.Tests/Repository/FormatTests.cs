@@ -103,6 +103,20 @@ public sealed class FormatTests
     }
 
     [Fact]
+    public void The_search_for_a_repository_stops_where_another_volume_is_mounted()
+    {
+        Needs.Unix();
+        Needs.Root();
+        using var repo = TwoBranches(TestRepo.Create()).Write("mount/x", "");
+        string script = $"mount -t tmpfs none mount && cd mount && {{ git status; '{TestRepo.Executable}' switch topic; }}";
+
+        var result = RunResult.Of(Needs.Program("unshare"), repo.Root, ["--mount", "sh", "-c", script]);
+
+        Needs.That(result.Error.Contains("boundary", StringComparison.Ordinal), "the right to mount");
+        result.AssertExit(128, "not in a git repository");
+    }
+
+    [Fact]
     public void A_bare_repository_that_was_not_named_can_be_ruled_out()
     {
         using var repo = TwoBranches(TestRepo.Create("--bare"));

@@ -85,6 +85,7 @@ internal sealed class GitHttpServer : IDisposable
         var headers = Encoding.ASCII.GetString(output, 0, end).Split("\r\n").Select(line => line.Split(": ", 2)).ToDictionary(pair => pair[0], pair => pair[1]);
         response.StatusCode = int.Parse(headers.GetValueOrDefault("Status", "200").AsSpan(0, 3), CultureInfo.InvariantCulture);
         response.ContentType = headers.GetValueOrDefault("Content-Type");
+        response.ContentLength64 = output.Length - end - 4;
         response.OutputStream.Write(output.AsSpan(end + 4));
     }
 }

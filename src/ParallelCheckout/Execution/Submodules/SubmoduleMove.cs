@@ -131,6 +131,13 @@ internal sealed class SubmoduleMove(Workspace parent, SubmoduleMap map, Submodul
             return null;
         }
 
+        // Where names differ only in case, two submodules lead to one repository, and its index is the first one's.
+        if (stored.Layout.WorkTree is { } other && Discovery.InWorkTree(other)?.GitDirectory == stored.Layout.GitDirectory)
+        {
+            parent.Invocation.Feedback.Warn($"the repository of the submodule '{Path}' is checked out at '{other}', so this folder stays empty.");
+            return null;
+        }
+
         // It may have lost its place to another name that the volume takes for the same, and that may be a link.
         if (files.Stat(Path).Kind != FileKind.Folder || files.Stat(SubmoduleFolders.DotGit(Path)).Exists)
         {
