@@ -74,7 +74,7 @@ public sealed class TerminalTests(Branches branches) : IClassFixture<Branches>
 
         RunResult.Of("sh", repo.Root, ["-c", Script, TestRepo.Executable]).AssertExit(130, "resume");
 
-        repo.PCheckout("resume").AssertSuccess();
+        repo.PCheckout("-c", "filter.stop.smudge=cat", "resume").AssertSuccess();
         Assert.Equal("2\n", repo.Read("a"));
         repo.AssertClean();
     }

@@ -36,7 +36,7 @@ public sealed class RandomSwitchTests
         }
 
         TestContext.Current.TestOutputHelper!.WriteLine($"{agreed} cases agreed; in {protectedWork} git lost work and pcheckout refused.");
-        Assert.True(failures.Count == 0, $"{failures.Count} cases differ.\n\n{string.Join("\n\n", failures.Take(25))}");
+        Assert.True(failures.Count == 0, $"{failures.Count} cases differ.\n\n{string.Join("\n\n", failures.Take(60))}");
     }
 
     private static int Setting(string name, int fallback) =>
@@ -47,25 +47,34 @@ public sealed class RandomSwitchTests
     {
         using var twins = new TwinRepos(Borrowing(store, seed), Borrowing(store, seed)).Both(item.Apply);
         string[] command = item.Command.Split(' ');
-        string before = State(twins.Subject);
-        string[] work = UserWork(twins.Reference);
+        string files = twins.Subject.Snapshot(SnapshotParts.Files);
+        string before = Untouched(twins.Subject);
 
         var expected = twins.Reference.Git(command);
         var actual = twins.Subject.PCheckout(command);
 
-        string context = $"{expected}{actual}before:\n{before}";
+        string context = $"{expected}{actual}before:\n{files}";
         if (actual.ExitCode != 0)
         {
-            Snapshots.AssertEqual(before, State(twins.Subject), $"A refusal must change nothing.\n{context}");
+            Snapshots.AssertEqual(before, Untouched(twins.Subject), $"A refusal must change nothing.\n{context}");
             Assert.False(actual.Error.Contains("PCHECKOUT_TRACE", StringComparison.Ordinal), context);
-            var lost = work.Except(UserWork(twins.Reference)).Where(line => !item.Discards || line.Contains("/.git/", StringComparison.Ordinal));
-            Assert.True(expected.ExitCode != 0 || lost.Any(), context);
+            Assert.True(expected.ExitCode != 0 || GitLostWork(twins, item), context);
             return expected.ExitCode != 0;
         }
 
         Assert.True(expected.ExitCode == 0, context);
         Snapshots.AssertEqual(State(twins.Reference), State(twins.Subject), context);
         return true;
+    }
+
+    // The subject still shows the state from before. A command that discards may lose anything but a nested repository.
+    private static bool GitLostWork(TwinRepos twins, RandomSwitch item)
+    {
+        string[] lostFiles = [.. UserFiles(twins.Subject).Except(UserFiles(twins.Reference))];
+        string[] staged = twins.Subject.GitText("diff-index", "--cached", "--name-only", "--diff-filter=A", "HEAD").Split('\n', StringSplitOptions.RemoveEmptyEntries);
+        return item.Discards
+            ? lostFiles.Any(path => path.Contains("/.git/", StringComparison.Ordinal))
+            : lostFiles.Length > 0 || staged.Except(twins.Reference.GitText("ls-files").Split('\n')).Any();
     }
 
     // Written by hand and sharing one pack, since each git process costs more than the rest of a case.
@@ -78,13 +87,15 @@ public sealed class RandomSwitchTests
         .Write(".git/refs/heads/topic", store.Read($".git/refs/heads/{seed}/topic"))
         .Setup("read-tree", "-u", "--reset", "main");
 
-    private static string State(TestRepo repo) =>
-        $"{repo.Snapshot(SnapshotParts.Files | SnapshotParts.Index)}{repo.Read(".git/HEAD")}main {repo.Read(".git/refs/heads/main")}";
+    private static string Head(TestRepo repo) => $"{repo.Read(".git/HEAD")}main {repo.Read(".git/refs/heads/main")}";
 
-    private static string[] UserWork(TestRepo repo) =>
-    [
-        .. new DirectoryInfo(repo.Root).EnumerateFiles("*", new EnumerationOptions { RecurseSubdirectories = true, AttributesToSkip = FileAttributes.ReparsePoint })
-            .Select(file => $"{Path.GetRelativePath(repo.Root, file.FullName)}")
-            .Where(path => !path.StartsWith(".git/", StringComparison.Ordinal) && repo.Read(path).StartsWith(RandomSwitch.UserText, StringComparison.Ordinal)),
-    ];
+    private static string State(TestRepo repo) => repo.Snapshot(SnapshotParts.Files | SnapshotParts.Index) + Head(repo);
+
+    private static string Untouched(TestRepo repo) =>
+        $"{repo.Snapshot(SnapshotParts.Files)}{Head(repo)}{Convert.ToHexString(repo.ReadBytes(".git/index"))}\nlocked: {repo.Exists(".git/index.lock")}";
+
+    private static IEnumerable<string> UserFiles(TestRepo repo) =>
+        Directory.EnumerateFiles(repo.Root, "*", new EnumerationOptions { RecurseSubdirectories = true, AttributesToSkip = FileAttributes.ReparsePoint })
+            .Select(file => Path.GetRelativePath(repo.Root, file))
+            .Where(path => !path.StartsWith(".git/", StringComparison.Ordinal) && repo.Read(path).StartsWith(RandomSwitch.UserText, StringComparison.Ordinal));
 }

@@ -25,7 +25,7 @@ public sealed class SwitchTests(Branches branches) : IClassFixture<Branches>
     [InlineData("", "switch HEAD", 128)]
     [InlineData("", "switch v2", 128)]
     [InlineData("", "switch nothing", 128)]
-    [InlineData("", "switch -", 128)]
+    [InlineData("delete .git/logs", "switch -", 128)]
     [InlineData("tag topic main", "checkout topic", 0)]
     [InlineData("write topic mine", "checkout topic", 0)]
     [InlineData("checkout topic", "checkout -", 0)]
@@ -126,7 +126,7 @@ public sealed class SwitchTests(Branches branches) : IClassFixture<Branches>
     [InlineData("rm -r .; delete .git/index", "checkout", 0)]
     [InlineData("rm -r .; delete .git/index", "checkout topic", 0)]
     [InlineData("rm -r .; delete .git/index; write a mine", "checkout main", 1)]
-    [InlineData("delete .git/index; write a mine; write swap/x mine", "checkout -f main", 0)]
+    [InlineData("delete .git/index; write a mine; delete swap; write swap/x mine", "checkout -f main", 0)]
     public void An_unborn_branch_and_a_missing_index_are_handled_as_git_does(string steps, string command, int exitCode) => branches.Compare(steps, command, exitCode);
 
     [Theory]
