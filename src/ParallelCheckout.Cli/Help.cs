@@ -20,17 +20,19 @@ internal static class Help
             root.Subcommands.Add(command);
         }
 
-        return Render(root, ["clone https://example.com/big.git", "switch main", "switch --help"]);
+        return Render(root, null, ["clone https://example.com/big.git", "switch main", "switch --help"]);
     }
 
-    public static string Render(Command command, IEnumerable<string> examples)
+    public static string Render(Command command, string? operands, IEnumerable<string> examples)
     {
         using var text = new StringWriter { NewLine = "\n" };
-        var option = new HelpOption("--help");
+        var option = new HelpOption("--help") { Hidden = true };
         ((HelpAction)option.Action!).MaxWidth = 100;
-        option.Hidden = true;
         command.Options.Add(option);
         command.Parse(["--help"]).Invoke(new InvocationConfiguration { Output = text });
-        return $"{text.ToString().TrimEnd()}\n\nExamples:\n{string.Concat(examples.Select(example => $"  pcheckout {example}\n"))}";
+
+        // Git's operands depend on each other in ways that the parser's own usage line cannot show.
+        string layout = text.ToString().Replace(" [options]\n", $" [options] {operands}".TrimEnd() + "\n", StringComparison.Ordinal);
+        return $"{layout.TrimEnd()}\n\nExamples:\n{string.Concat(examples.Select(example => $"  pcheckout {example}\n"))}";
     }
 }

@@ -10,7 +10,7 @@ internal sealed class CheckoutCommand : WritingCommand
     private readonly PathOptions paths;
 
     public CheckoutCommand()
-        : base("checkout", "[revision] [--] [pathspec]", "Switch to a branch or commit, or restore files from one.")
+        : base("checkout", "[revision] [--] [pathspec...]", "Switch to a branch or commit, or restore files from one.")
     {
         branch = new(
             this,

@@ -59,7 +59,7 @@ internal sealed class CompletionCommand : Subcommand
         }
 
         // The help already says what belongs here: choices, a revision, or something else.
-        string expected = current.Options.FirstOrDefault(option => option.Name == before[^1] || option.Aliases.Contains(before[^1]))?.HelpName ?? current.Arguments[0].Name;
+        string expected = current.Options.FirstOrDefault(option => option.Name == before[^1] || option.Aliases.Contains(before[^1]))?.HelpName ?? current.OperandsUsage ?? "";
         return expected.Contains("rev", StringComparison.OrdinalIgnoreCase) || expected.Contains("branch", StringComparison.OrdinalIgnoreCase) ? ShortRefNames(invocation)
             : expected.Contains('|') && !expected.Contains(' ') ? expected.Split('|')
             : [];

@@ -9,7 +9,7 @@ internal sealed class MergeCommand : WritingCommand
     private readonly Option fastForwardOnly;
 
     public MergeCommand()
-        : base("merge", "revision", "Fast-forward the branch to a commit, by default its upstream.") =>
+        : base("merge", "--ff-only [revision]", "Fast-forward the branch to a commit, by default its upstream.") =>
         fastForwardOnly = Flag("Required: true merges stay with git.", "--ff-only");
 
     protected override string[] Examples => ["merge --ff-only", "merge --ff-only origin/main"];

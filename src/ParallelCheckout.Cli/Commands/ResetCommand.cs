@@ -9,7 +9,7 @@ internal sealed class ResetCommand : WritingCommand
     private readonly Option hard;
 
     public ResetCommand()
-        : base("reset", "revision", "Move the branch, the index and the files to a commit, throwing away local changes.")
+        : base("reset", "--hard [revision]", "Move the branch, the index and the files to a commit, throwing away local changes.")
     {
         hard = Flag("Required: the other kinds of reset write no files, and stay with git.", "--hard");
         DeclareSubmodules();

@@ -11,7 +11,7 @@ internal sealed class RestoreCommand : WritingCommand
     private readonly PathOptions paths;
 
     public RestoreCommand()
-        : base("restore", "pathspec", "Restore files, throwing away their local changes.")
+        : base("restore", "pathspec...", "Restore files, throwing away their local changes.")
     {
         source = Valued("revision", "Take the files from here. The default is the index, or HEAD with --staged.", "--source", "-s");
         staged = Flag("Restore the index.", "--staged", "-S");

@@ -7,15 +7,19 @@ internal abstract class Subcommand : Command
 {
     private readonly Argument<string[]> operands;
     private readonly Option help;
+    private int nextPlace;
 
     /// <summary>Declares a command. <paramref name="operandsUsage"/> is how the usage line shows its operands; null if it takes none.</summary>
     protected Subcommand(string name, string? operandsUsage, string description)
         : base(name, description)
     {
-        operands = new Argument<string[]>(operandsUsage ?? "none") { Arity = ArgumentArity.ZeroOrMore, Hidden = operandsUsage is null };
+        operands = new Argument<string[]>("operands") { Arity = ArgumentArity.ZeroOrMore, Hidden = true };
+        OperandsUsage = operandsUsage;
         Arguments.Add(operands);
         help = Flag("Show this help.", "-h", "--help");
     }
+
+    public string? OperandsUsage { get; }
 
     /// <summary>Command lines for <c>--help</c>, without the program's name.</summary>
     protected abstract string[] Examples { get; }
@@ -31,12 +35,12 @@ internal abstract class Subcommand : Command
         if (parsed.GetResult(help) is { Implicit: false })
         {
             Options.Remove(help);
-            session.Terminal.Print(Help.Render(this, Examples));
+            session.Terminal.Print(Help.Render(this, OperandsUsage, Examples));
             return 0;
         }
 
         var line = new CommandLine(args, parsed, operands);
-        if (operands.Hidden)
+        if (OperandsUsage is null)
         {
             line.AllOperands(0, 0);
         }
@@ -59,11 +63,14 @@ internal abstract class Subcommand : Command
     public Toggle Toggle(string description, string name, params string[] aliases) =>
         new(Flag(description, name, aliases), Flag($"The opposite of {name}.", $"--no-{name[2..]}"));
 
+    /// <summary>In the help, the options declared from now on come before those declared so far.</summary>
+    protected void ListFirst() => nextPlace = 0;
+
     private Option Declare(Option option, string? description)
     {
         option.Description = description;
         option.Hidden = description is null;
-        Options.Add(option);
+        Options.Insert(nextPlace++, option);
         return option;
     }
 }

@@ -8,7 +8,7 @@ internal sealed class SwitchCommand : WritingCommand
     private readonly BranchOptions branch;
 
     public SwitchCommand()
-        : base("switch", "branch", "Switch to a branch, keeping local changes.")
+        : base("switch", "[branch]", "Switch to a branch, keeping local changes.")
     {
         branch = new(
             this,

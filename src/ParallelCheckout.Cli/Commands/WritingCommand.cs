@@ -23,6 +23,7 @@ internal abstract class WritingCommand : Subcommand
         nameRules = Valued("auto|windows|posix", "Which file names the volume can hold.", "--name-rules");
         invalidNames = Valued("skip|fail|write", "What to do with a name that it cannot hold.", "--invalid-names");
         strict = Flag("Refuse rather than skip any path.", "--strict");
+        ListFirst();
     }
 
     protected sealed override int Run(CommandLine line, Session session)

@@ -109,6 +109,9 @@ internal sealed class PathMerge
         }
     }
 
+    private bool IsInNewSubmodule(GitPath path) =>
+        path.Parent is { IsRoot: false } folder && (edits.GetValueOrDefault(folder).Item.Mode == EntryMode.Submodule || IsInNewSubmodule(folder));
+
     private void RemoveTheRest()
     {
         foreach (ref readonly var entry in index.Entries.AsSpan())
@@ -120,7 +123,11 @@ internal sealed class PathMerge
 
             if (entry.Stage == 0)
             {
-                Edit(entry.Path, default, rules.Scope);
+                // A submodule takes over a folder with the files that are in it.
+                if (!IsInNewSubmodule(entry.Path))
+                {
+                    Edit(entry.Path, default, rules.Scope);
+                }
             }
             else if (Unmerged is not [.., var last] || last != entry.Path)
             {

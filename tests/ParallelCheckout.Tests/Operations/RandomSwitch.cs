@@ -6,8 +6,8 @@ namespace ParallelCheckout.Tests.Operations;
 /// <summary>Two trees, something a user did on top of the first, and a command that moves to the second.</summary>
 internal sealed record RandomSwitch(TestFile[] Old, TestFile[] New, RandomSwitch.Change[] Changes, string Command)
 {
-    /// <summary>Starts the content of everything that the user made, so that its loss can be seen.</summary>
-    public const string UserText = "mine";
+    /// <summary>The content of a build product, which is nobody's work.</summary>
+    public const string IgnoredText = "built";
 
     // Few names, so that paths often meet. "a.b" sorts between "a" and "a/a", and "i" is ignored.
     private static readonly Gen<string> AnyPath =
@@ -74,12 +74,12 @@ internal sealed record RandomSwitch(TestFile[] Old, TestFile[] New, RandomSwitch
     {
         foreach (var (index, (act, path)) in Changes.Index())
         {
-            string text = $"{UserText} {index}\n";
+            string text = $"mine {index}\n";
             _ = act switch
             {
                 Act.Write => Write(path),
                 Act.WriteInside => Write($"{path}/b"),
-                Act.WriteIgnoredInside => Clear(repo, $"{path}/i").Write($"{path}/i", "built\n"),
+                Act.WriteIgnoredInside => Clear(repo, $"{path}/i").Write($"{path}/i", IgnoredText),
                 Act.Stage => Git(Write(path), "add", "-f"),
                 Act.StageThenWrite => Git(Write(path), "add", "-f").Write(path, $"{text}more\n"),
                 Act.StageThenDelete => Git(Write(path), "add", "-f").Delete(path),

@@ -35,46 +35,54 @@ public sealed class RandomSwitchTests
             }
         }
 
-        TestContext.Current.TestOutputHelper!.WriteLine($"{agreed} cases agreed; in {protectedWork} git lost work and pcheckout refused.");
+        TestContext.Current.TestOutputHelper!.WriteLine($"{agreed} cases agreed; in {protectedWork} git lost work and pcheckout did not.");
         Assert.True(failures.Count == 0, $"{failures.Count} cases differ.\n\n{string.Join("\n\n", failures.Take(60))}");
     }
 
     private static int Setting(string name, int fallback) =>
         Environment.GetEnvironmentVariable(name) is { } text ? int.Parse(text, CultureInfo.InvariantCulture) : fallback;
 
-    // False for the one difference that is allowed: git destroyed the user's work, and pcheckout refused.
+    // False for the one difference that is allowed: git destroyed something that pcheckout kept.
     private static bool Agree(TestRepo store, int seed, RandomSwitch item)
     {
-        using var twins = new TwinRepos(Borrowing(store, seed), Borrowing(store, seed)).Both(item.Apply);
-        string[] command = item.Command.Split(' ');
-        string files = twins.Subject.Snapshot(SnapshotParts.Files);
-        string before = Untouched(twins.Subject);
+        using var twins = new TwinRepos(Borrowing(store, seed), Borrowing(store, seed));
+        string[] pristine = Files(twins.Subject);
+        string[] before = Files(twins.Both(item.Apply).Subject);
+        string rest = IndexAndHead(twins.Subject);
 
-        var expected = twins.Reference.Git(command);
-        var actual = twins.Subject.PCheckout(command);
+        var expected = twins.Reference.Git(item.Command.Split(' '));
+        var actual = twins.Subject.PCheckout(item.Command.Split(' '));
 
-        string context = $"{expected}{actual}before:\n{files}";
-        if (actual.ExitCode != 0)
+        string context = $"{expected}{actual}before:\n{string.Join('\n', before)}";
+        bool refused = actual.ExitCode != 0;
+        Assert.False(actual.Error.Contains("PCHECKOUT_TRACE", StringComparison.Ordinal) || twins.Subject.Exists(".git/index.lock"), context);
+        Assert.True(!refused || (before.SequenceEqual(Files(twins.Subject)) && rest == IndexAndHead(twins.Subject)), $"A refusal must change nothing.\n{context}");
+        if (expected.ExitCode != 0)
         {
-            Snapshots.AssertEqual(before, Untouched(twins.Subject), $"A refusal must change nothing.\n{context}");
-            Assert.False(actual.Error.Contains("PCHECKOUT_TRACE", StringComparison.Ordinal), context);
-            Assert.True(expected.ExitCode != 0 || GitLostWork(twins, item), context);
-            return expected.ExitCode != 0;
+            Assert.True(refused, context);
+            return true;
         }
 
-        Assert.True(expected.ExitCode == 0, context);
-        Snapshots.AssertEqual(State(twins.Reference), State(twins.Subject), context);
+        var (left, right) = (State(twins.Reference), State(twins.Subject));
+        if ((refused || left != right) && !item.Discards && GitLost(twins, before.Except(pristine)))
+        {
+            return false;
+        }
+
+        Assert.False(refused, context);
+        Snapshots.AssertEqual(left, right, context);
         return true;
     }
 
-    // The subject still shows the state from before. A command that discards may lose anything but a nested repository.
-    private static bool GitLostWork(TwinRepos twins, RandomSwitch item)
+    // Where a file and a folder swap, git can drop a changed file, a staged one, or one of the target's.
+    private static bool GitLost(TwinRepos twins, IEnumerable<string> changedFiles)
     {
-        string[] lostFiles = [.. UserFiles(twins.Subject).Except(UserFiles(twins.Reference))];
-        string[] staged = twins.Subject.GitText("diff-index", "--cached", "--name-only", "--diff-filter=A", "HEAD").Split('\n', StringSplitOptions.RemoveEmptyEntries);
-        return item.Discards
-            ? lostFiles.Any(path => path.Contains("/.git/", StringComparison.Ordinal))
-            : lostFiles.Length > 0 || staged.Except(twins.Reference.GitText("ls-files").Split('\n')).Any();
+        var work = changedFiles.Where(line => !line.EndsWith('/') && !line.Contains(RandomSwitch.IgnoredText, StringComparison.Ordinal));
+        var staged = Lines(twins.Subject, "diff-index", "--cached", "--diff-filter=AMT", "HEAD").Select(line => line.Split(' ', '\t')).Select(field => $"{field[1]} {field[3]} 0\t{field[5]}");
+        var target = Lines(twins.Reference, "diff-tree", "-r", "--name-only", "--diff-filter=A", "start", "topic");
+        return work.Intersect(Files(twins.Subject)).Except(Files(twins.Reference)).Any()
+            || staged.Except(Lines(twins.Reference, "ls-files", "--stage")).Any()
+            || target.Except(Lines(twins.Reference, "ls-files")).Any();
     }
 
     // Written by hand and sharing one pack, since each git process costs more than the rest of a case.
@@ -84,6 +92,7 @@ public sealed class RandomSwitchTests
         .Write(".git/info/exclude", "i\n")
         .Write(".git/objects/info/alternates", $"{store.PathOf(".git/objects")}\n")
         .Write(".git/refs/heads/main", store.Read($".git/refs/heads/{seed}/main"))
+        .Write(".git/refs/heads/start", store.Read($".git/refs/heads/{seed}/main"))
         .Write(".git/refs/heads/topic", store.Read($".git/refs/heads/{seed}/topic"))
         .Setup("read-tree", "-u", "--reset", "main");
 
@@ -91,11 +100,14 @@ public sealed class RandomSwitchTests
 
     private static string State(TestRepo repo) => repo.Snapshot(SnapshotParts.Files | SnapshotParts.Index) + Head(repo);
 
-    private static string Untouched(TestRepo repo) =>
-        $"{repo.Snapshot(SnapshotParts.Files)}{Head(repo)}{Convert.ToHexString(repo.ReadBytes(".git/index"))}\nlocked: {repo.Exists(".git/index.lock")}";
+    private static string IndexAndHead(TestRepo repo) => Convert.ToHexString(repo.ReadBytes(".git/index")) + Head(repo);
 
-    private static IEnumerable<string> UserFiles(TestRepo repo) =>
-        Directory.EnumerateFiles(repo.Root, "*", new EnumerationOptions { RecurseSubdirectories = true, AttributesToSkip = FileAttributes.ReparsePoint })
-            .Select(file => Path.GetRelativePath(repo.Root, file))
-            .Where(path => !path.StartsWith(".git/", StringComparison.Ordinal) && repo.Read(path).StartsWith(RandomSwitch.UserText, StringComparison.Ordinal));
+    private static string[] Files(TestRepo repo) =>
+    [
+        .. repo.Snapshot(SnapshotParts.Files).Split('\n'),
+        .. Directory.GetFiles(repo.Root, "work", new EnumerationOptions { RecurseSubdirectories = true, AttributesToSkip = FileAttributes.ReparsePoint })
+            .Select(file => $"Nested repository: {Path.GetRelativePath(repo.Root, file)}"),
+    ];
+
+    private static string[] Lines(TestRepo repo, params string[] command) => repo.GitText(command).Split('\n', StringSplitOptions.RemoveEmptyEntries);
 }
