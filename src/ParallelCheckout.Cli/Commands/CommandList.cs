@@ -16,6 +16,7 @@ internal static class CommandList
         new("export", () => new ExportCommand()),
         new("check", () => new CheckCommand()),
         new("doctor", () => new DoctorCommand()),
+        new("grep", () => new GrepCommand()),
         new("resume", () => new ResumeCommand()),
         new("abort", () => new AbortCommand()),
         new("completion", () => new CompletionCommand()),

@@ -80,7 +80,7 @@ internal static class AttributeFiles
     }
 
     /// <summary>Of an unmerged file, git reads "ours".</summary>
-    private static TreeItem Staged(IndexEntry[] entries, GitPath path)
+    public static TreeItem Staged(IndexEntry[] entries, GitPath path)
     {
         for (int at = GitIndex.Find(entries, path); at >= 0 && at < entries.Length && entries[at].Path == path; at++)
         {

@@ -1,4 +1,5 @@
 using System.Text;
+using ParallelCheckout.FileSystem;
 
 namespace ParallelCheckout.Patterns;
 
@@ -32,7 +33,7 @@ internal sealed class PathspecParser
             return new PathspecItem(position, Encoding.UTF8.GetBytes(name), 0, magic);
         }
 
-        name = name.Replace(Path.DirectorySeparatorChar, '/');
+        name = HostPaths.Slashed(name);
         var (text, prefixLength) = Path.IsPathRooted(name) ? Resolve(default, InsideWorkTree(name), argument) : Resolve(prefix, name, argument);
         return new PathspecItem(position, text, prefixLength, magic);
     }
@@ -127,21 +128,22 @@ internal sealed class PathspecParser
     /// <summary>The part of an absolute path below the work tree, which the path may reach through a link.</summary>
     private string InsideWorkTree(string absolute)
     {
-        string path = Path.GetFullPath(absolute).Replace(Path.DirectorySeparatorChar, '/');
+        string path = HostPaths.Slashed(Path.GetFullPath(absolute));
+        if (workTree is not null && path.StartsWith($"{HostPaths.Slashed(workTree)}/", StringComparison.Ordinal))
+        {
+            return path[workTree.Length..];
+        }
+
         string folder = Path.GetPathRoot(path)!;
         string[] parts = path[folder.Length..].Split('/');
-        for (int used = 0; workTree is not null; used++)
+        for (int used = 0; workTree is not null && used <= parts.Length; used++)
         {
-            if (IsWorkTree(folder) || (used > 0 && Directory.Exists(folder) && IsWorkTree(folder = Directory.ResolveLinkTarget(folder, returnFinalTarget: true)?.FullName ?? folder)))
+            if (HostPaths.Same(HostPaths.Real(Path.Join(folder, Path.Join(parts[..used]))), HostPaths.Real(workTree)))
             {
                 return string.Join('/', parts[used..]);
             }
-
-            folder = used < parts.Length ? Path.Join(folder, parts[used]) : throw Outside(absolute);
         }
 
         throw Outside(absolute);
-
-        bool IsWorkTree(string candidate) => Path.GetRelativePath(workTree, candidate) == ".";
     }
 }

@@ -1,0 +1,41 @@
+using System.Text;
+using ParallelCheckout.Search;
+using ParallelCheckout.Search.Matching;
+using ParallelCheckout.Search.Sources;
+
+namespace ParallelCheckout.Cli.Commands;
+
+/// <summary>What grep's flags fill in.</summary>
+internal sealed class GrepRequest(SearchOptions search, Session session)
+{
+    public SearchOptions Search => search;
+
+    public SearchScope Scope { get; } = new();
+
+    /// <summary>Null for "only on a terminal".</summary>
+    public bool? Colour { get; set; }
+
+    public int? Threads { get; set; }
+
+    public void Add(TermKind kind) => search.Terms.Add(new SearchTerm(kind));
+
+    /// <summary>Each line is a pattern.</summary>
+    public void AddPatterns(string text)
+    {
+        foreach (string line in text.Split('\n'))
+        {
+            search.Terms.Add(new SearchTerm(TermKind.Pattern, Encoding.UTF8.GetBytes(line)));
+        }
+    }
+
+    /// <summary>Each line that is not empty is a pattern, in whatever bytes it has.</summary>
+    public void AddPatternsFrom(string file)
+    {
+        using var input = file == "-" ? session.Terminal.OpenInput() : File.OpenRead(Path.Combine(session.Invocation.Directory, file));
+        using var reader = new StreamReader(input, Encoding.Latin1, detectEncodingFromByteOrderMarks: false);
+        foreach (string line in reader.ReadToEnd().Split(["\r\n", "\n"], StringSplitOptions.RemoveEmptyEntries))
+        {
+            search.Terms.Add(new SearchTerm(TermKind.Pattern, Encoding.Latin1.GetBytes(line)));
+        }
+    }
+}

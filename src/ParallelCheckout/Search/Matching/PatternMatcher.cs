@@ -1,0 +1,120 @@
+using ParallelCheckout.Search.Syntax;
+
+namespace ParallelCheckout.Search.Matching;
+
+/// <summary>Byte offsets in a line. A negative start is no match.</summary>
+internal readonly record struct LineSpan(int Start, int End)
+{
+    public static LineSpan None => new(-1, -1);
+
+    public bool Exists => Start >= 0;
+}
+
+/// <summary>Runs one pattern for one worker. No regex is built until a line gets past the needles.</summary>
+internal sealed class PatternMatcher(SearchPattern pattern, DecodedLine decoded)
+{
+    public const int NoCandidate = int.MaxValue;
+
+    // Where each needle next occurs in the current text, so that none passes over a byte twice.
+    private readonly int[] needleAt = new int[pattern.Needles?.Length ?? 0];
+    private readonly TieredRegex?[] regexByRepertoire = new TieredRegex?[2];
+    private LongestMatch? longest;
+
+    public SearchPattern Pattern => pattern;
+
+    private TieredRegex Regex => regexByRepertoire[(int)decoded.Repertoire] ??=
+        new TieredRegex(RegexWriter.Write(pattern.Tree!, decoded.Repertoire), pattern.Source, TieredRegex.DefaultPatience);
+
+    public void StartText() => needleAt.AsSpan().Fill(-1);
+
+    /// <summary>A position in the first line from here on that may match. Calls go forward through one text.</summary>
+    public int NextCandidate(ReadOnlySpan<byte> text, int from)
+    {
+        int first = pattern.Needles is null ? from : NoCandidate;
+        for (int i = 0; i < needleAt.Length; i++)
+        {
+            if (needleAt[i] < from)
+            {
+                needleAt[i] = pattern.Needles![i].IndexIn(text[from..]) is >= 0 and int found ? from + found : NoCandidate;
+            }
+
+            first = Math.Min(first, needleAt[i]);
+        }
+
+        return first;
+    }
+
+    public bool IsMatch(ReadOnlySpan<byte> line)
+    {
+        if (pattern.Tree is null)
+        {
+            return Find(line, 0).Exists;
+        }
+
+        decoded.Load(line);
+        return Regex.IsMatch(decoded.Chars);
+    }
+
+    /// <summary>The first match. As in git, the pattern sees nothing before <paramref name="from"/>, but knows that the line does not start there.</summary>
+    public LineSpan Find(ReadOnlySpan<byte> line, int from)
+    {
+        if (pattern.Tree is null)
+        {
+            var needle = pattern.Needles![0];
+            return needle.IndexIn(line[from..]) is >= 0 and int found ? new LineSpan(from + found, from + found + needle.Length) : LineSpan.None;
+        }
+
+        decoded.Load(line);
+        if (from == 0)
+        {
+            return Find(0, 0);
+        }
+
+        int before = decoded.CharIndex(from) - 1;
+        char hidden = decoded.Chars[before];
+        decoded.Chars[before] = CharSet.StrayByte;
+        var match = Find(before, 1);
+        decoded.Chars[before] = hidden;
+        return match;
+    }
+
+    /// <summary>The first match that is not empty and has no ASCII letter, digit or '_' on either side.</summary>
+    public LineSpan FindWord(ReadOnlySpan<byte> line, int from)
+    {
+        for (LineSpan match; (match = Find(line, from)).Exists;)
+        {
+            if (match.End > match.Start && (match.Start == from || !IsWordByte(line[match.Start - 1])) && (match.End == line.Length || !IsWordByte(line[match.End])))
+            {
+                return match;
+            }
+
+            // No word starts inside the run of word bytes that this match began in.
+            from = match.Start + 1;
+            while (from < line.Length && IsWordByte(line[from - 1]))
+            {
+                from++;
+            }
+
+            if (from >= line.Length)
+            {
+                break;
+            }
+        }
+
+        return LineSpan.None;
+    }
+
+    private static bool IsWordByte(byte value) => char.IsAsciiLetterOrDigit((char)value) || value == '_';
+
+    private LineSpan Find(int subjectStart, int startAt)
+    {
+        var subject = decoded.Chars[subjectStart..];
+        if ((pattern.MovesStart ? Regex.FindFromMark(subject, startAt) : Regex.Find(subject, startAt)) is not { } found)
+        {
+            return LineSpan.None;
+        }
+
+        int end = pattern.NeedsLongest ? (longest ??= new LongestMatch(pattern.Tree!)).End(subject, found.Start.Value) : found.End.Value;
+        return new LineSpan(decoded.ByteOffset(subjectStart + found.Start.Value), decoded.ByteOffset(subjectStart + end));
+    }
+}

@@ -1,0 +1,45 @@
+using ParallelCheckout.Repository;
+using ParallelCheckout.Search.Syntax;
+
+namespace ParallelCheckout.Search;
+
+/// <summary>What the configuration and the locale say, before any flag does.</summary>
+internal static class SearchSettings
+{
+    public static SearchOptions Defaults(GitConfig config) => new()
+    {
+        Syntax = config.Get("grep.patternType") switch
+        {
+            null or "default" => config.GetBool("grep.extendedRegexp") == true ? PatternSyntax.Extended : PatternSyntax.Basic,
+            "basic" => PatternSyntax.Basic,
+            "extended" => PatternSyntax.Extended,
+            "fixed" => PatternSyntax.Fixed,
+            "perl" => PatternSyntax.Perl,
+            _ => throw CheckoutException.Fatal("grep.patternType must be basic, extended, fixed, perl or default."),
+        },
+        Unit = UnitOf(Locale("LC_ALL") ?? Locale("LC_CTYPE") ?? Locale("LANG"), OperatingSystem.IsWindows() ? TextUnit.Utf8 : TextUnit.Byte),
+        LineNumbers = config.GetBool("grep.lineNumber") == true,
+        Columns = config.GetBool("grep.column") == true,
+        FullNames = config.GetBool("grep.fullName") == true,
+        QuoteNonAscii = config.GetBool("core.quotePath") != false,
+    };
+
+    /// <summary>Null for "only on a terminal".</summary>
+    public static bool? WantsColour(GitConfig config)
+    {
+        string key = config.Get("color.grep") is null ? "color.ui" : "color.grep";
+        return config.Get(key)?.ToLowerInvariant() switch
+        {
+            "always" => true,
+            "never" => false,
+            null or "auto" => null,
+            _ => config.GetBool(key) == true ? null : false,
+        };
+    }
+
+    private static string? Locale(string variable) => Environment.GetEnvironmentVariable(variable) is { Length: > 0 } name ? name : null;
+
+    private static TextUnit UnitOf(string? locale, TextUnit whenUnset) => locale is null
+        ? whenUnset
+        : locale.Replace("-", "", StringComparison.Ordinal).Contains("utf8", StringComparison.OrdinalIgnoreCase) ? TextUnit.Utf8 : TextUnit.Byte;
+}

@@ -1,0 +1,28 @@
+using ParallelCheckout.Objects;
+
+namespace ParallelCheckout.Search.Sources;
+
+internal enum PlaceKind
+{
+    /// <summary>The work tree, the index or a commit: paths start at the top, so attributes apply.</summary>
+    Whole,
+
+    /// <summary>A tree that was named for itself, and may be any folder.</summary>
+    Tree,
+
+    /// <summary>One blob, which is shown by the name that it was given.</summary>
+    Blob,
+}
+
+/// <summary>What many targets share. The revision is as the user wrote it; null for the work tree and the index.</summary>
+internal sealed record SearchPlace(SearchedRepository Repository, PlaceKind Kind = PlaceKind.Whole, string? Revision = null)
+{
+    /// <summary>The path from the top of the outermost repository.</summary>
+    public GitPath FullPath(GitPath path) => Repository.Folder.IsRoot ? path : Repository.Folder.Child(path.Span);
+}
+
+/// <summary>One file to search: a blob, or with no id the file in the work tree.</summary>
+internal readonly record struct SearchTarget(SearchPlace Place, GitPath Path, ObjectId Id = default)
+{
+    public FileRules Rules() => Place.Repository.Rules.For(Place.Kind == PlaceKind.Tree ? default : Path);
+}

@@ -1,0 +1,97 @@
+using ParallelCheckout.Index;
+using ParallelCheckout.Objects;
+using ParallelCheckout.Patterns;
+
+namespace ParallelCheckout.Search.Sources;
+
+/// <summary>Lists, in git's order, the regular files of an index or a revision that a pathspec selects.</summary>
+internal sealed class TrackedFiles(Pathspec pathspec, SearchScope scope)
+{
+    public IEnumerable<SearchTarget> InIndex(SearchedRepository repository)
+    {
+        var place = new SearchPlace(repository);
+        var entries = repository.Entries;
+        var config = repository.Workspace.Repository.Config;
+
+        // In a sparse checkout git forgets the mark of a file that turns out to be there.
+        bool trustsMarks = config.GetBool("core.sparseCheckout") != true || config.GetBool("sparse.expectFilesOutsideOfPatterns") == true;
+        for (int i = 0; i < entries.Length; i++)
+        {
+            var entry = entries[i];
+            bool isLaterStage = entry.Stage > 1 && i > 0 && entries[i - 1].Path == entry.Path && entries[i - 1].Mode.IsFile();
+            if (isLaterStage || (entry.IsSkipped && trustsMarks && !scope.Cached))
+            {
+                continue;
+            }
+
+            if (entry.Mode.IsFile() && pathspec.Matches(place.FullPath(entry.Path)))
+            {
+                if (!scope.Cached && (entry.IsSkipped || !entry.Has(EntryMarks.AssumeUnchanged)))
+                {
+                    yield return new SearchTarget(place, entry.Path);
+                }
+                else if (entry.Stage == 0 && !entry.Has(EntryMarks.IntentToAdd))
+                {
+                    yield return new SearchTarget(place, entry.Path, entry.Id);
+                }
+            }
+            else if (entry.Mode == EntryMode.Submodule && (i == 0 || entries[i - 1].Path != entry.Path)
+                && Enter(place, entry.Path) is { } submodule && (scope.Cached || submodule.HasFiles))
+            {
+                foreach (var target in InIndex(submodule))
+                {
+                    yield return target;
+                }
+            }
+        }
+    }
+
+    public IEnumerable<SearchTarget> InRevision(SearchedRepository repository, string revision, ObjectId id)
+    {
+        var workspace = repository.Workspace;
+        ObjectType type;
+        using (var reader = workspace.Objects.NewReader())
+        {
+            type = reader.PeelTags(ref id);
+            id = type == ObjectType.Commit ? reader.PeelToTree(id) : id;
+        }
+
+        if (type == ObjectType.Blob)
+        {
+            yield return new SearchTarget(new SearchPlace(repository, PlaceKind.Blob, revision), PathIn(revision, workspace.Repository.Layout.Prefix), id);
+            yield break;
+        }
+
+        var place = new SearchPlace(repository, type == ObjectType.Commit ? PlaceKind.Whole : PlaceKind.Tree, revision);
+        foreach (var file in TreeDiff.List(workspace.Objects, id, workspace.Pool))
+        {
+            if (file.New.Mode.IsFile() && pathspec.Matches(place.FullPath(file.Path)))
+            {
+                yield return new SearchTarget(place, file.Path, file.New.Id);
+            }
+            else if (file.New.Mode == EntryMode.Submodule && Enter(place, file.Path) is { } submodule)
+            {
+                foreach (var target in InRevision(submodule, revision, file.New.Id))
+                {
+                    yield return target;
+                }
+            }
+        }
+    }
+
+    /// <summary>The path in "HEAD:a/b" or ":2:./b", whose attributes apply to the blob; the root if there is none.</summary>
+    private static GitPath PathIn(string revision, GitPath startFolder)
+    {
+        string path = revision is [':', >= '0' and <= '3', ':', .. var staged] ? staged : revision.Contains(':') ? revision[(revision.IndexOf(':') + 1)..] : "";
+        var resolved = path.StartsWith("./", StringComparison.Ordinal) || path.StartsWith("../", StringComparison.Ordinal) ? startFolder : default;
+        foreach (string part in path.Split('/'))
+        {
+            resolved = part == ".." ? resolved.Parent : part is "." or "" ? resolved : resolved.Child(GitPath.From(part).Span);
+        }
+
+        return resolved;
+    }
+
+    private SearchedRepository? Enter(SearchPlace place, GitPath path) =>
+        scope.Submodules == true && pathspec.MayMatchInside(place.FullPath(path)) ? place.Repository.Submodule(path) : null;
+}
