@@ -1,3 +1,5 @@
+using System.Text;
+
 namespace ParallelCheckout;
 
 /// <summary>The C-style quotes in which git's files hold unusual paths.</summary>
@@ -31,6 +33,10 @@ internal static class CQuoting
 
         return bytes.Count == path.Length ? [.. bytes] : [(byte)'"', .. bytes, (byte)'"'];
     }
+
+    /// <summary>A path from a list that a user gave, where quotes are optional.</summary>
+    public static string UnquoteLine(string line) => !line.StartsWith('"') ? line
+        : Encoding.UTF8.GetString(Unquote(Encoding.UTF8.GetBytes(line), out _) ?? throw CheckoutException.Fatal($"The path {GitPath.From(line)} is badly quoted."));
 
     /// <summary>The bytes that the quoted string at the start of the text stands for; null if none is there or it is malformed.</summary>
     /// <param name="text">The text, which may go on after the closing quote.</param>

@@ -35,6 +35,9 @@ internal readonly struct GitPath(byte[] buffer, int start, int length) : IEquata
 
     public GitPath Prefix(int byteCount) => new(buffer, start, byteCount);
 
+    /// <summary>The leading part of this path that is one name longer than <paramref name="folder"/>, which it lies in.</summary>
+    public GitPath StepFrom(GitPath folder) => Span[(folder.Length + 1)..].IndexOf(Separator) is >= 0 and int slash ? Prefix(folder.Length + 1 + slash) : this;
+
     public GitPath Child(ReadOnlySpan<byte> name) => new(IsRoot ? name.ToArray() : [.. Span, Separator, .. name]);
 
     /// <summary>Whether this path lies below <paramref name="folder"/>, at any depth.</summary>

@@ -13,6 +13,7 @@ internal static class CommandList
         new("merge", () => new MergeCommand()),
         new("pull", () => new PullCommand()),
         new("worktree", () => new WorktreeCommand()),
+        new("sparse-checkout", () => new SparseCheckoutCommand()),
         new("export", () => new ExportCommand()),
         new("check", () => new CheckCommand()),
         new("doctor", () => new DoctorCommand()),

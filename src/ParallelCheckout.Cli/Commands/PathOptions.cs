@@ -1,5 +1,4 @@
 using System.CommandLine;
-using System.Text;
 using ParallelCheckout.Planning;
 
 namespace ParallelCheckout.Cli.Commands;
@@ -41,9 +40,6 @@ internal sealed class PathOptions(Subcommand command)
         string text = reader.ReadToEnd();
         string[] items = line.Has(nul) ? text.Split('\0') : text.Split(["\r\n", "\n"], StringSplitOptions.None);
         items = items[^1] == "" ? items[..^1] : items;
-        return line.Has(nul) ? items : Array.ConvertAll(items, Unquote);
+        return line.Has(nul) ? items : Array.ConvertAll(items, CQuoting.UnquoteLine);
     }
-
-    private static string Unquote(string item) => !item.StartsWith('"') ? item
-        : Encoding.UTF8.GetString(CQuoting.Unquote(Encoding.UTF8.GetBytes(item), out _) ?? throw CheckoutException.Fatal($"The pathspec {item} is badly quoted."));
 }

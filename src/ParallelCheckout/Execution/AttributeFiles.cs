@@ -50,6 +50,10 @@ internal static class AttributeFiles
         return content[..file.ReadAtLeast(content, content.Length, throwOnEndOfStream: false)];
     }
 
+    /// <summary>A .gitignore outside a sparse checkout still counts.</summary>
+    public static byte[]? ReadIgnoreFile(FileReader reader, GitIndex index, GitPath path) => ReadFile(reader.Files, path)
+        ?? (index.Find(path) is >= 0 and int at && index.Entries[at] is { IsSkipped: true } entry && entry.Mode.IsFile() ? reader.Objects.Read(entry.Id, ObjectType.Blob) : null);
+
     private static Attributes Load(Workspace workspace, Site site, IndexEntry[] entries, AttributeSource source, IEnumerable<Folder> wanted, bool afterSteps)
     {
         List<Folder> folders = [.. wanted];

@@ -1,5 +1,6 @@
 using ParallelCheckout.Execution.Names;
 using ParallelCheckout.Execution.Recovering;
+using ParallelCheckout.Execution.Sparse;
 using ParallelCheckout.Execution.Submodules;
 using ParallelCheckout.Index;
 using ParallelCheckout.Objects;
@@ -17,6 +18,7 @@ internal sealed class Checkout : IDisposable
 
     /// <summary>Null on a dry run, which takes no lock.</summary>
     private readonly Transaction? transaction;
+    private SparseRules? sparse;
 
     private Checkout(Workspace workspace, string description)
     {
@@ -27,6 +29,10 @@ internal sealed class Checkout : IDisposable
         try
         {
             Index = Transaction.HasJournal(workspace.Repository) ? throw Recovery.Unfinished(workspace.Repository) : workspace.ReadIndex();
+            if (SparseRules.Load(workspace.Repository, workspace.Invocation.Feedback) is { } rules)
+            {
+                UseSparseRules(rules);
+            }
         }
         catch
         {
@@ -42,6 +48,17 @@ internal sealed class Checkout : IDisposable
     /// <summary>Takes index.lock and reads the index. HEAD is to be read after this.</summary>
     /// <param name="description">The command in words, for whoever finds it unfinished.</param>
     public static Checkout Begin(Workspace workspace, string description) => new(workspace, description);
+
+    /// <summary>Replaces the work tree's own rules for this operation.</summary>
+    public void UseSparseRules(SparseRules rules)
+    {
+        if (sparse is null)
+        {
+            PresentFiles.Unmark(workspace, Index.Entries);
+        }
+
+        sparse = rules;
+    }
 
     /// <summary>With no index yet, nothing counts as a staged deletion, so the old tree has no say.</summary>
     public Merge TwoWay(ObjectId oldTree, ObjectId newTree)
@@ -61,13 +78,13 @@ internal sealed class Checkout : IDisposable
     /// <param name="steps">What follows the files: refs, settings, hooks.</param>
     public CheckoutReport Run(Merge merge, IReadOnlyList<CommitStep> steps)
     {
-        var (plan, site, skips, submodules) = Inspect(merge, steps);
+        var (plan, site, skips, submodules, outside) = Inspect(merge, steps);
         if (transaction is not null && submodules is { Vacates: true })
         {
             // Downloads come before even this change, and what Guard saw does not outlast it.
             NewApplier(plan, site).Dispose();
             submodules.Vacate(clock.Report);
-            (plan, site, skips, _) = Inspect(merge, []);
+            (plan, site, skips, _, _) = Inspect(merge, []);
         }
 
         Applier.Count(site, clock.Report);
@@ -78,6 +95,7 @@ internal sealed class Checkout : IDisposable
             FileModes.WarnIfShownAsChanged(workspace, plan.Entries);
         }
 
+        outside?.Report();
         skips.Report(plan, clock.Report);
         if (transaction is not null)
         {
@@ -90,7 +108,7 @@ internal sealed class Checkout : IDisposable
     /// <summary>Refuses what <see cref="Run"/> would refuse and downloads what it would need, but changes nothing.</summary>
     public CheckoutReport Rehearse(Merge merge, IReadOnlyList<CommitStep> steps)
     {
-        var (plan, site, skips, _) = Inspect(merge, steps);
+        var (plan, site, skips, _, _) = Inspect(merge, steps);
         Applier.Count(site, clock.Report);
         if (transaction is null)
         {
@@ -121,11 +139,12 @@ internal sealed class Checkout : IDisposable
 
     public void Dispose() => transaction?.Dispose();
 
-    private (Plan Plan, Site Site, Ledger Skips, SubmoduleUpdate? Submodules) Inspect(Merge merge, IReadOnlyList<CommitStep> steps)
+    private (Plan Plan, Site Site, Ledger Skips, SubmoduleUpdate? Submodules, SparseMarks? Outside) Inspect(Merge merge, IReadOnlyList<CommitStep> steps)
     {
         var planner = new Planner(Index, merge);
-        var skips = Ledger.OfWorkTree(workspace);
-        var (plan, site) = NamePolicy.Settle(workspace, workspace.WorkTree, planner, Visibility.All, skips);
+        var outside = sparse is null ? null : new SparseMarks(workspace, sparse, planner);
+        var skips = Ledger.OfWorkTree(workspace, steps);
+        var (plan, site) = NamePolicy.Settle(workspace, workspace.WorkTree, planner, outside?.Apply() ?? Visibility.All, skips);
         clock.Lap("plan");
 
         var submodules = SubmoduleUpdate.For(workspace, plan, steps);
@@ -136,7 +155,7 @@ internal sealed class Checkout : IDisposable
         }
 
         CommitSteps.Check(workspace.Repository, steps);
-        return (plan, site, skips, submodules);
+        return (plan, site, skips, submodules, outside);
     }
 
     private Applier NewApplier(Plan plan, Site site) =>

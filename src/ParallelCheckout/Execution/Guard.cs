@@ -158,18 +158,12 @@ internal sealed class Guard(Workspace workspace, Plan plan, Site site, LocalStat
         if (untracked.Count > 0 && ignoredFiles == IgnoredFiles.Overwrite)
         {
             using var reader = new FileReader(site.Files, workspace.Objects);
-            var rules = new IgnoreRules(workspace.Repository, path => AttributeFiles.ReadFile(reader.Files, path) ?? ReadSkipped(reader, path));
+            var rules = new IgnoreRules(workspace.Repository, path => AttributeFiles.ReadIgnoreFile(reader, plan.Before, path));
             untracked.RemoveAll(path => plan.Before.Find(path) < 0 && rules.IsIgnored(path, isFolder: false));
         }
 
         return repositories;
     }
-
-    /// <summary>A .gitignore outside a sparse checkout still counts.</summary>
-    private byte[]? ReadSkipped(FileReader reader, GitPath path) =>
-        plan.Before.Find(path) is >= 0 and int at && plan.Before.Entries[at] is { IsSkipped: true } entry && entry.Mode.IsFile()
-            ? reader.Objects.Read(entry.Id, ObjectType.Blob)
-            : null;
 
     private List<GitPath> StartFolderInTheWay()
     {

@@ -20,7 +20,7 @@ internal sealed class IndexUpdate(Workspace workspace, Plan plan) : IDisposable
             }
         }
 
-        var undo = plan.Merge.IsWholeTree ? ResolveUndo.Clear : ResolveUndo.Keep;
+        var undo = plan.Merge is { IsWholeTree: true, KeepsResolveUndo: false } ? ResolveUndo.Clear : ResolveUndo.Keep;
         IndexWriter.Write(destination, plan.Entries, tree.GetAwaiter().GetResult(), plan.Before, undo, workspace.Repository.Config, workspace.Repository.Format);
     }
 

@@ -84,7 +84,7 @@ internal sealed class PathspecParser
             : (magic, name.StartsWith(':') ? name[1..] : name);
     }
 
-    private static (byte[] Text, int PrefixLength) Resolve(GitPath start, string name, string argument)
+    public static (byte[] Text, int PrefixLength) Resolve(GitPath start, string name, string argument)
     {
         var path = start;
         int prefixLength = start.IsRoot ? 0 : start.Length + 1;

@@ -22,17 +22,28 @@ internal sealed class PatternList
     public static PatternList Parse(ReadOnlySpan<byte> file, GitPath baseFolder, bool ignoreCase)
     {
         var list = new PatternList(baseFolder);
-        for (var reader = new RuleLines(file); reader.MoveNext();)
+        foreach (byte[] text in Patterns(file))
         {
-            var text = TrimUnescapedSpaces(reader.Current);
-            if (!text.IsEmpty && text[0] != '#')
-            {
-                bool negated = text[0] == '!';
-                list.lines.Add(new Line(new PathPattern(negated ? text[1..] : text, ignoreCase), negated ? Verdict.Negated : Verdict.Matched));
-            }
+            bool negated = text[0] == '!';
+            list.lines.Add(new Line(new PathPattern(text.AsSpan(negated ? 1 : 0), ignoreCase), negated ? Verdict.Negated : Verdict.Matched));
         }
 
         return list;
+    }
+
+    /// <summary>The lines that are neither blank nor comments.</summary>
+    public static List<byte[]> Patterns(ReadOnlySpan<byte> file)
+    {
+        List<byte[]> patterns = [];
+        for (var reader = new RuleLines(file); reader.MoveNext();)
+        {
+            if (TrimUnescapedSpaces(reader.Current) is [not (byte)'#', ..] text)
+            {
+                patterns.Add(text.ToArray());
+            }
+        }
+
+        return patterns;
     }
 
     /// <summary>Judges this path alone, not the folders above it. It must lie inside the base folder.</summary>

@@ -25,6 +25,12 @@ internal enum LocalChanges
 /// <param name="Edits">Sorted by path, one for each.</param>
 internal sealed record Merge(PathEdit[] Edits, LocalChanges Local)
 {
+    /// <summary>Changes no entry, so that only the sparse rules act.</summary>
+    public static Merge NoEdits { get; } = new([], LocalChanges.Protect) { IsWholeTree = true, KeepsResolveUndo = true };
+
+    /// <summary>Whether the record of resolved conflicts outlasts even a move of the whole tree.</summary>
+    public bool KeepsResolveUndo { get; private init; }
+
     /// <summary>A move to another tree, as opposed to a restore of some paths.</summary>
     public bool IsWholeTree { get; init; }
 

@@ -29,6 +29,12 @@ internal enum StepKind
 
     /// <summary>Asks the checkout to take its submodules along; nothing is left to do at the end.</summary>
     UpdateSubmodules,
+
+    /// <summary>Name is a <see cref="SparseMode"/>.</summary>
+    SetSparseMode,
+
+    /// <summary>Value is the sparse-checkout file, a character for each byte.</summary>
+    SetSparseFile,
 }
 
 /// <summary>One thing to do once the files and the index are in place. Message goes to the reflog.</summary>

@@ -74,6 +74,7 @@ internal static class CommitSteps
         StepKind.SetRef => repository.Refs.LockFile(step.Name == RefNames.Head ? repository.Refs.Read(step.Name).Name : step.Name),
         StepKind.AttachHead or StepKind.DetachHead => repository.Refs.LockFile(RefNames.Head),
         StepKind.SetConfig => ConfigSite.File(repository.Layout, ConfigScope.Local) + ".lock",
+        StepKind.SetSparseMode => ConfigSite.File(repository.Layout, ConfigScope.Worktree) + ".lock",
         _ => null,
     };
 
@@ -113,6 +114,12 @@ internal static class CommitSteps
                 break;
             case StepKind.DeleteRef:
                 repository.Refs.Delete(step.Name);
+                break;
+            case StepKind.SetSparseMode:
+                SparseSettings.SetMode(repository, step);
+                break;
+            case StepKind.SetSparseFile:
+                SparseSettings.WriteFile(repository, step);
                 break;
             case StepKind.EndMerge:
                 EndMerge(repository);

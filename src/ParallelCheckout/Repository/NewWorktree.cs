@@ -51,8 +51,8 @@ internal static class NewWorktree
     /// <summary>The new work tree starts as sparse as the current one, and with its settings but for those that say where it is.</summary>
     private static void Inherit(IRepository repository, string record)
     {
-        string patterns = Path.Join(repository.Layout.GitDirectory, "info", "sparse-checkout");
-        if (repository.Config.GetBool("core.sparseCheckout") == true && File.Exists(patterns))
+        string patterns = SparseSettings.FileOf(repository);
+        if (SparseSettings.Mode(repository.Config) != SparseMode.Off && File.Exists(patterns))
         {
             File.Copy(patterns, Path.Join(Directory.CreateDirectory(Path.Join(record, "info")).FullName, Path.GetFileName(patterns)));
         }

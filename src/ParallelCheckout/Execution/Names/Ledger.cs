@@ -37,13 +37,15 @@ internal sealed class Ledger
     /// <summary>What is skipped once the operation is done.</summary>
     public Dictionary<GitPath, Skip> Current { get; } = [];
 
-    private bool IsSparse => repository?.Config.GetBool("core.sparseCheckout") == true;
+    /// <summary>Once the operation is done.</summary>
+    private bool IsSparse { get; init; }
 
     private bool NeedsGuard => repository is not null && Current.Values.Any(skip => skip.Fault.IsInvalidName()) && !CommitGuard.IsInstalled(repository);
 
     private CommitGuard.Place GuardPlace => guardPlace ??= CommitGuard.FindPlace(repository!);
 
-    public static Ledger OfWorkTree(Workspace workspace) => new(workspace, workspace.WorkTree, workspace.Repository);
+    public static Ledger OfWorkTree(Workspace workspace, params IReadOnlyList<CommitStep> steps) =>
+        new(workspace, workspace.WorkTree, workspace.Repository) { IsSparse = SparseSettings.IsSparseAfter(workspace.Repository.Config, steps) };
 
     public static Ledger OfExport(Workspace workspace, IWorkTree destination) => new(workspace, destination, null);
 

@@ -53,6 +53,8 @@ internal sealed record Operation(
             ? new CommitStep(StepKind.DetachHead, Value: head.Commit.ToString(), Message: UndoMessage)
             : new CommitStep(StepKind.AttachHead, head.Branch, Message: UndoMessage),
         StepKind.SetConfig => repository.Config.Get(step.Name) is { } value ? step with { Value = value } : new CommitStep(StepKind.UnsetConfig, step.Name),
+        StepKind.SetSparseMode => SparseSettings.ModeStep(SparseSettings.Mode(repository.Config)),
+        StepKind.SetSparseFile when SparseSettings.ReadFile(repository) is { } file => SparseSettings.FileStep(file),
         _ => null,
     };
 }
