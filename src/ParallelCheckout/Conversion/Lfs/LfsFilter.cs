@@ -54,8 +54,14 @@ internal sealed class LfsFilter
         }
 
         settings = new LfsSettings(repository, lfsConfig, objects);
+        var ids = new ObjectId[files.Count];
+        for (int i = 0; i < ids.Length; i++)
+        {
+            ids[i] = files[i].Id;
+        }
+
         var absent = new LfsPointer?[files.Count];
-        BlobVisitor.InParallel(objects, pool, [.. files.ConvertAll(file => file.Id)], (i, blob) =>
+        BlobVisitor.InParallel(objects, pool, ids, (i, blob) =>
         {
             if (settings.Wants(files[i].Path) && LfsPointer.Parse(blob.Span) is { } pointer && !store.Contains(pointer))
             {
