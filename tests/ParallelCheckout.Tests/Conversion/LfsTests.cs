@@ -91,6 +91,31 @@ public sealed class LfsTests : IDisposable
     }
 
     [Fact]
+    public void A_clone_a_linked_worktree_and_an_export_from_a_bare_repository_get_the_content()
+    {
+        using var origin = WithLfs(TestRepo.Create(), server.Add("b.bin", "data"), (".lfsconfig", $"[lfs]\nurl = {server.Url}\n"));
+        string[] installed = ["-c", "filter.lfs.process=git-lfs filter-process", "-c", "filter.lfs.required=true"];
+        origin.Setup("clone", "-q", "--bare", ".", "../bare");
+
+        origin.PCheckout([.. installed, "clone", "-b", "topic", ".", "../clone"]).AssertSuccess();
+        origin.At("../clone").PCheckout([.. installed, "worktree", "add", "--detach", "../linked"]).AssertSuccess();
+        origin.At("../bare").PCheckout([.. installed, "export", "topic", "../exported"]).AssertSuccess();
+
+        Assert.All(["clone", "linked", "exported"], folder => Assert.Equal("data", origin.Read($"../{folder}/b.bin")));
+        Assert.Equal([1, 1], server.Batches);
+    }
+
+    [Fact]
+    public void A_dry_run_downloads_nothing()
+    {
+        using var repo = WithLfs(TestRepo.Create(), server.Add("b.bin", "data"));
+
+        repo.PCheckout("switch", "--dry-run", "topic").AssertSuccess();
+
+        Assert.Empty(server.Batches);
+    }
+
+    [Fact]
     public void Unusual_blobs_come_out_as_with_git()
     {
         TestFile[] files =
