@@ -1,0 +1,87 @@
+using LibGit2Sharp;
+
+namespace ParallelCheckout.Benchmarks.Scenarios;
+
+internal enum Series
+{
+    Git,
+    TunedGit,
+    LibGit2Sharp,
+    Ripgrep,
+    PCheckout,
+
+    /// <summary>With a given worker count, as no user needs to run it.</summary>
+    PCheckoutFixed,
+}
+
+internal sealed record Contender(string Name, Series Series, Command Command);
+
+/// <summary>The command lines that race. Every one is a process of its own, so start-up counts for all.</summary>
+internal sealed class Contenders(string pcheckout, Drive drive)
+{
+    public const string LibGit2Verb = "libgit2-checkout";
+
+    public static void CheckOutWithLibGit2(string commit)
+    {
+        using var repository = new LibGit2Sharp.Repository(Environment.CurrentDirectory);
+        var options = new CheckoutOptions { CheckoutModifiers = repository.Info.IsHeadUnborn ? CheckoutModifiers.Force : CheckoutModifiers.None };
+        Commands.Checkout(repository, repository.Lookup<Commit>(commit), options);
+    }
+
+    /// <summary>Git at its default, git tuned, and pcheckout with no options.</summary>
+    public Contender[] GitAndPCheckout(string commit, string verbosity = "--quiet") =>
+    [
+        .. new[] { 1, Environment.ProcessorCount, drive.GitWorkers }.Distinct().Select(workers => GitWith(workers, commit, verbosity)),
+        new("pcheckout", Series.PCheckout, new Command(pcheckout, "checkout", verbosity, "--detach", commit)),
+    ];
+
+    public Contender[] All(string commit) =>
+        [.. GitAndPCheckout(commit), new("LibGit2Sharp", Series.LibGit2Sharp, new Command(Environment.ProcessPath!, LibGit2Verb, commit))];
+
+    public Contender[] WorkerSweep(string commit)
+    {
+        int[] counts = [1, 2, 4, 8, 16, 32, 64];
+        return
+        [
+            .. counts.Select(workers => GitWith(workers, commit, "--quiet")),
+            .. counts.Select(workers => new Contender($"pcheckout --workers {workers}", Series.PCheckoutFixed, new Command(pcheckout, "checkout", "--quiet", "--workers", $"{workers}", "--detach", commit))),
+            GitAndPCheckout(commit)[^1],
+        ];
+    }
+
+    public Contender[] InConsole(string commit) =>
+        [.. GitAndPCheckout(commit, "--progress").Select(contender => contender with { Command = contender.Command with { OwnWindow = true } })];
+
+    /// <summary>In Git for Windows' own terminal.</summary>
+    public Contender[] InMintty(string commit)
+    {
+        string mintty = Path.GetFullPath("../../../usr/bin/mintty.exe", Git.Text(drive.Folder, "--exec-path"));
+        return
+        [
+            .. GitAndPCheckout(commit, "--progress").Select(contender => contender with
+            {
+                Command = new Command(mintty, ["--nodaemon", "--hold", "never", "--exec", contender.Command.Program.Replace('\\', '/'), .. contender.Command.Arguments]),
+            }),
+        ];
+    }
+
+    /// <param name="revision">Empty for the work tree, the only thing that ripgrep can search.</param>
+    public Contender[] Grep(string pattern, params string[] revision)
+    {
+        string[] rest = ["-I", "-n", "--no-color", "-e", pattern, .. revision];
+        Contender ripgrep = new("ripgrep", Series.Ripgrep, new Command(
+            "rg", "--no-config", "-n", "--no-heading", "--hidden", "--no-ignore", "--glob=!.git", "--encoding=none", "--path-separator=/", "-e", pattern, "."));
+        return
+        [
+            new("git grep -E", Series.Git, new Command("git", ["-c", "core.quotePath=false", "grep", "-E", .. rest])),
+            new("git grep -P", Series.TunedGit, new Command("git", ["-c", "core.quotePath=false", "grep", "-P", .. rest])),
+            new("pcheckout grep -E", Series.PCheckout, new Command(pcheckout, ["-c", "core.quotePath=false", "grep", "-E", .. rest])),
+            .. revision is [] ? [ripgrep] : Array.Empty<Contender>(),
+        ];
+    }
+
+    private static Contender GitWith(int workers, string commit, string verbosity) => new(
+        workers == 1 ? "git" : $"git, {workers} workers",
+        workers == 1 ? Series.Git : Series.TunedGit,
+        new Command("git", "-c", $"checkout.workers={workers}", "checkout", verbosity, "--detach", commit));
+}
