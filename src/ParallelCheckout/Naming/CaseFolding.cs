@@ -49,6 +49,19 @@ internal sealed class CaseFolding : IEqualityComparer<GitPath>
         return (int)(hash >> 33);
     }
 
+    /// <summary>Text that is equal for names that are the same. A byte that is not UTF-8 becomes a lone surrogate.</summary>
+    public static string Key(ReadOnlySpan<byte> name)
+    {
+        var key = new StringBuilder(name.Length);
+        for (int at = 0; at < name.Length;)
+        {
+            int letter = Next(name, ref at);
+            _ = letter <= char.MaxValue ? key.Append((char)letter) : key.Append(char.ConvertFromUtf32(letter));
+        }
+
+        return key.ToString();
+    }
+
     public bool Equals(GitPath x, GitPath y) => Same(x.Span, y.Span);
 
     public int GetHashCode(GitPath obj) => Hash(obj.Span);
@@ -69,7 +82,7 @@ internal sealed class CaseFolding : IEqualityComparer<GitPath>
     {
         if (Rune.DecodeFromUtf8(text[at..], out var rune, out int used) != System.Buffers.OperationStatus.Done)
         {
-            return -text[at++];
+            return 0xDC00 + text[at++];
         }
 
         at += used;

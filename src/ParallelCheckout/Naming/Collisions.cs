@@ -3,11 +3,11 @@ using ParallelCheckout.Index;
 
 namespace ParallelCheckout.Naming;
 
-/// <summary>Names in one folder that differ only in case.</summary>
+/// <summary>A name that differs only in case from one that beats it.</summary>
+/// <param name="Loser">A file, link or submodule, which gets no name, or a folder, whose content shares the winner.</param>
 /// <param name="Winner">The file or folder that gets the name.</param>
-/// <param name="Losers">The positions of the files, links and submodules that do not.</param>
-/// <param name="MergedFolders">Other spellings of a winning folder. Their content shares it.</param>
-internal sealed record Collision(GitPath Winner, int[] Losers, GitPath[] MergedFolders);
+/// <param name="Entry">The loser's position in the entries; null for a folder.</param>
+internal sealed record Collision(GitPath Loser, GitPath Winner, int? Entry);
 
 /// <summary>
 /// Finds case collisions by walking sorted entries as the tree that they spell. Each name is hashed once, against
@@ -16,8 +16,6 @@ internal sealed record Collision(GitPath Winner, int[] Losers, GitPath[] MergedF
 /// </summary>
 internal sealed class Collisions
 {
-    private const int NoNode = -1;
-
     private readonly IndexEntry[] entries;
     private readonly GitPath[] focus;
     private readonly Func<GitPath, bool> ignoresCase;
@@ -25,8 +23,10 @@ internal sealed class Collisions
 
     /// <summary>Folders still to read, each as all of its spellings in index order.</summary>
     private readonly Stack<Node[]> pending = new();
-    private Node[] children = new Node[256];
-    private int[] buckets = new int[512];
+
+    /// <summary>The first <see cref="childCount"/> are the folder at hand. The objects serve one folder after another.</summary>
+    private readonly List<Node> children = [];
+    private Node?[] buckets = [];
     private int childCount;
 
     private Collisions(IndexEntry[] entries, GitPath[] focus, Func<GitPath, bool> ignoresCase)
@@ -62,17 +62,17 @@ internal sealed class Collisions
         bool merges = LinkAlikeChildren() && ignoresCase(spellings[^1].Path);
         for (int i = 0; i < childCount; i++)
         {
-            ref var child = ref children[i];
-            if (merges && (child.IsShadowed || child.Earlier != NoNode))
+            var child = children[i];
+            if (merges && (child.IsShadowed || child.Earlier is not null))
             {
                 if (!child.IsShadowed)
                 {
-                    Settle(i);
+                    Settle(child);
                 }
             }
             else if (child.IsFolder && IsInFocus(child))
             {
-                pending.Push([child]);
+                pending.Push([child.Copy()]);
             }
         }
     }
@@ -92,34 +92,16 @@ internal sealed class Collisions
             var rest = entry.Path.Span[nameStart..];
             int slash = rest.IndexOf(GitPath.Separator);
             var path = slash < 0 ? entry.Path : entry.Path.Prefix(nameStart + slash);
-            int end = slash < 0 ? at + 1 : EndOfFolder(path, at, folder.End);
-            if (childCount == children.Length)
+            if (childCount == children.Count)
             {
-                Array.Resize(ref children, childCount * 2);
+                children.Add(new Node());
             }
 
-            children[childCount++] = new Node
-            {
-                Path = path,
-                Start = at,
-                End = end,
-                IsFolder = slash >= 0,
-                Hash = CaseFolding.Hash(path.Span[nameStart..]),
-                Earlier = NoNode,
-            };
-            at = end;
+            var child = children[childCount++];
+            (child.Path, child.IsFolder, child.Hash) = (path, slash >= 0, CaseFolding.Hash(path.Span[nameStart..]));
+            (child.Earlier, child.IsShadowed, child.Start) = (null, false, at);
+            child.End = at += slash < 0 ? 1 : GitIndex.CountInside(new ReadOnlySpan<IndexEntry>(entries, at, folder.End - at), path);
         }
-    }
-
-    private int EndOfFolder(GitPath folder, int inside, int limit)
-    {
-        while (limit - inside > 1)
-        {
-            int middle = (inside + limit) >>> 1;
-            (inside, limit) = entries[middle].Path.IsInside(folder) ? (middle, limit) : (inside, middle);
-        }
-
-        return limit;
     }
 
     /// <summary>Chains each child to the one before it that has the same name but for case. False when there is none.</summary>
@@ -128,65 +110,53 @@ internal sealed class Collisions
         int size = (int)BitOperations.RoundUpToPowerOf2((uint)(childCount * 2) + 1);
         if (size > buckets.Length)
         {
-            buckets = new int[size];
+            buckets = new Node[size];
         }
 
-        buckets.AsSpan(0, size).Fill(NoNode);
+        Array.Clear(buckets, 0, size);
         bool any = false;
         for (int i = 0; i < childCount; i++)
         {
-            ref var child = ref children[i];
+            var child = children[i];
             int slot = child.Hash & (size - 1);
-            for (; buckets[slot] != NoNode; slot = (slot + 1) & (size - 1))
+            for (; buckets[slot] is { } other; slot = (slot + 1) & (size - 1))
             {
-                ref var other = ref children[buckets[slot]];
                 if (other.Hash == child.Hash && CaseFolding.Same(other.Path.Name, child.Path.Name))
                 {
-                    child.Earlier = buckets[slot];
+                    child.Earlier = other;
                     other.IsShadowed = any = true;
                     break;
                 }
             }
 
-            buckets[slot] = i;
+            buckets[slot] = child;
         }
 
         return any;
     }
 
-    private void Settle(int last)
+    private void Settle(Node last)
     {
-        List<Node> folders = [];
-        List<int> losers = [];
-        bool inFocus = false;
-        for (int i = last; i != NoNode; i = children[i].Earlier)
+        List<Node> group = [];
+        for (var node = last; node is not null; node = node.Earlier)
         {
-            inFocus |= IsInFocus(children[i]);
-            if (children[i].IsFolder)
-            {
-                folders.Add(children[i]);
-            }
-            else
-            {
-                losers.Add(children[i].Start);
-            }
+            group.Add(node.Copy());
         }
 
-        if (!inFocus)
+        if (!group.Exists(IsInFocus))
         {
             return;
         }
 
-        var winner = folders.Count > 0 ? folders[0] : children[last];
-        folders.Reverse();
-        losers.Reverse();
-        losers.Remove(winner.Start);
+        group.Reverse();
+        var folders = group.FindAll(node => node.IsFolder);
+        var winner = folders.Count > 0 ? folders[^1] : group[^1];
 
         // Below merged folders the same name meets itself, which is no further spelling.
-        GitPath[] merged = [.. folders.Select(folder => folder.Path).Where(path => !path.Name.SequenceEqual(winner.Path.Name))];
-        if (losers.Count > 0 || merged.Length > 0)
+        var beaten = group.FindAll(node => node != winner && !(node.IsFolder && node.Path.Name.SequenceEqual(winner.Path.Name)));
+        foreach (var node in beaten)
         {
-            found.Add(new Collision(winner.Path, [.. losers], merged));
+            found.Add(new Collision(node.Path, winner.Path, node.IsFolder ? null : node.Start));
         }
 
         if (folders.Count > 0)
@@ -195,19 +165,21 @@ internal sealed class Collisions
         }
     }
 
-    private bool IsInFocus(in Node node) => node.IsFolder ? SortedPaths.AnyInside(focus, node.Path) : SortedPaths.Contains(focus, node.Path);
+    private bool IsInFocus(Node node) => node.IsFolder ? SortedPaths.AnyInside(focus, node.Path) : SortedPaths.Contains(focus, node.Path);
 
     /// <summary>A file, or a folder with the range of entries below it.</summary>
-    private struct Node
+    private sealed class Node
     {
         public GitPath Path;
         public int Start;
         public int End;
         public int Hash;
-        public int Earlier;
+        public Node? Earlier;
         public bool IsFolder;
 
         /// <summary>A later sibling has the same name but for case, and stands for the group.</summary>
         public bool IsShadowed;
+
+        public Node Copy() => (Node)MemberwiseClone();
     }
 }

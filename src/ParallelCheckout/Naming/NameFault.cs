@@ -57,9 +57,9 @@ internal static class NameFaults
         NameFault.NotUnicode => "the name is not UTF-8, so it has no spelling on Windows",
         NameFault.NameTooLong => $"Windows allows {WindowsNames.MaxNameLength} characters in one name",
         NameFault.RefusedName => "the volume does not accept the name",
-        NameFault.CaseCollision => $"it differs only in case from '{holder}'",
-        NameFault.ShortNameCollision => $"it clashes with the 8.3 short name of '{holder}'",
-        NameFault.NameCollision => $"the volume takes it for the same name as '{holder}'",
+        NameFault.CaseCollision => $"it differs only in case from '{holder.ToString()}'",
+        NameFault.ShortNameCollision => $"it clashes with the 8.3 short name of '{holder.ToString()}'",
+        NameFault.NameCollision => $"the volume takes it for the same name as '{holder.ToString()}'",
         NameFault.Occupied => "something else is stored under its name; move that away and run 'pcheckout doctor --fix'",
         _ => throw new ArgumentOutOfRangeException(nameof(fault)),
     };

@@ -55,13 +55,9 @@ internal static class Portability
             }
         }
 
-        foreach (var collision in Collisions.Find(entries, paths, _ => true))
-        {
-            findings.AddRange(collision.Losers.Select(loser => Error(paths[loser], NameFault.CaseCollision, collision.Winner)));
-            findings.AddRange(collision.MergedFolders.Select(
-                folder => new Finding(folder, Severity.Warning, "folder-case", $"Windows makes one folder of this and '{collision.Winner}'")));
-        }
-
+        findings.AddRange(Collisions.Find(entries, paths, _ => true).Select(collision => collision.Entry is null
+            ? new Finding(collision.Loser, Severity.Warning, "folder-case", $"Windows makes one folder of this and '{collision.Winner}'")
+            : Error(collision.Loser, NameFault.CaseCollision, collision.Winner)));
         findings.AddRange(ShortNameClashes(paths));
         return [.. findings.OrderBy(finding => finding.Severity).ThenBy(finding => finding.Path)];
     }

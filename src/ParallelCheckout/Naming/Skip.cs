@@ -27,5 +27,10 @@ internal sealed record Skip(GitPath Path, NameFault Fault, GitPath Holder = defa
         CaseFolding.Same(name.Span, holder.Span) ? NameFault.CaseCollision : ShortNames.IsLookAlike(name.Name) ? NameFault.ShortNameCollision : NameFault.NameCollision,
         holder);
 
+    // The generated pair needs comparers that would be compiled at start-up.
+    public bool Equals(Skip? other) => other is not null && Path == other.Path && Fault == other.Fault && Holder == other.Holder && State == other.State;
+
+    public override int GetHashCode() => Path.GetHashCode();
+
     public SkippedPath ForReport() => new(Path.ToText(), Fault.Code(), Reason);
 }

@@ -1,4 +1,3 @@
-using System.Buffers;
 using System.Text;
 using System.Text.Unicode;
 
@@ -10,28 +9,27 @@ internal static class WindowsNames
     /// <summary>In UTF-16 units.</summary>
     public const int MaxNameLength = 255;
 
-    private static readonly SearchValues<byte> Forbidden = SearchValues.Create("<>:\"\\|?*"u8);
-
-    /// <summary>The gravest fault of any name in the path.</summary>
+    /// <summary>What is wrong with the path. A fault that cannot be forced hides one that can.</summary>
     public static NameFault Fault(GitPath path)
     {
-        var rest = path.Span;
-        if (!Utf8.IsValid(rest))
+        var text = path.Span;
+        if (!Utf8.IsValid(text))
         {
             return NameFault.NotUnicode;
         }
 
-        if (rest.ContainsAny(Forbidden) || rest.ContainsAnyInRange((byte)0, (byte)31))
-        {
-            return NameFault.ForbiddenCharacter;
-        }
-
         var fault = NameFault.None;
-        while (!rest.IsEmpty)
+        for (int start = 0, end = 0; start < text.Length; start = ++end)
         {
-            int end = rest.IndexOf(GitPath.Separator);
-            var name = end < 0 ? rest : rest[..end];
-            rest = end < 0 ? default : rest[(end + 1)..];
+            for (; end < text.Length && text[end] != GitPath.Separator; end++)
+            {
+                if ((char)text[end] is < ' ' or '<' or '>' or ':' or '"' or '\\' or '|' or '?' or '*')
+                {
+                    return NameFault.ForbiddenCharacter;
+                }
+            }
+
+            var name = text[start..end];
             if (name.Length > MaxNameLength && Encoding.UTF8.GetCharCount(name) > MaxNameLength)
             {
                 return NameFault.NameTooLong;
@@ -71,7 +69,12 @@ internal static class WindowsNames
             ('l', 'p', 't') => DigitLength(after, lowest: '0'),
             _ => -1,
         };
-        return suffix >= 0 && after[suffix..].TrimStart((byte)' ') is [] or [(byte)'.', ..];
+        while (suffix >= 0 && suffix < after.Length && after[suffix] == ' ')
+        {
+            suffix++;
+        }
+
+        return suffix >= 0 && after[suffix..] is [] or [(byte)'.', ..];
     }
 
     private static bool StartsWithWord(ReadOnlySpan<byte> text, ReadOnlySpan<byte> word) =>

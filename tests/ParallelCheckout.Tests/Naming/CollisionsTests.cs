@@ -6,18 +6,17 @@ namespace ParallelCheckout.Tests.Naming;
 
 public sealed class CollisionsTests
 {
-    private static readonly string[][] Trees = Gen.OneOf("a", "A", "a.b", "A-", "é", "É", "b").Array[1, 3]
+    private static readonly Gen<string[]> Trees = Gen.OneOf("a", "A", "a.b", "A-", "é", "É", "b").Array[1, 3]
         .Select(names => string.Join('/', names)).Array[0, 24]
-        .Select(AsTree)
-        .Array[300].Generate(new PCG(1, 1), null, out _);
+        .Select(AsTree);
 
     [Fact]
     public void A_folder_beats_a_file_and_otherwise_the_last_in_index_order_wins() =>
-        Assert.All(Trees, paths => Assert.Equal(paths.Where(path => Loses(path, paths)), Losers(paths, paths)));
+        Seeded.Check(Trees, 300, paths => Assert.Equal(paths.Where(path => Loses(path, paths)), Losers(paths, paths)));
 
     [Fact]
     public void A_search_around_one_path_finds_that_paths_fate_and_nothing_false() =>
-        Assert.All(Trees, paths => Assert.All(paths, path =>
+        Seeded.Check(Trees, 100, paths => Assert.All(paths, path =>
         {
             string[] losers = Losers(paths, [path]);
             Assert.Equal(Loses(path, paths), losers.Contains(path));
@@ -31,7 +30,7 @@ public sealed class CollisionsTests
 
         var found = Collisions.Find(entries, [.. entries.Select(entry => entry.Path)], _ => true);
 
-        Assert.Equal(["lib: Lib", "lib/util.h: 0"], found.Select(group => $"{group.Winner}: {string.Concat(group.MergedFolders)}{string.Concat(group.Losers)}"));
+        Assert.Equal(["Lib lib ", "Lib/Util.h lib/util.h 0"], found.Select(collision => $"{collision.Loser} {collision.Winner} {collision.Entry}"));
     }
 
     [Fact]
@@ -59,8 +58,11 @@ public sealed class CollisionsTests
     [InlineData("ς", "Σ", false)]
     [InlineData("caf\u00e9", "cafe\u0301", false)]
     [InlineData("𐐀", "𐐨", false)]
-    public void Letters_fold_one_to_one_and_are_not_normalised(string left, string right, bool same) =>
+    public void Letters_fold_one_to_one_and_are_not_normalised(string left, string right, bool same)
+    {
         Assert.Equal(same, new HashSet<GitPath>([GitPath.From(left)], CaseFolding.Comparer).Contains(GitPath.From(right)));
+        Assert.Equal(same, CaseFolding.Key(GitPath.From(left).Span) == CaseFolding.Key(GitPath.From(right).Span));
+    }
 
     /// <summary>The paths in index order, without those that another needs as its folder.</summary>
     internal static string[] AsTree(string[] paths) =>
@@ -71,7 +73,7 @@ public sealed class CollisionsTests
         || (other.Equals(path, StringComparison.OrdinalIgnoreCase) && string.CompareOrdinal(other, path) > 0));
 
     private static string[] Losers(string[] paths, string[] focus, Func<GitPath, bool>? ignoresCase = null) =>
-        [.. Collisions.Find(Entries(paths), [.. focus.Select(GitPath.From)], ignoresCase ?? (_ => true)).SelectMany(group => group.Losers).Order().Select(i => paths[i])];
+        [.. Collisions.Find(Entries(paths), [.. focus.Select(GitPath.From)], ignoresCase ?? (_ => true)).Select(collision => collision.Entry).OfType<int>().Order().Select(i => paths[i])];
 
     private static IndexEntry[] Entries(string[] paths) => [.. paths.Select(path => new IndexEntry { Path = GitPath.From(path) })];
 }

@@ -13,8 +13,8 @@ namespace ParallelCheckout.Execution.Names;
 internal sealed class ContestedWrites(Site site, Plan plan, Ledger ledger, List<Respelling> respellings)
 {
     private readonly Lock gate = new();
-    private readonly SortedList<int, FileSystemException> failed = [];
-    private ILookup<int, int>? lookAlikesByDepth;
+    private SortedList<int, FileSystemException>? failed;
+    private int[]? lookAlikes;
     private ILookup<GitPath, GitPath>? removed;
 
     /// <summary>Files that were counted as written and are not.</summary>
@@ -52,19 +52,18 @@ internal sealed class ContestedWrites(Site site, Plan plan, Ledger ledger, List<
         below.Reverse();
         below.FindAll(folder => ShortNames.IsLookAlike(folder.Path.Name)).ForEach(folder => MakeFolder(files, folder));
 
-        lookAlikesByDepth ??= site.Where(item => site.Work[item].Does(Steps.Write) && ShortNames.IsLookAlike(site.Work[item].Path.Name))
-            .ToLookup(item => site.Work[item].Path.Span.Count(GitPath.Separator));
-        if (lookAlikesByDepth.Contains(depth))
+        lookAlikes ??= site.Where(item => site.Work[item].Does(Steps.Write) && ShortNames.IsLookAlike(site.Work[item].Path.Name));
+        if (lookAlikes.Length > 0)
         {
-            write([.. lookAlikesByDepth[depth]]);
+            write(Array.FindAll(lookAlikes, item => site.Work[item].Path.Span.Count(GitPath.Separator) == depth));
         }
 
-        Dictionary<GitPath, Folder> spellings = new(CaseFolding.Comparer);
+        var spellings = new PathMap<Folder>(PathCase.Ignored);
         foreach (var folder in below)
         {
-            if (Volume.MayBeAlias(folder.Path) || !spellings.TryAdd(folder.Path, folder))
+            if (spellings.GetOrAdd(folder.Path, folder) is var last && (last != folder || Volume.MayBeAlias(folder.Path)))
             {
-                MakeFolder(files, spellings.GetValueOrDefault(folder.Path, folder));
+                MakeFolder(files, last);
             }
         }
     }
@@ -111,18 +110,16 @@ internal sealed class ContestedWrites(Site site, Plan plan, Ledger ledger, List<
         lock (gate)
         {
             site.Work[item].Steps &= ~Steps.Write;
-            failed[item] = failure;
+            (failed ??= [])[item] = failure;
         }
     }
 
     /// <summary>Once nothing is being written: decides each deferred create, and returns those that won and are to be written again.</summary>
-    public int[] SettleDeferred()
-    {
-        if (failed.Count == 0)
-        {
-            return [];
-        }
+    public int[] SettleDeferred() => failed is null ? [] : Settle(failed);
 
+    private int[] Settle(SortedList<int, FileSystemException> failed)
+    {
+        this.failed = null;
         using var files = site.Files.Fork();
         using var volume = new Volume(files, ledger.Settings);
         var written = site.Where(item => site.Work[item].Does(Steps.Settled)).ToLookup(item => (site.Work[item].Status.Stat.Inode, site.Work[item].Status.Stat.Size));
@@ -149,7 +146,6 @@ internal sealed class ContestedWrites(Site site, Plan plan, Ledger ledger, List<
             }
         }
 
-        failed.Clear();
         return [.. winners];
 
         GitPath HolderOf(GitPath path)
@@ -179,7 +175,7 @@ internal sealed class ContestedWrites(Site site, Plan plan, Ledger ledger, List<
         {
             work.Steps &= ~(Steps.Write | Steps.Settled);
             LostWrites += work.Target.Mode == EntryMode.Submodule ? 0 : 1;
-            ledger.Current[work.Path] = skip;
+            ledger.Current.Set(work.Path, skip);
             if (work.New >= 0)
             {
                 plan.Entries[work.New].Marks |= ledger.MarksFor(skip);

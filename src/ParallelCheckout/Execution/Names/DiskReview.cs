@@ -12,7 +12,7 @@ namespace ParallelCheckout.Execution.Names;
 internal sealed class DiskReview(Workspace workspace, Plan plan, Site site, Volume volume, Marks marks, Ledger ledger) : IDisposable
 {
     private readonly FileReader reader = new(site.Files, workspace.Objects);
-    private readonly Dictionary<Folder, (GitPath Name, GitPath Holder)> takenFolders = [];
+    private readonly Dictionary<Folder, Taken> takenFolders = [];
     private LocalState? local;
     private HashSet<GitPath>? tracked;
 
@@ -42,7 +42,7 @@ internal sealed class DiskReview(Workspace workspace, Plan plan, Site site, Volu
             {
                 Lose(work, work.Path, holder);
             }
-            else if (!work.Was.Exists && work.Target.Exists && ledger.Previous.ContainsKey(work.Path))
+            else if (!work.Was.Exists && work.Target.Exists && ledger.Previous.Contains(work.Path))
             {
                 Reclaim(work);
             }
@@ -50,15 +50,15 @@ internal sealed class DiskReview(Workspace workspace, Plan plan, Site site, Volu
     }
 
     /// <summary>Files that must leave for a winner although no edit names them, and that hold local changes. No flag discards those.</summary>
-    public List<GitPath> EditedLosers()
+    public List<Skip> EditedLosers()
     {
-        List<GitPath> edited = [];
-        foreach (var path in ledger.Current.Keys)
+        List<Skip> edited = [];
+        foreach (var skip in ledger.Current.Values)
         {
-            if (site.Find(path) is >= 0 and int item && site.Work[item] is { OnlyVisibility: true, Was.Exists: true, Status.Exists: true } work
+            if (site.Find(skip.Path) is >= 0 and int item && site.Work[item] is { OnlyVisibility: true, Was.Exists: true, Status.Exists: true } work
                 && !Local.IsClean(reader, plan.Before.Entries[work.Old], work.Status))
             {
-                edited.Add(path);
+                edited.Add(skip);
             }
         }
 
@@ -82,7 +82,7 @@ internal sealed class DiskReview(Workspace workspace, Plan plan, Site site, Volu
             // Two folders that differ only in case are meant to become one.
             if (OtherName(folder.Path) is { } holder && !(folder.Found == FileKind.Folder && CaseFolding.Same(holder.Span, folder.Path.Span)))
             {
-                takenFolders[folder] = (folder.Path, holder);
+                takenFolders[folder] = new Taken(folder.Path, holder);
             }
         }
     }
@@ -136,7 +136,10 @@ internal sealed class DiskReview(Workspace workspace, Plan plan, Site site, Volu
         }
         else
         {
-            marks.Add(new Skip(work.Path, ledger.Current.GetValueOrDefault(work.Path)?.Fault ?? NameFault.Occupied));
+            marks.Add(new Skip(work.Path, ledger.Current.Get(work.Path)?.Fault ?? NameFault.Occupied));
         }
     }
+
+    /// <summary>A folder whose name, or that of one above it, belongs to something else.</summary>
+    private sealed record Taken(GitPath Name, GitPath Holder);
 }

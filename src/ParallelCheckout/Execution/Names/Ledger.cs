@@ -18,24 +18,24 @@ internal sealed class Ledger
     /// <summary>Null for an export, which has no index and so nothing to remember or guard.</summary>
     private readonly IRepository? repository;
     private readonly SkipMessages messages;
-    private Dictionary<GitPath, Skip> stored;
+    private PathMap<Skip> stored;
     private CommitGuard.Place? guardPlace;
 
     private Ledger(Workspace workspace, IWorkTree files, IRepository? repository)
     {
         (this.workspace, this.repository) = (workspace, repository);
         Settings = new NameSettings(workspace, files);
-        Previous = stored = repository is null ? [] : SkipList.Read(repository.Layout.GitDirectory);
+        Previous = stored = repository is null ? new() : SkipList.Read(repository.Layout.GitDirectory);
         messages = new SkipMessages(workspace.Invocation.Feedback);
     }
 
     public NameSettings Settings { get; }
 
     /// <summary>The list as the operation found it.</summary>
-    public Dictionary<GitPath, Skip> Previous { get; }
+    public PathMap<Skip> Previous { get; }
 
     /// <summary>What is skipped once the operation is done.</summary>
-    public Dictionary<GitPath, Skip> Current { get; } = [];
+    public PathMap<Skip> Current { get; } = new();
 
     /// <summary>Once the operation is done.</summary>
     private bool IsSparse { get; init; }
@@ -62,13 +62,13 @@ internal sealed class Ledger
         {
             if (IsMarked(entries, skip.Path))
             {
-                Current[skip.Path] = skip;
+                Current.Set(skip.Path, skip);
             }
         }
     }
 
     /// <summary>Ends the planning: refuses what the settings forbid, and marks the names that are written for git's sake alone.</summary>
-    public void Close(Plan plan, List<GitPath> editedLosers)
+    public void Close(Plan plan, List<Skip> editedLosers)
     {
         if (Current.Count == 0)
         {
@@ -76,9 +76,9 @@ internal sealed class Ledger
         }
 
         var skips = Sorted(Current.Values);
-        SkipMessages.RefuseEditedLosers(editedLosers.ConvertAll(path => Current[path]));
+        SkipMessages.RefuseEditedLosers(Sorted(editedLosers));
         SkipMessages.RefuseForbidden(skips.FindAll(Settings.Forbids), Settings);
-        var unguarded = skips.FindAll(skip => skip.Fault.IsInvalidName() && !Previous.ContainsKey(skip.Path));
+        var unguarded = skips.FindAll(skip => skip.Fault.IsInvalidName() && !Previous.Contains(skip.Path));
         if (Settings.Invalid == InvalidNames.Unset && unguarded.Count > 0 && NeedsGuard && GuardPlace == CommitGuard.Place.None)
         {
             SkipMessages.RefuseUnguarded(unguarded);
@@ -98,7 +98,7 @@ internal sealed class Ledger
     {
         if (Current.Count > 0)
         {
-            Store([.. Previous.Values.Where(skip => !Current.ContainsKey(skip.Path)), .. Current.Values]);
+            Store([.. Previous.Values.Where(skip => !Current.Contains(skip.Path)), .. Current.Values]);
         }
     }
 
@@ -138,7 +138,7 @@ internal sealed class Ledger
 
         // An entry that git has dropped from the index needs the guard most of all.
         bool wasGuarded = stored.Values.Any(skip => skip.Fault.IsInvalidName());
-        Store([.. stored.Values.Where(skip => Current.ContainsKey(skip.Path) && IsMarked(entries, skip.Path)
+        Store([.. stored.Values.Where(skip => Current.Contains(skip.Path) && IsMarked(entries, skip.Path)
             || (skip.Fault.IsInvalidName() && GitIndex.Find(entries, skip.Path) < 0 && IsInHead(skip.Path)))]);
         if (wasGuarded && !stored.Values.Any(skip => skip.Fault.IsInvalidName()))
         {
@@ -153,7 +153,7 @@ internal sealed class Ledger
         {
             var skips = Sorted(Current.Values);
             report.Skipped = [.. skips.ConvertAll(skip => skip.ForReport()), .. report.Skipped];
-            messages.Warn(skips.FindAll(skip => skip.Fault != Previous.GetValueOrDefault(skip.Path)?.Fault || IsAskedFor(plan, skip.Path)), hasIndex: repository is not null);
+            messages.Warn(skips.FindAll(skip => skip.Fault != Previous.Get(skip.Path)?.Fault || IsAskedFor(plan, skip.Path)), hasIndex: repository is not null);
         }
 
         if (Settings.Rules.WindowsNames && repository is not null)
@@ -183,10 +183,11 @@ internal sealed class Ledger
 
     private void Store(List<Skip> skips)
     {
-        if (repository is not null && (skips.Count != stored.Count || !skips.TrueForAll(skip => skip == stored.GetValueOrDefault(skip.Path))))
+        if (repository is not null && (skips.Count != stored.Count || !skips.TrueForAll(skip => skip == stored.Get(skip.Path))))
         {
             SkipList.Write(repository.Layout.GitDirectory, Sorted(skips));
-            stored = skips.ToDictionary(skip => skip.Path);
+            stored = new();
+            skips.ForEach(skip => stored.Set(skip.Path, skip));
         }
     }
 

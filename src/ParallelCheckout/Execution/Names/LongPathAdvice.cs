@@ -12,8 +12,13 @@ internal static class LongPathAdvice
     {
         var repository = workspace.Repository;
         int rootLength = workspace.WorkTree.Root.Length;
-        int first = repository.Config.GetBool(Key) == true ? -1 : Array.FindIndex(plan.Work, work => work.Does(Steps.Write) && LongPaths.IsTooLong(work.Path, rootLength));
-        if (first < 0)
+        int first = repository.Config.GetBool(Key) == true ? plan.Work.Length : 0;
+        while (first < plan.Work.Length && !(plan.Work[first].Does(Steps.Write) && LongPaths.IsTooLong(plan.Work[first].Path, rootLength)))
+        {
+            first++;
+        }
+
+        if (first == plan.Work.Length)
         {
             return;
         }

@@ -12,21 +12,16 @@ internal sealed class Marks(Planner planner, Ledger ledger, Visibility visibilit
 {
     private readonly IndexEntry[] before = planner.Before.Entries;
     private readonly IndexEntry[] after = planner.Entries;
-    private readonly HashSet<GitPath> offDisk = [];
+
+    /// <summary>Paths whose old mark stands for a missing file.</summary>
+    private readonly PathMap<object> offDisk = new();
 
     /// <summary>Paths whose work is to be dropped although no mark says so.</summary>
-    private readonly HashSet<GitPath> idle = [];
+    private readonly PathMap<object> idle = new();
     private Plan? plan;
 
     /// <summary>The plan for the marks as they are now.</summary>
     public Plan Plan => plan ??= Derive();
-
-    /// <summary>Keeps last time's marks as they are.</summary>
-    public void Keep()
-    {
-        ledger.CarryOver(after);
-        offDisk.UnionWith(ledger.Previous.Keys);
-    }
 
     /// <summary>Takes last time's marks off, so that each is decided afresh, and puts back any that git has cleared.</summary>
     public void Lift(Volume volume, NameRules rules)
@@ -49,7 +44,7 @@ internal sealed class Marks(Planner planner, Ledger ledger, Visibility visibilit
             Unmark(skip.Path);
             if (rules.WindowsNames && visibility.Includes(skip.Path))
             {
-                ledger.Current[skip.Path] = skip;
+                ledger.Current.Set(skip.Path, skip);
             }
         }
     }
@@ -58,7 +53,7 @@ internal sealed class Marks(Planner planner, Ledger ledger, Visibility visibilit
     public void WasNotOnDisk(int old)
     {
         before[old].Marks |= EntryMarks.SkipWorktree;
-        offDisk.Add(before[old].Path);
+        offDisk.Set(before[old].Path, this);
         Unmark(before[old].Path);
     }
 
@@ -67,13 +62,12 @@ internal sealed class Marks(Planner planner, Ledger ledger, Visibility visibilit
 
     public void Add(Skip skip)
     {
-        ledger.Current[skip.Path] = skip;
+        ledger.Current.Set(skip.Path, skip);
         if (skip.State == SkipState.Written)
         {
             return;
         }
 
-        offDisk.Add(skip.Path);
         plan = null;
         if (GitIndex.Find(after, skip.Path) is >= 0 and int at && after[at].Stage == 0)
         {
@@ -81,14 +75,14 @@ internal sealed class Marks(Planner planner, Ledger ledger, Visibility visibilit
         }
         else
         {
-            idle.Add(skip.Path);
+            idle.Set(skip.Path, this);
         }
     }
 
     /// <summary>The path's file is on disk already, with the right content.</summary>
     public void NeedsNoWork(in PathWork work)
     {
-        idle.Add(work.Path);
+        idle.Set(work.Path, this);
         plan = null;
         if (work.New >= 0)
         {
@@ -96,12 +90,12 @@ internal sealed class Marks(Planner planner, Ledger ledger, Visibility visibilit
         }
     }
 
-    private bool IsWithheld(GitPath path) => offDisk.Contains(path) || visibility.IsWithheld(path);
+    private bool IsWithheld(GitPath path) => offDisk.Contains(path) || ledger.Current.Get(path) is { State: SkipState.Absent } || visibility.IsWithheld(path);
 
     private void Unmark(GitPath path)
     {
         plan = null;
-        if (GitIndex.Find(after, path) is >= 0 and int at && !ledger.Current.ContainsKey(path))
+        if (GitIndex.Find(after, path) is >= 0 and int at && !ledger.Current.Contains(path))
         {
             after[at].Marks &= ~(EntryMarks.SkipWorktree | EntryMarks.AssumeUnchanged);
             after[at].Marks |= visibility.Includes(path) ? EntryMarks.None : EntryMarks.SkipWorktree;

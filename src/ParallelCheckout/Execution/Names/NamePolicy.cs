@@ -20,7 +20,7 @@ internal sealed class NamePolicy(Workspace workspace, Volume volume, Ledger ledg
         if (settings.HasAliases || settings.ForcesWindows || ledger.Previous.Count > 0)
         {
             using var volume = new Volume(files, settings);
-            return new NamePolicy(workspace, volume, ledger, new Marks(planner, ledger, visibility)).Settle(files, planner.Merge);
+            return new NamePolicy(workspace, volume, ledger, new Marks(planner, ledger, visibility)).Settle(files, planner);
         }
 
         var plan = planner.Finish(visibility.IsWithheld);
@@ -33,7 +33,7 @@ internal sealed class NamePolicy(Workspace workspace, Volume volume, Ledger ledg
     {
         var marks = new Marks(planner, ledger, Visibility.All);
         using var volume = new Volume(above, ledger.Settings);
-        new NamePolicy(workspace, volume, ledger, marks).ApplyRules(planner.Merge);
+        new NamePolicy(workspace, volume, ledger, marks).ApplyRules(planner);
         ledger.Close(marks.Plan, []);
         return marks.Plan;
     }
@@ -43,6 +43,19 @@ internal sealed class NamePolicy(Workspace workspace, Volume volume, Ledger ledg
         var site = new Site(files, workspace.Pool, plan.Work);
         site.Survey();
         return site;
+    }
+
+    private static bool IsIndexOnly(Merge merge)
+    {
+        foreach (var edit in merge.Edits)
+        {
+            if (edit.Scope != EditScope.IndexOnly)
+            {
+                return false;
+            }
+        }
+
+        return merge.Edits.Length > 0;
     }
 
     private static GitPath[] PathsOf(PathWork[] work)
@@ -56,11 +69,11 @@ internal sealed class NamePolicy(Workspace workspace, Volume volume, Ledger ledg
         return paths;
     }
 
-    private void ApplyRules(Merge merge)
+    private void ApplyRules(Planner planner)
     {
-        if (merge.Edits.Length > 0 && Array.TrueForAll(merge.Edits, edit => edit.Scope == EditScope.IndexOnly))
+        if (IsIndexOnly(planner.Merge))
         {
-            marks.Keep();
+            ledger.CarryOver(planner.Entries);
         }
         else
         {
@@ -85,9 +98,9 @@ internal sealed class NamePolicy(Workspace workspace, Volume volume, Ledger ledg
         }
     }
 
-    private (Plan, Site) Settle(IWorkTree files, Merge merge)
+    private (Plan, Site) Settle(IWorkTree files, Planner planner)
     {
-        ApplyRules(merge);
+        ApplyRules(planner);
 
         // A path that loses to something on disk changes the plan, and so what there is to look at.
         while (true)
@@ -116,13 +129,10 @@ internal sealed class NamePolicy(Workspace workspace, Volume volume, Ledger ledg
 
         foreach (var collision in Collisions.Find(before, PathsOf(plan.Work), volume.IgnoresCaseIn))
         {
-            bool winnerIsThere = plan.Before.Find(collision.Winner) >= 0 || volume.IsFolder(collision.Winner);
-            foreach (int loser in collision.Losers)
+            if (collision.Entry is { } loser && (plan.Before.Find(collision.Winner) >= 0 || volume.IsFolder(collision.Winner))
+                && volume.IsSameFile(collision.Loser, collision.Winner))
             {
-                if (winnerIsThere && volume.IsSameFile(before[loser].Path, collision.Winner))
-                {
-                    marks.WasNotOnDisk(loser);
-                }
+                marks.WasNotOnDisk(loser);
             }
         }
     }
@@ -135,7 +145,7 @@ internal sealed class NamePolicy(Workspace workspace, Volume volume, Ledger ledg
             {
                 // What was written once is kept up, or the next plain switch would remove it.
                 bool writes = fault.CanBeForced()
-                    && (settings.Invalid == InvalidNames.Write || ledger.Previous.GetValueOrDefault(work.Path)?.State == SkipState.Written);
+                    && (settings.Invalid == InvalidNames.Write || ledger.Previous.Get(work.Path)?.State == SkipState.Written);
                 if (work.Was.Exists && !writes && !volume.Has(work.Path))
                 {
                     marks.WasNotOnDisk(work.Old);
@@ -162,9 +172,9 @@ internal sealed class NamePolicy(Workspace workspace, Volume volume, Ledger ledg
     {
         foreach (var collision in Collisions.Find(plan.Entries, PathsOf(plan.Work), settings.ForcesWindows ? _ => true : volume.IgnoresCaseIn))
         {
-            foreach (int loser in collision.Losers)
+            if (collision.Entry is not null)
             {
-                marks.Add(new Skip(plan.Entries[loser].Path, NameFault.CaseCollision, collision.Winner));
+                marks.Add(new Skip(collision.Loser, NameFault.CaseCollision, collision.Winner));
             }
         }
     }

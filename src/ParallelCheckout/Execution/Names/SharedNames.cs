@@ -15,7 +15,7 @@ internal sealed record Respelling(GitPath From, GitPath To);
 /// </summary>
 internal sealed class SharedNames(Site site, Volume volume)
 {
-    private readonly Dictionary<GitPath, Owner> owners = new(CaseFolding.Comparer);
+    private readonly PathMap<Owner> owners = new(PathCase.Ignored);
 
     /// <summary>Readies a surveyed site for its volume's aliases, if there are any.</summary>
     /// <param name="claim">How well a place in the site's work may claim what was found there: lowest first, null not at all.</param>
@@ -75,9 +75,9 @@ internal sealed class SharedNames(Site site, Volume volume)
     private void Claim(GitPath path, int rank)
     {
         var key = Key(path);
-        if (!owners.TryGetValue(key, out var owner) || rank < owner.Rank || (rank == owner.Rank && key == path))
+        if (owners.Get(key) is not { } owner || rank < owner.Rank || (rank == owner.Rank && key == path))
         {
-            owners[key] = new Owner(path, rank);
+            owners.Set(key, new Owner(path, rank));
         }
     }
 
@@ -125,7 +125,7 @@ internal sealed class SharedNames(Site site, Volume volume)
 
     /// <summary>The other path to which the file at this one belongs.</summary>
     private GitPath? OwnerOf(GitPath path) =>
-        owners.TryGetValue(Key(path), out var owner) && owner.Path != path && volume.IsSameFile(owner.Path, path) ? owner.Path : null;
+        owners.Get(Key(path)) is { } owner && owner.Path != path && volume.IsSameFile(owner.Path, path) ? owner.Path : null;
 
     private GitPath Key(GitPath path) => Volume.MayBeAlias(path) ? volume.RealName(path) : path;
 

@@ -14,10 +14,10 @@ internal static class SkipList
 
     private const string Header = "pcheckout skipped paths 1";
 
-    public static Dictionary<GitPath, Skip> Read(string gitDirectory)
+    public static PathMap<Skip> Read(string gitDirectory)
     {
         string file = Path.Join(gitDirectory, RelativePath);
-        return File.Exists(file) ? Parse(File.ReadAllLines(file), file) : [];
+        return File.Exists(file) ? Parse(File.ReadAllLines(file), file) : new();
     }
 
     /// <summary>Replaces the file in one step. The caller holds <c>index.lock</c>.</summary>
@@ -41,19 +41,19 @@ internal static class SkipList
         File.Move($"{file}.new", file, overwrite: true);
     }
 
-    private static Dictionary<GitPath, Skip> Parse(string[] lines, string file)
+    private static PathMap<Skip> Parse(string[] lines, string file)
     {
         if (lines is not [Header, ..])
         {
             throw Unreadable(file, "it is damaged, or comes from a later pcheckout");
         }
 
-        Dictionary<GitPath, Skip> skips = [];
+        PathMap<Skip> skips = new();
         for (int i = 1; i < lines.Length; i++)
         {
             // The guard releases a path by adding a line, so the last one counts.
             var skip = ParseLine(lines[i]) ?? throw Unreadable(file, $"line {i + 1} is damaged");
-            skips[skip.Path] = skip;
+            skips.Set(skip.Path, skip);
         }
 
         return skips;

@@ -11,8 +11,7 @@ namespace ParallelCheckout.Execution.Names;
 internal sealed class Volume(IWorkTree shared, NameSettings settings) : IDisposable
 {
     private readonly IWorkTree tree = shared.Fork();
-    private readonly Dictionary<GitPath, Listing> listings = [];
-    private readonly Dictionary<GitPath, bool> caseByFolder = [];
+    private readonly PathMap<Listing> listings = new();
 
     /// <summary>Whether the last name could stand for another one by more than its case. Windows never normalises.</summary>
     public static bool MayBeAlias(GitPath path) => ShortNames.IsLookAlike(path.Name) || (!OperatingSystem.IsWindows() && !Ascii.IsValid(path.Name));
@@ -25,12 +24,7 @@ internal sealed class Volume(IWorkTree shared, NameSettings settings) : IDisposa
             folder = folder.Parent;
         }
 
-        if (!caseByFolder.TryGetValue(folder, out bool ignores))
-        {
-            caseByFolder[folder] = ignores = TryOtherCase(folder) ?? (folder.IsRoot ? TryInEmptyRoot() : IgnoresCaseIn(folder.Parent));
-        }
-
-        return ignores;
+        return ListingOf(folder).IgnoresCase ??= TryOtherCase(folder) ?? (folder.IsRoot ? TryInEmptyRoot() : IgnoresCaseIn(folder.Parent));
     }
 
     /// <summary>False too for a name that the volume will not even look up.</summary>
@@ -53,28 +47,20 @@ internal sealed class Volume(IWorkTree shared, NameSettings settings) : IDisposa
     /// <summary>The path with its last name as the folder lists it, which differs when that name is only an alias.</summary>
     public GitPath RealName(GitPath path)
     {
-        var folder = path.Parent;
-        var listing = ListingOf(folder);
-        if (listing.Names.Contains(path))
+        var listing = ListingOf(path.Parent);
+        var name = new GitPath(path.Name.ToArray());
+        if (listing.Names.Contains(name))
         {
             return path;
         }
 
-        if (listing.NamesInAnyCase.TryGetValue(path, out var listed))
+        if (listing.NamesInAnyCase.Get(name) is { } listed)
         {
-            return listing.MayHideCase ? path : listed;
+            // lowntfs-3g lists every name in lower case. There, as for git, a name in another case is the same name.
+            return settings.Family == VolumeFamily.WindowsThroughFuse && !listing.HasCapitals ? path : path.Parent.Child(listed);
         }
 
-        if (listing.ById is null)
-        {
-            listing.ById = [];
-            foreach (var name in listing.Names.Order())
-            {
-                listing.ById.TryAdd(tree.Identify(name) ?? default, name);
-            }
-        }
-
-        return tree.Identify(path) is { } id && listing.ById.TryGetValue(id, out listed) ? listed : path;
+        return FindById(path, listing);
     }
 
     public void Dispose() => tree.Dispose();
@@ -83,13 +69,17 @@ internal sealed class Volume(IWorkTree shared, NameSettings settings) : IDisposa
     private bool? TryOtherCase(GitPath folder)
     {
         var names = ListingOf(folder).Names;
-        foreach (var path in names)
+        foreach (byte[] name in names.Values)
         {
-            byte[] other = path.Name.ToArray();
-            if (Array.FindIndex(other, b => char.IsAsciiLetter((char)b)) is >= 0 and int letter)
+            byte[] other = [.. name];
+            for (int i = 0; i < other.Length; i++)
             {
-                other[letter] ^= 'a' - 'A';
-                return !names.Contains(folder.Child(other)) && tree.Stat(folder.Child(other)).Exists;
+                other[i] ^= (byte)(char.IsAsciiLetter((char)other[i]) ? 'a' - 'A' : 0);
+            }
+
+            if (!other.AsSpan().SequenceEqual(name))
+            {
+                return !names.Contains(new GitPath(other)) && tree.Stat(folder.Child(other)).Exists;
             }
         }
 
@@ -110,22 +100,47 @@ internal sealed class Volume(IWorkTree shared, NameSettings settings) : IDisposa
         return ignores;
     }
 
-    private Listing ListingOf(GitPath folder)
+    private GitPath FindById(GitPath path, Listing listing)
     {
-        if (!listings.TryGetValue(folder, out var listing))
+        // Backwards, so that of several hard links the first in index order is named.
+        if (listing.ById is null)
         {
-            HashSet<GitPath> names = [.. tree.List(folder).Select(entry => folder.Child(entry.Name))];
-
-            // lowntfs-3g lists every name in lower case. There, as for git, a name in another case is the same name.
-            bool mayHideCase = settings.Family == VolumeFamily.WindowsThroughFuse && !names.Any(path => path.Name.ContainsAnyInRange((byte)'A', (byte)'Z'));
-            listings[folder] = listing = new Listing(names, new(names, CaseFolding.Comparer), mayHideCase);
+            listing.ById = [];
+            foreach (var sibling in listing.Names.Values.Select(name => path.Parent.Child(name)).OrderDescending())
+            {
+                listing.ById[tree.Identify(sibling) ?? default] = sibling;
+            }
         }
 
-        return listing;
+        return tree.Identify(path) is { } id && listing.ById.TryGetValue(id, out var listed) ? listed : path;
     }
 
-    private sealed record Listing(HashSet<GitPath> Names, HashSet<GitPath> NamesInAnyCase, bool MayHideCase)
+    private Listing ListingOf(GitPath folder) => listings.Get(folder) ?? listings.GetOrAdd(folder, new Listing(tree.List(folder)));
+
+    private sealed class Listing
     {
+        public Listing(List<FolderEntry> entries)
+        {
+            for (int i = 0; i < entries.Count; i++)
+            {
+                byte[] name = entries[i].Name;
+                Names.Set(new GitPath(name), name);
+                NamesInAnyCase.Set(new GitPath(name), name);
+                foreach (byte b in name)
+                {
+                    HasCapitals |= char.IsAsciiLetterUpper((char)b);
+                }
+            }
+        }
+
+        public PathMap<byte[]> Names { get; } = new();
+
+        public PathMap<byte[]> NamesInAnyCase { get; } = new(PathCase.Ignored);
+
+        public bool HasCapitals { get; }
+
+        public bool? IgnoresCase { get; set; }
+
         public Dictionary<FileId, GitPath>? ById { get; set; }
     }
 }
