@@ -21,6 +21,9 @@ internal sealed class Folder(GitPath path, Folder? parent)
 
     public bool WasCreated { get; set; }
 
+    /// <summary>For a folder that is blocked or no folder at all: the file or link, here or above, that is the cause.</summary>
+    public Folder Blocker => Found == FileKind.Blocked ? parent!.Blocker : this;
+
     /// <summary>What stands for the files in it when it is not there itself.</summary>
     public FileKind Absence => Found == FileKind.Missing ? FileKind.Missing : FileKind.Blocked;
 }

@@ -55,7 +55,9 @@ internal sealed class Guard(Workspace workspace, Plan plan, Site site, LocalStat
         }
 
         site.ForEach(site.Where(i => site.Work[i].Status.Kind != FileKind.Missing), () => new FileReader(site.Files, workspace.Objects), Decide);
-        site.MarkFolders();
+
+        // As in git, an empty folder stays if the file's own folder, further down, was gone already.
+        site.MarkFolders(mayEmptyFolders: item => site.FolderOf(item).Found == FileKind.Folder);
         var obstacles = Obstacles.Find(site);
         if (Leaving is not null)
         {
@@ -80,11 +82,6 @@ internal sealed class Guard(Workspace workspace, Plan plan, Site site, LocalStat
         var kind = work.Status.Kind;
         if (!work.Was.Exists)
         {
-            if (!work.Target.Exists && work.Status.Exists && kind != FileKind.Folder)
-            {
-                Note(untracked, work.Path);
-            }
-
             return;
         }
 
@@ -92,7 +89,7 @@ internal sealed class Guard(Workspace workspace, Plan plan, Site site, LocalStat
         if (kind == FileKind.Blocked)
         {
             // Behind a link the file counts as deleted. A file in place of its folder is a change of the user's.
-            if (protects && Blocker(item).Found != FileKind.Link)
+            if (protects && site.FolderOf(item).Blocker.Found != FileKind.Link)
             {
                 Note(changed, work.Path);
             }
@@ -103,6 +100,13 @@ internal sealed class Guard(Workspace workspace, Plan plan, Site site, LocalStat
         if (work.Target == work.Was && !protects && IsUntouched(reader, entry, work.Status))
         {
             work.Steps = Steps.None;
+            return;
+        }
+
+        // A file in the place of a submodule is not the submodule: it stays, and may give way to its equal.
+        if (work.Was.Mode == EntryMode.Submodule && kind != FileKind.Folder && (!work.Target.Exists || !protects || local.Holds(reader, work.Path, work.Status, work.Target)))
+        {
+            work.Steps |= work.Target.Exists ? Steps.Remove : Steps.None;
             return;
         }
 
@@ -128,17 +132,6 @@ internal sealed class Guard(Workspace workspace, Plan plan, Site site, LocalStat
     private bool IsUntouched(FileReader reader, in IndexEntry entry, in FileStatus status) =>
         local.LookAt(entry, status) != Look.Touched && local.IsClean(reader, entry, status);
 
-    private Folder Blocker(int item)
-    {
-        var folder = site.FolderOf(item);
-        while (folder.Found == FileKind.Blocked)
-        {
-            folder = folder.Parent!;
-        }
-
-        return folder;
-    }
-
     /// <summary>Leaves in <see cref="untracked"/> what is not ignored, and returns the nested repositories.</summary>
     private List<GitPath> SortOut(List<Obstacle> obstacles, IgnoredFiles ignoredFiles)
     {
@@ -155,13 +148,17 @@ internal sealed class Guard(Workspace workspace, Plan plan, Site site, LocalStat
             }
         }
 
-        if (untracked.Count > 0 && ignoredFiles == IgnoredFiles.Overwrite)
+        var vacated = new VacatedPaths(workspace, plan, site, local).Inspect();
+        if (untracked.Count + vacated.Occupants.Count > 0 && ignoredFiles == IgnoredFiles.Overwrite)
         {
             using var reader = new FileReader(site.Files, workspace.Objects);
             var rules = new IgnoreRules(workspace.Repository, path => AttributeFiles.ReadIgnoreFile(reader, plan.Before, path));
             untracked.RemoveAll(path => plan.Before.Find(path) < 0 && rules.IsIgnored(path, isFolder: false));
+            vacated.Occupants.RemoveAll(path => rules.IsIgnored(path, isFolder: false));
         }
 
+        untracked.AddRange(vacated.Occupants);
+        changed.AddRange(vacated.Changed);
         return repositories;
     }
 

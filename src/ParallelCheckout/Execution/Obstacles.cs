@@ -57,7 +57,7 @@ internal static class Obstacles
     private static bool IsDealtWith(Site site, GitPath path) =>
         (site.Find(path) is >= 0 and int at && site.Work[at].Does(Steps.Remove)) || site.Names?.IsRemovedInOtherCase(path) == true;
 
-    private static void Search(Site site, IWorkTree files, GitPath top, List<Obstacle> found, bool mustGo)
+    public static void Search(Site site, IWorkTree files, GitPath top, List<Obstacle> found, bool mustGo)
     {
         for (List<GitPath> pending = [top]; pending.Count > 0;)
         {

@@ -132,7 +132,7 @@ internal sealed class Site
     }
 
     /// <summary>Once the steps are decided: marks the folders that get and lose files.</summary>
-    public void MarkFolders()
+    public void MarkFolders(Func<int, bool> mayEmptyFolders)
     {
         for (int i = 0; i < Work.Length; i++)
         {
@@ -141,7 +141,7 @@ internal sealed class Site
                 folder.GetsFiles = true;
             }
 
-            for (var folder = folderOf[i]; Work[i].Was.Exists && !Work[i].Target.Exists && folder is { LosesFiles: false }; folder = folder.Parent)
+            for (var folder = folderOf[i]; Work[i].Was.Exists && !Work[i].Target.Exists && folder is { LosesFiles: false } && mayEmptyFolders(i); folder = folder.Parent)
             {
                 folder.LosesFiles = true;
             }

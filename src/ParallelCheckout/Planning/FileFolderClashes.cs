@@ -13,7 +13,7 @@ internal static class FileFolderClashes
         int at = 0;
         foreach (ref readonly var edit in index.Length == 0 ? [] : merge.Edits.AsSpan())
         {
-            if (!edit.Item.Exists || edit.Scope == EditScope.WorkTreeOnly || TreeMerge.Seek(index, edit.Path, ref at))
+            if (!edit.Item.Exists || edit.Scope == EditScope.WorkTreeOnly || (TreeMerge.Seek(index, edit.Path, ref at) && index[at].Stage == 0))
             {
                 continue;
             }
@@ -39,7 +39,8 @@ internal static class FileFolderClashes
 
         void Note(GitPath path)
         {
-            if (!IsEdited(merge.Edits, path))
+            // The sides of a conflict clash with nothing, as they are never committed.
+            if (!IsEdited(merge.Edits, path) && index[GitIndex.Find(index, path)].Stage == 0)
             {
                 (clashing ??= []).Add(path);
             }

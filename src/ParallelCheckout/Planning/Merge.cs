@@ -36,4 +36,7 @@ internal sealed record Merge(PathEdit[] Edits, LocalChanges Local)
 
     /// <summary>Paths whose staged changes stand against the move.</summary>
     public IReadOnlyList<GitPath> Conflicts { get; init; } = [];
+
+    /// <summary>Submodules of the old tree that both the index and the new tree lack. Their folders may stay.</summary>
+    public IReadOnlyList<GitPath> DroppedSubmodules { get; init; } = [];
 }

@@ -13,7 +13,7 @@ internal static class TreeMerge
     public static Merge TwoWay(ReadOnlySpan<IndexEntry> index, TreeChange[] changes)
     {
         var edits = new PathEdit[changes.Length];
-        List<GitPath> conflicts = [];
+        List<GitPath> conflicts = [], droppedSubmodules = [];
         int count = 0, at = 0;
         foreach (ref readonly var change in changes.AsSpan())
         {
@@ -27,6 +27,10 @@ internal static class TreeMerge
             {
                 // Where both sides removed the path the edit changes nothing, but an untracked file there still refuses.
                 edits[count++] = new PathEdit(change.Path, change.New);
+                if (!tracked && change.Old.Mode == EntryMode.Submodule)
+                {
+                    droppedSubmodules.Add(change.Path);
+                }
             }
             else if (staged != change.New)
             {
@@ -35,7 +39,7 @@ internal static class TreeMerge
         }
 
         Array.Resize(ref edits, count);
-        return new Merge(edits, LocalChanges.Protect) { IsWholeTree = true, Conflicts = conflicts };
+        return new Merge(edits, LocalChanges.Protect) { IsWholeTree = true, Conflicts = conflicts, DroppedSubmodules = droppedSubmodules };
     }
 
     /// <summary>Makes the index and every tracked file equal to the tree whose leaves are given.</summary>

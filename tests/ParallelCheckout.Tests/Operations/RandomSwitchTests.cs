@@ -20,8 +20,7 @@ public sealed class RandomSwitchTests
         foreach (int[] seeds in Enumerable.Range(Setting("PCHECKOUT_SEED", 1), Setting("PCHECKOUT_CASES", 300)).Chunk(CasesPerPack))
         {
             var cases = seeds.Select(seed => (Seed: seed, Case: RandomSwitch.FromSeed(seed))).ToArray();
-            using var store = TestRepo.Create().Commits(cases.SelectMany(item =>
-                new (string, IEnumerable<TestFile>)[] { ($"{item.Seed}/main", item.Case.Old), ($"{item.Seed}/topic", item.Case.New) }));
+            using var store = Store(cases);
             foreach (var (seed, item) in cases)
             {
                 try
@@ -38,6 +37,42 @@ public sealed class RandomSwitchTests
         TestContext.Current.TestOutputHelper!.WriteLine($"{agreed} cases agreed; in {protectedWork} git lost work and pcheckout did not.");
         Assert.True(failures.Count == 0, $"{failures.Count} cases differ.\n\n{string.Join("\n\n", failures.Take(60))}");
     }
+
+    // Trees are lists of paths, where a final slash makes a submodule.
+    [Theory]
+    [InlineData("a/b", "a/", "", "checkout topic")]
+    [InlineData("a/b", "a/", "", "restore --source=topic --staged --worktree .")]
+    [InlineData("a/b", "b", "Stage a", "checkout topic")]
+    [InlineData("a", "a/b", "StageRemoval a, NestedRepository a", "checkout topic")]
+    [InlineData("a/", "b", "Untrack a, NestedRepository a", "checkout topic")]
+    [InlineData("a", "b", "StageThenWrite a/a", "checkout topic")]
+    [InlineData("a", "a/b", "StageTarget a/b", "checkout topic")]
+    [InlineData("a/a/a", "b", "EmptyFolder a", "checkout -f topic")]
+    [InlineData("a/", "b", "Write a", "checkout topic")]
+    [InlineData("a/", "b", "Write a", "reset --hard topic")]
+    [InlineData("a/", "a", "WriteTarget a", "checkout topic")]
+    [InlineData("a", "a/b", "Conflict a", "checkout topic -- .")]
+    [InlineData("a", "a/b", "Conflict a/b", "checkout topic -- .")]
+    [InlineData("b", "a/b", "StageThenDelete a", "merge --ff-only topic", false)]
+    [InlineData("a/b", "a", "StageThenDelete a/b", "checkout topic", false)]
+    [InlineData("a", "b", "Stage a/a", "checkout topic", false)]
+    [InlineData("a/", "a", "Write a", "checkout topic", false)]
+    public void Files_folders_and_submodules_swap_as_in_git_unless_git_loses_work(string old, string next, string changes, string command, bool sameAsGit = true)
+    {
+        Needs.Unix();
+        Needs.GitVersion(2, 50);
+        var item = new RandomSwitch(Tree(old), Tree(next), [.. changes.Split(", ", StringSplitOptions.RemoveEmptyEntries).Select(Change)], command);
+        using var store = Store([(0, item)]);
+
+        Assert.Equal(sameAsGit, Agree(store, 0, item));
+
+        static TestFile[] Tree(string paths) => [.. paths.Split(' ').Select(path => path.EndsWith('/') ? TestFile.Submodule(path[..^1], new string('1', 40)) : (path, "v1\n"))];
+
+        static RandomSwitch.Change Change(string text) => new(Enum.Parse<RandomSwitch.Act>(text.Split(' ')[0]), text.Split(' ')[1]);
+    }
+
+    private static TestRepo Store((int Seed, RandomSwitch Case)[] cases) => TestRepo.Create().Commits(cases.SelectMany(item =>
+        new (string, IEnumerable<TestFile>)[] { ($"{item.Seed}/main", item.Case.Old), ($"{item.Seed}/topic", item.Case.New) }));
 
     private static int Setting(string name, int fallback) =>
         Environment.GetEnvironmentVariable(name) is { } text ? int.Parse(text, CultureInfo.InvariantCulture) : fallback;

@@ -36,7 +36,7 @@ internal sealed class Reconciler(Workspace workspace, Operation operation, Plan 
         using var before = StateOf(site, recorded.Before.Entries);
         using var after = StateOf(site, recorded.Entries);
         site.ForEach(site.Where(_ => true), () => new FileReader(site.Files, workspace.Objects), (reader, i) => Decide(site, i, reader, before, after));
-        site.MarkFolders();
+        site.MarkFolders(mayEmptyFolders: _ => true);
         var obstacles = Obstacles.Find(site).FindAll(obstacle => obstacle.MustGo && obstacle.Kind != FileKind.Folder);
         site.Debris.AddRange(obstacles.Select(obstacle => obstacle.Path));
         unknown.AddRange(obstacles);
