@@ -7,7 +7,7 @@ internal abstract class Subcommand : Command
 {
     private readonly Argument<string[]> operands;
     private readonly Option help;
-    private int nextPlace;
+    private int listedLast;
 
     /// <summary>Declares a command. <paramref name="operandsUsage"/> is how the usage line shows its operands; null if it takes none.</summary>
     protected Subcommand(string name, string? operandsUsage, string description)
@@ -64,13 +64,13 @@ internal abstract class Subcommand : Command
         new(Flag(description, name, aliases), Flag($"The opposite of {name}.", $"--no-{name[2..]}"));
 
     /// <summary>In the help, the options declared from now on come before those declared so far.</summary>
-    protected void ListFirst() => nextPlace = 0;
+    protected void ListFirst() => listedLast = Options.Count;
 
     private Option Declare(Option option, string? description)
     {
         option.Description = description;
         option.Hidden = description is null;
-        Options.Insert(nextPlace++, option);
+        Options.Insert(Options.Count - listedLast, option);
         return option;
     }
 }
