@@ -10,6 +10,11 @@ internal sealed class Attributes
 
     public Attributes(IRepository repository, IEnumerable<(GitPath File, byte[] Content)> gitattributesFiles, AttributeOrigin origin = AttributeOrigin.Blob)
     {
+        if (repository.Config.Get("attr.tree") is { Length: > 0 } || Environment.GetEnvironmentVariable("GIT_ATTR_SOURCE") is not null)
+        {
+            throw CheckoutException.Fatal("reading attributes from another tree is not supported. Unset attr.tree and GIT_ATTR_SOURCE, or use git.");
+        }
+
         bool ignoreCase = repository.Config.GetBool("core.ignorecase") == true;
         AddOuter("[attr]binary -diff -merge -text"u8);
         AddOuter(RuleFiles.SystemAttributes());

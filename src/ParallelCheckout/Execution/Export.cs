@@ -60,8 +60,11 @@ internal static class Export
         var skips = Ledger.OfExport(workspace, destination);
         var (plan, site) = NamePolicy.Settle(workspace, destination, planner, Visibility.All, skips);
         clock.Lap("plan");
-        using var local = new LocalState(workspace, default, () => AttributeFiles.ForReading(workspace, site, wholeTree, AttributeSource.IndexFirst));
-        new Guard(workspace, plan, site, local).Run(IgnoredFiles.Keep);
+        using (var local = new LocalState(workspace, default, () => AttributeFiles.ForReading(workspace, site, wholeTree, AttributeSource.IndexFirst)))
+        {
+            new Guard(workspace, plan, site, local).Run(IgnoredFiles.Keep);
+        }
+
         Applier.Count(site, clock.Report);
         clock.Lap("guard");
         if (!workspace.Invocation.DryRun)

@@ -92,6 +92,16 @@ public class AttributesTests
         Assert.Contains("macros", Assert.Throws<CheckoutException>(() => Load(repo, Chain(100_000)).Query("text")).Message, StringComparison.Ordinal);
     }
 
+    [Fact]
+    public void Attributes_from_another_tree_are_refused_by_name()
+    {
+        using var repo = TestRepo.Create().Commit("main", ("a", "1"));
+
+        repo.PCheckout("-c", "attr.tree=main", "checkout", "-f", "main").AssertExit(128, "attr.tree");
+
+        Assert.False(repo.Exists("a"));
+    }
+
     private static Attributes Load(TestRepo repo, string content) =>
         new(Repositories.Open(new Invocation { Directory = repo.Root }), [(GitPath.From(".gitattributes"), Encoding.UTF8.GetBytes(content))]);
 }

@@ -161,6 +161,15 @@ public sealed class LfsTests : IDisposable
     }
 
     [Fact]
+    public void Stored_content_may_be_a_link()
+    {
+        Needs.Unix();
+        using var twins = TwinRepos.Create(repo => WithLfs(repo, ("b.bin", LfsServer.Pointer("data"))).Write("../data", "data").Link(StorePath(LfsServer.Oid("data")), repo.PathOf("../data")));
+
+        twins.Run("switch", "topic").AssertSuccess();
+    }
+
+    [Fact]
     public void The_skip_smudge_variable_leaves_pointers()
     {
         using var repo = WithLfs(TestRepo.Create(), server.Add("b.bin", "data"));

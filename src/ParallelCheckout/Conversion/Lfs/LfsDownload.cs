@@ -16,7 +16,8 @@ internal sealed class LfsDownload(IRepository repository, LfsStore store, Feedba
     private long bytesDone;
 
     /// <summary>Fails on the first file that cannot be had, unless <c>lfs.skipdownloaderrors</c> tells git-lfs to go on.</summary>
-    public void Run(Dictionary<GitPath, LfsPointer> files, LfsSettings settings)
+    /// <returns>The ids of the content that git-lfs chose to do without.</returns>
+    public HashSet<string> Run(Dictionary<GitPath, LfsPointer> files, LfsSettings settings)
     {
         // Through git, which finds git-lfs wherever it is installed and hands it the settings.
         var start = Programs.Git(repository, [.. settings.Incoming.SelectMany(pair => new[] { "-c", $"{pair.Key}={pair.Value}" }), "lfs", "filter-process"]);
@@ -31,14 +32,23 @@ internal sealed class LfsDownload(IRepository repository, LfsStore store, Feedba
             }
 
             // A batch keeps its failures to itself. Asked for one such file, git-lfs tries again and gives the reason.
+            var skipped = new HashSet<string>();
             foreach (var file in files.Where(file => !store.Contains(file.Value)))
             {
                 current = file;
-                if (lfs.Send(new FilterRequest(FilterDirection.Smudge, file.Key, default), new Blob(file.Value.Encode()), Stream.Null) != FilterStatus.Success)
+                using var answer = new Spool();
+                if (lfs.Send(new FilterRequest(FilterDirection.Smudge, file.Key, default), new Blob(file.Value.Encode()), answer) != FilterStatus.Success)
                 {
                     throw new ProgramException("git-lfs reported an error");
                 }
+
+                if (LfsPointer.Parse(answer.Content.Span) == file.Value)
+                {
+                    skipped.Add(file.Value.Oid);
+                }
             }
+
+            return skipped;
         }
         catch (ProgramException error)
         {

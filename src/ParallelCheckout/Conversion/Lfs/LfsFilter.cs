@@ -16,7 +16,7 @@ internal sealed class LfsFilter
     private readonly CancellationToken cancellation;
     private readonly LfsStore store;
     private readonly bool skipSmudge;
-    private readonly HashSet<string> unavailable = [];
+    private HashSet<string> unavailable = [];
     private LfsSettings? settings;
     private int warned;
 
@@ -72,8 +72,7 @@ internal sealed class LfsFilter
         if (Array.Exists(absent, pointer => pointer is not null))
         {
             var missing = absent.Index().Where(item => item.Item is not null).DistinctBy(item => item.Item).ToDictionary(item => files[item.Index].Path, item => item.Item!);
-            new LfsDownload(repository, store, feedback, cancellation).Run(missing, settings);
-            unavailable.UnionWith(missing.Values.Where(pointer => !store.Contains(pointer)).Select(pointer => pointer.Oid));
+            unavailable = new LfsDownload(repository, store, feedback, cancellation).Run(missing, settings);
         }
     }
 
