@@ -6,7 +6,7 @@ namespace ParallelCheckout.Cli.Commands;
 
 internal sealed class CloneCommand : WritingCommand
 {
-    private readonly Option depth, noCheckout, shallowSubmodules;
+    private readonly Option depth, noCheckout, sparse, shallowSubmodules;
     private readonly ForwardedOptions download;
 
     public CloneCommand()
@@ -23,7 +23,6 @@ internal sealed class CloneCommand : WritingCommand
             Flag("Download every branch even with --depth.", "--no-single-branch"),
             Flag("Download no tags.", "--no-tags"),
             Valued("spec", "Leave objects out until they are needed, as in blob:none.", "--filter"),
-            Flag("Start with only the files at the top.", "--sparse"),
             Valued("name", "Call the remote this instead of origin.", "--origin", "-o"),
             Valued("key=value", "Put this setting in the new repository.", "--config", "-c"),
             Valued("repository", "Borrow objects from this local repository.", "--reference"),
@@ -45,6 +44,7 @@ internal sealed class CloneCommand : WritingCommand
             Flag("Use IPv4 only.", "--ipv4", "-4"),
             Flag("Use IPv6 only.", "--ipv6", "-6"));
         noCheckout = Flag("Write no files.", "--no-checkout", "-n");
+        sparse = Flag("Start with only the files at the top.", "--sparse");
         DeclareSubmodules("Clone the submodules too, and theirs.", "--recursive");
         shallowSubmodules = Flag("Download one commit of each submodule.", "--shallow-submodules");
     }
@@ -60,6 +60,7 @@ internal sealed class CloneCommand : WritingCommand
         return Clone.Run(session.Invocation, new CloneRequest(source, operands.ElementAtOrDefault(1))
         {
             ChecksOut = !line.Has(noCheckout),
+            IsSparse = line.Has(sparse),
             Submodules = session.Invocation.RecursesIntoSubmodules != true ? null : line.Has(shallowSubmodules) ? SubmoduleDepth.Shallow : SubmoduleDepth.Recommended,
         });
     }

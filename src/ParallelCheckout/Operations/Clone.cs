@@ -1,5 +1,6 @@
 using ParallelCheckout.Execution;
 using ParallelCheckout.FileSystem;
+using ParallelCheckout.Patterns;
 using ParallelCheckout.Repository;
 
 namespace ParallelCheckout.Operations;
@@ -8,6 +9,9 @@ namespace ParallelCheckout.Operations;
 internal sealed record CloneRequest(CloneSource Source, string? Directory)
 {
     public bool ChecksOut { get; init; } = true;
+
+    /// <summary>Whether to start with only the files at the top.</summary>
+    public bool IsSparse { get; init; }
 
     /// <summary>Null leaves the submodules as empty folders.</summary>
     public SubmoduleDepth? Submodules { get; init; }
@@ -19,6 +23,11 @@ internal static class Clone
     public static CheckoutReport Run(Invocation invocation, CloneRequest request)
     {
         var source = request.Source;
+        if (source.IsBare && (request.IsSparse || request.Submodules is not null))
+        {
+            throw CheckoutException.Fatal("A bare clone has no files, so --sparse and --recurse-submodules do not go with it.");
+        }
+
         string name = request.Directory ?? (Urls.FolderName(source.Url) is { Length: > 0 } guessed and not ("." or "..")
             ? guessed + (source.IsBare ? ".git" : "")
             : throw CheckoutException.Fatal($"'{Urls.Anonymous(source.Url)}' suggests no name for the clone; give a folder after it."));
@@ -42,15 +51,7 @@ internal static class Clone
 
         invocation = invocation with { Directory = folder.Path };
         var repository = Repositories.Reopen(folder.Path, invocation);
-        if (request.Submodules is not null)
-        {
-            repository.SetConfig("submodule.active", ".");
-            if (repository.Config.GetBool("submodule.stickyRecursiveClone") == true)
-            {
-                repository.SetConfig("submodule.recurse", "true");
-            }
-        }
-
+        Configure(repository, request);
         if (!request.ChecksOut || repository.ReadHead().Commit.IsNone)
         {
             return new CheckoutReport();
@@ -64,6 +65,23 @@ internal static class Clone
         }
 
         return report;
+    }
+
+    private static void Configure(IRepository repository, CloneRequest request)
+    {
+        if (request.Submodules is not null)
+        {
+            repository.SetConfig("submodule.active", ".");
+            if (repository.Config.GetBool("submodule.stickyRecursiveClone") == true)
+            {
+                repository.SetConfig("submodule.recurse", "true");
+            }
+        }
+
+        if (request.IsSparse)
+        {
+            CommitSteps.Apply(repository, [SparseSettings.FileStep(new Cone([], ignoreCase: false).ToFile()), SparseSettings.ModeStep(SparseMode.Cone)]);
+        }
     }
 
     private static CheckoutReport FirstCheckout(Workspace workspace)

@@ -134,7 +134,7 @@ internal static class CommitSteps
         // Changes that a merge stashed away are the user's work: they go to the stash list.
         if (repository.ReadRef("MERGE_AUTOSTASH") is { IsNone: false } stash)
         {
-            repository.Refs.Set("refs/stash", stash, "autostash");
+            repository.Refs.Set(RefNames.Stash, stash, "autostash");
         }
 
         // A series of picks is over when the one being dropped was its last.

@@ -13,7 +13,7 @@ internal static class LibGit2Transport
     {
         if (source.Options.FirstOrDefault(option => !Supported.Contains(option.Name)) is { } other)
         {
-            throw CheckoutException.Fatal($"{other.Name} needs git, which is not on PATH; install git or leave the option out.");
+            throw NeedsGit(other.Name);
         }
 
         var config = ConfigLoader.Load(invocation.Settings);
@@ -21,25 +21,24 @@ internal static class LibGit2Transport
         string url = Urls.IsPath(source.Url) ? HostPaths.Slashed(Path.GetFullPath(source.Url, invocation.Directory)) : source.Url;
         string remote = source.Value("--origin") ?? config.Get("clone.defaultRemoteName") ?? "origin";
         string task = $"clone '{GitPath.From(Urls.Anonymous(url))}'";
+        var advertised = LibGit2.Try(task, () => LibGit2Sharp.Repository.ListRemoteReferences(url).ToList());
+        string remoteHead = DefaultBranch(advertised, config);
+        string start = source.Value("--branch") is { } wanted ? Named(advertised, wanted) : remoteHead;
+        bool isTag = start.StartsWith(RefNames.Tags, StringComparison.Ordinal);
+        bool isSingle = source.Has("--single-branch") || (source.Has("--depth") && !source.Has("--no-single-branch"));
+        string name = isSingle ? RefNames.Short(start) : "*";
 
         // As in git, a clone of a plain path is never shallow.
-        int depth = source.Value("--depth") is { } text && !Urls.IsPath(url) ? int.Parse(text, CultureInfo.InvariantCulture) : 0;
-        bool isSingle = source.Has("--single-branch") || (source.Has("--depth") && !source.Has("--no-single-branch"));
-        var (start, remoteHead) = LibGit2.With(LibGit2.Try(task, () => LibGit2Sharp.Repository.Init(folder)), task, repository =>
+        string gitDirectory = source.Value("--depth") is not { } depth || Urls.IsPath(url) ? LibGit2.Try(task, () => LibGit2Sharp.Repository.Init(folder))
+            : isTag ? throw NeedsGit("--depth with a tag")
+            : ShallowObjects(url, folder, int.Parse(depth, CultureInfo.InvariantCulture), task, invocation);
+        LibGit2.With(gitDirectory, task, repository =>
         {
-            List<Reference> advertised = [.. repository.Network.ListReferences(url)];
-            string remoteHead = DefaultBranch(advertised, config);
-            string start = source.Value("--branch") is { } wanted ? Named(advertised, wanted) : remoteHead;
-            string name = isSingle ? RefNames.Short(start) : "*";
-            string refspec = isSingle && start.StartsWith(RefNames.Tags, StringComparison.Ordinal)
-                ? $"+{start}:{start}"
-                : $"+{RefNames.Heads}{name}:{RefNames.Remotes}{remote}/{name}";
-            repository.Network.Remotes.Add(remote, url, refspec);
+            repository.Network.Remotes.Add(remote, url, isSingle && isTag ? $"+{start}:{start}" : $"+{RefNames.Heads}{name}:{RefNames.Remotes}{remote}/{name}");
             var options = Options(invocation);
-            options.Depth = depth;
-            options.TagFetchMode = source.Has("--no-tags") ? TagFetchMode.None : isSingle ? TagFetchMode.Auto : TagFetchMode.All;
+            options.TagFetchMode = source.Has("--no-tags") ? TagFetchMode.None : isSingle || source.Has("--depth") ? TagFetchMode.Auto : TagFetchMode.All;
             Download(invocation, () => Commands.Fetch(repository, remote, [], options, null));
-            return (start, remoteHead);
+            return remote;
         });
         var clone = Repositories.Reopen(folder, invocation);
         string message = $"clone: from {Urls.Anonymous(url)}";
@@ -59,6 +58,21 @@ internal static class LibGit2Transport
             return remote;
         });
     }
+
+    private static CheckoutException NeedsGit(string option) =>
+        CheckoutException.Fatal($"{option} needs git, which is not on PATH; install git or leave the option out.");
+
+    /// <summary>LibGit2Sharp heeds a depth only in a whole clone. Of that, this keeps the objects, which spare the fetch its download.</summary>
+    private static string ShallowObjects(string url, string folder, int depth, string task, Invocation invocation) => LibGit2.Try(task, () =>
+    {
+        var options = new CloneOptions(Options(invocation)) { Checkout = false, FetchOptions = { Depth = depth } };
+        Download(invocation, () => LibGit2Sharp.Repository.Clone(url, folder, options));
+        using var repository = new LibGit2Sharp.Repository(folder);
+        repository.Network.Remotes.Remove("origin");
+        repository.Refs.ToList().ForEach(repository.Refs.Remove);
+        File.Delete(Path.Join(repository.Info.Path, "logs", RefNames.Head));
+        return repository.Info.Path;
+    });
 
     private static void RefuseProtocol(CloneSource source, GitConfig config)
     {

@@ -8,6 +8,9 @@ internal static class RefNames
     public const string Tags = "refs/tags/";
     public const string Remotes = "refs/remotes/";
 
+    /// <summary>The stash list is this ref's log, so it has one whatever the settings say.</summary>
+    public const string Stash = "refs/stash";
+
     /// <summary>Whether the text can be a ref's name, or the end of one.</summary>
     public static bool IsValid(string name)
     {

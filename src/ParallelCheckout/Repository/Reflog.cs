@@ -15,7 +15,7 @@ internal static class Reflog
     {
         const string Key = "core.logAllRefUpdates";
         var config = repository.Config;
-        if ("always".Equals(config.Get(Key), StringComparison.OrdinalIgnoreCase) || name == "refs/stash")
+        if ("always".Equals(config.Get(Key), StringComparison.OrdinalIgnoreCase) || name == RefNames.Stash)
         {
             return true;
         }

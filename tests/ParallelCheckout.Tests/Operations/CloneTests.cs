@@ -96,7 +96,7 @@ public sealed class CloneTests(Origin origin) : IClassFixture<Origin>, IDisposab
 
     [Theory]
     [InlineData("PATH")]
-    [InlineData("-b v1 URL")]
+    [InlineData("--sparse -b v1 URL")]
     [InlineData("-o up -c core.autocrlf=true HTTP")]
     [InlineData("--depth 1 -b topic HTTP")]
     [InlineData("SSH")]

@@ -28,6 +28,7 @@ public sealed class SubmoduleTests(Superproject project) : IClassFixture<Superpr
         Assert.Equal("2\n", twins.Subject.Read("ext/lib/in/i.txt"));
         twins.Both(repo => repo.Config("submodule.recurse", "true").Write("ext/lib/in/i.txt", "mine\n"));
         Same(twins, "reset", "--hard").AssertSuccess();
+        Same(twins.Both(repo => repo.Write("ext/lib/l.txt", "mine\n")), "restore", "ext").AssertSuccess();
         Same(twins, "checkout", "--no-recurse-submodules", "main").AssertSuccess();
         Same(twins, "checkout", "-f", "main").AssertSuccess();
         Same(twins, "checkout", "without").AssertSuccess();

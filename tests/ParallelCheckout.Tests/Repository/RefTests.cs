@@ -93,10 +93,13 @@ public sealed class RefTests
         twins.AssertSame();
     }
 
-    [Fact]
-    public void A_reset_keeps_what_a_merge_had_stashed()
+    [Theory]
+    [InlineData("files")]
+    [InlineData("reftable")]
+    public void A_reset_keeps_what_a_merge_had_stashed(string format)
     {
-        using var twins = new TwinRepos(Create(), Create()).Both(repo => repo.Commit("main", ("a", "3\n"), ("b", "")).Checkout("main").Write("b", "mine\n").Git("merge", "--autostash", "topic"));
+        Needs.GitVersion(2, 45);
+        using var twins = new TwinRepos(Create($"--ref-format={format}"), Create($"--ref-format={format}")).Both(repo => repo.Commit("main", ("a", "3\n"), ("b", "")).Checkout("main").Write("b", "mine\n").Git("merge", "--autostash", "topic"));
 
         twins.Run("reset", "--hard").AssertSuccess();
 
@@ -124,5 +127,5 @@ public sealed class RefTests
         Assert.Equal(twins.Reference.Read("../refs"), twins.Subject.Read("../refs"));
     }
 
-    private static TestRepo Create() => TestRepo.Create().Commits([("main", [("a", "1\n")]), ("topic", [("a", "2\n")])]).Checkout("main");
+    private static TestRepo Create(params string[] options) => TestRepo.Create(options).Commits([("main", [("a", "1\n")]), ("topic", [("a", "2\n")])]).Checkout("main");
 }

@@ -44,6 +44,9 @@ internal sealed class GitHttpServer : IDisposable
             {
                 var context = listener.GetContext();
                 using var response = context.Response;
+
+                // The listener may drop the connection after any answer, and libgit2 has to be told.
+                response.KeepAlive = false;
                 Answer(context.Request, response);
             }
         }
