@@ -48,6 +48,10 @@ public sealed class Wine : IDisposable
         if (environment.IsValueCreated)
         {
             RunResult.Of("wineserver", Path.GetTempPath(), ["-k"], environment: environment.Value);
+            RunResult.Of("wineserver", Path.GetTempPath(), ["-w"], environment: environment.Value);
+
+            // 700 MB take longer to delete than the test runner waits at exit.
+            Sandbox.Delete(environment.Value["WINEPREFIX"]!);
         }
     }
 
@@ -102,7 +106,7 @@ public sealed class Wine : IDisposable
     {
         if (Environment.GetEnvironmentVariable("PCHECKOUT_WIN_BUILD") is { Length: > 0 } ready)
         {
-            return Path.GetFullPath(ready);
+            return Path.GetFullPath(ready, SourceFolder);
         }
 
         // Apart from the usual output, which tests are running from, but kept, so that the next run builds only what changed.
@@ -122,6 +126,9 @@ public sealed class Wine : IDisposable
             ["LC_ALL"] = "C.UTF-8",
             ["DOTNET_ROOT"] = null,
             ["DISPLAY"] = null,
+
+            // Under Wine 8 the optimising JIT gives up on many methods and at times crashes. Precompiled code is not affected.
+            ["DOTNET_JITMinOpts"] = "1",
         };
 
         // Wine's services live until the end of the run. They must not inherit a test's pipes, whose reader would wait for them.
