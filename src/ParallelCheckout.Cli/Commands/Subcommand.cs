@@ -5,6 +5,7 @@ namespace ParallelCheckout.Cli.Commands;
 /// <summary>A command. Its constructor declares options with <see cref="Flag"/> and <see cref="Valued"/>; any other flag is refused by name.</summary>
 internal abstract class Subcommand : Command
 {
+    private readonly Command root = new("pcheckout");
     private readonly Argument<string[]> operands;
     private readonly Option help;
     private int listedLast;
@@ -16,6 +17,7 @@ internal abstract class Subcommand : Command
         operands = new Argument<string[]>("operands") { Arity = ArgumentArity.ZeroOrMore, Hidden = true };
         OperandsUsage = operandsUsage;
         Arguments.Add(operands);
+        root.Subcommands.Add(this);
         help = Flag("Show this help.", "-h", "--help");
     }
 
@@ -27,9 +29,6 @@ internal abstract class Subcommand : Command
     /// <summary>Parses and runs <paramref name="args"/>, which start with the command's name.</summary>
     public virtual int Execute(string[] args, Session session)
     {
-        var root = new Command("pcheckout");
-        root.Subcommands.Add(this);
-
         // No response files: "@" and "@{-1}" are revisions.
         var parsed = root.Parse(args, new ParserConfiguration { ResponseFileTokenReplacer = null });
         if (parsed.GetResult(help) is { Implicit: false })
