@@ -10,10 +10,8 @@ namespace ParallelCheckout.Cli.Commands;
 /// <summary>The order of grep's arguments is part of their meaning, so <see cref="GrepArguments"/> reads them. They are declared here for help and completion.</summary>
 internal sealed class GrepCommand : Subcommand
 {
-    private const string Usage = "[-e] <pattern> [<revision>...] [[--] <pathspec>...]";
-
     public GrepCommand()
-        : base("grep", Usage, "Search the work tree, the index or revisions. The output is git's.")
+        : base("grep", "[-e] <pattern> [<revision>...] [[--] <pathspec>...]", "Search the work tree, the index or revisions. The output is git's.")
     {
         // Here -h hides file names.
         Options.Clear();
@@ -32,7 +30,7 @@ internal sealed class GrepCommand : Subcommand
     {
         if (args is [_, "--help", ..] or [_, "-h"])
         {
-            session.Terminal.Print(Help.Render(this, Usage, Examples));
+            session.Terminal.Print(Help.Render(this, OperandsUsage, Examples));
             return 0;
         }
 

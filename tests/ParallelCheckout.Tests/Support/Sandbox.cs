@@ -78,7 +78,6 @@ internal static partial class Sandbox
         Set("XDG_CONFIG_HOME", null);
         Set("NO_COLOR", null);
         Set("LC_ALL", OperatingSystem.IsMacOS() ? "en_US.UTF-8" : "C.UTF-8");
-        Set("LC_ALL", OperatingSystem.IsMacOS() ? "en_US.UTF-8" : "C.UTF-8");
         Set("GIT_CONFIG_NOSYSTEM", "1");
         Set("GIT_ATTR_NOSYSTEM", "1");
         Set("GIT_TERMINAL_PROMPT", "0");
