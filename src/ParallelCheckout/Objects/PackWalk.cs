@@ -7,6 +7,7 @@ internal sealed class PackWalk
 {
     /// <summary>Creating a file costs about as much as producing this many bytes.</summary>
     private const int VisitWeight = 32 * 1024;
+    private const int DeltaWeight = 4 * 1024;
     private const int JobWeight = 16 * VisitWeight;
 
     private readonly DeltaForest forest;
@@ -96,7 +97,7 @@ internal sealed class PackWalk
             while (at < end)
             {
                 // A job that starts inside a family builds its bases again, so cut only where that is a small share.
-                if (visitCount > first && weight >= Math.Max(JobWeight, 4 * (depth + 4) * size))
+                if (visitCount > first && weight >= Math.Max(JobWeight, 4 * (depth + 4) * (size + DeltaWeight)))
                 {
                     AddJob(first, weight);
                     (first, weight) = (visitCount, 0);

@@ -149,7 +149,7 @@ internal sealed class WorkerPool
                 }
 
                 // A job that looked too small for a pool has now run long enough to deserve one.
-                GrowTo((int)Math.Min(pool.size, helpers.Count + 1 + count - Volatile.Read(ref next)));
+                GrowTo((int)Math.Clamp(count - Volatile.Read(ref next) + helpers.Count + 1, 0, pool.size));
             }
         }
 
