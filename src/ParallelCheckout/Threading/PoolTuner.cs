@@ -27,6 +27,13 @@ internal static class PoolTuner
         bool blocked = sample.SlowItems > sample.QuickItems
             && sample.Processor < sample.Elapsed * (0.6 * Math.Min(sample.Workers, cores));
         int most = storage == StorageKind.Rotating ? 16 : MostWorkers;
-        return blocked ? Math.Max(sample.Workers, Math.Min(sample.Workers * 2, most)) : sample.Workers;
+        if (blocked)
+        {
+            return Math.Max(sample.Workers, Math.Min(sample.Workers * 2, most));
+        }
+
+        // A passing stall, such as a flush, must not leave a crowd of workers fighting over the cores.
+        int least = Start(storage, cores).Workers;
+        return sample.QuickItems > 4 * sample.SlowItems && sample.Workers > least ? Math.Max(sample.Workers / 2, least) : sample.Workers;
     }
 }

@@ -16,14 +16,12 @@ internal sealed class WorkerPool
     private readonly bool isFixed;
     private readonly Lock gate = new();
     private volatile int size;
-    private volatile bool blocking;
 
     public WorkerPool(int? fixedWorkers, StorageKind storage, CancellationToken cancellation)
     {
         this.storage = storage;
         Cancellation = cancellation;
         isFixed = fixedWorkers is not null;
-        blocking = storage == StorageKind.Remote;
         (size, Reason) = fixedWorkers is int count
             ? (Math.Clamp(count, 1, PoolTuner.MostWorkers), "the count was set")
             : PoolTuner.Start(storage, Environment.ProcessorCount);
@@ -34,7 +32,7 @@ internal sealed class WorkerPool
     public int Size => size;
 
     /// <summary>Whether requests spend their time waiting, so that order matters more than processor work.</summary>
-    public bool IsBlocking => blocking;
+    public bool IsBlocking => storage == StorageKind.Remote || (!isFixed && size >= 4 * PoolTuner.Start(storage, Environment.ProcessorCount).Workers);
 
     public string Reason { get; private set; }
 
@@ -68,6 +66,7 @@ internal sealed class WorkerPool
     private sealed class Job(WorkerPool pool, int count, int batch, Action<Job> work)
     {
         private readonly List<Task> helpers = [];
+        private int running = 1;
         private long next;
         private long quickItems;
         private long slowItems;
@@ -80,7 +79,7 @@ internal sealed class WorkerPool
             long started = Stopwatch.GetTimestamp();
             lock (pool.gate)
             {
-                GrowTo(Math.Min(pool.size, pool.blocking ? count : count / batch));
+                GrowTo(Math.Min(pool.size, pool.IsBlocking ? count : count / batch));
             }
 
             Work();
@@ -125,6 +124,21 @@ internal sealed class WorkerPool
                 {
                     Tune(now);
                 }
+
+                if (Volatile.Read(ref running) > pool.size && TryRetire())
+                {
+                    return;
+                }
+            }
+        }
+
+        private bool TryRetire()
+        {
+            lock (pool.gate)
+            {
+                bool isSpare = running > pool.size;
+                running -= isSpare ? 1 : 0;
+                return isSpare;
             }
         }
 
@@ -140,28 +154,32 @@ internal sealed class WorkerPool
 
                 var processor = Environment.CpuUsage.TotalTime;
                 var sample = new PoolSample(
-                    helpers.Count + 1, Interlocked.Exchange(ref quickItems, 0), Interlocked.Exchange(ref slowItems, 0), elapsed, processor - processorAtSample);
+                    running, Interlocked.Exchange(ref quickItems, 0), Interlocked.Exchange(ref slowItems, 0), elapsed, processor - processorAtSample);
                 (sampledAt, processorAtSample) = (now, processor);
-                int wanted = pool.isFixed ? 0 : PoolTuner.Next(pool.storage, Environment.ProcessorCount, sample);
-                if (wanted > pool.size)
+                int wanted = pool.isFixed ? running : PoolTuner.Next(pool.storage, Environment.ProcessorCount, sample);
+                if (wanted > Math.Max(running, pool.size))
                 {
-                    (pool.size, pool.blocking, pool.Reason) = (wanted, true, "operations blocked while cores were idle, so the pool grew");
+                    (pool.size, pool.Reason) = (wanted, "operations blocked while cores were idle, so the pool grew");
+                }
+                else if (wanted < running)
+                {
+                    pool.size = Math.Min(pool.size, wanted);
                 }
 
                 // A job that looked too small for a pool has now run long enough to deserve one.
-                GrowTo((int)Math.Clamp(count - Volatile.Read(ref next) + helpers.Count + 1, 0, pool.size));
+                GrowTo((int)Math.Clamp(count - Volatile.Read(ref next) + running, 0, pool.size));
             }
         }
 
         private void GrowTo(int workers)
         {
-            while (helpers.Count + 1 < workers)
+            for (; running < workers; running++)
             {
                 // A thread each: the shared thread pool adds threads far too slowly for blocking work.
                 helpers.Add(Task.Factory.StartNew(Work, CancellationToken.None, TaskCreationOptions.LongRunning, TaskScheduler.Default));
             }
 
-            pool.Peak = Math.Max(pool.Peak, helpers.Count + 1);
+            pool.Peak = Math.Max(pool.Peak, running);
         }
 
         private Task? Helper(int number)

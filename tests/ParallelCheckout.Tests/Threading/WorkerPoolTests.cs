@@ -40,6 +40,7 @@ public sealed class WorkerPoolTests
     [InlineData("Solid", 8, 0, 9, 0.05, 16)] // a slow close or a share: waiting, with idle cores
     [InlineData("Solid", 8, 0, 9, 7.5, 8)] // large files: slow, but working
     [InlineData("Solid", 8, 900, 3, 1.0, 8)] // a busy machine: little processor time, but quick items
+    [InlineData("Solid", 64, 900, 3, 7.5, 32)] // the stall has passed
     [InlineData("Remote", 100, 0, 9, 0.05, 128)]
     [InlineData("Rotating", 16, 0, 9, 0.05, 16)]
     public void The_pool_grows_only_while_items_wait_and_cores_are_idle(string storage, int workers, int quick, int slow, double busyCores, int expected)
