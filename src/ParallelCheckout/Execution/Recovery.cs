@@ -69,7 +69,7 @@ internal static class Recovery
         }
 
         var index = workspace.ReadIndex();
-        var (operation, plan) = Transaction.ReadJournal(repository, index);
+        var (operation, plan) = Transaction.ReadJournal(repository, index, direction);
         var submodules = transaction is null ? null : SubmoduleUpdate.For(workspace, plan, operation.Steps, direction);
         submodules?.Vacate(clock.Report);
         var skips = Ledger.OfWorkTree(workspace);

@@ -29,7 +29,7 @@ internal static class ReadAhead
         for (int first = 0, windowStart = 0; first < offsets.Length;)
         {
             int last = first;
-            while (last + 1 < offsets.Length && offsets[last + 1] - offsets[last] <= CheapGap && offsets[last] - offsets[first] < Chunk)
+            while (last + 1 < offsets.Length && offsets[last + 1] - offsets[last] <= CheapGap && (offsets[last] - offsets[first] < Chunk || offsets[last + 1] == offsets[last]))
             {
                 last++;
             }
@@ -39,7 +39,7 @@ internal static class ReadAhead
             long next = last + 1 < offsets.Length ? offsets[last + 1] : pack.Data.Length;
             Cache(cachedTo, Math.Min(next, offsets[last] + Math.Min(pack.EntryAt(offsets[last]).Length, WindowBytes)));
             first = last + 1;
-            if (first == offsets.Length || (windowBytes >= WindowBytes && offsets[first] != offsets[last]))
+            if (first == offsets.Length || windowBytes >= WindowBytes)
             {
                 yield return windowStart..first;
                 (windowStart, windowBytes) = (first, 0);

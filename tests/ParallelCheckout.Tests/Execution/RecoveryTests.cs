@@ -126,6 +126,19 @@ public sealed class RecoveryTests(SwitchFixture fixture) : IClassFixture<SwitchF
     }
 
     [Fact]
+    public void A_target_branch_that_has_moved_cannot_be_resumed_but_can_be_aborted()
+    {
+        using var repo = fixture.Copy();
+        SwitchFixture.Fail(repo, (verb, _) => verb == "link", "switch", "topic").AssertExit(1);
+        string topic = repo.Id("topic");
+
+        repo.Setup("update-ref", "refs/heads/topic", "main").PCheckout("resume").AssertExit(1, "the branch or HEAD has changed");
+        repo.PCheckout("abort").AssertSuccess();
+
+        fixture.AssertEnded(repo.Setup("update-ref", "refs/heads/topic", topic), "abort");
+    }
+
+    [Fact]
     public void Another_programs_lock_is_named_and_left_alone_by_every_command()
     {
         using var repo = fixture.Copy().Write(".git/index.lock", "");

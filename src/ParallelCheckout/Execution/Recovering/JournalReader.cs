@@ -20,10 +20,7 @@ internal sealed class JournalReader(Stream source) : BinaryReader(source, Encodi
             throw new InvalidDataException($"it has format {version}, from a newer pcheckout");
         }
 
-        string description = ReadString();
-        var settings = ReadList(ReadString);
-        var head = new Head(ReadString() is { Length: > 0 } branch ? branch : null, ReadId());
-        return new Operation(description, settings, head, ReadId(), ReadTime(), ReadList(ReadStep), ReadList(ReadStep));
+        return new Operation(ReadString(), ReadList(ReadString), ReadHead(), ReadHead(), ReadId(), ReadTime(), ReadList(ReadStep), ReadList(ReadStep));
     });
 
     /// <summary>The plan as it was, given the index that it was made from. Each status is what Guard saw.</summary>
@@ -89,6 +86,8 @@ internal sealed class JournalReader(Stream source) : BinaryReader(source, Encodi
 
         return items;
     }
+
+    private Head ReadHead() => new(ReadString() is { Length: > 0 } branch ? branch : null, ReadId());
 
     private CommitStep ReadStep() => new((StepKind)ReadByte(), ReadString(), ReadString(), ReadString());
 

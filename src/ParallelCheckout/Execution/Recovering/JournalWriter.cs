@@ -25,8 +25,8 @@ internal sealed class JournalWriter(Stream destination) : BinaryWriter(destinati
             Write(setting);
         }
 
-        Write(operation.Head.Branch ?? "");
-        WriteId(operation.Head.Commit);
+        WriteHead(operation.Head);
+        WriteHead(operation.NextHead);
         WriteId(operation.IndexChecksum);
         WriteTime(operation.IndexWritten);
         WriteSteps(operation.Steps);
@@ -55,6 +55,12 @@ internal sealed class JournalWriter(Stream destination) : BinaryWriter(destinati
 
         Write(false);
         Write(Signature);
+    }
+
+    private void WriteHead(in Head head)
+    {
+        Write(head.Branch ?? "");
+        WriteId(head.Commit);
     }
 
     private void WriteSteps(IReadOnlyList<CommitStep> steps)

@@ -12,6 +12,7 @@ internal sealed record Operation(
     string Description,
     IReadOnlyList<string> Settings,
     Head Head,
+    Head NextHead,
     ObjectId IndexChecksum,
     Timestamp IndexWritten,
     IReadOnlyList<CommitStep> Steps,
@@ -34,15 +35,29 @@ internal sealed record Operation(
             }
         }
 
-        return new Operation(description, repository.Config.Settings, head, plan.Before.Checksum, plan.Before.Written, steps, undo);
+        return new Operation(description, repository.Config.Settings, head, HeadAfter(repository, head, steps), plan.Before.Checksum, plan.Before.Written, steps, undo);
     }
 
-    /// <summary>Whether HEAD is where the operation found it, or where one of its steps put it.</summary>
-    public bool Explains(Head now) =>
-        (now.Branch == Head.Branch || Steps.Any(step => now.Branch is null ? step.Kind == StepKind.DetachHead : step.Kind == StepKind.AttachHead && step.Name == now.Branch))
-        && (now.Commit == Head.Commit
-            || now.Branch != Head.Branch && now.Branch is not null
-            || Steps.Any(step => step.Kind is StepKind.SetRef or StepKind.DetachHead && step.Value == now.Commit.ToString()));
+    /// <summary>Whether HEAD is where the operation found it or would leave it, and going on would still end at the planned commit.</summary>
+    public bool ExplainsRefs(IRepository repository, Direction direction) =>
+        repository.ReadHead() is var now && (now == Head || now == NextHead)
+        && HeadAfter(repository, now, direction == Direction.Forward ? Steps : Undo) == (direction == Direction.Forward ? NextHead : Head);
+
+    private static Head HeadAfter(IRepository repository, Head head, IReadOnlyList<CommitStep> steps)
+    {
+        Dictionary<string, string> moved = [];
+        string? branch = head.Branch;
+        foreach (var step in steps)
+        {
+            branch = step.Kind == StepKind.AttachHead ? step.Name : step.Kind == StepKind.DetachHead ? null : branch;
+            if (step.Kind is StepKind.SetRef or StepKind.DeleteRef or StepKind.DetachHead)
+            {
+                moved[step.Kind == StepKind.DetachHead || step.Name == RefNames.Head ? branch ?? RefNames.Head : step.Name] = step.Value;
+            }
+        }
+
+        return new Head(branch, !moved.TryGetValue(branch ?? RefNames.Head, out string? id) ? repository.ReadRef(branch ?? RefNames.Head) : id == "" ? default : ObjectId.Parse(id));
+    }
 
     private static CommitStep? Inverse(IRepository repository, Head head, CommitStep step) => step.Kind switch
     {

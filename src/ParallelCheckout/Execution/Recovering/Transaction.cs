@@ -62,15 +62,15 @@ internal sealed class Transaction : IDisposable
     public static Operation ReadOperation(IRepository repository) => Read(repository, reader => reader.ReadOperation());
 
     /// <summary>Refuses when the index or HEAD is no longer what the journal was written for.</summary>
-    public static (Operation Operation, Plan Plan) ReadJournal(IRepository repository, GitIndex index) => Read(repository, reader =>
+    public static (Operation Operation, Plan Plan) ReadJournal(IRepository repository, GitIndex index, Direction direction) => Read(repository, reader =>
     {
         using var folder = WorkTrees.Open(StateFolder(repository));
         var operation = reader.ReadOperation() with { Recorded = folder.Stat(GitPath.From(Journal)).Stat.Modified };
         bool sameIndex = index.Checksum == operation.IndexChecksum && (index.Checksum != repository.Format.Zero || index.Written == operation.IndexWritten);
-        return sameIndex && operation.Explains(repository.ReadHead())
+        return sameIndex && operation.ExplainsRefs(repository, direction)
             ? (operation, reader.ReadPlan(index))
             : throw CheckoutException.Refused(
-                $"{(sameIndex ? "HEAD" : "the index")} has changed since '{operation.Description}' was interrupted, so it can be neither finished nor undone.\n"
+                $"{(sameIndex ? "the branch or HEAD" : "the index")} has changed since '{operation.Description}' was interrupted, so it cannot be {(direction == Direction.Forward ? "finished" : "undone")}.\n"
                 + "'pcheckout abort --quit' forgets it and leaves the files as they are.");
     });
 
