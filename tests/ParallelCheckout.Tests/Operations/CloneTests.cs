@@ -24,7 +24,7 @@ public sealed class CloneTests(Origin origin) : IClassFixture<Origin>, IDisposab
         twins.Subject.PCheckout(command).AssertSuccess();
 
         twins.At("repo").AssertSame();
-        Assert.Equal(twins.Reference.At("repo").GitText("config", "--local", "-l"), twins.Subject.At("repo").GitText("config", "--local", "-l"));
+        Assert.Equal(Origin.Settings(twins.Reference.At("repo")), Origin.Settings(twins.Subject.At("repo")));
     }
 
     [Fact]

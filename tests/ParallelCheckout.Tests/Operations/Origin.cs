@@ -20,6 +20,9 @@ public sealed class Origin : IDisposable
         ["DOTNET_ROOT"] = Path.GetFullPath("../../..", System.Runtime.InteropServices.RuntimeEnvironment.GetRuntimeDirectory()),
     };
 
+    /// <summary>Sorted, since the order in which a clone writes them varies with git's version.</summary>
+    internal static IEnumerable<string> Settings(TestRepo repo) => repo.GitText("config", "--local", "-l").Split('\n').Order(StringComparer.Ordinal);
+
     internal TwinRepos Clones(params string[] options) =>
         new TwinRepos(TestRepo.Empty(), TestRepo.Empty()).Both(repo => repo.Setup(["clone", "-q", .. options, Url, "."]));
 }

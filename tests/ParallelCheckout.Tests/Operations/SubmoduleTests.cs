@@ -15,7 +15,7 @@ public sealed class SubmoduleTests(Superproject project) : IClassFixture<Superpr
         foreach (string path in new[] { ".", "ext/lib", "ext/lib/in" })
         {
             twins.At(path).AssertSame();
-            Assert.Equal(twins.Reference.At(path).GitText("config", "--local", "-l").Split('\n').Order(), twins.Subject.At(path).GitText("config", "--local", "-l").Split('\n').Order());
+            Assert.Equal(Origin.Settings(twins.Reference.At(path)), Origin.Settings(twins.Subject.At(path)));
         }
     }
 
