@@ -24,7 +24,7 @@ internal sealed class Contenders(string pcheckout, Drive drive)
     public static void CheckOutWithLibGit2(string commit)
     {
         using var repository = new LibGit2Sharp.Repository(Environment.CurrentDirectory);
-        var options = new CheckoutOptions { CheckoutModifiers = repository.Info.IsHeadUnborn ? CheckoutModifiers.Force : CheckoutModifiers.None };
+        var options = new LibGit2Sharp.CheckoutOptions { CheckoutModifiers = repository.Info.IsHeadUnborn ? CheckoutModifiers.Force : CheckoutModifiers.None };
         Commands.Checkout(repository, repository.Lookup<Commit>(commit), options);
     }
 

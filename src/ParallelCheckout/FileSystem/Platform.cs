@@ -1,5 +1,4 @@
 using System.Runtime.CompilerServices;
-using ParallelCheckout.FileSystem.Unix;
 using ParallelCheckout.FileSystem.Windows;
 
 // With it ReadyToRun compiles the native calls ahead of time; without it each needs a stub built at start-up.
@@ -7,22 +6,8 @@ using ParallelCheckout.FileSystem.Windows;
 
 namespace ParallelCheckout.FileSystem;
 
-internal static unsafe class Platform
+internal static class Platform
 {
-    /// <summary>Asks for a range of a mapped file to be read ahead. It is a hint, so it cannot fail.</summary>
-    public static void Prefetch(nint address, long length)
-    {
-        if (OperatingSystem.IsWindows())
-        {
-            nint* range = stackalloc nint[] { address, (nint)length };
-            _ = Kernel32.PrefetchVirtualMemory(Kernel32.CurrentProcess, 1, range, 0);
-            return;
-        }
-
-        nint start = address & -(nint)Environment.SystemPageSize;
-        _ = Libc.madvise(start, (nint)length + (address - start), Libc.MADV_WILLNEED);
-    }
-
     /// <summary>Sets Windows' hidden attribute. Elsewhere the leading dot does that job.</summary>
     public static void Hide(string path)
     {

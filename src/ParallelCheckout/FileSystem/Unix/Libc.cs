@@ -7,7 +7,6 @@ namespace ParallelCheckout.FileSystem.Unix;
 internal static unsafe partial class Libc
 {
     public const string Library = "libc";
-    public const int MADV_WILLNEED = 3;
     public const int Interrupted = -(int)Errno.EINTR;
 
     /// <summary>The result of the call just made, or its error number negated.</summary>
@@ -50,7 +49,4 @@ internal static unsafe partial class Libc
 
     [LibraryImport(Library)]
     public static partial int statfs(byte* path, byte* buffer);
-
-    [LibraryImport(Library)]
-    public static partial int madvise(nint address, nint length, int advice);
 }

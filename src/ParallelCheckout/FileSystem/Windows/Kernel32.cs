@@ -4,7 +4,7 @@ namespace ParallelCheckout.FileSystem.Windows;
 
 internal static unsafe partial class Kernel32
 {
-    public const nint CurrentProcess = -1, InvalidHandle = -1;
+    public const nint InvalidHandle = -1;
     public const uint OPEN_EXISTING = 3, FILE_FLAG_BACKUP_SEMANTICS = 0x02000000;
     public const uint SYMBOLIC_LINK_FLAG_DIRECTORY = 1, SYMBOLIC_LINK_FLAG_ALLOW_UNPRIVILEGED_CREATE = 2;
 
@@ -32,9 +32,6 @@ internal static unsafe partial class Kernel32
 
     [LibraryImport(Library)]
     public static partial int GetFileInformationByHandle(nint handle, uint* information);
-
-    [LibraryImport(Library)]
-    public static partial int PrefetchVirtualMemory(nint process, nuint count, nint* ranges, uint flags);
 
     [LibraryImport(Library, StringMarshalling = StringMarshalling.Utf16)]
     public static partial int GetVolumePathNameW(string path, char* volume, int length);
