@@ -1,0 +1,84 @@
+using System.Text.RegularExpressions;
+using ParallelCheckout.Tests.Manual;
+using ParallelCheckout.Tests.Packaging;
+
+namespace ParallelCheckout.Tests;
+
+/// <summary>The README and docs/ are true where a machine can tell: their commands run, and what they point to exists.</summary>
+public sealed partial class ManualTests(ExampleProject project) : IClassFixture<ExampleProject>
+{
+    private const string FromSource = "dotnet run --project src/ParallelCheckout.Cli -c Release -- ";
+    private const string SkipAux = "git config pcheckout.nameRules windows; pcheckout switch awkward";
+
+    /// <summary>How the commands that are too slow to run here begin, and what answers for each.</summary>
+    private static readonly Dictionary<string, string> NotRunHere = new()
+    {
+        ["dotnet pack src/ParallelCheckout.Cli -c Release -o "] = nameof(ToolPackageTests),
+        ["dotnet tool install -g pcheckout --source "] = nameof(ToolPackageTests),
+        ["installer/build.sh "] = nameof(InstallerTests),
+        ["dotnet pack src/ParallelCheckout -c Release -o "] = ".ci/run",
+        ["dotnet test"] = ".ci/run",
+        ["dotnet run --project tests/ParallelCheckout.Tests -- "] = ".github/workflows/windows.yml, as these tests need Windows",
+    };
+
+    /// <summary>The state that the prose before a block takes for granted, by the block's first line.</summary>
+    private static readonly Dictionary<string, string> Situations = new()
+    {
+        ["pcheckout doctor --fix"] = $"git commit --allow-empty -m More; {SkipAux}; git merge --no-commit main; git update-index --force-remove conf/aux.ini",
+        ["git update-index --force-remove conf/aux.ini"] = SkipAux,
+        ["git config core.symlinks true"] = "git config core.symlinks false; rm latest; pcheckout restore latest",
+    };
+
+    public static TheoryData<string, string> Examples =>
+        [.. Page.All.SelectMany(page => page.Blocks.Where(IsShell).Select(block => (page.Name, Script: Runnable(block)))).Where(example => example.Script != "")];
+
+    private static IEnumerable<string> ShellLines => Page.All.SelectMany(page => page.Blocks).Where(IsShell).SelectMany(block => block.Lines);
+
+    [Theory]
+    [MemberData(nameof(Examples))]
+    public void Each_example_runs(string page, string script)
+    {
+        Needs.Unix();
+
+        var result = project.Run([Situations.GetValueOrDefault(script.Split('\n')[0], ""), script]);
+
+        Assert.True(result.ExitCode == 0, $"An example in {page} fails.\n{result}");
+    }
+
+    [Fact]
+    public void A_block_fails_with_any_of_its_commands()
+    {
+        Needs.Unix();
+
+        project.Run(["pcheckout switch nowhere", "pcheckout switch topic"]).AssertExit(128, "nowhere");
+    }
+
+    [Fact]
+    public void Every_command_is_run_here_or_accounted_for()
+    {
+        Assert.DoesNotContain(ShellLines, line => !IsOurs(line) && !NotRunHere.Keys.Any(start => line.StartsWith(start, StringComparison.Ordinal)));
+        Assert.DoesNotContain(Page.All.SelectMany(page => page.Blocks).Where(block => block.Language is "" or "bash" or "shell" or "console").SelectMany(block => block.Lines), IsOurs);
+        Assert.All(NotRunHere.Keys.Concat(Situations.Keys), start => Assert.Contains(ShellLines, line => line.StartsWith(start, StringComparison.Ordinal)));
+    }
+
+    [Fact]
+    public void Every_test_class_that_a_page_names_exists()
+    {
+        var classes = typeof(ManualTests).Assembly.GetTypes().Select(type => type.Name);
+
+        Assert.Empty(Page.All.SelectMany(page => TestClass().Matches(File.ReadAllText(page.FullPath))).Select(match => match.Value).Except(classes));
+    }
+
+    private static bool IsShell(Page.Block block) => block.Language == "sh";
+
+    private static bool IsOurs(string line) => line.StartsWith(FromSource, StringComparison.Ordinal) || OurCommand().IsMatch(line);
+
+    private static string Runnable(Page.Block block) =>
+        string.Join('\n', block.Lines.Where(IsOurs)).Replace(FromSource, "pcheckout ", StringComparison.Ordinal);
+
+    [GeneratedRegex(@"^(\w+=\S+ )*(pcheckout|git) ")]
+    private static partial Regex OurCommand();
+
+    [GeneratedRegex(@"\b[A-Z]\w+Tests\b")]
+    private static partial Regex TestClass();
+}
