@@ -25,7 +25,7 @@ public sealed partial class ManualTests(ExampleProject project) : IClassFixture<
     private static readonly Dictionary<string, string> Situations = new()
     {
         ["pcheckout doctor --fix"] = $"git commit --allow-empty -m More; {SkipAux}; git merge --no-commit main; git update-index --force-remove conf/aux.ini",
-        ["git update-index --force-remove conf/aux.ini"] = SkipAux,
+        ["git rm --cached --sparse conf/aux.ini"] = SkipAux,
         ["git config core.symlinks true"] = "git config core.symlinks false; rm latest; pcheckout restore latest",
     };
 

@@ -8,6 +8,9 @@ internal enum SkipState
     /// <summary>On disk by <c>--invalid-names=write</c>, and marked all the same, as git cannot see it.</summary>
     Written,
 
+    /// <summary>Left out by a sparse checkout, and so no skip to report. It is listed for the guard, as git drops it all the same.</summary>
+    Outside,
+
     /// <summary>The user let a commit delete it.</summary>
     Released,
 }

@@ -70,6 +70,48 @@ public sealed class CommitGuardTests : IDisposable
         Assert.Equal("kept", repo.GitText("show", "HEAD:git~1"));
     }
 
+    [Theory]
+    [InlineData("sparse-checkout set near", "checkout --strict main")]
+    [InlineData("checkout main", "sparse-checkout set near")]
+    public void A_name_outside_a_sparse_checkout_is_guarded_too(string first, string second)
+    {
+        repo.PCheckout(first.Split(' ')).AssertSuccess();
+        Assert.Empty(repo.PCheckout([.. second.Split(' '), "--json"]).AssertSuccess().Reasons());
+        Assert.Equal("", repo.PCheckout("reset", "--hard", "-q").AssertSuccess().Error);
+
+        Git("merge --no-edit side").AssertExit(1, "aux.c", "pcheckout doctor --fix");
+        repo.PCheckout("doctor", "--fix").AssertSuccess();
+        Git("commit --no-edit").AssertSuccess();
+
+        Assert.Equal("kept", repo.GitText("show", $"HEAD:{Skipped}"));
+        repo.AssertSkips(Skipped);
+    }
+
+    [Theory]
+    [InlineData("disable")]
+    [InlineData("set near")]
+    public void Doctor_sees_that_a_lost_list_leaves_the_hook_idle(string sparse)
+    {
+        repo.PCheckout("checkout", "main").AssertSuccess();
+        repo.PCheckout(["sparse-checkout", .. sparse.Split(' ')]).AssertSuccess();
+
+        Assert.Contains("problem commit-guard", repo.Delete(".git/pcheckout/skipped").PCheckout("doctor").AssertExit(1).Output, StringComparison.Ordinal);
+        repo.PCheckout("doctor", "--fix").AssertSuccess();
+
+        Git("merge --no-edit side").AssertExit(1, "aux.c");
+    }
+
+    [Fact]
+    public void The_repair_removes_a_guard_whose_work_tree_has_gone()
+    {
+        repo.Commit("plain", ("a", "")).PCheckout("checkout", "plain").AssertSuccess();
+        repo.PCheckout("worktree", "add", "../linked", "side").AssertExit(0, "hook");
+
+        repo.Setup("worktree", "remove", "../linked").PCheckout("doctor", "--fix").AssertSuccess();
+
+        Assert.False(repo.Exists(HookFile) || repo.Exists(".git/pcheckout/guard"));
+    }
+
     [Fact]
     public void A_rebase_fails_and_loses_nothing()
     {
@@ -125,7 +167,8 @@ public sealed class CommitGuardTests : IDisposable
     {
         string config = repo.GitText("config", "--list");
         repo.PCheckout("checkout", "main").AssertSuccess();
-        repo.Write("a", "edited").Setup("commit", "-qam", "An ordinary commit").Setup("update-index", "--force-remove", Skipped);
+        repo.Write("a", "edited").Setup("commit", "-qam", "An ordinary commit");
+        Git($"rm --cached --sparse {Skipped}").AssertSuccess();
 
         RunResult.Of("git", repo.Root, ["commit", "-m", "Delete"], environment: new Dictionary<string, string?> { [CommitGuard.ReleaseVariable] = "1" }).AssertSuccess();
         Assert.Empty(Audit(SkipAudit.Inspect).DroppedFromHead);

@@ -72,6 +72,36 @@ public sealed class NtfsCollisionTests(NtfsVolume ntfs)
         repo.AssertSkips();
     }
 
+    [Theory]
+    [InlineData("--no-skip-worktree")]
+    [InlineData("--skip-worktree")]
+    public void Doctor_takes_over_a_loser_that_git_checked_out_or_the_user_marked(string mark)
+    {
+        var repo = ntfs.NewFolder().Init().Commit("both", Upper, Lower).Commit("upper", Upper).Checkout("both").Setup("update-index", mark, "FILE").Write("file", "my edit");
+
+        Assert.Matches("problem collisions: .*\n *FILE: .*'file'", repo.PCheckout("doctor").AssertExit(1).Output);
+        repo.PCheckout("doctor", "--fix").AssertSuccess();
+        Assert.Equal(("my edit", " M file"), (repo.Read("file"), repo.GitText("status", "--porcelain")));
+
+        repo.PCheckout("switch", "-f", "upper").AssertSuccess();
+        Assert.Equal("upper", repo.Read("FILE"));
+        repo.AssertSkips();
+    }
+
+    [Fact]
+    public void Doctor_writes_a_loser_whose_winner_git_took_away()
+    {
+        var repo = ntfs.NewFolder().Init().Commit("both", Upper, Lower).Commit("upper", Upper);
+        repo.PCheckout("checkout", "both").AssertSuccess();
+        repo.Delete("file").PCheckout("doctor").AssertSuccess();
+
+        Assert.Matches("problem skips-ended: .*\n *FILE\n", repo.Setup("switch", "upper").PCheckout("doctor").AssertExit(1).Output);
+        repo.PCheckout("doctor", "--fix").AssertSuccess();
+
+        Assert.Equal("upper", repo.Read("FILE"));
+        repo.AssertSkips();
+    }
+
     [Fact]
     public void Files_and_folders_change_their_case_and_replace_each_other()
     {

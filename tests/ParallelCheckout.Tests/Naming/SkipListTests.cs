@@ -11,6 +11,7 @@ public sealed class SkipListTests : IDisposable
         + "absent\tcase-collision\tLib/Util.h\tlib/util.h\n"
         + "written\treserved-name\taux.c\t\n"
         + "absent\tnot-unicode\t\"a\\t\\351\"\t\n"
+        + "outside\tfinal-dot-or-space\tfar/dot.\t\n"
         + "released\tforbidden-character\t10:30 .txt\t\n";
 
     private readonly TestRepo folder = TestRepo.Empty();
@@ -25,6 +26,7 @@ public sealed class SkipListTests : IDisposable
             new(GitPath.From("Lib/Util.h"), NameFault.CaseCollision, GitPath.From("lib/util.h")),
             new(GitPath.From("aux.c"), NameFault.ReservedName, State: SkipState.Written),
             new(new GitPath([(byte)'a', 9, 0xE9]), NameFault.NotUnicode),
+            new(GitPath.From("far/dot."), NameFault.FinalDotOrSpace, State: SkipState.Outside),
             new(GitPath.From("10:30 .txt"), NameFault.ForbiddenCharacter, State: SkipState.Released),
         ];
 

@@ -78,7 +78,7 @@ internal sealed class Ledger
         var skips = Sorted(Current.Values);
         SkipMessages.RefuseEditedLosers(Sorted(editedLosers));
         SkipMessages.RefuseForbidden(skips.FindAll(Settings.Forbids), Settings);
-        var unguarded = skips.FindAll(skip => skip.Fault.IsInvalidName() && !Previous.Contains(skip.Path));
+        var unguarded = skips.FindAll(skip => skip.Fault.IsInvalidName() && skip.State != SkipState.Outside && IsNew(skip));
         if (Settings.Invalid == InvalidNames.Unset && unguarded.Count > 0 && NeedsGuard && GuardPlace == CommitGuard.Place.None)
         {
             SkipMessages.RefuseUnguarded(unguarded);
@@ -151,9 +151,11 @@ internal sealed class Ledger
     {
         if (Current.Count > 0)
         {
-            var skips = Sorted(Current.Values);
+            var all = Sorted(Current.Values);
+            var skips = all.FindAll(skip => skip.State != SkipState.Outside);
             report.Skipped = [.. skips.ConvertAll(skip => skip.ForReport()), .. report.Skipped];
-            messages.Warn(skips.FindAll(skip => skip.Fault != Previous.Get(skip.Path)?.Fault || IsAskedFor(plan, skip.Path)), hasIndex: repository is not null);
+            messages.Outside = all.Find(skip => skip.State == SkipState.Outside);
+            messages.Warn(skips.FindAll(skip => IsNew(skip) || IsAskedFor(plan, skip.Path)), hasIndex: repository is not null);
         }
 
         if (Settings.Rules.WindowsNames && repository is not null)
@@ -174,6 +176,8 @@ internal sealed class Ledger
         sorted.Sort((a, b) => a.Path.CompareTo(b.Path));
         return sorted;
     }
+
+    private bool IsNew(Skip skip) => Previous.Get(skip.Path) is not { State: not SkipState.Outside } known || known.Fault != skip.Fault;
 
     private bool IsInHead(GitPath path)
     {

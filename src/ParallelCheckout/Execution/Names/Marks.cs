@@ -29,7 +29,8 @@ internal sealed class Marks(Planner planner, Ledger ledger, Visibility visibilit
         foreach (var skip in ledger.Previous.Values)
         {
             int old = GitIndex.Find(before, skip.Path);
-            if (old < 0 || !(before[old].IsSkipped || skip.State == SkipState.Written || (skip.Fault.IsCollision() && volume.IsSameFile(skip.Path, skip.Holder))))
+            if (old < 0 || (skip.State == SkipState.Outside && !visibility.Includes(skip.Path))
+                || !(before[old].IsSkipped || skip.State == SkipState.Written || (skip.Fault.IsCollision() && volume.IsSameFile(skip.Path, skip.Holder))))
             {
                 continue;
             }
@@ -45,6 +46,18 @@ internal sealed class Marks(Planner planner, Ledger ledger, Visibility visibilit
             if (rules.WindowsNames && visibility.Includes(skip.Path))
             {
                 ledger.Current.Set(skip.Path, skip);
+            }
+        }
+    }
+
+    /// <summary>Once the plan is settled: lists the invalid names that the sparse rules keep out of it.</summary>
+    public void ListOutside()
+    {
+        foreach (ref readonly var entry in after.AsSpan())
+        {
+            if (entry.IsSkipped && WindowsNames.Fault(entry.Path) is not NameFault.None and var fault && !visibility.Includes(entry.Path))
+            {
+                ledger.Current.GetOrAdd(entry.Path, new Skip(entry.Path, fault, State: SkipState.Outside));
             }
         }
     }

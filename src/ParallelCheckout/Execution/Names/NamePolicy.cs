@@ -112,7 +112,13 @@ internal sealed class NamePolicy(Workspace workspace, Volume volume, Ledger ledg
             review.Run();
             if (ReferenceEquals(plan, marks.Plan))
             {
-                ledger.Close(plan, review.EditedLosers());
+                var edited = review.EditedLosers();
+                if (settings.Rules.WindowsNames)
+                {
+                    marks.ListOutside();
+                }
+
+                ledger.Close(plan, edited);
                 return (plan, site);
             }
         }

@@ -20,8 +20,18 @@ internal sealed class SkipAudit
         var ledger = Ledger.OfWorkTree(workspace);
         Rules = ledger.Settings.Rules;
         ledger.CarryOver(index.Entries);
-        Skipped = [.. ledger.Current.Values.OrderBy(skip => skip.Path)];
+        Skipped = [.. ledger.Current.Values.Where(skip => skip.State != SkipState.Outside).OrderBy(skip => skip.Path)];
+        var sparse = SparseRules.Load(repository, workspace.Invocation.Feedback);
+        if (ledger.Settings.HasAliases || Rules.IgnoresCase)
+        {
+            using var volume = new Volume(workspace.WorkTree, ledger.Settings);
+            FindUnlistedLosers(index.Entries, ledger, volume, sparse);
+            Freed.AddRange(Skipped.Where(skip => skip.Fault.IsCollision() && IsGone(skip.Holder)).Select(skip => skip.Path));
 
+            bool IsGone(GitPath winner) => index.Find(winner) < 0 && !SharedNames.HasFilesInside(index.Entries, winner) && !volume.Has(winner);
+        }
+
+        bool isListShort = false;
         using var reader = workspace.Objects.NewReader();
         var head = repository.ReadHead().Commit;
         var listed = ledger.Previous.Values.Where(skip => skip.Fault.IsInvalidName()).ToDictionary(skip => skip.Path);
@@ -41,13 +51,18 @@ internal sealed class SkipAudit
             }
             else if (!isListed && index.Entries[at].IsSkipped)
             {
-                // Marked by hand, or the list was lost: an edit that changes nothing makes the mark ours.
-                repairs[file.Path] = index.Entries[at].Item();
+                // Marked by hand or by git, or the list was lost. An edit that changes nothing makes the mark ours.
+                isListShort = true;
+                if (sparse?.Includes(file.Path) != false)
+                {
+                    repairs[file.Path] = index.Entries[at].Item();
+                }
             }
         }
 
         FindDroppedFromHead(repository, reader, head, [.. listed.Values.Where(skip => skip.State != SkipState.Released && index.Find(skip.Path) < 0).Select(skip => skip.Path).Order()]);
-        IsGuardMissing = (DroppedFromIndex.Count > 0 || Skipped.Exists(skip => skip.Fault.IsInvalidName())) && !CommitGuard.IsInstalled(repository);
+        IsGuardMissing = isListShort
+            || ((DroppedFromIndex.Count > 0 || ledger.Current.Values.Any(skip => skip.Fault.IsInvalidName())) && !CommitGuard.IsInstalled(repository));
     }
 
     /// <summary>The rules that commands follow on this volume.</summary>
@@ -61,6 +76,13 @@ internal sealed class SkipAudit
     /// <summary>Skipped paths that a commit made here has deleted, without the guard's leave.</summary>
     public List<(GitPath Path, ObjectId Commit)> DroppedFromHead { get; } = [];
 
+    /// <summary>Losers of a collision that no pcheckout has marked, as after a checkout by git.</summary>
+    public List<Skip> UnlistedLosers { get; } = [];
+
+    /// <summary>Losers whose winner git has taken away, so that the name is free and no file has it.</summary>
+    public List<GitPath> Freed { get; } = [];
+
+    /// <summary>True too when the hook is there but the list, by which it goes, lacks a path.</summary>
     public bool IsGuardMissing { get; }
 
     public static SkipAudit Inspect(Workspace workspace) => new(workspace, workspace.ReadIndex());
@@ -78,7 +100,32 @@ internal sealed class SkipAudit
         }
 
         var edits = new SkipAudit(workspace, checkout.Index).repairs.Select(repair => new PathEdit(repair.Key, repair.Value));
-        return checkout.Run(new Merge([.. edits], LocalChanges.Protect), []);
+        var report = checkout.Run(new Merge([.. edits], LocalChanges.Protect), []);
+
+        // The last list may have gone with a linked worktree.
+        CommitGuard.RemoveIfUnneeded(workspace.Repository);
+        return report;
+    }
+
+    private void FindUnlistedLosers(IndexEntry[] entries, Ledger ledger, Volume volume, SparseRules? sparse)
+    {
+        IndexEntry[] unmarked = [.. entries];
+        foreach (ref var entry in unmarked.AsSpan())
+        {
+            if (entry.IsSkipped && !ledger.Current.Contains(entry.Path) && sparse?.Includes(entry.Path) != false)
+            {
+                entry.Marks &= ~EntryMarks.SkipWorktree;
+            }
+        }
+
+        foreach (var collision in Collisions.Find(unmarked, Array.ConvertAll(entries, entry => entry.Path), volume.IgnoresCaseIn).OrderBy(collision => collision.Loser))
+        {
+            if (Rules.IgnoresCase && collision.Entry is { } loser && volume.IsSameFile(collision.Loser, collision.Winner))
+            {
+                UnlistedLosers.Add(new Skip(collision.Loser, NameFault.CaseCollision, collision.Winner));
+                repairs[collision.Loser] = entries[loser].Item();
+            }
+        }
     }
 
     /// <summary>Only the reflog tells a commit that git made here from one that deleted the path elsewhere, on purpose.</summary>

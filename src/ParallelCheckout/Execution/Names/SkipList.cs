@@ -87,6 +87,7 @@ internal static class SkipList
     {
         SkipState.Absent => "absent",
         SkipState.Written => "written",
+        SkipState.Outside => "outside",
         _ => "released",
     };
 

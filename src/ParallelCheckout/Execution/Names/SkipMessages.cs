@@ -9,6 +9,9 @@ internal sealed class SkipMessages(Feedback feedback)
     /// <summary>Where the guard has just been put, if it was needed.</summary>
     public CommitGuard.Place? Guard { get; set; }
 
+    /// <summary>An invalid name outside the sparse checkout, to explain a guard that no skipped path would.</summary>
+    public Skip? Outside { get; set; }
+
     public static void RefuseEditedLosers(List<Skip> losers) => Refuse(
         "these files must make way for a name that collides with theirs, and have local changes", losers, "Commit or stash the changes first.");
 
@@ -38,6 +41,11 @@ internal sealed class SkipMessages(Feedback feedback)
 
         if (Guard is { } place)
         {
+            if (Outside is { } outside)
+            {
+                lines.Add($"'{outside.Path}', outside the sparse checkout, is an invalid name: {outside.Reason}.");
+            }
+
             lines.Add("Git drops an invalid name whenever it rebuilds the index. " + (place == CommitGuard.Place.None
                 ? "No hook could be installed against that, so run 'pcheckout doctor' before you push."
                 : "A prepare-commit-msg hook now refuses a commit that would delete one."));

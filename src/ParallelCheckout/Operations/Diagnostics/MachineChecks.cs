@@ -19,7 +19,7 @@ internal static class MachineChecks
             OfStorage(facts.Storage),
             facts.Git is { } git
                 ? new("git", Health.Ok, git)
-                : new("git", Health.Note, "not on PATH, so SSH, credential helpers and partial clones are out of reach", "Install git."),
+                : new("git", Health.Note, "not on PATH, so credential helpers, partial clones and reftables are out of reach", "Install git."),
         ];
         if (facts.Trial is { } trial)
         {

@@ -66,7 +66,7 @@ internal sealed class RepositoryChecks(Workspace workspace, MachineFacts machine
     private void CheckSkips(SkipAudit found)
     {
         var now = found;
-        if (treatment == Treatment.Fix && (found.Rules.WindowsNames || found.Skipped.Count + found.DroppedFromIndex.Count + found.DroppedFromHead.Count > 0))
+        if (treatment == Treatment.Fix && (found.Rules.WindowsNames || found.Skipped.Count + found.DroppedFromIndex.Count + found.DroppedFromHead.Count + found.UnlistedLosers.Count > 0))
         {
             SkipAudit.Repair(workspace);
             now = SkipAudit.Inspect(workspace);
@@ -78,6 +78,10 @@ internal sealed class RepositoryChecks(Workspace workspace, MachineFacts machine
         Add(
             Fixable("dropped-from-head", "a commit made here has deleted these skipped paths, and only a new commit can bring them back", $"{FixAdvice} to stage them, then commit.", now.DroppedFromHead.Count == 0),
             found.DroppedFromHead.ConvertAll(dropped => new PathNote(dropped.Path, $"deleted by {dropped.Commit}")));
+        Add(
+            Fixable("collisions", "these paths have no file of their own, and git can show them as modified for ever", $"{FixAdvice} to skip them.", now.UnlistedLosers.Count == 0),
+            found.UnlistedLosers.ConvertAll(skip => new PathNote(skip.Path, skip.Reason)));
+        Add(Fixable("skips-ended", "these paths are still skipped, although the winner of their collision has gone", $"{FixAdvice} to write them.", isGone: false), now.Freed);
         if (found.IsGuardMissing || now.IsGuardMissing)
         {
             string cure = treatment == Treatment.Fix ? "Free the prepare-commit-msg hook or update git, then run this again." : $"{FixAdvice} to install it.";
@@ -89,7 +93,7 @@ internal sealed class RepositoryChecks(Workspace workspace, MachineFacts machine
         string collisions = now.Skipped.Exists(skip => skip.Fault.IsCollision()) ? " Until then, use pcheckout when the loser of a collision changes: git refuses to update it." : "";
         Add(
             new("skipped", Health.Note, "these paths are in the index, marked skip-worktree", $"Rename them on a system that can hold them.{collisions}"),
-            now.Skipped.ConvertAll(skip => new PathNote(skip.Path, skip.Reason)));
+            now.Skipped.ExceptBy(now.Freed, skip => skip.Path).Select(skip => new PathNote(skip.Path, skip.Reason)).ToList());
     }
 
     private bool HasBackslashTarget(IndexEntry entry)
