@@ -4,7 +4,7 @@ public class EncodingTests
 {
     private static readonly (string Name, string Text)[] Samples =
     [
-        ("UTF-16LE", "é😀"), ("utf16be", "é😀"), ("UTF-16LE-BOM", "é😀"), ("UTF-32LE", "é😀"), ("UTF-32BE", "é😀"), ("UTF-8", "é"), ("utf8", "é"),
+        ("UTF-16LE", "é😀"), ("utf-16be", "é😀"), ("UTF-16LE-BOM", "é😀"), ("UTF-32LE", "é😀"), ("UTF-32BE", "é😀"), ("UTF-8", "é"), ("utf8", "é"),
         ("CP1252", "é€"), ("windows-1251", "да"), ("cp437", "é░"), ("CP932", "日本"), ("SHIFT-JIS", "日本"), ("GBK", "中文"), ("CP949", "한"), ("ISO-8859-1", "é"),
         ("latin-1", "é"), ("ISO-8859-15", "€"), ("KOI8-R", "да"), ("EUC-JP", "日本"),
     ];
