@@ -213,6 +213,7 @@ public sealed class LfsTests : IDisposable
     }
 
     [Fact]
+    [Trait("Size", "Huge")]
     public void A_file_of_over_4_GiB_is_written_whole_in_bounded_memory()
     {
         Assert.SkipUnless(Environment.GetEnvironmentVariable("PCHECKOUT_HUGE_TESTS") == "1", "Writes 4 GiB; set PCHECKOUT_HUGE_TESTS=1.");

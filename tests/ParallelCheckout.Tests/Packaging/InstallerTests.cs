@@ -21,7 +21,9 @@ public sealed class InstallerTests(Wine wine)
         var variables = new Dictionary<string, string?> { ["PCHECKOUT_WIN_BUILD"] = wine.Build, ["PCHECKOUT_DOWNLOAD_URL"] = "https://example.invalid/v1" };
         RunResult.Of(Script("build.sh"), work.Root, ["."], environment: variables).AssertSuccess();
         RunResult.Of(Script("msi.sh"), work.Root, ["older", "0.0.0", "older.msi"]).AssertSuccess();
-        RunResult.Of(Script("msi.sh"), work.Root, ["newer", "255.0.0", "newer.msi"]).AssertSuccess();
+
+        // Wine compares versions as signed numbers, so from 128 on they count as older.
+        RunResult.Of(Script("msi.sh"), work.Root, ["newer", "127.0.0", "newer.msi"]).AssertSuccess();
         string msi = Path.GetFileName(Directory.GetFiles(work.Root, "pcheckout-*-x64.msi").Single());
         AssertReleaseFilesAgree(work, msi);
 
