@@ -1,6 +1,7 @@
 using System.ComponentModel;
 using System.Diagnostics;
 using System.Text;
+using ParallelCheckout.FileSystem;
 
 namespace ParallelCheckout.Repository;
 
@@ -44,6 +45,7 @@ internal static class ChildProcess
     {
         try
         {
+            Platform.PrepareForChildren();
             return Process.Start(start)!;
         }
         catch (Win32Exception e)

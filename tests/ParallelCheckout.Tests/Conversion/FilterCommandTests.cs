@@ -74,6 +74,17 @@ public class FilterCommandTests
         twins.Run("checkout", "-f", "main").AssertExit(0, "the filter 'test' could not smudge 'a.f'", "not required");
     }
 
+    [Fact]
+    public void A_broken_pipe_ends_a_program_inside_a_filter_as_under_git()
+    {
+        Needs.Unix();
+        using var twins = TwinRepos.Create(repo => repo.Commit("main", Rules, ("a.f", "a")).Config("filter.test.smudge", "exec 3>&1; (yes; echo $? >&3) | true"));
+
+        twins.Run("checkout", "-f", "main").AssertSuccess();
+
+        Assert.Equal("141\n", twins.Subject.Read("a.f"));
+    }
+
     [Theory]
     [InlineData("echo partial; echo no key >&2; exit 3", "(exit code 3), saying \"no key\"")]
     [InlineData("yes flood | head -c 3000000 >&2; exit 1", "saying \"flood\"")]

@@ -50,7 +50,20 @@ internal static unsafe partial class UnixHost
         return TimeSpan.FromSeconds(localtime_r(&unixSeconds, fields) is null ? 0 : fields[5]);
     }
 
+    /// <summary>
+    /// .NET ignores SIGPIPE, and children inherit that: a pipeline in a hook or filter would complain or never end.
+    /// A handler that does nothing has the same effect here, and is not inherited.
+    /// </summary>
+    public static void LetChildrenDieOfBrokenPipes()
+    {
+        const int SIGPIPE = 13;
+        _ = signal(SIGPIPE, NativeLibrary.GetExport(NativeLibrary.GetMainProgramHandle(), "getpid"));
+    }
+
     private static string? Text(byte* text) => Marshal.PtrToStringUTF8((nint)text);
+
+    [LibraryImport(Libc.Library)]
+    private static partial nint signal(int number, nint handler);
 
     [LibraryImport(Libc.Library)]
     private static partial byte* realpath(byte* path, byte* resolved);
