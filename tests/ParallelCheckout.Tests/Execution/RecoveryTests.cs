@@ -138,6 +138,22 @@ public sealed class RecoveryTests(SwitchFixture fixture) : IClassFixture<SwitchF
         fixture.AssertEnded(repo.Setup("update-ref", "refs/heads/topic", topic), "abort");
     }
 
+    [Theory]
+    [InlineData("-c", "fresh")]
+    [InlineData("-C", "topic")]
+    public void A_branch_that_got_other_commits_meanwhile_is_neither_moved_nor_deleted(string flag, string branch)
+    {
+        using var repo = fixture.Copy();
+        SwitchFixture.Fail(repo, (verb, _) => verb == "link", "switch", flag, branch, "topic").AssertExit(1);
+        string work = repo.GitText("commit-tree", "-m", "work", "main^{tree}");
+        repo.Setup("branch", "-f", branch, work);
+
+        repo.PCheckout("resume").AssertExit(1, "the branch or HEAD has changed");
+        repo.PCheckout("abort").AssertExit(1, "abort --quit");
+
+        Assert.Equal(work, repo.Id(branch));
+    }
+
     [Fact]
     public void Another_programs_lock_is_named_and_left_alone_by_every_command()
     {

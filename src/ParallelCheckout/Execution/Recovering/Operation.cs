@@ -38,10 +38,18 @@ internal sealed record Operation(
         return new Operation(description, repository.Config.Settings, head, HeadAfter(repository, head, steps), plan.Before.Checksum, plan.Before.Written, steps, undo);
     }
 
-    /// <summary>Whether HEAD is where the operation found it or would leave it, and going on would still end at the planned commit.</summary>
+    /// <summary>Whether each ref is where the operation found it or would leave it, and going on would still end at the planned commit.</summary>
     public bool ExplainsRefs(IRepository repository, Direction direction) =>
         repository.ReadHead() is var now && (now == Head || now == NextHead)
-        && HeadAfter(repository, now, direction == Direction.Forward ? Steps : Undo) == (direction == Direction.Forward ? NextHead : Head);
+        && HeadAfter(repository, now, direction == Direction.Forward ? Steps : Undo) == (direction == Direction.Forward ? NextHead : Head)
+        && Steps.All(step => step.Kind != StepKind.SetRef || !step.Name.StartsWith(RefNames.Heads, StringComparison.Ordinal) || IsBeforeOrAfter(repository, step));
+
+    /// <summary>The lock does not stop git from making or moving a branch, and either way out would then drop its commits.</summary>
+    private bool IsBeforeOrAfter(IRepository repository, CommitStep step)
+    {
+        string now = repository.ReadRef(step.Name) is { IsNone: false } id ? id.ToString() : "";
+        return now == step.Value || Undo.Any(back => back.Kind is StepKind.SetRef or StepKind.DeleteRef && back.Name == step.Name && back.Value == now);
+    }
 
     private static Head HeadAfter(IRepository repository, Head head, IReadOnlyList<CommitStep> steps)
     {
