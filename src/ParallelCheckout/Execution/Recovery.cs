@@ -12,16 +12,16 @@ internal static class Recovery
     public const string Advice = "The operation is unfinished: 'pcheckout resume' finishes it, and 'pcheckout abort' goes back.";
 
     /// <summary>For a command that takes no lock: a journal whose process still runs is no interruption.</summary>
-    public static void ThrowIfUnfinished(IRepository repository)
+    public static void ThrowIfUnfinished(IRepository repository, FailureKind kind = FailureKind.Refused)
     {
         if (Transaction.HasJournal(repository) && !IndexLock.HasLiveOwner(Transaction.StateFolder(repository)))
         {
-            throw Unfinished(repository);
+            throw Unfinished(repository, kind);
         }
     }
 
-    public static CheckoutException Unfinished(IRepository repository) =>
-        CheckoutException.Refused($"'{Transaction.ReadOperation(repository).Description}' was interrupted.\n{Advice}");
+    public static CheckoutException Unfinished(IRepository repository, FailureKind kind = FailureKind.Refused) =>
+        new(kind, $"'{Transaction.ReadOperation(repository).Description}' was interrupted.\n{Advice}");
 
     public static CheckoutReport Resume(Workspace workspace) => Recover(workspace, Direction.Forward);
 

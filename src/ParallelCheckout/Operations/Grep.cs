@@ -15,7 +15,8 @@ internal static class Grep
     /// <summary>Returns whether anything was found.</summary>
     public static bool Run(Invocation invocation, IRepository repository, SearchOptions options, SearchScope scope, Stream output)
     {
-        Recovery.ThrowIfUnfinished(repository);
+        // To a script, the exit code of a refusal would say that nothing matched.
+        Recovery.ThrowIfUnfinished(repository, FailureKind.Fatal);
         var query = new SearchQuery(options);
         var (revisions, paths) = Divide(invocation, repository, scope);
         var pathspec = Pathspec.Parse(paths, repository.Layout.Prefix, repository.Layout.WorkTree, PathspecDefault.StartFolder, scope.MaxDepth);

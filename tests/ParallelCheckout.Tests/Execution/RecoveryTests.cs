@@ -155,6 +155,15 @@ public sealed class RecoveryTests(SwitchFixture fixture) : IClassFixture<SwitchF
     }
 
     [Fact]
+    public void Grep_does_not_pass_an_unfinished_operation_off_as_no_match()
+    {
+        using var repo = fixture.Copy();
+        SwitchFixture.Fail(repo, (verb, _) => verb == "link", "switch", "topic").AssertExit(1);
+
+        repo.PCheckout("grep", "a").AssertExit(128, "pcheckout resume");
+    }
+
+    [Fact]
     public void Another_programs_lock_is_named_and_left_alone_by_every_command()
     {
         using var repo = fixture.Copy().Write(".git/index.lock", "");
