@@ -42,7 +42,7 @@ internal static class Recovery
         }
     }
 
-    private static CheckoutException NothingToDo() => CheckoutException.Refused("there is no interrupted operation.");
+    private static CheckoutException NothingToDo() => CheckoutException.Refused("there is no interrupted operation in this work tree.");
 
     /// <summary>Opens the repository again with the settings that the interrupted command had.</summary>
     private static CheckoutReport Recover(Workspace given, Direction direction)

@@ -55,14 +55,16 @@ internal static class WorktreeAdd
         var added = Repositories.Reopen(path, invocation);
         string commit = destination.Commit.ToString();
         CommitSteps.Apply(added, [destination.Branch is null ? new(StepKind.DetachHead, Value: commit) : new(StepKind.AttachHead, destination.Branch)]);
-        var report = request.ChecksOut ? CheckOut(invocation, added, tree, HardReset.Steps(destination.Commit, destination.Commit, RefNames.Head)) : new();
-        folder.Keep();
-        record.Keep();
+
+        // The links are whole, so pruning is no danger now; after a kill the lock would outlast resume and block 'git worktree remove'.
         if (request.LockReason is null)
         {
             File.Delete(NewWorktree.LockFile(record.Path));
         }
 
+        var report = request.ChecksOut ? CheckOut(invocation, added, tree, HardReset.Steps(destination.Commit, destination.Commit, RefNames.Head)) : new();
+        folder.Keep();
+        record.Keep();
         invocation.Feedback.Note($"Added '{request.Path}' {(destination.Branch is null ? "" : $"on '{destination.Name}' ")}at {Revisions.Describe(reader, destination.Commit)}");
         report.HookExitCode = request.ChecksOut ? CommitSteps.RunHooks(added, [PostCheckout.OfBranch(added, default, destination.Commit)], invocation.Feedback) : 0;
         return report;

@@ -23,6 +23,18 @@ public sealed class WorktreeAddTests(Origin origin) : IClassFixture<Origin>
     }
 
     [Fact]
+    public void A_kill_during_the_checkout_would_leave_the_worktree_unlocked()
+    {
+        using var repo = origin.Repo.Copy();
+        bool? isLocked = null;
+        var watch = WatchedWorkTree.With((_, path) => isLocked = path.ToText() == "new/c.txt" ? repo.Exists(".git/worktrees/side/locked") : isLocked);
+
+        repo.PCheckout(watch, "worktree", "add", "--workers", "1", "../side", "topic").AssertSuccess();
+
+        Assert.False(isLocked);
+    }
+
+    [Fact]
     public void What_git_refuses_is_refused()
     {
         using var twins = origin.Clones().Both(repo => repo.Write("../full/mine", "").Setup("worktree", "add", "-q", "-d", "../gone").Delete("../gone"));
