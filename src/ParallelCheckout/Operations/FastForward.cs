@@ -12,9 +12,20 @@ internal static class FastForward
     {
         var repository = workspace.Repository;
         string name = revision == "-" ? "@{-1}" : revision ?? Upstream(repository);
-        return repository.Resolve(Revisions.Expand(repository, name)) is { IsNone: false } target
-            ? Run(workspace, target, $"merge {name}")
-            : throw new CheckoutException(FailureKind.Refused, Revisions.Unknown(name).Message);
+        var target = repository.Resolve(Revisions.Expand(repository, name));
+        if (target.IsNone)
+        {
+            throw new CheckoutException(FailureKind.Refused, Revisions.Unknown(name).Message);
+        }
+
+        // As a revision this is its first line, which may be any branch of the remote. A merge takes what is marked for it.
+        if (name == FetchHead.Name)
+        {
+            target = FetchHead.ToMerge(repository) is { IsNone: false } marked ? marked : Revisions.Known(repository.ReadHead().Commit, RefNames.Head);
+            name = target.ToString();
+        }
+
+        return Run(workspace, target, $"merge {name}");
     }
 
     /// <summary>Moves to a commit or a tag of one. The reflog calls this <paramref name="action"/>.</summary>

@@ -34,14 +34,7 @@ internal static class Pull
             throw CheckoutException.Refused(failure.Message, failure);
         }
 
-        // Each line is an id, a tab, "not-for-merge" or nothing, a tab and a description.
-        var lines = (TextFiles.Read(Path.Join(repository.Layout.GitDirectory, "FETCH_HEAD")) ?? "").Split('\n').Select(line => line.Split('\t'));
-        return lines.Where(fields => fields is [_, "", ..]).Select(fields => fields[0]).Distinct().ToList() switch
-        {
-            [var only] => ObjectId.Parse(only),
-            [] => throw NoUpstream(),
-            _ => throw CheckoutException.Fatal("Several branches were fetched for merging, and a fast-forward takes one. Name one, or use git."),
-        };
+        return FetchHead.ToMerge(repository) is { IsNone: false } id ? id : throw NoUpstream();
     }
 
     /// <summary>A fetch changes refs, so a dry run goes by the last one.</summary>

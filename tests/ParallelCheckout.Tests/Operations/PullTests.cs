@@ -25,6 +25,26 @@ public sealed class PullTests(Origin origin) : IClassFixture<Origin>
         twins.Both(repo => repo.Setup("switch", "-qc", "local")).Run(SnapshotParts.Checkout, "pull", "--ff-only").AssertExit(1, "upstream");
     }
 
+    [Theory]
+    [InlineData("main", "fetch origin topic")]
+    [InlineData("v1", "fetch origin")]
+    public void A_merge_of_FETCH_HEAD_takes_only_what_was_fetched_for_merging(string start, string fetch)
+    {
+        using var twins = Behind().Both(repo => repo.Checkout(start).Setup(fetch.Split(' ')));
+
+        twins.Run("merge", "--ff-only", "FETCH_HEAD").AssertSuccess();
+    }
+
+    [Fact]
+    public void A_merge_of_FETCH_HEAD_does_not_pick_one_of_several_branches()
+    {
+        using var twins = Behind().Both(repo => repo.Setup("fetch", "origin", "main", "topic"));
+
+        twins.Subject.PCheckout("merge", "--ff-only", "FETCH_HEAD").AssertExit(128, "Several branches");
+
+        twins.AssertSame();
+    }
+
     [Fact]
     public void Without_git_a_pull_is_the_same()
     {
