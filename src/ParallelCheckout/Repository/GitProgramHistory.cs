@@ -15,4 +15,7 @@ internal sealed class GitProgramHistory(IRepository repository) : IHistory
         var result = ChildProcess.Run(Programs.Git(repository, "merge-base", "--all", first.ToString(), second.ToString()));
         return result.ExitCode == 1 ? [] : Array.ConvertAll(result.OrThrow("compare two commits").Lines, line => ObjectId.Parse(line));
     }
+
+    public bool IsHeldByRef(ObjectId commit) =>
+        ChildProcess.Run(Programs.Git(repository, "rev-list", "-1", commit.ToString(), "--not", "--glob=refs/*", "--")).OrThrow("look for a commit").Output.Length == 0;
 }

@@ -58,6 +58,8 @@ internal sealed class GitRepository : IRepository
 
     public IReadOnlyList<ObjectId> MergeBases(ObjectId first, ObjectId second) => History(null).MergeBases(first, second);
 
+    public bool IsHeldByRef(ObjectId commit) => History(null).IsHeldByRef(commit);
+
     public void SetConfig(string key, string? value, ConfigScope scope = ConfigScope.Local)
     {
         LibGit2.SetConfig(ConfigSite.File(Layout, scope), key, value);

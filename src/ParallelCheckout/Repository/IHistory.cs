@@ -8,4 +8,6 @@ internal interface IHistory
     ObjectId Resolve(string revision);
 
     IReadOnlyList<ObjectId> MergeBases(ObjectId first, ObjectId second);
+
+    bool IsHeldByRef(ObjectId commit);
 }

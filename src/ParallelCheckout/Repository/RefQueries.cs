@@ -35,19 +35,19 @@ internal static class RefQueries
     }
 
     /// <summary>What <c>@{-n}</c> stands for: a branch's short name or a commit's id.</summary>
-    public static string? PreviousCheckout(this IRepository repository, int n) => repository.Refs.HeadLog()
-        .Select(message => message.Split(' ') is ["checkout:", "moving", "from", var from, "to", ..] ? from : null)
-        .OfType<string>()
-        .ElementAtOrDefault(n - 1);
+    public static string? PreviousCheckout(this IRepository repository, int n) => repository.Refs.HeadLog().Select(MovedFrom).OfType<string>().ElementAtOrDefault(n - 1);
 
     /// <summary>
-    /// Whether moving a detached HEAD on would leave work that no ref holds. The reflog tells whether any
-    /// was committed there; a walk from every ref would take far longer.
+    /// Whether moving a detached HEAD on would leave work that no ref holds. The walk from every ref is slow,
+    /// so it is made only if the reflog shows more than moves since HEAD left a branch.
     /// </summary>
+    /// <param name="next">A commit that stays in use, or none.</param>
     public static bool IsStranded(this IRepository repository, ObjectId head, ObjectId next) =>
-        repository.Refs.HeadLog().FirstOrDefault()?.Split(':')[0] is not (null or "" or "checkout" or "reset" or "clone")
-        && !repository.Refs.List("refs/").Exists(found => found.Id == head)
-        && !repository.IsAncestor(head, next);
+        repository.Refs.HeadLog()
+            .TakeWhile(message => MovedFrom(message) is not { } from || ObjectId.TryParse(from, out _))
+            .Any(message => message.Split(": ") is [not ("checkout" or "reset" or "clone"), _, ..])
+        && (next.IsNone || !repository.IsAncestor(head, next))
+        && !repository.IsHeldByRef(head);
 
     /// <summary>The objects that are to be read in place of others (git-replace(1)).</summary>
     public static Dictionary<ObjectId, ObjectId> Replacements(this IRepository repository)
@@ -66,4 +66,6 @@ internal static class RefQueries
 
         return replacements;
     }
+
+    private static string? MovedFrom(string message) => message.Split(' ') is ["checkout:", "moving", "from", var from, "to", ..] ? from : null;
 }

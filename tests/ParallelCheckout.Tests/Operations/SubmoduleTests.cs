@@ -69,6 +69,9 @@ public sealed class SubmoduleTests(Superproject project) : IClassFixture<Superpr
         Refuses("topic", "staged changes");
         inner.Setup("commit", "-qm", "mine");
         Refuses("topic", "git branch");
+        Refuses("without", "git branch");
+        inner.Setup("reset", "-q", "--hard");
+        Refuses("topic", "git branch");
         inner.Checkout("main");
         repo.Write("t.txt", "mine\n");
         Refuses("without", "t.txt");

@@ -138,6 +138,25 @@ public sealed class SwitchTests(Branches branches) : IClassFixture<Branches>
     [InlineData("worktree add ../linked topic", "switch -c x main", 0, "../linked/d")]
     public void Subfolders_and_linked_worktrees_work(string steps, string command, int exitCode, string folder) => branches.Compare(steps, command, exitCode, folder);
 
+    [Theory]
+    [InlineData("", true)]
+    [InlineData("reset --hard", true)]
+    [InlineData("commit --allow-empty -mMore; checkout HEAD~", true)]
+    [InlineData("tag blob HEAD:a; tag -amKeep keep", false)]
+    [InlineData("commit --allow-empty -mMore; branch keep; reset --hard HEAD~", false)]
+    [InlineData("reset --hard v2", false)]
+    public void Leaving_a_commit_that_no_ref_holds_warns_when_git_does(string steps, bool warns)
+    {
+        foreach (var environment in new Dictionary<string, string?>[] { [], new() { ["GIT_ALTERNATE_OBJECT_DIRECTORIES"] = "none" } })
+        {
+            // With that variable the history comes from git, and without it from libgit2.
+            using var twins = branches.Twins($"checkout --detach; commit --allow-empty -mWork; {steps}");
+
+            Assert.Equal(warns, twins.Reference.Git("switch", "main").Error.Contains("behind", StringComparison.Ordinal));
+            Assert.Equal(warns, twins.Subject.PCheckoutProcess(environment, "switch", "main").AssertSuccess().Error.Contains("git branch", StringComparison.Ordinal));
+        }
+    }
+
     [Fact]
     public void A_linked_worktree_gets_the_files_index_and_reflog()
     {

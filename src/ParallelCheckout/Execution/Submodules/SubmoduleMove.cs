@@ -85,7 +85,7 @@ internal sealed class SubmoduleMove(Workspace parent, SubmoduleMap map, Submodul
                 throw CheckoutException.Refused("it has staged changes. Commit or stash them first.");
             }
 
-            if (head.Branch is null && head.Commit != from && !Leaves && workspace.Repository.IsStranded(head.Commit, to))
+            if (head.Branch is null && head.Commit != from && workspace.Repository.IsStranded(head.Commit, Leaves ? from : to))
             {
                 throw CheckoutException.Refused($"nothing but its HEAD holds commit {head.Commit}. Run 'git branch NAME' in it first.");
             }
