@@ -40,8 +40,10 @@ internal static class FastForward
         IReadOnlyList<ObjectId> bases = from.IsNone || from == to ? [from] : repository.MergeBases(from, to);
         if (bases.Contains(to))
         {
+            CommitStep[] steps = [HardReset.RememberHead(from), .. further];
+            var unmoved = further.Length == 0 ? checkout.RunSteps(steps) : checkout.Run(Planning.Merge.Nothing, steps);
             feedback.Note("Already up to date.");
-            return checkout.RunSteps([HardReset.RememberHead(from)]);
+            return unmoved;
         }
 
         if (!bases.Contains(from))

@@ -20,7 +20,7 @@ internal static class Pull
 
         // Opened only now: the fetch may repack, and Windows cannot delete a pack that is mapped.
         using var workspace = new Workspace(invocation, repository);
-        return FastForward.Run(workspace, target, action, SubmoduleUpdate.Wanted(workspace));
+        return FastForward.Run(workspace, target, action, SubmoduleUpdate.WantedByPull(workspace, Reflog.Action ?? action));
     }
 
     private static ObjectId Fetch(IRepository repository, IReadOnlyList<TransportOption> options, string[] operands, string action, Invocation invocation)

@@ -28,6 +28,9 @@ internal sealed record Merge(PathEdit[] Edits, LocalChanges Local)
     /// <summary>Changes no entry, so that only the sparse rules act.</summary>
     public static Merge NoEdits { get; } = new([], LocalChanges.Protect) { IsWholeTree = true, KeepsResolveUndo = true };
 
+    /// <summary>Changes no entry and no file, so that only the steps act.</summary>
+    public static Merge Nothing { get; } = new([], LocalChanges.Protect);
+
     /// <summary>Whether the record of resolved conflicts outlasts even a move of the whole tree.</summary>
     public bool KeepsResolveUndo { get; private init; }
 

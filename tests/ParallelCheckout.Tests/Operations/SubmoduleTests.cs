@@ -38,6 +38,21 @@ public sealed class SubmoduleTests(Superproject project) : IClassFixture<Superpr
     }
 
     [Fact]
+    public void A_pull_moves_the_submodules_that_lag_and_leaves_the_others_on_their_branch()
+    {
+        using var twins = project.Twins().Both(repo => repo.Config("submodule.recurse", "true"));
+        twins.At("ext/lib").Both(lib => lib.Setup("switch", "-qc", "work").Write("same.txt", "mine\n").Setup("add", "same.txt"));
+        twins.At("ext/lib/in").Both(inner => inner.Checkout("origin/topic"));
+
+        Same(twins, "pull", "--ff-only").AssertSuccess();
+        Assert.Equal("1\n", twins.Subject.Read("ext/lib/in/i.txt"));
+
+        twins.At("ext/lib").Both(lib => lib.Setup("reset", "-q", "--hard", "origin/topic"));
+        Same(twins, "pull", "--ff-only", "origin", "topic").AssertSuccess();
+        Assert.Equal("work", twins.Subject.At("ext/lib").GitText("branch", "--show-current"));
+    }
+
+    [Fact]
     public void A_submodule_and_a_plain_folder_replace_each_other()
     {
         using var repo = project.Clone.Copy().Config("submodule.recurse", "true");

@@ -9,13 +9,12 @@ namespace ParallelCheckout.Execution.Submodules;
 /// <summary>Takes one submodule from the commit that its superproject recorded to another, by a checkout of its own.</summary>
 /// <param name="from">None when the submodule is new.</param>
 /// <param name="to">None when it goes.</param>
-internal sealed class SubmoduleMove(Workspace parent, SubmoduleMap map, Submodule submodule, ObjectId from, ObjectId to, LocalChanges local)
+/// <param name="asking">The superproject's step that asked for this, which goes on to the submodule's own submodules.</param>
+internal sealed class SubmoduleMove(Workspace parent, SubmoduleMap map, Submodule submodule, ObjectId from, ObjectId to, LocalChanges local, CommitStep asking)
 {
     public GitPath Path => submodule.Path;
 
     public bool Leaves => to.IsNone;
-
-    private CommitStep[] Steps => Leaves ? [SubmoduleUpdate.Step] : [SubmoduleUpdate.Step, new(StepKind.DetachHead, Value: to.ToString())];
 
     /// <summary>Refuses what <see cref="Run"/> would refuse, and downloads what it would need.</summary>
     /// <param name="leaving">Gets the paths that the move frees.</param>
@@ -59,7 +58,7 @@ internal sealed class SubmoduleMove(Workspace parent, SubmoduleMap map, Submodul
             }
 
             using var checkout = Checkout.Begin(workspace, $"update the submodule {Path}");
-            report.Include(default, checkout.Run(MergeOf(workspace, checkout), Steps));
+            report.Include(default, checkout.Run(MergeOf(workspace, checkout), Steps(workspace)));
             if (Leaves && SubmoduleFolders.DotGitKind(parent, Path) == FileKind.File)
             {
                 workspace.Repository.SetConfig("core.worktree", null);
@@ -71,13 +70,20 @@ internal sealed class SubmoduleMove(Workspace parent, SubmoduleMap map, Submodul
         return report;
     }
 
+    /// <summary>A pull leaves a submodule that is at its commit already on its branch, with whatever is staged.</summary>
+    private bool Stays(Workspace workspace) =>
+        SubmoduleUpdate.CatchesUp(asking) && !Leaves && workspace.Repository.ReadHead().Commit == to && File.Exists(workspace.Repository.Layout.IndexFile);
+
+    private CommitStep[] Steps(Workspace workspace) =>
+        Leaves || Stays(workspace) ? [asking] : [asking, new(StepKind.DetachHead, Value: to.ToString(), Message: asking.Message)];
+
     private CheckoutReport Rehearse(Workspace workspace)
     {
         using var checkout = Checkout.Begin(workspace, $"update the submodule {Path}");
         using var reader = workspace.Objects.NewReader();
         var merge = MergeOf(workspace, checkout);
         var head = workspace.Repository.ReadHead();
-        if (local == LocalChanges.Protect && checkout.Index.Entries.Length > 0)
+        if (local == LocalChanges.Protect && checkout.Index.Entries.Length > 0 && !Stays(workspace))
         {
             var staged = TreeDiff.List(workspace.Objects, head.Commit.IsNone ? default : reader.PeelToTree(head.Commit), workspace.Pool);
             if (!staged.Select(file => (file.Path, file.New)).SequenceEqual(checkout.Index.Entries.Select(entry => (entry.Path, entry.Item()))))
@@ -91,7 +97,7 @@ internal sealed class SubmoduleMove(Workspace parent, SubmoduleMap map, Submodul
             }
         }
 
-        return checkout.Rehearse(merge, Steps);
+        return checkout.Rehearse(merge, Steps(workspace));
     }
 
     /// <summary>Settles the submodule's own unfinished operation, if it has one.</summary>
@@ -105,6 +111,11 @@ internal sealed class SubmoduleMove(Workspace parent, SubmoduleMap map, Submodul
 
     private Merge MergeOf(Workspace workspace, Checkout checkout)
     {
+        if (Stays(workspace))
+        {
+            return Merge.Nothing;
+        }
+
         using var reader = workspace.Objects.NewReader();
         if (!Leaves && !workspace.Objects.Contains(to))
         {

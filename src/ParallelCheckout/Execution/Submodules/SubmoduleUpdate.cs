@@ -11,10 +11,12 @@ namespace ParallelCheckout.Execution.Submodules;
 /// </summary>
 internal sealed class SubmoduleUpdate
 {
+    private const string CatchUp = "catch up";
+
     private readonly List<SubmoduleMove> moves = [];
     private readonly Direction? recovery;
 
-    private SubmoduleUpdate(Workspace workspace, Plan plan, Direction? recovery)
+    private SubmoduleUpdate(Workspace workspace, Plan plan, CommitStep step, Direction? recovery)
     {
         this.recovery = recovery;
         var (before, after) = (SubmoduleFolders.Map(workspace, plan.Before.Entries), SubmoduleFolders.Map(workspace, plan.Entries));
@@ -22,30 +24,46 @@ internal sealed class SubmoduleUpdate
         {
             var (old, @new) = (Commit(work.Was), Commit(work.Target));
             var (from, to) = recovery == Direction.Back ? (@new, old) : (old, @new);
-            var map = to.IsNone == (recovery == Direction.Back) ? after : before;
-            if (!(from.IsNone && to.IsNone) && map.At(work.Path) is { } submodule && map.IsActive(submodule))
+            Add(to.IsNone == (recovery == Direction.Back) ? after : before, work.Path, from, to);
+        }
+
+        if (CatchesUp(step) && recovery != Direction.Back)
+        {
+            HashSet<GitPath> planned = [.. moves.Select(move => move.Path)];
+            foreach (var entry in plan.Entries.Where(entry => entry is { Mode: EntryMode.Submodule, Stage: 0, IsSkipped: false } && !planned.Contains(entry.Path)))
+            {
+                Add(after, entry.Path, entry.Id, entry.Id);
+            }
+        }
+
+        void Add(SubmoduleMap map, GitPath path, ObjectId from, ObjectId to)
+        {
+            if (!(from.IsNone && to.IsNone) && map.At(path) is { } submodule && map.IsActive(submodule))
             {
                 // After an interruption, a change may be newer than the -f that would discard it.
-                moves.Add(new SubmoduleMove(workspace, map, submodule, from, to, recovery is null ? plan.Merge.Local : LocalChanges.Protect));
+                moves.Add(new SubmoduleMove(workspace, map, submodule, from, to, recovery is null ? plan.Merge.Local : LocalChanges.Protect, step));
             }
         }
     }
-
-    /// <summary>Among an operation's steps, this asks for its submodules to follow.</summary>
-    public static CommitStep Step => new(StepKind.UpdateSubmodules);
 
     /// <summary>The files inside submodules that are about to go, which are therefore in nobody's way.</summary>
     public HashSet<GitPath> Leaving { get; } = [];
 
     public bool Vacates => moves.Exists(move => move.Leaves);
 
-    /// <summary>The step, if the command line or submodule.recurse wants it.</summary>
+    /// <summary>The step that asks for the submodules to follow, if the command line or submodule.recurse wants it.</summary>
     public static CommitStep[] Wanted(Workspace workspace) =>
-        workspace.Invocation.RecursesIntoSubmodules ?? workspace.Repository.Config.GetBool("submodule.recurse") ?? false ? [Step] : [];
+        workspace.Invocation.RecursesIntoSubmodules ?? workspace.Repository.Config.GetBool("submodule.recurse") ?? false ? [new(StepKind.UpdateSubmodules)] : [];
+
+    /// <summary>The same for a pull, which as in git moves every submodule that is not at its recorded commit, and no other.</summary>
+    public static CommitStep[] WantedByPull(Workspace workspace, string message) =>
+        Array.ConvertAll(Wanted(workspace), step => step with { Name = CatchUp, Message = message });
+
+    public static bool CatchesUp(CommitStep step) => step.Name == CatchUp;
 
     /// <summary>Null when the steps do not ask for it.</summary>
     public static SubmoduleUpdate? For(Workspace workspace, Plan plan, IReadOnlyList<CommitStep> steps, Direction? recovery = null) =>
-        steps.Any(step => step.Kind == StepKind.UpdateSubmodules) ? new(workspace, plan, recovery) : null;
+        steps.FirstOrDefault(step => step.Kind == StepKind.UpdateSubmodules) is { } asking ? new(workspace, plan, asking, recovery) : null;
 
     public void Rehearse(CheckoutReport report) => Each(moves, report, move => move.Rehearse(Leaving));
 
