@@ -3,28 +3,15 @@ using ParallelCheckout.Patterns;
 
 namespace ParallelCheckout.Conversion;
 
-/// <summary>Where the content of a <c>.gitattributes</c> was read.</summary>
-internal enum AttributeOrigin
-{
-    /// <summary>A tree or the index. Git skips no BOM there, so a first line that has one matches nothing.</summary>
-    Blob,
-    Disk,
-}
-
 /// <summary>One parsed file of https://git-scm.com/docs/gitattributes. A line that git drops is dropped whole.</summary>
 internal sealed class AttributeFile
 {
     private const int LineLimit = 2048;
 
-    public AttributeFile(ReadOnlySpan<byte> content, GitPath folder, AttributeOrigin origin, bool ignoreCase)
+    public AttributeFile(ReadOnlySpan<byte> content, GitPath folder, bool ignoreCase)
     {
         Folder = folder;
         var lines = new RuleLines(content);
-        if (origin == AttributeOrigin.Blob && content.StartsWith(RuleLines.Bom))
-        {
-            lines.MoveNext();
-        }
-
         while (lines.MoveNext())
         {
             var line = lines.Current.TrimStart(Blanks);
@@ -42,6 +29,10 @@ internal sealed class AttributeFile
     public List<Macro> Macros { get; } = [];
 
     private static ReadOnlySpan<byte> Blanks => " \t\r"u8;
+
+    /// <summary>What counts of a copy in a tree or the index. Git skips no BOM there, so a first line that has one matches nothing.</summary>
+    public static byte[] FromBlob(byte[] content) =>
+        !content.StartsWith(RuleLines.Bom) ? content : content.IndexOf((byte)'\n') is >= 0 and int end ? content[end..] : [];
 
     private static ReadOnlySpan<byte> TakeWord(scoped ref ReadOnlySpan<byte> line)
     {

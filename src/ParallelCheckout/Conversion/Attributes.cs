@@ -8,7 +8,7 @@ internal sealed class Attributes
     private readonly List<AttributeFile> files = [];
     private readonly Dictionary<string, AttributeQuery> singles = [];
 
-    public Attributes(IRepository repository, IEnumerable<(GitPath File, byte[] Content)> gitattributesFiles, AttributeOrigin origin = AttributeOrigin.Blob)
+    public Attributes(IRepository repository, IEnumerable<(GitPath File, byte[] Content)> gitattributesFiles)
     {
         if (repository.Config.Get("attr.tree") is { Length: > 0 } || Environment.GetEnvironmentVariable("GIT_ATTR_SOURCE") is not null)
         {
@@ -21,12 +21,12 @@ internal sealed class Attributes
         AddOuter(RuleFiles.Global(repository, "core.attributesfile", "attributes"));
         foreach (var (file, content) in gitattributesFiles)
         {
-            files.Add(new AttributeFile(content, file.Parent, origin, ignoreCase));
+            files.Add(new AttributeFile(content, file.Parent, ignoreCase));
         }
 
         AddOuter(RuleFiles.Info(repository, "attributes"));
 
-        void AddOuter(ReadOnlySpan<byte> content) => files.Add(new AttributeFile(content, default, AttributeOrigin.Disk, ignoreCase));
+        void AddOuter(ReadOnlySpan<byte> content) => files.Add(new AttributeFile(content, default, ignoreCase));
     }
 
     /// <summary>For look-ups of many paths: it takes no lock.</summary>

@@ -50,6 +50,9 @@ internal static class AttributeFiles
         return content[..file.ReadAtLeast(content, content.Length, throwOnEndOfStream: false)];
     }
 
+    /// <summary>The rules in a tree's or the index's copy of a .gitattributes, or null if that is no regular file.</summary>
+    public static byte[]? ReadBlob(ObjectReader reader, in TreeItem item) => item.Mode.IsFile() ? AttributeFile.FromBlob(reader.Read(item.Id, ObjectType.Blob)) : null;
+
     /// <summary>A .gitignore outside a sparse checkout still counts.</summary>
     public static byte[]? ReadIgnoreFile(FileReader reader, GitIndex index, GitPath path) => ReadFile(reader.Files, path)
         ?? (index.Find(path) is >= 0 and int at && index.Entries[at] is { IsSkipped: true } entry && entry.Mode.IsFile() ? reader.Objects.Read(entry.Id, ObjectType.Blob) : null);
@@ -68,7 +71,7 @@ internal static class AttributeFiles
                 (item, mayBeOnDisk) = (site.Work[at].Target.Exists ? site.Work[at].Target : item, false);
             }
 
-            contents[i] = (mayBeOnDisk ? ReadFile(reader.Files, path) : null) ?? (item.Mode.IsFile() ? reader.Objects.Read(item.Id, ObjectType.Blob) : null);
+            contents[i] = (mayBeOnDisk ? ReadFile(reader.Files, path) : null) ?? ReadBlob(reader.Objects, item);
         }, batch: 256);
 
         List<(GitPath, byte[])> found = [];
@@ -80,7 +83,7 @@ internal static class AttributeFiles
             }
         }
 
-        return new Attributes(workspace.Repository, found, source == AttributeSource.IndexFirst ? AttributeOrigin.Blob : AttributeOrigin.Disk);
+        return new Attributes(workspace.Repository, found);
     }
 
     /// <summary>Of an unmerged file, git reads "ours".</summary>

@@ -42,8 +42,7 @@ public class AttributesTests
             string[] paths = RandomRules.Path.Array[80].Draw(seed);
             var attributes = new Attributes(
                 Repositories.Open(new Invocation { Directory = repo.Root, Settings = [setting] }),
-                inTree.Select(file => (GitPath.From(file), repo.ReadBytes(file))),
-                fromIndex ? AttributeOrigin.Blob : AttributeOrigin.Disk);
+                inTree.Select(file => (GitPath.From(file), fromIndex ? AttributeFile.FromBlob(repo.ReadBytes(file)) : repo.ReadBytes(file))));
             if (fromIndex)
             {
                 repo.Setup(["update-index", "--add", .. inTree.SelectMany(file => new[] { "--cacheinfo", $"100644,{repo.RawObject("blob", repo.ReadBytes(file))},{file}" })]);

@@ -27,6 +27,22 @@ public class LineEndingCheckoutTests
         static IEnumerable<TestFile> Files(string prefix) => Folders.SelectMany(folder => Contents.Select((content, i) => (TestFile)($"{folder}/{i}", prefix + content)));
     }
 
+    [Fact]
+    public void A_byte_order_mark_is_skipped_in_each_attributes_file_that_comes_from_the_disk_and_in_no_other()
+    {
+        const string Rules = "\uFEFF* text eol=crlf\r\n";
+        using var twins = TwinRepos.Create(repo => repo
+            .Commit("main", ("tracked/.gitattributes", Rules), ("tracked/a", "1\n"), ("loose/a", "1\n"))
+            .Commit("topic", ("tracked/.gitattributes", Rules), ("tracked/a", "2\n"), ("loose/a", "2\n"))
+            .Checkout("main").Write("loose/.gitattributes", Rules));
+
+        twins.Run(SnapshotParts.Checkout, "checkout", "-f", "topic").AssertSuccess();
+        twins.Both(repo => repo.Delete("tracked")).Run(SnapshotParts.Checkout, "restore", "tracked/a").AssertSuccess();
+        twins.Both(repo => repo.Delete("tracked")).Run(SnapshotParts.Checkout, "restore", "tracked").AssertSuccess();
+
+        Assert.Equal("2\r\n", twins.Subject.Read("loose/a"));
+    }
+
     [Theory]
     [InlineData("true")]
     [InlineData("false")]

@@ -27,7 +27,7 @@ internal sealed class UnstableFiles : IDisposable
         using var reader = workspace.Objects.NewReader();
         attributes = new Attributes(workspace.Repository, present
             .Where(entry => entry.Path.Name.SequenceEqual(".gitattributes"u8))
-            .Select(entry => (entry.Path, AttributeFiles.ReadFile(workspace.WorkTree, entry.Path) ?? reader.Read(entry.Id, ObjectType.Blob))));
+            .Select(entry => (entry.Path, AttributeFiles.ReadFile(workspace.WorkTree, entry.Path) ?? AttributeFile.FromBlob(reader.Read(entry.Id, ObjectType.Blob)))));
         converter = new Converter(workspace.Repository, attributes, workspace.Invocation.Feedback, workspace.Invocation.Cancellation);
 
         // core.autocrlf alone leaves such blobs as they are, so only a path with an attribute can be at fault.

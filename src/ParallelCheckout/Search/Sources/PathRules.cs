@@ -41,11 +41,11 @@ internal sealed class PathRules(SearchedRepository repository, TextUnit unit)
 
         attributes = folder.IsRoot ? null : Of(folder.Parent);
         var file = folder.Child(".gitattributes"u8);
-        byte[]? content = repository.ReadRuleFile(file);
+        byte[]? content = repository.ReadAttributes(file);
         if (attributes is null || content is not null)
         {
             (GitPath, byte[])[] files = [.. attributes?.Files ?? [], (file, content ?? [])];
-            var all = new Attributes(repository.Workspace.Repository, files, AttributeOrigin.Disk);
+            var all = new Attributes(repository.Workspace.Repository, files);
             attributes = new FolderAttributes(files, all, all.Query("diff", "working-tree-encoding"));
         }
 

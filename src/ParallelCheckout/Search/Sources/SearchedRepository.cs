@@ -36,8 +36,8 @@ internal sealed class SearchedRepository : IDisposable
 
     public IndexEntry[] Entries => index.Value.Entries;
 
-    /// <summary>A file such as .gitattributes: from the work tree, else from the index, whatever is being searched. Any thread may call.</summary>
-    public byte[]? ReadRuleFile(GitPath path)
+    /// <summary>A .gitattributes file: from the work tree, else from the index, whatever is being searched. Any thread may call.</summary>
+    public byte[]? ReadAttributes(GitPath path)
     {
         if (!HasFiles)
         {
@@ -45,8 +45,7 @@ internal sealed class SearchedRepository : IDisposable
         }
 
         using var reader = new FileReader(Workspace.WorkTree, Workspace.Objects);
-        return AttributeFiles.ReadFile(reader.Files, path)
-            ?? (AttributeFiles.Staged(Entries, path) is var item && item.Mode.IsFile() ? reader.Objects.Read(item.Id, ObjectType.Blob) : null);
+        return AttributeFiles.ReadFile(reader.Files, path) ?? AttributeFiles.ReadBlob(reader.Objects, AttributeFiles.Staged(Entries, path));
     }
 
     /// <summary>Null for one that is not active, or whose repository is not here.</summary>
