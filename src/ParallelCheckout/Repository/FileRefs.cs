@@ -10,7 +10,8 @@ namespace ParallelCheckout.Repository;
 /// </summary>
 internal sealed class FileRefs(IRepository repository) : IRefStore
 {
-    private const string SymbolicPrefix = "ref: ";
+    private const string SymbolicMark = "ref:";
+    private const string SymbolicPrefix = SymbolicMark + " ";
     private const int MaxSymbolicDepth = 5;
 
     private readonly RepositoryLayout layout = repository.Layout;
@@ -27,20 +28,20 @@ internal sealed class FileRefs(IRepository repository) : IRefStore
     {
         for (int depth = 0; depth < MaxSymbolicDepth && RefNames.IsValid(name); depth++)
         {
-            string? text = TextFiles.Read(PathOf(name));
+            string? text = ReadLoose(name);
             if (text is null)
             {
                 return new Ref(name, packed.Find(name));
             }
 
-            if (!text.StartsWith(SymbolicPrefix, StringComparison.Ordinal))
+            if (!text.StartsWith(SymbolicMark, StringComparison.Ordinal))
             {
                 // FETCH_HEAD goes on after its first id. A file that holds no id, such as "config", is no ref.
                 int end = text.AsSpan().IndexOfAny(" \t\r\n");
                 return new Ref(name, ObjectId.TryParse(end < 0 ? text : text.AsSpan(0, end), out var id) ? id : default);
             }
 
-            name = text[SymbolicPrefix.Length..].Trim();
+            name = text[SymbolicMark.Length..].Trim();
         }
 
         return new Ref(name, default);
@@ -177,6 +178,12 @@ internal sealed class FileRefs(IRepository repository) : IRefStore
 
         Directory.CreateDirectory(Path.GetDirectoryName(file)!);
     }
+
+    /// <summary>With core.preferSymlinkRefs git makes HEAD a link, which read through would pass for a detached one.</summary>
+    private string? ReadLoose(string name) =>
+        name == RefNames.Head && new FileInfo(PathOf(name)).LinkTarget is { } target && target.StartsWith("refs/", StringComparison.Ordinal)
+            ? SymbolicPrefix + target
+            : TextFiles.Read(PathOf(name));
 
     private void Replace(string name, string content, Action whileLocked)
     {

@@ -13,6 +13,10 @@ internal static class RefQueries
     {
         { Name: RefNames.Head, Id.IsNone: true } => throw CheckoutException.Fatal(
             $"HEAD in '{repository.Layout.GitDirectory}' is damaged; 'git symbolic-ref HEAD refs/heads/BRANCH' sets it again."),
+
+        // Its ref is not found under the mangled name, so it would pass for unborn, and a reset would remove every file.
+        { Id.IsNone: true } lost when lost.Name.Contains('\uFFFD') => throw CheckoutException.Fatal(
+            "The name of the current branch is not UTF-8. Rename it with 'git branch -m NAME', or use git."),
         { Name: RefNames.Head } detached => new Head(null, detached.Id),
         var branch => new Head(branch.Name, branch.Id),
     };

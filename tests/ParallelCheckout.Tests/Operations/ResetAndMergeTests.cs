@@ -49,6 +49,27 @@ public sealed class ResetAndMergeTests(Branches branches) : IClassFixture<Branch
     }
 
     [Fact]
+    public void A_reset_moves_the_branch_however_HEAD_names_it()
+    {
+        Needs.Unix();
+        using var twins = branches.Twins();
+
+        twins.Both(repo => repo.Write(".git/HEAD", "ref:refs/heads/main\r\n")).Run("reset", "--hard", "topic").AssertSuccess();
+        twins.Both(repo => repo.Delete(".git/HEAD").Link(".git/HEAD", "refs/heads/main")).Run("reset", "--hard", "v1").AssertSuccess();
+        twins.Both(repo => repo.Setup("pack-refs", "--all")).Run("switch", "topic").AssertSuccess();
+    }
+
+    [Fact]
+    public void A_branch_whose_name_is_not_utf8_is_not_taken_for_an_unborn_one()
+    {
+        using var repo = branches.Copy().Write(".git/HEAD", [.. "ref: refs/heads/caf"u8, 0xE9, .. "\n"u8]);
+
+        repo.PCheckout("reset", "--hard").AssertExit(128, "not UTF-8");
+
+        Assert.True(repo.Exists("a"));
+    }
+
+    [Fact]
     public void A_failing_post_merge_hook_does_not_fail_the_merge()
     {
         using var twins = branches.Twins().Both(repo => repo.Hook("post-merge", "exit 3"));
