@@ -42,6 +42,7 @@ internal sealed class CheckoutCommand : WritingCommand
             throw CheckoutException.Fatal($"'{pathspecs[0]}' is not a commit, and paths do not go with options that switch branches.");
         }
 
-        return Restore.Run(workspace, revision, pathspecs, paths.Read(line, new PathRules(EditScope.Both) { Overlay = true, IgnoreUnmerged = request.Force }));
+        var rules = paths.Read(line, new PathRules(EditScope.Both) { Overlay = true, IgnoreUnmerged = request.Force });
+        return Restore.Run(workspace, revision, pathspecs, rules, mayBeRevision: line is { Operands: [_], Paths: null });
     }
 }

@@ -11,7 +11,8 @@ namespace ParallelCheckout.Operations;
 internal static class Restore
 {
     /// <summary>Restores from a revision or tree, or with a null <paramref name="source"/> from the index.</summary>
-    public static CheckoutReport Run(Workspace workspace, string? source, string[] pathspecs, PathRules rules)
+    /// <param name="mayBeRevision">Whether the only pathspec was first tried as a revision, and so may be a mistyped one.</param>
+    public static CheckoutReport Run(Workspace workspace, string? source, string[] pathspecs, PathRules rules, bool mayBeRevision = false)
     {
         if (rules.Side != ConflictSide.None && (source is not null || rules.IgnoreUnmerged))
         {
@@ -24,7 +25,7 @@ internal static class Restore
         using var reader = workspace.Objects.NewReader();
         var files = source is null ? null : TreeDiff.List(workspace.Objects, reader.PeelToTree(Revisions.Known(Revisions.Find(repository, source), source)), workspace.Pool);
         var plan = new PathMerge(checkout.Index, files, pathspec, pathspecs.Length, rules);
-        RefuseUnmatched(pathspecs, plan.Hits, source ?? "the index");
+        RefuseUnmatched(pathspecs, plan.Hits, source ?? (mayBeRevision ? "the index, and no branch, tag or commit," : "the index"));
         if (plan.Unmerged.Count > 0)
         {
             string paths = $"\n\t{string.Join("\n\t", plan.Unmerged)}";

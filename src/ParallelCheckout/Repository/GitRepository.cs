@@ -1,4 +1,6 @@
+using System.Text;
 using ParallelCheckout.Objects;
+using ParallelCheckout.Patterns;
 
 namespace ParallelCheckout.Repository;
 
@@ -47,6 +49,12 @@ internal sealed class GitRepository : IRepository
             {
                 return id;
             }
+        }
+
+        // In "REV:./path" the path counts from the start folder, which neither source of history knows.
+        if (revision.Split(':', 2) is [var tree, var path] && tree.Count('{') == tree.Count('}') && path.Split('/', 2) is ["." or "..", _])
+        {
+            revision = $"{tree}:{Encoding.UTF8.GetString(PathspecParser.Resolve(Layout.Prefix, path, revision).Text)}";
         }
 
         // libgit2 has its own idea of the settings, of the index and of regular expressions.

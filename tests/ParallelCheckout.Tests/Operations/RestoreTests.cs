@@ -24,6 +24,20 @@ public sealed class RestoreTests(Branches branches) : IClassFixture<Branches>
     public void Checkout_with_paths_does_what_git_does(string steps, string command, int exitCode) => branches.Compare(steps, command, exitCode);
 
     [Theory]
+    [InlineData("topic:../")]
+    [InlineData("topic:./..")]
+    [InlineData("topic^{tree}:../d/../")]
+    public void A_path_in_a_revision_may_count_from_the_current_folder(string source) => branches.Compare("", $"restore -s {source} x", 0, "d");
+
+    [Fact]
+    public void A_mistyped_branch_is_not_reported_as_a_path_alone()
+    {
+        using var repo = branches.Copy();
+
+        repo.PCheckout("checkout", "topc").AssertExit(1, "branch", "'topc'");
+    }
+
+    [Theory]
     [InlineData(Edits, "restore .", 0)]
     [InlineData(Edits, "restore --staged .", 0)]
     [InlineData(Edits, "restore -SW .", 0)]
