@@ -35,7 +35,8 @@ internal static class Transport
             return;
         }
 
-        var git = Programs.Git(repository, ["fetch", Verbosity(invocation.Feedback), .. options.Select(option => option.Argument), "--", .. operands]);
+        string[] recursion = invocation.RecursesIntoSubmodules switch { true => ["--recurse-submodules"], false => ["--no-recurse-submodules"], null => [] };
+        var git = Programs.Git(repository, ["fetch", Verbosity(invocation.Feedback), .. recursion, .. options.Select(option => option.Argument), "--", .. operands]);
         git.Environment["GIT_REFLOG_ACTION"] = action;
         Run(git, "fetch", invocation);
     }

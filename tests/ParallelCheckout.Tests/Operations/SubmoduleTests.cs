@@ -52,6 +52,18 @@ public sealed class SubmoduleTests(Superproject project) : IClassFixture<Superpr
         Assert.Equal("work", twins.Subject.At("ext/lib").GitText("branch", "--show-current"));
     }
 
+    [Theory]
+    [InlineData("false", "--recurse-submodules")]
+    [InlineData("true", "--no-recurse-submodules")]
+    public void The_flag_of_a_pull_decides_whether_submodules_are_fetched(string setting, string flag)
+    {
+        using var twins = project.Twins().Both(repo => repo.Config("submodule.recurse", setting).At("ext/lib").Setup("update-ref", "-d", "refs/remotes/origin/topic"));
+
+        Same(twins, "pull", "--ff-only", flag).AssertSuccess();
+
+        twins.At("ext/lib").AssertSame(SnapshotParts.Refs);
+    }
+
     [Fact]
     public void A_submodule_and_a_plain_folder_replace_each_other()
     {
