@@ -100,7 +100,7 @@ internal sealed class BlobWalk
         }
 
         Array.Sort(offsets, items);
-        foreach (var window in store.Storage == StorageKind.Solid ? [Range.All] : ReadAhead.Pack(pack, offsets))
+        foreach (var window in pack.Storage == StorageKind.Solid ? [Range.All] : ReadAhead.Pack(pack, offsets, wide: rank is not null))
         {
             new PackWalk(pack, offsets.AsSpan(window), items[window], ids, pool, MostItemsAtOnce).Run(pool, newWorker, rank);
         }

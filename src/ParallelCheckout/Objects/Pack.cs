@@ -28,7 +28,7 @@ internal sealed class Pack : IDisposable
 
     public Pack(string indexPath, ObjectFormat format, StorageKind storage)
     {
-        idLength = format.IdLength;
+        (idLength, Storage) = (format.IdLength, storage);
         var indexFile = new PackBytes(indexPath, storage);
         try
         {
@@ -43,6 +43,8 @@ internal sealed class Pack : IDisposable
             throw;
         }
     }
+
+    public StorageKind Storage { get; }
 
     public PackIndex Index { get; }
 

@@ -12,17 +12,20 @@ internal static class ReadAhead
     private const int CheapGap = 512 * 1024;
     private const int Chunk = 1 << 20;
     private const int WindowBytes = 16 << 20;
+    private const int WideWindowBytes = 256 << 20;
     private const int WindowFiles = 256;
 
     /// <summary>Keeps the reader from pushing out of the cache what the workers have yet to use.</summary>
     private const int WindowsAhead = 32;
 
     /// <param name="offsets">Ascending.</param>
-    public static IEnumerable<Range> Pack(Pack pack, long[] offsets) => InBackground(PackWindows(pack, offsets));
+    /// <param name="wide">For a caller that reorders its work, which it can do only within a window.</param>
+    public static IEnumerable<Range> Pack(Pack pack, long[] offsets, bool wide) =>
+        wide ? InBackground(PackWindows(pack, offsets, WideWindowBytes), 1) : InBackground(PackWindows(pack, offsets, WindowBytes), WindowsAhead);
 
-    public static IEnumerable<Range> Files(List<string> paths) => InBackground(FileWindows(paths));
+    public static IEnumerable<Range> Files(List<string> paths) => InBackground(FileWindows(paths), WindowsAhead);
 
-    private static IEnumerable<Range> PackWindows(Pack pack, long[] offsets)
+    private static IEnumerable<Range> PackWindows(Pack pack, long[] offsets, int fullWindow)
     {
         byte[] buffer = GC.AllocateUninitializedArray<byte>(Chunk);
         long cachedTo = 0, windowBytes = 0;
@@ -39,7 +42,7 @@ internal static class ReadAhead
             long next = last + 1 < offsets.Length ? offsets[last + 1] : pack.Data.Length;
             Cache(cachedTo, Math.Min(next, offsets[last] + Math.Min(pack.EntryAt(offsets[last]).Length, WindowBytes)));
             first = last + 1;
-            if (first == offsets.Length || windowBytes >= WindowBytes)
+            if (first == offsets.Length || windowBytes >= fullWindow)
             {
                 yield return windowStart..first;
                 (windowStart, windowBytes) = (first, 0);
@@ -74,10 +77,10 @@ internal static class ReadAhead
         }
     }
 
-    private static IEnumerable<Range> InBackground(IEnumerable<Range> windows)
+    private static IEnumerable<Range> InBackground(IEnumerable<Range> windows, int ahead)
     {
         using var stop = new CancellationTokenSource();
-        using var ready = new BlockingCollection<Range>(WindowsAhead);
+        using var ready = new BlockingCollection<Range>(ahead);
         var reader = Task.Factory.StartNew(
             () =>
             {

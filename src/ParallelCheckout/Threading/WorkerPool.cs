@@ -32,7 +32,8 @@ internal sealed class WorkerPool
     public int Size => size;
 
     /// <summary>Whether requests spend their time waiting, so that order matters more than processor work.</summary>
-    public bool IsBlocking => storage == StorageKind.Remote || (!isFixed && size >= 4 * PoolTuner.Start(storage, Environment.ProcessorCount).Workers);
+    /// <remarks>Never on a hard disk, where scattered requests would cost seeks.</remarks>
+    public bool IsBlocking => storage == StorageKind.Remote || (storage == StorageKind.Solid && !isFixed && size >= 4 * Environment.ProcessorCount);
 
     public string Reason { get; private set; }
 
