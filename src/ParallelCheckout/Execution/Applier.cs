@@ -81,14 +81,16 @@ internal sealed class Applier : IDisposable
         site.Names?.Respell();
         clock.Lap("remove");
 
-        for (int depth = 0; depth < site.Levels.Count; depth++)
+        // Where names have aliases, the order of creates decides who gets one. Elsewhere a folder can wait for its first file.
+        for (int depth = 0; site.Names is { } names && depth < site.Levels.Count; depth++)
         {
-            site.ForEach(site.Levels[depth].FindAll(folder => folder.GetsFiles && folder.Found != FileKind.Folder), MakeFolder);
-            site.Names?.GoFirstIn(depth, items => WriteOutOfTurn(items.ExceptBy(held.Paths(), item => site.Work[item].Path)));
+            site.ForEach(Lacking(site.Levels[depth]), names.MakeFolder);
+            names.GoFirstIn(depth, items => WriteOutOfTurn(items.ExceptBy(held.Paths(), item => site.Work[item].Path)));
         }
 
         clock.Lap("folders");
         WriteDirect(held);
+        site.Levels.ForEach(level => site.ForEach(Lacking(level), (files, folder) => folder.Provide(files)));
         clock.Lap("write");
         if (filtered.Count > 0)
         {
@@ -113,10 +115,7 @@ internal sealed class Applier : IDisposable
 
     public void Dispose() => converter.Dispose();
 
-    /// <summary>False when a folder is there already, under another spelling or made meanwhile.</summary>
-    public static bool MakeFolder(IWorkTree files, GitPath path) =>
-        files.CreateFolder(path)
-        || (files.Stat(path).Kind == FileKind.Folder ? false : throw new FileSystemException(FileError.Exists, "create the folder", path, "a file or link is in its place"));
+    private static List<Folder> Lacking(List<Folder> level) => level.FindAll(folder => folder.GetsFiles && !folder.IsThere);
 
     /// <summary>A file whose old version another program still holds waits until all the others are written.</summary>
     private void WriteDirect(HeldFiles held)
@@ -137,18 +136,6 @@ internal sealed class Applier : IDisposable
     private void Write(BlobWalk walk, List<int> items) =>
         walk.Run(() => new Visitor(this, items), site.Pool.IsBlocking ? position => site.Spread(items[position]) : null);
 
-    private void MakeFolder(IWorkTree files, Folder folder)
-    {
-        if (site.Names is { } names)
-        {
-            names.MakeFolder(files, folder);
-        }
-        else
-        {
-            folder.WasCreated = MakeFolder(files, folder.Path);
-        }
-    }
-
     private void MakeSubmoduleFolder(IWorkTree files, int item)
     {
         ref var work = ref site.Work[item];
@@ -159,7 +146,7 @@ internal sealed class Applier : IDisposable
 
         try
         {
-            if (work.Status.Kind != FileKind.Folder && MakeFolder(files, work.Path))
+            if (work.Status.Kind != FileKind.Folder && Folder.Create(files, work.Path))
             {
                 work.Status = new FileStatus(FileKind.Folder);
                 work.Steps |= Steps.Settled;

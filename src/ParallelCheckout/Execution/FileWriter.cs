@@ -22,6 +22,7 @@ internal sealed class FileWriter(Site site, ProgressMeter progress) : WriteOnlyS
 
         try
         {
+            site.FolderOf(item).Provide(files);
             file = files.CreateFile(work.Path, work.Target.Mode == EntryMode.Executable);
         }
         catch (FileSystemException failure) when (site.Names?.IsAboutName(failure) == true)

@@ -68,7 +68,7 @@ internal sealed class Site
     /// An order in which all folders advance together. A folder's lock serialises the requests in it,
     /// so on slow storage neighbours in flight at once would only wait for each other.
     /// </summary>
-    public float Spread(int item) => (float)placeInFolder[item] / folderOf[item].PathCount;
+    public float Spread(int item) => (placeInFolder[item] + 0.5f) / folderOf[item].PathCount;
 
     /// <summary>The place of the path in <see cref="Work"/>, or a negative number.</summary>
     public int Find(GitPath path) => Work.AsSpan().BinarySearch(new ByPath(path));
@@ -103,16 +103,17 @@ internal sealed class Site
     public void ForEach<TState>(int[] items, Func<TState> newState, Action<TState, int> visit)
         where TState : IDisposable
     {
-        if (Pool.IsBlocking)
+        bool spreads = Pool.IsBlocking;
+        if (spreads)
         {
             Array.Sort(Array.ConvertAll(items, Spread), items);
         }
 
-        Pool.Run(items.Length, newState, (state, i) => visit(state, items[i]), PathsPerBatch);
+        Pool.Run(items.Length, newState, (state, i) => visit(state, items[i]), PathsPerBatch, inOrder: spreads ? items.Length : 0);
     }
 
     public void ForEach<T>(List<T> things, Action<IWorkTree, T> visit) =>
-        Pool.Run(things.Count, Files.Fork, (files, i) => visit(files, things[i]), PathsPerBatch);
+        Pool.Run(things.Count, Files.Fork, (files, i) => visit(files, things[i]), PathsPerBatch, inOrder: 0);
 
     /// <summary>Looks at each folder and path once, and never below a folder that is not there.</summary>
     public void Survey()

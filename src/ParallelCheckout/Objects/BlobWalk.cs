@@ -134,7 +134,7 @@ internal sealed class BlobWalk
                 var group = groups[start + i];
                 worker.Visitor.Visit(CollectionsMarshal.AsSpan(group), worker.Loader.LoadLoose(PathOf(group), ids[group[0]]));
                 worker.Loader.DropAll();
-            }, batch: 16);
+            }, batch: 16, inOrder: rank is null ? 0 : count);
         }
     }
 }

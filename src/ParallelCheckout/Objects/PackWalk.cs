@@ -82,7 +82,7 @@ internal sealed class PackWalk
             }
 
             worker.Loader.DropAll();
-        }, batch: totalWeight > 8 * JobWeight && jobCount < 64 ? 1 : 32);
+        }, batch: totalWeight > 8 * JobWeight && jobCount < 64 ? 1 : 32, inOrder: rank is null ? heavyCount : jobCount);
     }
 
     private void AddFamily(int root, ReadOnlySpan<int> starts, int mostItemsAtOnce)

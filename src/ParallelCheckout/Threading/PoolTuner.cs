@@ -25,7 +25,7 @@ internal static class PoolTuner
         // Both tests are needed: large files are slow without waiting, and a busy
         // machine takes the processor away without making most items slow.
         bool blocked = sample.SlowItems > sample.QuickItems
-            && sample.Processor < sample.Elapsed * (0.6 * Math.Min(sample.Workers, cores));
+            && sample.Processor < sample.Elapsed * Math.Min(0.3 * sample.Workers, 0.6 * cores);
         int most = storage == StorageKind.Rotating ? 16 : MostWorkers;
         if (blocked)
         {
@@ -34,6 +34,7 @@ internal static class PoolTuner
 
         // A passing stall, such as a flush, must not leave a crowd of workers fighting over the cores.
         int least = Start(storage, cores).Workers;
-        return sample.QuickItems > 4 * sample.SlowItems && sample.Workers > least ? Math.Max(sample.Workers / 2, least) : sample.Workers;
+        bool crowded = sample.QuickItems > 4 * sample.SlowItems || sample.Processor > sample.Elapsed * (0.95 * cores);
+        return crowded && sample.Workers > least ? Math.Max(sample.Workers / 2, least) : sample.Workers;
     }
 }

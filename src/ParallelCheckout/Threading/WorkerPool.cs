@@ -44,11 +44,11 @@ internal sealed class WorkerPool
     public TimeSpan ParallelTime { get; private set; }
 
     /// <summary>
-    /// Calls <paramref name="body"/> for each number below <paramref name="count"/>, starting them in order.
-    /// The first exception stops the rest and is rethrown. <paramref name="batch"/> is how many quick items
-    /// are worth a thread: fewer start no pool, and a worker takes up to that many neighbours at once.
+    /// Calls <paramref name="body"/> for each number below <paramref name="count"/>. The first <paramref name="inOrder"/>
+    /// start in order, and in the rest the workers keep apart. The first exception stops all and is rethrown. <paramref name="batch"/>
+    /// is how many quick items are worth a thread: fewer start no pool, and a worker takes up to that many neighbours at once.
     /// </summary>
-    public void Run<TState>(int count, Func<TState> newState, Action<TState, int> body, int batch = 1)
+    public void Run<TState>(int count, Func<TState> newState, Action<TState, int> body, int batch = 1, int inOrder = int.MaxValue)
         where TState : IDisposable
     {
         Cancellation.ThrowIfCancellationRequested();
@@ -57,18 +57,17 @@ internal sealed class WorkerPool
             return;
         }
 
-        new Job(this, count, batch, job =>
+        new Job(this, new Lanes(count, Math.Min(inOrder, count), size), batch, job =>
         {
             using var state = newState();
             job.Drain(item => body(state, item));
         }).Complete();
     }
 
-    private sealed class Job(WorkerPool pool, int count, int batch, Action<Job> work)
+    private sealed class Job(WorkerPool pool, Lanes lanes, int batch, Action<Job> work)
     {
         private readonly List<Task> helpers = [];
         private int running = 1;
-        private long next;
         private long quickItems;
         private long slowItems;
         private long sampledAt = Stopwatch.GetTimestamp();
@@ -80,7 +79,7 @@ internal sealed class WorkerPool
             long started = Stopwatch.GetTimestamp();
             lock (pool.gate)
             {
-                GrowTo(Math.Min(pool.size, pool.IsBlocking ? count : count / batch));
+                GrowTo((int)Math.Min(pool.size, pool.IsBlocking ? lanes.Left : lanes.Left / batch));
             }
 
             Work();
@@ -102,10 +101,9 @@ internal sealed class WorkerPool
             // Neighbours share a folder or a delta base, so quick items are taken in growing runs.
             int take = 1;
             long before = Stopwatch.GetTimestamp();
-            for (long from; (from = Interlocked.Add(ref next, take) - take) < count;)
+            for (int lane = 0; lanes.Take(ref lane, take, out int from, out int to);)
             {
-                int to = (int)Math.Min(from + take, count);
-                for (int item = (int)from; item < to; item++)
+                for (int item = from; item < to; item++)
                 {
                     if (failure is not null)
                     {
@@ -168,7 +166,7 @@ internal sealed class WorkerPool
                 }
 
                 // A job that looked too small for a pool has now run long enough to deserve one.
-                GrowTo((int)Math.Clamp(count - Volatile.Read(ref next) + running, 0, pool.size));
+                GrowTo((int)Math.Min(lanes.Left + running, pool.size));
             }
         }
 

@@ -108,10 +108,11 @@ public sealed class PackTests
         using var pack = new Pack(Path.ChangeExtension(builder.Save(folder.Root), ".idx"), ObjectFormat.Sha1, StorageKind.Rotating);
         long[] offsets = [.. ids.Concat(ids).Select(id => pack.Index.Find(id)).Order()];
 
-        var windows = ReadAhead.Pack(pack, offsets).ToList();
+        var windows = ReadAhead.Pack(pack, offsets, wide: false).ToList();
 
         Assert.True(windows.Count > 1);
         Assert.Equal(offsets, windows.SelectMany(window => offsets[window]));
+        Assert.Equal([0..offsets.Length], ReadAhead.Pack(pack, offsets, wide: true));
     }
 
     [Fact]

@@ -6,14 +6,15 @@ namespace ParallelCheckout.Tests.Threading;
 public sealed class WorkerPoolTests
 {
     [Theory]
-    [InlineData(1, 1)]
-    [InlineData(7, 1)]
-    [InlineData(128, 64)]
-    public void Each_item_runs_exactly_once(int workers, int batch)
+    [InlineData(50_000, 1, 1, int.MaxValue)]
+    [InlineData(50_000, 7, 1, 0)]
+    [InlineData(50_000, 128, 64, 13)]
+    [InlineData(5, 128, 1, 1)]
+    public void Each_item_runs_exactly_once(int count, int workers, int batch, int inOrder)
     {
-        int[] runs = new int[50_000];
+        int[] runs = new int[count];
 
-        NewPool(workers).Run(runs.Length, () => Stream.Null, (_, i) => Interlocked.Increment(ref runs[i]), batch);
+        NewPool(workers).Run(runs.Length, () => Stream.Null, (_, i) => Interlocked.Increment(ref runs[i]), batch, inOrder);
 
         Assert.False(runs.AsSpan().ContainsAnyExcept(1));
     }
@@ -40,7 +41,9 @@ public sealed class WorkerPoolTests
     [InlineData("Solid", 8, 0, 9, 0.05, 16)] // a slow close or a share: waiting, with idle cores
     [InlineData("Solid", 8, 0, 9, 7.5, 8)] // large files: slow, but working
     [InlineData("Solid", 8, 900, 3, 1.0, 8)] // a busy machine: little processor time, but quick items
+    [InlineData("Solid", 8, 0, 9, 4.0, 8)] // large files on a busy machine
     [InlineData("Solid", 64, 900, 3, 7.5, 32)] // the stall has passed
+    [InlineData("Solid", 64, 0, 9, 7.9, 32)] // slow only from waiting for a core
     [InlineData("Remote", 100, 0, 9, 0.05, 128)]
     [InlineData("Rotating", 16, 0, 9, 0.05, 16)]
     public void The_pool_grows_only_while_items_wait_and_cores_are_idle(string storage, int workers, int quick, int slow, double busyCores, int expected)

@@ -79,7 +79,7 @@ internal sealed class ContestedWrites(Site site, Plan plan, Ledger ledger, List<
 
         try
         {
-            folder.WasCreated = Applier.MakeFolder(files, folder.Path);
+            folder.WasCreated = Folder.Create(files, folder.Path);
             if (!folder.WasCreated && ShortNames.IsLookAlike(folder.Path.Name) && !CaseFolding.Same(RealName(files, folder.Path).Span, folder.Path.Span))
             {
                 throw new FileSystemException(FileError.Exists, "create the folder", folder.Path, "it is the short name of another");
