@@ -17,6 +17,7 @@ public sealed partial class ManualTests(ExampleProject project) : IClassFixture<
         ["dotnet tool install -g pcheckout --source "] = nameof(ToolPackageTests),
         ["installer/build.sh "] = nameof(InstallerTests),
         ["dotnet pack src/ParallelCheckout -c Release -o "] = ".ci/run",
+        ["dotnet run -c Release --project benchmarks"] = nameof(BenchmarkSuiteTests),
         ["dotnet test"] = ".ci/run",
         ["dotnet run --project tests/ParallelCheckout.Tests -- "] = ".github/workflows/windows.yml, as these tests need Windows",
     };
@@ -67,6 +68,20 @@ public sealed partial class ManualTests(ExampleProject project) : IClassFixture<
         var classes = typeof(ManualTests).Assembly.GetTypes().Select(type => type.Name);
 
         Assert.Empty(Page.All.SelectMany(page => TestClass().Matches(File.ReadAllText(page.FullPath))).Select(match => match.Value).Except(classes));
+    }
+
+    [Fact]
+    public void Every_link_leads_to_a_file_and_its_heading() =>
+        Assert.Empty(Page.All.SelectMany(page => page.Links.Where(link => !Resolves(page, link)).Select(link => $"{page.Name}: {link}")));
+
+    [Fact]
+    public void The_readme_lists_every_page() => Assert.Empty(Page.All.Skip(1).Select(page => page.Name).Except(new Page("README.md").Links));
+
+    private static bool Resolves(Page page, string link)
+    {
+        string[] parts = link.Split('#');
+        string target = parts[0] == "" ? page.FullPath : Path.GetFullPath(parts[0], Path.GetDirectoryName(page.FullPath)!);
+        return Path.Exists(target) && (parts is not [_, var anchor] || new Page(target).Anchors.Contains(anchor));
     }
 
     private static bool IsShell(Page.Block block) => block.Language == "sh";
