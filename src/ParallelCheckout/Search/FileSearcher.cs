@@ -20,7 +20,7 @@ internal sealed class FileSearcher
     private readonly bool matchesPastEnd;
 
     private SearchTarget target;
-    private bool looksBinary;
+    private bool? looksBinary;
     private long nextNumber;
     private long selected;
     private long lastExamined;
@@ -58,8 +58,10 @@ internal sealed class FileSearcher
     {
         using var stream = content.IsInMemory ? null : content.Open();
         var block = stream is null ? content.Span : blocks.First(stream, content.Length, NeedsWholeFile ? content.Length : BinaryProbeLength, target.Path);
-        looksBinary = block[..Math.Min(block.Length, BinaryProbeLength)].Contains((byte)0);
-        if ((options.Binary == BinaryFiles.Skip && IsBinary(isText)) || !HoldsEach(query.FileConditions, block))
+
+        // Most files are one block with no match, and need no look for a NUL.
+        looksBinary = stream is null || blocks.AtEnd ? null : HasEarlyNul(block);
+        if ((options.Binary == BinaryFiles.Skip && IsBinary(block, isText)) || !HoldsEach(query.FileConditions, block))
         {
             return false;
         }
@@ -82,7 +84,9 @@ internal sealed class FileSearcher
         return found;
     }
 
-    private bool IsBinary(bool isText) => !isText && (Rules.IsBinary ?? looksBinary);
+    private static bool HasEarlyNul(ReadOnlySpan<byte> first) => first[..Math.Min(first.Length, BinaryProbeLength)].Contains((byte)0);
+
+    private bool IsBinary(ReadOnlySpan<byte> block, bool isText) => !isText && (Rules.IsBinary ?? looksBinary ?? HasEarlyNul(block));
 
     private bool HoldsEach(Condition[] conditions, ReadOnlySpan<byte> text)
     {
@@ -164,7 +168,7 @@ internal sealed class FileSearcher
             return !(options.Quiet || options.ListMatching || options.ListOthers);
         }
 
-        if (selected == 1 && IsBinary(isText))
+        if (selected == 1 && IsBinary(text, isText))
         {
             printer.BinaryMatch();
             return false;

@@ -46,9 +46,12 @@ internal sealed class RequiredText
         foreach (string text in texts ?? [])
         {
             double share = CharactersInALine;
+            int letters = 0;
             foreach (char character in text)
             {
-                share *= Frequency(character);
+                // People search for words, and after a few letters the rest of a word is no surprise.
+                letters = char.IsAsciiLetterLower(character) ? letters + 1 : 0;
+                share *= letters > 3 ? 0.8 : Frequency(character);
             }
 
             cost += 1 + (EngineCost * Math.Min(1, share));
