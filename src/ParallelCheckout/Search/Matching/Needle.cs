@@ -35,15 +35,17 @@ internal sealed class Needle
         int at = 0;
         if (text.Length > 0)
         {
-            var (firstCase, secondCase) = (Vector256.Create(CaseBit(rarest)), Vector256.Create(CaseBit(nextRarest)));
-            var (first, second) = (Vector256.Create(text[rarest]) | firstCase, Vector256.Create(text[nextRarest]) | secondCase);
-            ref byte firsts = ref Unsafe.Add(ref MemoryMarshal.GetReference(haystack), starts > 0 ? rarest : 0);
-            ref byte seconds = ref Unsafe.Add(ref MemoryMarshal.GetReference(haystack), starts > 0 ? nextRarest : 0);
-            for (; at <= starts - Vector256<byte>.Count; at += Vector256<byte>.Count)
+            const int Width = 32;
+            Probe first = new(this, haystack, rarest), second = new(this, haystack, nextRarest);
+            for (; at <= starts - (2 * Width); at += 2 * Width)
             {
-                var both = Vector256.Equals(Vector256.LoadUnsafe(ref firsts, (nuint)at) | firstCase, first)
-                    & Vector256.Equals(Vector256.LoadUnsafe(ref seconds, (nuint)at) | secondCase, second);
-                for (uint bits = both.ExtractMostSignificantBits(); bits != 0; bits &= bits - 1)
+                var (low, high) = (first.Differences(at) | second.Differences(at), first.Differences(at + Width) | second.Differences(at + Width));
+                if (!Vector256.EqualsAny(Vector256.Min(low, high), Vector256<byte>.Zero))
+                {
+                    continue;
+                }
+
+                for (ulong bits = Zeros(low) | (Zeros(high) << Width); bits != 0; bits &= bits - 1)
                 {
                     int start = at + BitOperations.TrailingZeroCount(bits);
                     if (IsAt(haystack, start))
@@ -64,6 +66,9 @@ internal sealed class Needle
 
         return -1;
     }
+
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    private static ulong Zeros(Vector256<byte> bytes) => Vector256.Equals(bytes, Vector256<byte>.Zero).ExtractMostSignificantBits();
 
     // Inlined and free of calls, so that the vectors around it stay in registers.
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
@@ -93,5 +98,18 @@ internal sealed class Needle
 
         // Neighbours tend to come together, and a byte that leads a UTF-8 sequence comes with a whole alphabet.
         double Weight(int i) => (text[i] >= 0xC0 ? 0.5 : RequiredText.Frequency(text[i] | CaseBit(i))) + Math.Abs(i - awayFrom) switch { 0 => 1, 1 => 0.1, _ => 0 };
+    }
+
+    /// <summary>One byte of the text, held against every start in a haystack.</summary>
+    [method: MethodImpl(MethodImplOptions.AggressiveInlining)]
+    private readonly ref struct Probe(Needle needle, ReadOnlySpan<byte> haystack, int position)
+    {
+        private readonly ref byte bytes = ref Unsafe.Add(ref MemoryMarshal.GetReference(haystack), Math.Min(position, haystack.Length));
+        private readonly Vector256<byte> caseBit = Vector256.Create(needle.CaseBit(position));
+        private readonly Vector256<byte> wanted = Vector256.Create((byte)(needle.text[position] | needle.CaseBit(position)));
+
+        /// <summary>Zero for each start, from this one on, that has the byte.</summary>
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        public Vector256<byte> Differences(int start) => (Vector256.LoadUnsafe(ref bytes, (uint)start) | caseBit) ^ wanted;
     }
 }
