@@ -19,6 +19,7 @@ internal sealed class Checkout : IDisposable
     /// <summary>Null on a dry run, which takes no lock.</summary>
     private readonly Transaction? transaction;
     private SparseRules? sparse;
+    private Task sideWork = Task.CompletedTask;
 
     private Checkout(Workspace workspace, string description)
     {
@@ -48,6 +49,14 @@ internal sealed class Checkout : IDisposable
     /// <summary>Takes index.lock and reads the index. HEAD is to be read after this.</summary>
     /// <param name="description">The command in words, for whoever finds it unfinished.</param>
     public static Checkout Begin(Workspace workspace, string description) => new(workspace, description);
+
+    /// <summary>Asks a slow question about the refs while the files change. No ref moves until it is answered.</summary>
+    public Task<T> Meanwhile<T>(Func<T> question)
+    {
+        var answer = Task.Factory.StartNew(question, CancellationToken.None, TaskCreationOptions.LongRunning, TaskScheduler.Default);
+        sideWork = answer;
+        return answer;
+    }
 
     /// <summary>Replaces the work tree's own rules for this operation.</summary>
     public void UseSparseRules(SparseRules rules)
@@ -128,6 +137,7 @@ internal sealed class Checkout : IDisposable
         CommitSteps.Check(workspace.Repository, steps);
         if (transaction is not null)
         {
+            Task.WaitAny(sideWork);
             CommitSteps.Apply(workspace.Repository, steps);
             transaction.Dispose();
             clock.Report.HookExitCode = CommitSteps.RunHooks(workspace.Repository, steps, workspace.Invocation.Feedback);
@@ -137,7 +147,11 @@ internal sealed class Checkout : IDisposable
         return clock.Finish();
     }
 
-    public void Dispose() => transaction?.Dispose();
+    public void Dispose()
+    {
+        Task.WaitAny(sideWork);
+        transaction?.Dispose();
+    }
 
     private (Plan Plan, Site Site, Ledger Skips, SubmoduleUpdate? Submodules, SparseMarks? Outside) Inspect(Merge merge, IReadOnlyList<CommitStep> steps)
     {
@@ -180,6 +194,7 @@ internal sealed class Checkout : IDisposable
             skips.Secure(plan.Entries);
             transaction.Stage(index.Write);
             startsEmpty = false;
+            Task.WaitAny(sideWork);
             transaction.Commit(steps, CommitSteps.Apply, () => skips.Prune(plan.Entries));
         }
         catch (Exception failure)

@@ -21,13 +21,15 @@ internal static class Switch
         }
 
         CommitStep[] steps = [.. Steps(repository, head, destination), .. SubmoduleUpdate.Wanted(workspace)];
-        var (note, warning) = (Outcome(reader, head, destination), StrandedCommit(repository, reader, head, destination));
+        string? note = Outcome(reader, head, destination);
+        var stranded = head.Branch is null ? checkout.Meanwhile(() => MayBeStranded(repository, head, destination)) : null;
         var report = KeepsFiles(request, destination) ? checkout.RunSteps(steps)
             : request.Force ? checkout.Run(checkout.OneWay(reader.PeelToTree(destination.Commit)), steps)
             : checkout.Run(checkout.TwoWay(Revisions.TreeOf(reader, head.Commit), reader.PeelToTree(destination.Commit)), steps);
-        if (warning is not null)
+        if (stranded is { Result: true })
         {
-            workspace.Invocation.Feedback.Warn(warning);
+            workspace.Invocation.Feedback.Warn(
+                $"No branch points at the commit that you left: {Revisions.Describe(reader, head.Commit)}\nTo keep it, run 'git branch NAME {Revisions.Abbreviate(head.Commit)}'.");
         }
 
         if (note is not null)
@@ -71,8 +73,16 @@ internal static class Switch
         _ => destination.Branch == head.Branch ? $"Already on '{destination.Name}'" : $"Switched to branch '{destination.Name}'",
     };
 
-    private static string? StrandedCommit(IRepository repository, ObjectReader reader, Head head, Destination destination) =>
-        head.Branch is null && repository.IsStranded(head.Commit, destination.Commit)
-            ? $"No branch points at the commit that you left: {Revisions.Describe(reader, head.Commit)}\nTo keep it, run 'git branch NAME {Revisions.Abbreviate(head.Commit)}'."
-            : null;
+    private static bool MayBeStranded(IRepository repository, Head head, Destination destination)
+    {
+        try
+        {
+            return repository.IsStranded(head.Commit, destination.Commit);
+        }
+        catch (Exception unknown) when (unknown is CheckoutException or IOException or UnauthorizedAccessException)
+        {
+            // A history that cannot be walked stops no switch in git, and a needless warning costs nothing.
+            return true;
+        }
+    }
 }

@@ -16,6 +16,9 @@ internal sealed class GitProgramHistory(IRepository repository) : IHistory
         return result.ExitCode == 1 ? [] : Array.ConvertAll(result.OrThrow("compare two commits").Lines, line => ObjectId.Parse(line));
     }
 
-    public bool IsHeldByRef(ObjectId commit) =>
-        ChildProcess.Run(Programs.Git(repository, "rev-list", "-1", commit.ToString(), "--not", "--glob=refs/*", "--")).OrThrow("look for a commit").Output.Length == 0;
+    public bool IsHeld(ObjectId commit, ObjectId alsoBy)
+    {
+        string[] holders = alsoBy.IsNone ? ["--glob=refs/*"] : ["--glob=refs/*", alsoBy.ToString()];
+        return ChildProcess.Run(Programs.Git(repository, ["rev-list", "-1", commit.ToString(), "--not", .. holders, "--"])).OrThrow("look for a commit").Output.Length == 0;
+    }
 }

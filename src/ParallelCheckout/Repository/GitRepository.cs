@@ -58,15 +58,15 @@ internal sealed class GitRepository : IRepository
         }
 
         // libgit2 has its own idea of the settings, of the index and of regular expressions.
-        bool gitKnowsBetter = revision.Contains('{') || revision.StartsWith(':');
-        return History(gitKnowsBetter && Programs.Find("git") is not null ? new GitProgramHistory(this) : null).Resolve(revision);
+        return History(prefersGit: revision.Contains('{') || revision.StartsWith(':')).Resolve(revision);
     }
 
     public bool IsAncestor(ObjectId ancestor, ObjectId descendant) => ancestor == descendant || MergeBases(ancestor, descendant).Contains(ancestor);
 
-    public IReadOnlyList<ObjectId> MergeBases(ObjectId first, ObjectId second) => History(null).MergeBases(first, second);
+    public IReadOnlyList<ObjectId> MergeBases(ObjectId first, ObjectId second) => History(prefersGit: false).MergeBases(first, second);
 
-    public bool IsHeldByRef(ObjectId commit) => History(null).IsHeldByRef(commit);
+    // Every switch away from a detached commit asks this, and git starts in a fraction of the time that libgit2 takes to load.
+    public bool IsHeld(ObjectId commit, ObjectId alsoBy) => commit == alsoBy || History(prefersGit: true).IsHeld(commit, alsoBy);
 
     public void SetConfig(string key, string? value, ConfigScope scope = ConfigScope.Local)
     {
@@ -76,7 +76,7 @@ internal sealed class GitRepository : IRepository
 
     private GitConfig Load(RepositoryFormat format) => ConfigLoader.Load(Config.Settings, new ConfigSite(Layout, format, () => Refs.Read(RefNames.Head).Name));
 
-    private IHistory History(IHistory? preferred)
+    private IHistory History(bool prefersGit)
     {
         bool suitsLibGit2 = Format == ObjectFormat.Sha1
             && Refs is FileRefs
@@ -84,6 +84,6 @@ internal sealed class GitRepository : IRepository
             && Environment.GetEnvironmentVariable("GIT_ALTERNATE_OBJECT_DIRECTORIES") is null
             && !Promisor.IsPartialClone(Config)
             && this.Replacements().Count == 0;
-        return preferred ?? (suitsLibGit2 ? new LibGit2History(Layout) : new GitProgramHistory(this));
+        return suitsLibGit2 && (!prefersGit || Programs.Find("git") is null) ? new LibGit2History(Layout) : new GitProgramHistory(this);
     }
 }

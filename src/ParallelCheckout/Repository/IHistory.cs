@@ -9,5 +9,5 @@ internal interface IHistory
 
     IReadOnlyList<ObjectId> MergeBases(ObjectId first, ObjectId second);
 
-    bool IsHeldByRef(ObjectId commit);
+    bool IsHeld(ObjectId commit, ObjectId alsoBy);
 }

@@ -23,8 +23,8 @@ internal interface IRepository
     /// <summary>The best common ancestors of two commits.</summary>
     IReadOnlyList<ObjectId> MergeBases(ObjectId first, ObjectId second);
 
-    /// <summary>Whether the commit lies in the history of any ref below refs/.</summary>
-    bool IsHeldByRef(ObjectId commit);
+    /// <summary>Whether the commit lies in the history of any ref below refs/, or of <paramref name="alsoBy"/>, which may be none.</summary>
+    bool IsHeld(ObjectId commit, ObjectId alsoBy);
 
     /// <summary>Replaces every value of the key in the repository's own file; null removes them.</summary>
     void SetConfig(string key, string? value, ConfigScope scope = ConfigScope.Local);

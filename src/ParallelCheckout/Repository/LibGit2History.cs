@@ -25,11 +25,12 @@ internal sealed class LibGit2History(RepositoryLayout layout) : IHistory
         return repository.ObjectDatabase.FindMergeBase(Find(first), Find(second)) is { } found ? [new ObjectId(found.Id.RawId)] : [];
     });
 
-    public bool IsHeldByRef(ObjectId commit) => LibGit2.With(layout.GitDirectory, "look for a commit", repository =>
+    public bool IsHeld(ObjectId commit, ObjectId alsoBy) => LibGit2.With(layout.GitDirectory, "look for a commit", repository =>
     {
         // A ref may dangle, or name a tree or a blob.
         static GitObject? Peel(GitObject? target) => target is TagAnnotation tag ? Peel(tag.Target) : target;
-        List<Commit> tips = [.. repository.Refs.Select(found => Peel(found.ResolveToDirectReference()?.Target)).OfType<Commit>()];
+        var other = alsoBy.IsNone ? null : repository.Lookup(alsoBy.ToString());
+        List<Commit> tips = [.. repository.Refs.Select(found => Peel(found.ResolveToDirectReference()?.Target)).Append(other).OfType<Commit>()];
         return !repository.Commits.QueryBy(new CommitFilter { IncludeReachableFrom = commit.ToString(), ExcludeReachableFrom = tips }).Any();
     });
 }

@@ -50,8 +50,7 @@ internal static class RefQueries
         repository.Refs.HeadLog()
             .TakeWhile(message => MovedFrom(message) is not { } from || ObjectId.TryParse(from, out _))
             .Any(message => message.Split(": ") is [not ("checkout" or "reset" or "clone"), _, ..])
-        && (next.IsNone || !repository.IsAncestor(head, next))
-        && !repository.IsHeldByRef(head);
+        && !repository.IsHeld(head, next);
 
     /// <summary>The objects that are to be read in place of others (git-replace(1)).</summary>
     public static Dictionary<ObjectId, ObjectId> Replacements(this IRepository repository)
