@@ -26,11 +26,15 @@ internal sealed class Applier : IDisposable
     private readonly List<int> filtered = [];
     private readonly List<int> submodules = [];
     private readonly LinkWriter links;
+    private readonly Lock? creating;
 
     /// <param name="entries">The index that attributes are read from.</param>
     public Applier(Workspace workspace, Site site, IndexEntry[] entries, AttributeSource source)
     {
         (this.workspace, this.site) = (workspace, site);
+
+        // When two threads take the first inodes of a block at once, ext4 reads that block from the disk, and every worker waits for the seek.
+        creating = workspace.FileStorage == StorageKind.Rotating && OperatingSystem.IsLinux() ? new() : null;
         hasLinks = LinkWriter.IsWanted(workspace.Repository.Config);
         int[] writes = site.Where(i => site.Work[i].Does(Steps.Write));
         progress = new ProgressMeter(workspace.Invocation.Feedback, "Writing files", writes.Length);
@@ -188,7 +192,7 @@ internal sealed class Applier : IDisposable
 
     private sealed class Visitor(Applier applier, List<int> walked) : IBlobVisitor
     {
-        private readonly FileWriter writer = new(applier.site, applier.progress);
+        private readonly FileWriter writer = new(applier.site, applier.progress, applier.creating);
 
         public void Visit(ReadOnlySpan<int> items, Blob blob)
         {

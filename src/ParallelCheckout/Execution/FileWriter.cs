@@ -6,9 +6,11 @@ using ParallelCheckout.Planning;
 namespace ParallelCheckout.Execution;
 
 /// <summary>One worker's pen: creates a site's files, and is the stream that their content is written to, so that it can count it.</summary>
-internal sealed class FileWriter(Site site, ProgressMeter progress) : WriteOnlyStream
+/// <param name="creating">Shared by workers that are to create one at a time. Writing and closing still overlap.</param>
+internal sealed class FileWriter(Site site, ProgressMeter progress, Lock? creating = null) : WriteOnlyStream
 {
     private readonly IWorkTree files = site.Files.Fork();
+    private readonly Lock turn = creating ?? new();
     private NewFile? file;
 
     /// <param name="converter">Null writes the content as it is.</param>
@@ -22,8 +24,11 @@ internal sealed class FileWriter(Site site, ProgressMeter progress) : WriteOnlyS
 
         try
         {
-            site.FolderOf(item).Provide(files);
-            file = files.CreateFile(work.Path, work.Target.Mode == EntryMode.Executable);
+            lock (turn)
+            {
+                site.FolderOf(item).Provide(files);
+                file = files.CreateFile(work.Path, work.Target.Mode == EntryMode.Executable);
+            }
         }
         catch (FileSystemException failure) when (site.Names?.IsAboutName(failure) == true)
         {

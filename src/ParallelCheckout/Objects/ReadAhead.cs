@@ -16,7 +16,7 @@ internal static class ReadAhead
     private const int WindowFiles = 256;
 
     /// <summary>Keeps the reader from pushing out of the cache what the workers have yet to use.</summary>
-    private const int WindowsAhead = 32;
+    private const int WindowsAhead = 4;
 
     /// <param name="offsets">Ascending.</param>
     /// <param name="wide">For a caller that reorders its work, which it can do only within a window.</param>
