@@ -17,6 +17,7 @@ public sealed class CommandLineTests(Branches branches) : IClassFixture<Branches
     [InlineData("reset --soft topic", "--soft")]
     [InlineData("merge --ff-only --autostash topic", "--autostash")]
     [InlineData("--git-dir=.git checkout topic", "--git-dir")]
+    [InlineData("--workers 2 checkout topic", "after its name")]
     [InlineData("rebase topic", "rebase")]
     [InlineData("switch topic main", "main")]
     [InlineData("resume now", "now")]

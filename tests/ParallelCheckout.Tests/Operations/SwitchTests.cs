@@ -206,12 +206,18 @@ public sealed class SwitchTests(Branches branches) : IClassFixture<Branches>
         twins.Run("switch", "topic").AssertExit(1, "from the hook");
     }
 
-    [Fact]
-    public void Leaving_commits_that_no_ref_holds_names_them()
+    [Theory]
+    [InlineData("status", "topic", true)]
+    [InlineData("tag kept", "topic", false)]
+    [InlineData("branch kept", "-B kept topic", false)]
+    [InlineData("commit --allow-empty -mLater; checkout HEAD~", "-", false)]
+    public void Leaving_commits_that_no_ref_holds_names_them(string then, string target, bool warns) => Assert.All([[], Origin.NoGit()], environment =>
     {
-        using var repo = branches.Copy("checkout --detach; commit --allow-empty -mStranded");
-        string stranded = repo.Id("HEAD")[..7];
+        using var repo = branches.Copy($"checkout --detach; commit --allow-empty -mStranded; {then}");
+        string left = repo.Id("HEAD")[..7];
 
-        repo.PCheckout("switch", "topic").AssertExit(0, stranded, "Stranded");
-    }
+        string said = repo.PCheckoutProcess(environment, ["checkout", .. target.Split(' ')]).AssertSuccess().Error;
+
+        Assert.Equal(warns, said.Contains($"git branch NAME {left}", StringComparison.Ordinal));
+    });
 }
