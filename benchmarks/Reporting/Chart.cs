@@ -39,7 +39,9 @@ internal static class Chart
         plot.Axes.SetLimits(0, 1.12 * bars.Select(bar => bar.Value).Append(1).Max(), position + 1, 1);
         plot.HideGrid();
         plot.XLabel("Speed against git at its best setting (longer is faster)");
-        plot.Legend.ManualItems.AddRange(Legend.Select(item => new LegendItem { LabelText = item.Label, FillColor = Color.FromHex(item.Colour) }));
+        plot.Legend.ManualItems.AddRange(Legend
+            .Where(item => results.SelectMany(result => result.Rows).Any(row => row.Contender.Series == item.Series))
+            .Select(item => new LegendItem { LabelText = item.Label, FillColor = Color.FromHex(item.Colour) }));
         plot.ShowLegend(Edge.Top).Legend.Orientation = Orientation.Horizontal;
         plot.SavePng(file, 900, 140 - (int)(position * 18));
     }
