@@ -59,10 +59,9 @@ internal sealed class Guard(Workspace workspace, Plan plan, Site site, LocalStat
         // As in git, an empty folder stays if the file's own folder, further down, was gone already.
         site.MarkFolders(mayEmptyFolders: item => site.FolderOf(item).Found == FileKind.Folder);
         var obstacles = Obstacles.Find(site);
-        if (Leaving is not null)
-        {
-            obstacles.RemoveAll(obstacle => Leaving.Contains(obstacle.Path));
-        }
+
+        // Files in a new submodule's folder are in nobody's way unless it is to be filled.
+        obstacles.RemoveAll(obstacle => Leaving?.Contains(obstacle.Path) ?? !obstacle.MustGo);
 
         var repositories = protects ? SortOut(obstacles, ignoredFiles) : [];
         site.Debris.AddRange(obstacles.Where(obstacle => obstacle.MustGo && obstacle.Kind != FileKind.Folder).Select(obstacle => obstacle.Path));
