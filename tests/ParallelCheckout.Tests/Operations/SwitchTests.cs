@@ -145,15 +145,22 @@ public sealed class SwitchTests(Branches branches) : IClassFixture<Branches>
     [InlineData("tag blob HEAD:a; tag -amKeep keep", false)]
     [InlineData("commit --allow-empty -mMore; branch keep; reset --hard HEAD~", false)]
     [InlineData("reset --hard v2", false)]
-    public void Leaving_a_commit_that_no_ref_holds_warns_when_git_does(string steps, bool warns)
+    [InlineData("tag kept", false)]
+    [InlineData("branch kept", false, "checkout -B kept topic")]
+    [InlineData("commit --allow-empty -mMore; checkout HEAD~", false, "checkout -")]
+    public void Leaving_a_commit_that_no_ref_holds_warns_when_git_does(string steps, bool warns, string command = "switch main")
     {
-        foreach (var environment in new Dictionary<string, string?>[] { [], new() { ["GIT_ALTERNATE_OBJECT_DIRECTORIES"] = "none" } })
+        // With git on PATH the history comes from it, and without from libgit2.
+        foreach (var environment in new[] { [], Origin.NoGit() })
         {
-            // With that variable the history comes from git, and without it from libgit2.
             using var twins = branches.Twins($"checkout --detach; commit --allow-empty -mWork; {steps}");
+            string left = twins.Subject.Id("HEAD")[..7];
 
-            Assert.Equal(warns, twins.Reference.Git("switch", "main").Error.Contains("behind", StringComparison.Ordinal));
-            Assert.Equal(warns, twins.Subject.PCheckoutProcess(environment, "switch", "main").AssertSuccess().Error.Contains("git branch", StringComparison.Ordinal));
+            string said = twins.Subject.PCheckoutProcess(environment, command.Split(' ')).AssertSuccess().Error;
+
+            Assert.Equal(warns, twins.Reference.Git(command.Split(' ')).Error.Contains("behind", StringComparison.Ordinal));
+            Assert.Equal(warns, said.Contains("git branch", StringComparison.Ordinal));
+            Assert.Equal(warns, said.Contains($"git branch NAME {left}", StringComparison.Ordinal));
         }
     }
 
@@ -206,18 +213,12 @@ public sealed class SwitchTests(Branches branches) : IClassFixture<Branches>
         twins.Run("switch", "topic").AssertExit(1, "from the hook");
     }
 
-    [Theory]
-    [InlineData("status", "topic", true)]
-    [InlineData("tag kept", "topic", false)]
-    [InlineData("branch kept", "-B kept topic", false)]
-    [InlineData("commit --allow-empty -mLater; checkout HEAD~", "-", false)]
-    public void Leaving_commits_that_no_ref_holds_names_them(string then, string target, bool warns) => Assert.All([[], Origin.NoGit()], environment =>
+    [Fact]
+    public void Leaving_commits_that_no_ref_holds_names_them()
     {
-        using var repo = branches.Copy($"checkout --detach; commit --allow-empty -mStranded; {then}");
-        string left = repo.Id("HEAD")[..7];
+        using var repo = branches.Copy("checkout --detach; commit --allow-empty -mStranded");
+        string stranded = repo.Id("HEAD")[..7];
 
-        string said = repo.PCheckoutProcess(environment, ["checkout", .. target.Split(' ')]).AssertSuccess().Error;
-
-        Assert.Equal(warns, said.Contains($"git branch NAME {left}", StringComparison.Ordinal));
-    });
+        repo.PCheckout("switch", "topic").AssertExit(0, stranded, "Stranded");
+    }
 }
