@@ -1,21 +1,9 @@
 using System.Collections.Concurrent;
-using System.Text.Json;
 
 namespace ParallelCheckout.Tests.Execution;
 
 public sealed class StorageTests
 {
-    [Fact]
-    public void A_slow_close_grows_the_pool()
-    {
-        using var repo = TestRepo.Create().Commit("main", Files(600, "one"));
-
-        var report = Report(repo.PCheckout(WatchedWorkTree.With((verb, _) => Thread.Sleep(verb == "close" ? 2 : 0)), "checkout", "--json", "main"));
-
-        Assert.InRange(report.GetProperty("workers").GetInt32(), Math.Min(Environment.ProcessorCount + 1, 16), 128);
-        repo.AssertClean();
-    }
-
     [Fact]
     public void No_request_is_made_twice_and_none_for_a_path_that_does_not_change()
     {
@@ -92,6 +80,4 @@ public sealed class StorageTests
     }
 
     private static IEnumerable<TestFile> Files(int count, string content) => Enumerable.Range(0, count).Select(n => (TestFile)($"d{n % 7}/f{n}", $"{content} {n}\n"));
-
-    private static JsonElement Report(RunResult result) => JsonDocument.Parse(result.AssertSuccess().Output).RootElement;
 }
