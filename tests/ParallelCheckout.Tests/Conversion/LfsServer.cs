@@ -1,6 +1,5 @@
 using System.Collections.Concurrent;
 using System.Net;
-using System.Net.Sockets;
 using System.Security.Cryptography;
 using System.Text;
 using System.Text.Json;
@@ -13,19 +12,12 @@ internal sealed class LfsServer : IDisposable
 {
     public const string Refusal = "this object is under embargo";
 
-    private readonly HttpListener listener = new();
+    private readonly HttpListener listener;
     private readonly ConcurrentDictionary<string, byte[]> objects = [];
 
     public LfsServer()
     {
-        using (var probe = new TcpListener(IPAddress.Loopback, 0))
-        {
-            probe.Start();
-            Url = $"http://{probe.LocalEndpoint}/";
-        }
-
-        listener.Prefixes.Add(Url);
-        listener.Start();
+        (listener, Url) = Loopback.Listen();
         _ = Serve();
     }
 

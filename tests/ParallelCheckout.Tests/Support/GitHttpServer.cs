@@ -1,7 +1,6 @@
 using System.Collections.Concurrent;
 using System.Globalization;
 using System.Net;
-using System.Net.Sockets;
 using System.Text;
 
 namespace ParallelCheckout.Tests.Support;
@@ -9,20 +8,13 @@ namespace ParallelCheckout.Tests.Support;
 /// <summary>Serves the repositories below a folder on the loopback interface, through <c>git http-backend</c>.</summary>
 internal sealed class GitHttpServer : IDisposable
 {
-    private readonly HttpListener listener = new();
+    private readonly HttpListener listener;
     private readonly string root;
 
     public GitHttpServer(string root)
     {
         this.root = root;
-        using (var probe = new TcpListener(IPAddress.Loopback, 0))
-        {
-            probe.Start();
-            Url = $"http://{probe.LocalEndpoint}/";
-        }
-
-        listener.Prefixes.Add(Url);
-        listener.Start();
+        (listener, Url) = Loopback.Listen();
         new Thread(Serve) { IsBackground = true }.Start();
     }
 
