@@ -30,6 +30,11 @@ internal sealed class Checkout : IDisposable
         try
         {
             Index = Transaction.HasJournal(workspace.Repository) ? throw Recovery.Unfinished(workspace.Repository) : workspace.ReadIndex();
+            if (transaction is not null)
+            {
+                CommitGuard.Renew(workspace.Repository);
+            }
+
             if (SparseRules.Load(workspace.Repository, workspace.Invocation.Feedback) is { } rules)
             {
                 UseSparseRules(rules);

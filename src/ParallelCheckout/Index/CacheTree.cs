@@ -65,6 +65,12 @@ internal sealed class CacheTree(GitPath name, int entryCount, ObjectId id, Cache
         return null;
     }
 
+    /// <summary>
+    /// Whether each valid folder counts as many entries as it has. Git keeps a folder valid when it drops an invalid
+    /// name from it, and the trees that it then builds around that folder lack other files.
+    /// </summary>
+    public bool CountsMatch(ReadOnlySpan<IndexEntry> entries) => CountsMatch(entries, 0);
+
     public void WriteTo(Stream destination)
     {
         destination.Write(Name.Span);
@@ -113,6 +119,39 @@ internal sealed class CacheTree(GitPath name, int entryCount, ObjectId id, Cache
         }
 
         return new CacheTree(name, entryCount, id, [.. children]);
+    }
+
+    /// <summary>How many of one folder's entries sort before a name in it with one more byte.</summary>
+    private static int CountBefore(ReadOnlySpan<IndexEntry> entries, int nameStart, ReadOnlySpan<byte> name, int next)
+    {
+        int low = 0;
+        for (int high = entries.Length; low < high;)
+        {
+            int middle = (low + high) >>> 1;
+            var rest = entries[middle].Path.Span[nameStart..];
+            bool isBefore = rest.Length > name.Length && rest.StartsWith(name)
+                ? rest[name.Length] < next
+                : rest.SequenceCompareTo(name) <= 0;
+            (low, high) = isBefore ? (middle + 1, high) : (low, middle);
+        }
+
+        return low;
+    }
+
+    private bool CountsMatch(ReadOnlySpan<IndexEntry> entries, int nameStart)
+    {
+        foreach (var child in children)
+        {
+            var childName = child.Name.Span;
+            var rest = entries[CountBefore(entries, nameStart, childName, GitPath.Separator)..];
+            var inside = rest[..CountBefore(rest, nameStart, childName, GitPath.Separator + 1)];
+            if (!child.CountsMatch(inside, nameStart + childName.Length + 1))
+            {
+                return false;
+            }
+        }
+
+        return !IsValid || EntryCount == entries.Length;
     }
 
     private void Invalidate(ReadOnlySpan<byte> path)

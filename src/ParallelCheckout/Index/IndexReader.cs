@@ -21,7 +21,8 @@ internal static class IndexReader
         var unmerged = CheckEntries(indexFile, whole);
 
         // The cache tree of a sparse index counts a folder as one entry.
-        bool treeFits = whole == entries && file.Tree is { } tree && (!tree.IsValid || (tree.EntryCount == whole.Length && unmerged.Length == 0));
+        bool treeFits = whole == entries && file.Tree is { } tree && (!tree.IsValid || unmerged.Length == 0)
+            && tree.CountsMatch(whole);
         return new GitIndex
         {
             Entries = whole,

@@ -5,6 +5,15 @@ namespace ParallelCheckout.Repository;
 /// <summary>Runs the hooks that the configuration defines for an event, then the one in the hooks folder (git-hook(1)).</summary>
 internal static class Hooks
 {
+    /// <summary>How the hooks that pcheckout installs begin. They watch git, so pcheckout does not run them.</summary>
+    public const string OwnSignature = "#!/bin/sh\n# pcheckout's guard.";
+
+    /// <summary>How their names in the configuration begin.</summary>
+    public const string OwnPrefix = "pcheckout-";
+
+    public static bool IsOwn(string file) =>
+        TextFiles.Read(file)?.StartsWith(OwnSignature, StringComparison.Ordinal) == true;
+
     /// <summary>Where hook files are looked for.</summary>
     public static string Folder(IRepository repository) => repository.Config.GetPath("core.hooksPath") is { } path
         ? Path.Combine(repository.Layout.Root, path)
@@ -51,10 +60,12 @@ internal static class Hooks
             }
         }
 
+        hooks.RemoveAll(hook => hook.StartsWith(OwnPrefix, StringComparison.Ordinal));
         var commands = hooks.ConvertAll(hook => config.Get($"hook.{hook}.command")
             ?? throw CheckoutException.Fatal($"hook.{hook}.event is set but hook.{hook}.command is not; set the one or remove the other."));
         string file = Path.Join(Folder(repository), name);
-        if ((OperatingSystem.IsWindows() && File.Exists(file) ? file : Programs.Executable(file)) is { } program)
+        if ((OperatingSystem.IsWindows() && File.Exists(file) ? file : Programs.Executable(file)) is { } program
+            && !IsOwn(program))
         {
             commands.Add(Programs.ShellWord(HostPaths.Slashed(program)));
         }

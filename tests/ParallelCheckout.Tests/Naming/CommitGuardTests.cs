@@ -56,18 +56,16 @@ public sealed class CommitGuardTests : IDisposable
 
     /// <summary>Git's stash crashes on an invalid folder name, so here the stand-in is a file, listed by hand.</summary>
     [Fact]
-    public void Nor_does_a_commit_after_a_stash()
+    public void A_stash_that_would_delete_a_skipped_name_is_refused()
     {
         repo.PCheckout("checkout", "main").AssertSuccess();
         repo.Commit("main", ("git~1", "kept"), ("a", "2")).Setup("-c", "core.protectNTFS=false", "reset", "-q")
             .Setup("-c", "core.protectNTFS=false", "update-index", "--skip-worktree", "git~1");
         SkipList.Write(repo.PathOf(".git"), [new Skip(GitPath.From("git~1"), NameFault.ReservedName)]);
 
-        repo.Write("a", "edited").Git("stash");
+        repo.Write("a", "edited").Git("stash").AssertExit(128, "git~1", "pcheckout stash");
 
-        repo.Git("commit", "-am", "message");
-        Assert.Equal("D  git~1", repo.GitText("status", "--porcelain").Split('\n')[^1]);
-        Assert.Equal("kept", repo.GitText("show", "HEAD:git~1"));
+        Assert.Equal("M a", repo.GitText("status", "--porcelain").Trim());
     }
 
     [Theory]

@@ -1,3 +1,4 @@
+using System.Globalization;
 using ParallelCheckout.Naming;
 using ParallelCheckout.Repository;
 
@@ -5,84 +6,79 @@ namespace ParallelCheckout.Execution.Names;
 
 /// <summary>
 /// Git drops an entry with an invalid name whenever it rebuilds the index, and a merge then commits the deletion.
-/// This hook refuses such a commit. It is a <c>prepare-commit-msg</c> hook because cherry-pick, revert and
-/// <c>--no-verify</c> pass the others by, and it needs only sh and git, so it works once pcheckout is gone.
+/// This installs, renews and removes the hooks that refuse such a commit or stash.
 /// </summary>
 internal static class CommitGuard
 {
-    public const string ReleaseVariable = "PCHECKOUT_ALLOW_DELETE";
+    public const string ReleaseVariable = GuardScripts.ReleaseVariable;
 
-    private const string Event = "prepare-commit-msg";
-    private const string Name = "pcheckout-guard";
-    private const string EventKey = $"hook.{Name}.event";
-    private const string CommandKey = $"hook.{Name}.command";
-    private const string ScriptPath = "pcheckout/guard";
-    private const string Signature = "#!/bin/sh\n# pcheckout's guard.";
+    /// <summary>The one that must be there: cherry-pick, revert and <c>--no-verify</c> pass pre-commit by.</summary>
+    private static readonly Hook Main = new("guard", "prepare-commit-msg", GuardScripts.Commit);
 
-    private const string Script = $$"""
-        {{Signature}} It goes away with the last skipped path.
-        list=$(git rev-parse --git-path {{SkipList.RelativePath}}) || exit 1
-        [ -f "$list" ] && git rev-parse -q --verify HEAD >/dev/null || exit 0
-        deleted=$(git -c core.quotePath=true diff-index --cached --name-only --diff-filter=D HEAD --) || exit 1
-        [ -n "$deleted" ] || exit 0
-        tab=$(printf '\t')
-        nl='
-        '
-        lost= released=
-        while IFS=$tab read -r state reason path holder; do
-            case $reason in "" | *-collision | occupied) continue ;; esac
-            case $nl$deleted$nl in *"$nl$path$nl"*)
-                lost="$lost    $path$nl"
-                released="${released}released$tab$reason$tab$path$tab$nl" ;;
-            esac
-        done <"$list"
-        [ -n "$lost" ] || exit 0
-        if [ "${{ReleaseVariable}}" = 1 ]; then
-            printf %s "$released" >>"$list"
-            exit
-        fi
-        printf '%s\n' >&2 \
-            "error: this commit would delete paths that pcheckout skipped. Git drops such names from the index unasked:" \
-            "${lost}To keep them, run 'pcheckout doctor --fix' and commit again." \
-            "To delete them on purpose, commit with {{ReleaseVariable}}=1 in the environment."
-        exit 1
-
-        """;
+    /// <summary>The main hook is last, so its version speaks for all.</summary>
+    private static readonly Hook[] All =
+    [
+        new("patch-guard", "pre-applypatch", GuardScripts.Commit),
+        new("stash-guard", "reference-transaction", GuardScripts.Stash, "test \"$1\" != prepared || "),
+        Main,
+    ];
 
     public enum Place
     {
-        /// <summary>Git is too old to take hooks from its configuration, and the hook file is not ours to write.</summary>
+        /// <summary>Git takes no hooks from its configuration, and the hook file is not ours to write.</summary>
         None,
         Configuration,
         HookFile,
     }
 
-    public static bool IsInstalled(IRepository repository) =>
-        (repository.Config.Get(EventKey) == Event && File.Exists(Path.Join(repository.Layout.CommonDirectory, ScriptPath)))
-        || (UsesOwnHooks(repository) && IsOurs(HookFile(repository)));
+    public static bool IsInstalled(IRepository repository) => CurrentPlace(repository) != Place.None;
 
     /// <summary>Where <see cref="Install"/> can put the guard. This changes nothing.</summary>
-    public static Place FindPlace(IRepository repository) =>
-        GitRunsConfiguredHooks(repository) ? Place.Configuration
-        : UsesOwnHooks(repository) && (!Path.Exists(HookFile(repository)) || IsOurs(HookFile(repository))) ? Place.HookFile
-        : Place.None;
+    public static Place FindPlace(IRepository repository)
+    {
+        if (GitRunsConfiguredHooks(repository))
+        {
+            return Place.Configuration;
+        }
+
+        return UsesOwnHooks(repository) && IsFree(Main.HookFile(repository)) ? Place.HookFile : Place.None;
+    }
 
     public static void Install(IRepository repository, Place place)
     {
-        if (place == Place.HookFile)
+        foreach (var hook in All)
         {
-            WriteScript(HookFile(repository));
-        }
-        else if (place == Place.Configuration)
-        {
-            // Git refuses an event without a command, so the event is set last and removed first.
-            WriteScript(Path.Join(repository.Layout.CommonDirectory, ScriptPath));
-            repository.SetConfig(CommandKey, $"sh \"$(git rev-parse --git-common-dir)/{ScriptPath}\"");
-            repository.SetConfig(EventKey, Event);
+            if (place == Place.HookFile && IsFree(hook.HookFile(repository)))
+            {
+                WriteScript(hook.HookFile(repository), hook.Script);
+            }
+            else if (place == Place.Configuration)
+            {
+                // Git refuses an event without a command, so the event is set last and removed first.
+                repository.SetConfig(hook.CommandKey, hook.Command);
+                repository.SetConfig(hook.EventKey, hook.Event);
+                WriteScript(hook.ScriptFile(repository), hook.Script);
+            }
         }
     }
 
-    /// <summary>All work trees share the hook, so it stays while any of them lists an invalid name.</summary>
+    /// <summary>Replaces the guard of an earlier release. That of a later one stays.</summary>
+    public static void Renew(IRepository repository)
+    {
+        var place = CurrentPlace(repository);
+        if (place == Place.None)
+        {
+            return;
+        }
+
+        string script = place == Place.HookFile ? Main.HookFile(repository) : Main.ScriptFile(repository);
+        if (VersionOf(File.ReadAllText(script)) < VersionOf(Main.Script))
+        {
+            Install(repository, place);
+        }
+    }
+
+    /// <summary>All work trees share the hooks, so they stay while any of them lists an invalid name.</summary>
     public static void RemoveIfUnneeded(IRepository repository)
     {
         string common = repository.Layout.CommonDirectory;
@@ -93,39 +89,87 @@ internal static class CommitGuard
             return;
         }
 
-        if (repository.Config.Get(CommandKey) is not null)
+        foreach (var hook in All)
         {
-            repository.SetConfig(EventKey, null);
-            repository.SetConfig(CommandKey, null);
-        }
+            if (repository.Config.Get(hook.CommandKey) is not null)
+            {
+                repository.SetConfig(hook.EventKey, null);
+                repository.SetConfig(hook.CommandKey, null);
+            }
 
-        foreach (string script in new[] { Path.Join(common, ScriptPath), HookFile(repository) }.Where(IsOurs))
-        {
-            File.Delete(script);
+            foreach (string script in new[] { hook.ScriptFile(repository), hook.HookFile(repository) })
+            {
+                if (Hooks.IsOwn(script))
+                {
+                    File.Delete(script);
+                }
+            }
         }
     }
 
-    /// <summary>Asks git rather than its version number, as vendors backport.</summary>
-    private static bool GitRunsConfiguredHooks(IRepository repository) => Programs.Find("git") is not null
-        && ChildProcess.Run(Programs.Git(repository, "-c", $"{EventKey}={Event}", "-c", $"{CommandKey}=true", "hook", "list", Event)).Lines.Contains(Name);
+    private static Place CurrentPlace(IRepository repository)
+    {
+        if (repository.Config.Get(Main.EventKey) == Main.Event && File.Exists(Main.ScriptFile(repository)))
+        {
+            return Place.Configuration;
+        }
 
-    /// <summary>A folder named by <c>core.hooksPath</c> is shared with other repositories or is itself under version control.</summary>
+        return UsesOwnHooks(repository) && Hooks.IsOwn(Main.HookFile(repository)) ? Place.HookFile : Place.None;
+    }
+
+    /// <summary>The first release's script names no version.</summary>
+    private static int VersionOf(string script)
+    {
+        string afterLabel = script.Split(GuardScripts.VersionLabel)[^1];
+        return int.TryParse(afterLabel.Split('\n')[0], CultureInfo.InvariantCulture, out int version) ? version : 1;
+    }
+
+    /// <summary>Asks git rather than its version number, as vendors backport.</summary>
+    private static bool GitRunsConfiguredHooks(IRepository repository)
+    {
+        string[] question =
+            ["-c", $"{Main.EventKey}={Main.Event}", "-c", $"{Main.CommandKey}=true", "hook", "list", Main.Event];
+        return Programs.Find("git") is not null
+            && ChildProcess.Run(Programs.Git(repository, question)).Lines.Contains(Main.Name);
+    }
+
+    /// <summary>A folder named by <c>core.hooksPath</c> is shared, or is itself under version control.</summary>
     private static bool UsesOwnHooks(IRepository repository) => repository.Config.Get("core.hooksPath") is null;
 
-    private static string HookFile(IRepository repository) => Path.Join(repository.Layout.CommonDirectory, "hooks", Event);
+    private static bool IsFree(string hookFile) => !Path.Exists(hookFile) || Hooks.IsOwn(hookFile);
 
-    private static bool IsOurs(string script) => TextFiles.Read(script)?.StartsWith(Signature, StringComparison.Ordinal) == true;
-
-    private static void WriteScript(string file)
+    private static void WriteScript(string file, string script)
     {
         string draft = $"{file}.new";
         Directory.CreateDirectory(Path.GetDirectoryName(file)!);
-        File.WriteAllText(draft, Script.ReplaceLineEndings("\n"));
+        File.WriteAllText(draft, script.ReplaceLineEndings("\n"));
         if (!OperatingSystem.IsWindows())
         {
-            File.SetUnixFileMode(draft, File.GetUnixFileMode(draft) | UnixFileMode.UserExecute | UnixFileMode.GroupExecute | UnixFileMode.OtherExecute);
+            const UnixFileMode Execute =
+                UnixFileMode.UserExecute | UnixFileMode.GroupExecute | UnixFileMode.OtherExecute;
+            File.SetUnixFileMode(draft, File.GetUnixFileMode(draft) | Execute);
         }
 
         File.Move(draft, file, overwrite: true);
+    }
+
+    /// <param name="Shortcut">Shell text that spares a frequent event the start of more programs.</param>
+    private sealed record Hook(string FileName, string Event, string Script, string Shortcut = "")
+    {
+        public string Name => Hooks.OwnPrefix + FileName;
+
+        public string EventKey => $"hook.{Name}.event";
+
+        public string CommandKey => $"hook.{Name}.command";
+
+        /// <summary>Git adds the arguments. A script that is gone must not stop git.</summary>
+        public string Command =>
+            $"{Shortcut}! guard=$(git rev-parse --git-common-dir)/pcheckout/{FileName} || "
+            + "test ! -f \"$guard\" || sh \"$guard\"";
+
+        public string ScriptFile(IRepository repository) =>
+            Path.Join(repository.Layout.CommonDirectory, "pcheckout", FileName);
+
+        public string HookFile(IRepository repository) => Path.Join(repository.Layout.CommonDirectory, "hooks", Event);
     }
 }

@@ -9,9 +9,6 @@ namespace ParallelCheckout.Execution.Names;
 /// <summary>The state of a work tree's skipped paths, for <c>doctor</c>, and its repair. The lists are sorted by path.</summary>
 internal sealed class SkipAudit
 {
-    /// <summary>How far back the reflog is searched for a commit that dropped a path.</summary>
-    private const int ReflogDepth = 500;
-
     private readonly SortedDictionary<GitPath, TreeItem> repairs = [];
 
     private SkipAudit(Workspace workspace, GitIndex index)
@@ -60,7 +57,18 @@ internal sealed class SkipAudit
             }
         }
 
-        FindDroppedFromHead(repository, reader, head, [.. listed.Values.Where(skip => skip.State != SkipState.Released && index.Find(skip.Path) < 0).Select(skip => skip.Path).Order()]);
+        var history = new LocalCommits(workspace, reader, head);
+        foreach (var skip in listed.Values.OrderBy(skip => skip.Path))
+        {
+            if (skip.State != SkipState.Released && index.Find(skip.Path) < 0 && history.Deleting(skip.Path) is { } loss)
+            {
+                DroppedFromHead.Add((skip.Path, loss.Commit));
+                repairs[skip.Path] = loss.Item;
+            }
+        }
+
+        var invalid = ledger.Previous.Values.Where(skip => skip.Fault.IsInvalidName()).Select(skip => skip.Path);
+        LostNeighbours = history.LostNeighbours([.. invalid], index);
         IsGuardMissing = isListShort
             || ((DroppedFromIndex.Count > 0 || ledger.Current.Values.Any(skip => skip.Fault.IsInvalidName())) && !CommitGuard.IsInstalled(repository));
     }
@@ -75,6 +83,9 @@ internal sealed class SkipAudit
 
     /// <summary>Skipped paths that a commit made here has deleted, without the guard's leave.</summary>
     public List<(GitPath Path, ObjectId Commit)> DroppedFromHead { get; } = [];
+
+    /// <summary>Ordinary files that a commit made here has deleted where git miscounts after a skipped path.</summary>
+    public List<Loss> LostNeighbours { get; }
 
     /// <summary>Losers of a collision that no pcheckout has marked, as after a checkout by git.</summary>
     public List<Skip> UnlistedLosers { get; } = [];
@@ -127,37 +138,4 @@ internal sealed class SkipAudit
             }
         }
     }
-
-    /// <summary>Only the reflog tells a commit that git made here from one that deleted the path elsewhere, on purpose.</summary>
-    private void FindDroppedFromHead(IRepository repository, ObjectReader reader, ObjectId head, List<GitPath> missing)
-    {
-        if (missing.Count == 0 || head.IsNone || Programs.Find("git") is null)
-        {
-            return;
-        }
-
-        var log = ChildProcess.Run(Programs.Git(repository, "log", "-g", $"-{ReflogDepth}", "--no-show-signature", "--format=%H %P%x09%gs", "HEAD", "--"));
-        List<ObjectId[]> madeHere = [.. log.Lines.Select(line => line.Split('\t', 2))
-            .Where(fields => fields is [_, var action] && MakesCommit(action))
-            .Select(fields => Array.ConvertAll(fields[0].Split(' ', StringSplitOptions.RemoveEmptyEntries), id => ObjectId.Parse(id)))];
-        foreach (var path in missing)
-        {
-            if (madeHere.Find(commit => Drops(commit, path)) is [var commit, var parent, ..])
-            {
-                DroppedFromHead.Add((path, commit));
-                repairs[path] = TreeLookup.Find(reader, parent, path);
-            }
-        }
-
-        bool Has(ObjectId commit, GitPath path) => TreeLookup.Find(reader, commit, path).Exists;
-
-        bool Drops(ObjectId[] ids, GitPath path) => ids is [var commit, var parent, .. var merged]
-            && !Has(commit, path)
-            && Has(parent, path)
-            && !merged.Any(side => !Has(side, path) && repository.MergeBases(parent, side).Any(fork => Has(fork, path)))
-            && repository.IsAncestor(commit, head);
-    }
-
-    private static bool MakesCommit(string action) =>
-        action.Split(' ', ':')[0] is "commit" or "merge" or "pull" or "cherry-pick" or "revert" && !action.Contains("fast-forward", StringComparison.OrdinalIgnoreCase);
 }

@@ -26,10 +26,12 @@ internal sealed class RepositoryChecks(Workspace workspace, MachineFacts machine
             return [new("unfinished", Health.Problem, unfinished.Message.Split('\n')[0], Recovery.Advice)];
         }
 
+        CommitGuard.Renew(workspace.Repository);
         var audit = SkipAudit.Inspect(workspace);
         var entries = workspace.ReadIndex().Entries;
         CheckSettings(entries, audit.Rules);
         CheckSkips(audit);
+        CheckNeighbours(audit.LostNeighbours, entries);
         Add(
             new("always-modified", Health.Problem, "these files were committed against their attributes, so git shows them as modified whatever is written", "Run 'git add --renormalize' on them and commit."),
             UnstableFiles.Find(workspace, entries));
@@ -94,6 +96,17 @@ internal sealed class RepositoryChecks(Workspace workspace, MachineFacts machine
         Add(
             new("skipped", Health.Note, "these paths are in the index, marked skip-worktree", $"Rename them on a system that can hold them.{collisions}"),
             now.Skipped.ExceptBy(now.Freed, skip => skip.Path).Select(skip => new PathNote(skip.Path, skip.Reason)).ToList());
+    }
+
+    /// <summary>A file that is still in the index was not deleted on purpose. Of any other, only the user knows.</summary>
+    private void CheckNeighbours(List<Loss> losses, IndexEntry[] entries)
+    {
+        const string Detail = "a commit made here has deleted these files, as git does by mistake after a skipped path";
+        const string Cure = "Commit them again. If one is gone, 'pcheckout restore -SW --source=COMMIT^ PATH' gets it.";
+        bool isCertain = losses.Exists(loss => GitIndex.Find(entries, loss.Path) >= 0);
+        Add(
+            new("lost-neighbours", isCertain ? Health.Problem : Health.Note, Detail, Cure),
+            losses.ConvertAll(loss => new PathNote(loss.Path, $"deleted by {loss.Commit}")));
     }
 
     private bool HasBackslashTarget(IndexEntry entry)

@@ -1,0 +1,179 @@
+using ParallelCheckout.Execution.Names;
+
+namespace ParallelCheckout.Tests.Naming;
+
+/// <summary>
+/// A skipped name inside a folder, where git's miscount costs another file.
+/// The stand-in for "aux.c" is that of <see cref="CommitGuardTests"/>.
+/// </summary>
+public sealed class GuardedNeighbourTests : IDisposable
+{
+    private const string Skipped = "drv/.g\u200cit/aux.c";
+    private const string Unguarded = "-c hook.pcheckout-guard.enabled=false -c core.hooksPath=/dev/null";
+
+    private static readonly TestFile[] Files = [(Skipped, "kept"), ("drv/main.c", ""), ("global.json", ""), ("z", "")];
+
+    private readonly TestRepo repo;
+
+    public GuardedNeighbourTests()
+    {
+        Assert.SkipUnless(OperatingSystem.IsLinux(), "Elsewhere the stand-in name is refused outright.");
+        repo = TestRepo.Empty().Init().Config("pcheckout.nameRules", "windows").Commits(
+            [("base", [.. Files, ("README", "1")]), ("side", [.. Files, ("README", "1"), ("b", "side")])]);
+        repo.Setup("branch", "main", "base").Commit("main", [.. Files, ("README", "2")]);
+    }
+
+    public void Dispose() => repo.Dispose();
+
+    [Theory]
+    [InlineData("merge --no-edit side")]
+    [InlineData("cherry-pick side")]
+    [InlineData("revert --no-edit HEAD")]
+    [InlineData("commit --allow-empty -m message README")]
+    [InlineData("switch side", "commit --allow-empty -m message")]
+    [InlineData("reset --hard", "commit --allow-empty -m message")]
+    public void A_commit_that_would_lack_a_file_is_refused_and_is_whole_after_the_repair(params string[] commands)
+    {
+        CheckOut();
+
+        var last = commands.Select(command => Git(command)).ToList()[^1];
+
+        Assert.NotEqual(0, last.ExitCode);
+        last.AssertExit(last.ExitCode, "aux.c", "pcheckout doctor --fix");
+        repo.PCheckout("doctor", "--fix").AssertSuccess();
+        Git("commit --allow-empty -m again").AssertSuccess();
+        AssertNothingIsLost();
+        repo.AssertSkips(Skipped);
+    }
+
+    [Fact]
+    public void Leave_to_delete_a_skipped_name_is_no_leave_to_lose_its_neighbour()
+    {
+        CheckOut();
+        Git("switch side").AssertSuccess();
+
+        var environment = new Dictionary<string, string?> { [CommitGuard.ReleaseVariable] = "1" };
+        RunResult.Of("git", repo.Root, ["commit", "-m", "Delete"], environment: environment)
+            .AssertExit(1, "global.json");
+
+        AssertNothingIsLost();
+    }
+
+    [Theory]
+    [InlineData(false)]
+    [InlineData(true)]
+    public void A_stash_that_would_lack_a_file_is_refused_before_any_change(bool usesHookFiles)
+    {
+        repo.PCheckoutProcess(usesHookFiles ? new() { ["PATH"] = "" } : [], "checkout", "main").AssertSuccess();
+        repo.Write("global.json", "my edit");
+
+        Git("stash").AssertExit(128, "global.json");
+
+        Assert.Equal(("my edit", ""), (repo.Read("global.json"), repo.GitText("stash", "list")));
+        Assert.Equal(" M global.json", repo.GitText("status", "--porcelain"));
+    }
+
+    [Fact]
+    public void A_git_that_holds_the_name_stashes_as_ever_and_any_git_packs_that_stash()
+    {
+        CheckOut();
+
+        repo.Write("README", "edited").Delete("z").Setup("stash");
+        Git("pack-refs --all").AssertSuccess();
+
+        Assert.Equal(" M README\n D z", repo.Setup("stash", "pop").GitText("status", "--porcelain"));
+    }
+
+    [Fact]
+    public void A_patch_is_not_committed_from_an_index_that_lacks_the_entry()
+    {
+        CheckOut();
+        repo.Commit("side", [.. Files, ("README", "3"), ("b", "side")]);
+        repo.Setup("format-patch", "-1", "side", "--output=../patch");
+        Git("am --3way ../patch").AssertExit(128);
+
+        Git("add README").AssertSuccess();
+        Git("am --continue").AssertExit(1, "doctor --fix");
+
+        AssertNothingIsLost();
+    }
+
+    [Fact]
+    public void A_rebase_that_is_repaired_at_each_stop_ends_whole()
+    {
+        CheckOut();
+
+        Git("rebase side");
+        for (int stop = 0; stop < 3 && repo.GitText("branch", "--show-current") == ""; stop++)
+        {
+            repo.PCheckout("doctor", "--fix").AssertSuccess();
+            if (repo.GitText("status", "--porcelain") != "")
+            {
+                Git("commit -m picked").AssertSuccess();
+            }
+
+            Git("rebase --continue");
+        }
+
+        Assert.Equal((repo.Id("side"), "2"), (repo.Id("main^"), repo.GitText("show", "main:README")));
+        AssertNothingIsLost();
+    }
+
+    [Fact]
+    public void Doctor_names_the_neighbour_that_an_unguarded_commit_lost_until_it_is_back()
+    {
+        CheckOut();
+        repo.Write("README", "edited");
+        Git($"{Unguarded} commit -m message README").AssertSuccess();
+
+        string report = repo.PCheckout("doctor").AssertExit(1).Output;
+        Assert.Contains("problem lost-neighbours", report, StringComparison.Ordinal);
+        Assert.Contains($"global.json: deleted by {repo.Id("HEAD")}", report, StringComparison.Ordinal);
+
+        repo.Setup("rm", "-q", "z").Setup("commit", "-qm", "Bring one back and delete another");
+        Assert.DoesNotContain("lost-neighbours", repo.PCheckout("doctor").Output, StringComparison.Ordinal);
+    }
+
+    [Theory]
+    [InlineData(".git/pcheckout/guard", "reset --hard")]
+    [InlineData(".git/hooks/prepare-commit-msg", "doctor")]
+    public void The_first_releases_guard_is_replaced_and_a_later_one_is_not(string script, string command)
+    {
+        CheckOut();
+        Assert.SkipUnless(repo.Exists(".git/pcheckout/guard"), "This git takes no hooks from its configuration.");
+        foreach (string hook in new[] { "guard", "patch-guard", "stash-guard" })
+        {
+            repo.Delete($".git/pcheckout/{hook}").Setup("config", "--remove-section", $"hook.pcheckout-{hook}");
+        }
+
+        repo.WriteExecutable(script, GuardSamples.Version1);
+        if (script == ".git/pcheckout/guard")
+        {
+            repo.Config("hook.pcheckout-guard.command", GuardSamples.Version1Command)
+                .Config("hook.pcheckout-guard.event", "prepare-commit-msg");
+        }
+
+        repo.PCheckout(command.Split(' ')).AssertSuccess();
+
+        repo.Write("README", "edited");
+        Git("commit -m message README").AssertExit(1, "global.json");
+        Git("stash").AssertExit(128, "global.json");
+
+        const string Later = $"{GuardScripts.VersionLabel}1000\n";
+        repo.Write(script, Later).PCheckout(command.Split(' ')).AssertSuccess();
+        Assert.Equal(Later, repo.Read(script));
+    }
+
+    private void CheckOut() => repo.PCheckout("checkout", "main").AssertSuccess();
+
+    private RunResult Git(string command) => repo.Git(["-c", "core.protectHFS=true", .. command.Split(' ')]);
+
+    private void AssertNothingIsLost()
+    {
+        foreach (string commit in repo.GitText("rev-list", "--all", "--reflog").Split('\n'))
+        {
+            string[] paths = repo.GitText("ls-tree", "-rz", "--name-only", commit).Split('\0');
+            Assert.Empty(Files.Select(file => file.Path).Except(paths));
+        }
+    }
+}
