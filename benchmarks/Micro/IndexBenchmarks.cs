@@ -1,7 +1,7 @@
 using BenchmarkDotNet.Attributes;
 using ParallelCheckout.Index;
 using ParallelCheckout.Objects;
-using ParallelCheckout.Repository;
+using ParallelCheckout.Repository.Config;
 
 namespace ParallelCheckout.Benchmarks.Micro;
 

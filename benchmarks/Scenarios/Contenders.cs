@@ -25,7 +25,7 @@ internal sealed class Contenders(string pcheckout, Drive drive)
     {
         using var repository = new LibGit2Sharp.Repository(Environment.CurrentDirectory);
         var options = new LibGit2Sharp.CheckoutOptions { CheckoutModifiers = repository.Info.IsHeadUnborn ? CheckoutModifiers.Force : CheckoutModifiers.None };
-        Commands.Checkout(repository, repository.Lookup<Commit>(commit), options);
+        LibGit2Sharp.Commands.Checkout(repository, repository.Lookup<Commit>(commit), options);
     }
 
     /// <summary>Git at its default, git tuned, and pcheckout with no options.</summary>

@@ -1,6 +1,7 @@
-using ParallelCheckout.Execution;
-using ParallelCheckout.Operations;
-using ParallelCheckout.Repository;
+using ParallelCheckout.Checkout;
+using ParallelCheckout.Commands;
+using ParallelCheckout.Repository.Transport;
+using ParallelCheckout.WorkTree;
 
 namespace ParallelCheckout;
 
@@ -17,7 +18,7 @@ public static class PCheckout
     /// <param name="options">Null for the defaults.</param>
     /// <param name="cancellationToken">Stops the work.</param>
     public static CheckoutReport Clone(string url, string directory, CheckoutOptions? options = null, CancellationToken cancellationToken = default) =>
-        Operations.Clone.Run(In(".", options, cancellationToken), new CloneRequest(new CloneSource(url, []), directory));
+        Commands.Clone.Run(In(".", options, cancellationToken), new CloneRequest(new CloneSource(url, []), directory));
 
     /// <summary>Switches to a branch, or detaches HEAD at any other revision, as <c>git checkout</c> does.</summary>
     /// <param name="repository">The work tree, or a folder in it.</param>

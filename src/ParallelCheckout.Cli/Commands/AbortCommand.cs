@@ -1,5 +1,6 @@
 using System.CommandLine;
-using ParallelCheckout.Execution;
+using ParallelCheckout.Checkout;
+using ParallelCheckout.WorkTree;
 
 namespace ParallelCheckout.Cli.Commands;
 

@@ -1,7 +1,7 @@
 using System.CommandLine;
 using ParallelCheckout.Cli.Output;
+using ParallelCheckout.Commands;
 using ParallelCheckout.Naming;
-using ParallelCheckout.Operations;
 
 namespace ParallelCheckout.Cli.Commands;
 

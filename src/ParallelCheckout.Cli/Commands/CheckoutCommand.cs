@@ -1,6 +1,6 @@
-using ParallelCheckout.Execution;
-using ParallelCheckout.Operations;
+using ParallelCheckout.Commands;
 using ParallelCheckout.Planning;
+using ParallelCheckout.WorkTree;
 
 namespace ParallelCheckout.Cli.Commands;
 

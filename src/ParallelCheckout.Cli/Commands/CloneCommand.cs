@@ -1,6 +1,6 @@
 using System.CommandLine;
-using ParallelCheckout.Operations;
-using ParallelCheckout.Repository;
+using ParallelCheckout.Commands;
+using ParallelCheckout.Repository.Transport;
 
 namespace ParallelCheckout.Cli.Commands;
 

@@ -1,5 +1,6 @@
 using System.CommandLine;
 using ParallelCheckout.Repository;
+using ParallelCheckout.Repository.Refs;
 
 namespace ParallelCheckout.Cli.Commands;
 

@@ -1,6 +1,6 @@
 using System.CommandLine;
 using ParallelCheckout.Cli.Output;
-using ParallelCheckout.Operations.Diagnostics;
+using ParallelCheckout.Commands.Diagnostics;
 
 namespace ParallelCheckout.Cli.Commands;
 

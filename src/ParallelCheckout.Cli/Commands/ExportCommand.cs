@@ -1,4 +1,4 @@
-using ParallelCheckout.Operations;
+using ParallelCheckout.Commands;
 
 namespace ParallelCheckout.Cli.Commands;
 

@@ -1,6 +1,6 @@
 using System.CommandLine;
 using System.CommandLine.Parsing;
-using ParallelCheckout.Repository;
+using ParallelCheckout.Repository.Transport;
 
 namespace ParallelCheckout.Cli.Commands;
 

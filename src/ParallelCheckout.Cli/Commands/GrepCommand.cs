@@ -1,6 +1,6 @@
 using System.Diagnostics;
 using ParallelCheckout.Cli.Output;
-using ParallelCheckout.Operations;
+using ParallelCheckout.Commands;
 using ParallelCheckout.Repository;
 using ParallelCheckout.Search;
 using ParallelCheckout.Search.Printing;

@@ -1,5 +1,5 @@
 using System.CommandLine;
-using ParallelCheckout.Operations;
+using ParallelCheckout.Commands;
 
 namespace ParallelCheckout.Cli.Commands;
 

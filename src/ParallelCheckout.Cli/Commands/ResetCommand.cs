@@ -1,6 +1,6 @@
 using System.CommandLine;
-using ParallelCheckout.Execution;
-using ParallelCheckout.Operations;
+using ParallelCheckout.Commands;
+using ParallelCheckout.WorkTree;
 
 namespace ParallelCheckout.Cli.Commands;
 

@@ -1,7 +1,7 @@
 using System.CommandLine;
-using ParallelCheckout.Execution;
-using ParallelCheckout.Operations;
+using ParallelCheckout.Commands;
 using ParallelCheckout.Planning;
+using ParallelCheckout.WorkTree;
 
 namespace ParallelCheckout.Cli.Commands;
 

@@ -1,4 +1,5 @@
-using ParallelCheckout.Execution;
+using ParallelCheckout.Checkout;
+using ParallelCheckout.WorkTree;
 
 namespace ParallelCheckout.Cli.Commands;
 

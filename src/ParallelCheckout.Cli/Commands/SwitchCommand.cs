@@ -1,5 +1,5 @@
-using ParallelCheckout.Execution;
-using ParallelCheckout.Operations;
+using ParallelCheckout.Commands;
+using ParallelCheckout.WorkTree;
 
 namespace ParallelCheckout.Cli.Commands;
 

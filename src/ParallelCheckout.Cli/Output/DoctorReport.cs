@@ -1,5 +1,5 @@
 using System.Text.Json.Nodes;
-using ParallelCheckout.Operations.Diagnostics;
+using ParallelCheckout.Commands.Diagnostics;
 
 namespace ParallelCheckout.Cli.Output;
 

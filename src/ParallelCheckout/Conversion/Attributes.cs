@@ -1,4 +1,5 @@
 using ParallelCheckout.Repository;
+using ParallelCheckout.Repository.Config;
 
 namespace ParallelCheckout.Conversion;
 

@@ -1,6 +1,6 @@
 using System.Runtime.CompilerServices;
 using ParallelCheckout.Conversion.Filters;
-using ParallelCheckout.Repository;
+using ParallelCheckout.Repository.Config;
 
 namespace ParallelCheckout.Conversion;
 

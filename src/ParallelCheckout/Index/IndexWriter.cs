@@ -2,6 +2,7 @@ using System.Security.Cryptography;
 using ParallelCheckout.FileSystem;
 using ParallelCheckout.Objects;
 using ParallelCheckout.Repository;
+using ParallelCheckout.Repository.Config;
 using static System.Buffers.Binary.BinaryPrimitives;
 using static ParallelCheckout.Index.IndexLayout;
 

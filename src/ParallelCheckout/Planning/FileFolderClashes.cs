@@ -6,14 +6,14 @@ namespace ParallelCheckout.Planning;
 internal static class FileFolderClashes
 {
     /// <summary>The merge with those entries removed as well, or counted as conflicts when local changes are protected.</summary>
-    public static Merge Settle(IndexEntry[] index, Merge merge)
+    public static Edits Settle(IndexEntry[] index, Edits edits)
     {
         HashSet<GitPath>? clashing = null;
         GitPath cleared = default;
         int at = 0;
-        foreach (ref readonly var edit in index.Length == 0 ? [] : merge.Edits.AsSpan())
+        foreach (ref readonly var edit in index.Length == 0 ? [] : edits.Paths.AsSpan())
         {
-            if (!edit.Item.Exists || edit.Scope == EditScope.WorkTreeOnly || (TreeMerge.Seek(index, edit.Path, ref at) && index[at].Stage == 0))
+            if (!edit.Item.Exists || edit.Scope == EditScope.WorkTreeOnly || (TreeEdits.Seek(index, edit.Path, ref at) && index[at].Stage == 0))
             {
                 continue;
             }
@@ -28,35 +28,35 @@ internal static class FileFolderClashes
 
             cleared = edit.Path;
             int below = at;
-            TreeMerge.Seek(index, edit.Path.Child([]), ref below);
+            TreeEdits.Seek(index, edit.Path.Child([]), ref below);
             for (; below < index.Length && index[below].Path.IsInside(edit.Path); below++)
             {
                 Note(index[below].Path);
             }
         }
 
-        return clashing is null ? merge : Settle(merge, clashing);
+        return clashing is null ? edits : Settle(edits, clashing);
 
         void Note(GitPath path)
         {
             // The sides of a conflict clash with nothing, as they are never committed.
-            if (!IsEdited(merge.Edits, path) && index[GitIndex.Find(index, path)].Stage == 0)
+            if (!IsEdited(edits.Paths, path) && index[GitIndex.Find(index, path)].Stage == 0)
             {
                 (clashing ??= []).Add(path);
             }
         }
     }
 
-    private static Merge Settle(Merge merge, HashSet<GitPath> clashing)
+    private static Edits Settle(Edits edits, HashSet<GitPath> clashing)
     {
-        if (merge.Local == LocalChanges.Protect)
+        if (edits.Local == LocalChanges.Protect)
         {
-            return merge with { Conflicts = [.. merge.Conflicts.Union(clashing).Order()] };
+            return edits with { Conflicts = [.. edits.Conflicts.Union(clashing).Order()] };
         }
 
         // Their files are not removed as such; those that are in the way on disk go for that reason.
         var removals = clashing.Select(path => new PathEdit(path, default, EditScope.IndexOnly));
-        return merge with { Edits = [.. merge.Edits.Concat(removals).OrderBy(edit => edit.Path)] };
+        return edits with { Paths = [.. edits.Paths.Concat(removals).OrderBy(edit => edit.Path)] };
     }
 
     private static bool IsEdited(PathEdit[] edits, GitPath path) => edits.AsSpan().BinarySearch(new ByPath(path)) >= 0;

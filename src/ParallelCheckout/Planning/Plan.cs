@@ -47,4 +47,4 @@ internal struct PathWork
 /// <summary>The new index, and the work that makes the files match it.</summary>
 /// <param name="Changes">Sorted by path.</param>
 /// <param name="Work">Sorted by path.</param>
-internal sealed record Plan(GitIndex Before, Merge Merge, IndexEntry[] Entries, IndexChange[] Changes, PathWork[] Work);
+internal sealed record Plan(GitIndex Before, Edits Edits, IndexEntry[] Entries, IndexChange[] Changes, PathWork[] Work);

@@ -10,19 +10,19 @@ namespace ParallelCheckout.Planning;
 internal sealed class Planner
 {
     private readonly GitIndex before;
-    private readonly Merge merge;
+    private readonly Edits edits;
     private readonly Place[] places;
 
-    public Planner(GitIndex before, Merge merge)
+    public Planner(GitIndex before, Edits edits)
     {
         this.before = before;
-        this.merge = merge = FileFolderClashes.Settle(before.Entries, merge);
-        places = new Place[merge.Edits.Length];
+        this.edits = edits = FileFolderClashes.Settle(before.Entries, edits);
+        places = new Place[edits.Paths.Length];
         Entries = new IndexEntry[Locate()];
         int from = 0, to = 0;
         for (int e = 0; e < places.Length; e++)
         {
-            ref readonly var edit = ref merge.Edits[e];
+            ref readonly var edit = ref edits.Paths[e];
             var place = places[e];
             Array.Copy(before.Entries, from, Entries, to, place.Old - from);
             if (edit.Scope == EditScope.WorkTreeOnly)
@@ -42,7 +42,7 @@ internal sealed class Planner
 
     public GitIndex Before => before;
 
-    public Merge Merge => merge;
+    public Edits Edits => edits;
 
     public IndexEntry[] Entries { get; }
 
@@ -74,10 +74,10 @@ internal sealed class Planner
             {
                 Array.Resize(ref changes, changeCount);
                 Array.Resize(ref work, workCount);
-                return new Plan(before, merge, Entries, changes, work);
+                return new Plan(before, edits, Entries, changes, work);
             }
 
-            AddEdit(merge.Edits[e], places[e]);
+            AddEdit(edits.Paths[e], places[e]);
             (from, to) = (from + places[e].OldCount, to + places[e].NewCount);
         }
 
@@ -97,8 +97,8 @@ internal sealed class Planner
             var target = newAt >= 0 && !OnDisk(Entries[newAt]).Exists ? default : edit.Item;
 
             // Even a hard reset leaves alone a skip-worktree file whose entry does not change.
-            bool isLeftAlone = edit.Scope == EditScope.IndexOnly || (same && oldAt >= 0 && old[oldAt].IsSkipped && merge.IsWholeTree);
-            bool mustBeAbsent = oldAt < 0 && newAt < 0 && merge.Local == LocalChanges.Protect;
+            bool isLeftAlone = edit.Scope == EditScope.IndexOnly || (same && oldAt >= 0 && old[oldAt].IsSkipped && edits.IsWholeTree);
+            bool mustBeAbsent = oldAt < 0 && newAt < 0 && edits.Local == LocalChanges.Protect;
             if (!isLeftAlone && (was.Exists || target.Exists || mustBeAbsent))
             {
                 ref var next = ref Next(ref work, ref workCount);
@@ -136,8 +136,8 @@ internal sealed class Planner
         int at = 0, growth = 0;
         for (int e = 0; e < places.Length; e++)
         {
-            ref readonly var edit = ref merge.Edits[e];
-            TreeMerge.Seek(old, edit.Path, ref at);
+            ref readonly var edit = ref edits.Paths[e];
+            TreeEdits.Seek(old, edit.Path, ref at);
             int stages = 0;
             while (at + stages < old.Length && old[at + stages].Path == edit.Path)
             {

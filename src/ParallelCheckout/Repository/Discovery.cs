@@ -1,4 +1,6 @@
 using ParallelCheckout.FileSystem;
+using ParallelCheckout.Repository.Config;
+using ParallelCheckout.Repository.Refs;
 
 namespace ParallelCheckout.Repository;
 

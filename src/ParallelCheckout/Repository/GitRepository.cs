@@ -1,6 +1,11 @@
 using System.Text;
 using ParallelCheckout.Objects;
 using ParallelCheckout.Patterns;
+using ParallelCheckout.Processes;
+using ParallelCheckout.Repository.Config;
+using ParallelCheckout.Repository.History;
+using ParallelCheckout.Repository.Refs;
+using ParallelCheckout.Repository.Transport;
 
 namespace ParallelCheckout.Repository;
 

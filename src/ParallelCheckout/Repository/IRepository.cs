@@ -1,4 +1,6 @@
 using ParallelCheckout.Objects;
+using ParallelCheckout.Repository.Config;
+using ParallelCheckout.Repository.Refs;
 
 namespace ParallelCheckout.Repository;
 

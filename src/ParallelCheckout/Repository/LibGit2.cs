@@ -1,4 +1,5 @@
 using LibGit2Sharp;
+using ParallelCheckout.Repository.Config;
 
 namespace ParallelCheckout.Repository;
 

@@ -1,4 +1,5 @@
 using ParallelCheckout.FileSystem;
+using ParallelCheckout.Repository.Refs;
 
 namespace ParallelCheckout.Repository;
 

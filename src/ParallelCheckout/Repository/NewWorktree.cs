@@ -1,5 +1,7 @@
 using System.Globalization;
 using ParallelCheckout.FileSystem;
+using ParallelCheckout.Repository.Config;
+using ParallelCheckout.Repository.Refs;
 
 namespace ParallelCheckout.Repository;
 

@@ -1,4 +1,5 @@
 using ParallelCheckout.Objects;
+using ParallelCheckout.Repository.Config;
 
 namespace ParallelCheckout.Repository;
 

@@ -1,4 +1,6 @@
 using ParallelCheckout.FileSystem;
+using ParallelCheckout.Processes;
+using ParallelCheckout.Repository.Config;
 
 namespace ParallelCheckout.Repository;
 

@@ -1,5 +1,5 @@
 using System.Text;
-using ParallelCheckout.Repository;
+using ParallelCheckout.Repository.Config;
 using ParallelCheckout.Search.Matching;
 using ParallelCheckout.Search.Syntax;
 

@@ -1,10 +1,10 @@
 using ParallelCheckout.Conversion;
-using ParallelCheckout.Execution;
 using ParallelCheckout.FileSystem;
 using ParallelCheckout.Objects;
 using ParallelCheckout.Search.Printing;
 using ParallelCheckout.Search.Sources;
 using ParallelCheckout.Threading;
+using ParallelCheckout.WorkTree;
 
 namespace ParallelCheckout.Search;
 

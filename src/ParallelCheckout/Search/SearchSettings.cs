@@ -1,4 +1,4 @@
-using ParallelCheckout.Repository;
+using ParallelCheckout.Repository.Config;
 using ParallelCheckout.Search.Syntax;
 
 namespace ParallelCheckout.Search;

@@ -1,6 +1,6 @@
 using System.Text.Json;
 using ParallelCheckout.Cli.Commands;
-using ParallelCheckout.Tests.Operations;
+using ParallelCheckout.Tests.Commands;
 
 namespace ParallelCheckout.Tests.Cli;
 

@@ -1,4 +1,4 @@
-using ParallelCheckout.Tests.Operations;
+using ParallelCheckout.Tests.Commands;
 
 namespace ParallelCheckout.Tests.Cli;
 

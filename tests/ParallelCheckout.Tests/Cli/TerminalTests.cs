@@ -1,5 +1,5 @@
 using ParallelCheckout.Cli.Output;
-using ParallelCheckout.Tests.Operations;
+using ParallelCheckout.Tests.Commands;
 
 namespace ParallelCheckout.Tests.Cli;
 

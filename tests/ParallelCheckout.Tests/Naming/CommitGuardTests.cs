@@ -1,6 +1,6 @@
-using ParallelCheckout.Execution;
-using ParallelCheckout.Execution.Names;
 using ParallelCheckout.Naming;
+using ParallelCheckout.SkippedPaths;
+using ParallelCheckout.WorkTree;
 
 namespace ParallelCheckout.Tests.Naming;
 

@@ -1,4 +1,4 @@
-using ParallelCheckout.Execution.Names;
+using ParallelCheckout.SkippedPaths;
 
 namespace ParallelCheckout.Tests.Naming;
 

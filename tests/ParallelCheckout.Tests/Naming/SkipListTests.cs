@@ -1,6 +1,6 @@
 using CsCheck;
-using ParallelCheckout.Execution.Names;
 using ParallelCheckout.Naming;
+using ParallelCheckout.SkippedPaths;
 
 namespace ParallelCheckout.Tests.Naming;
 

@@ -1,5 +1,6 @@
 using CsCheck;
 using ParallelCheckout.Repository;
+using ParallelCheckout.Repository.Config;
 
 namespace ParallelCheckout.Tests.Patterns;
 

@@ -31,7 +31,7 @@ public sealed class PlannerTests
         {
             var index = IndexOf(pair.Item1);
 
-            var plan = new Planner(index, TreeMerge.OneWay(index.Entries, Difference([], pair.Item2))).Finish(_ => true);
+            var plan = new Planner(index, TreeEdits.OneWay(index.Entries, Difference([], pair.Item2))).Finish(_ => true);
 
             Assert.Equal(pair.Item2, Model(plan.Entries));
             Assert.Equal(Difference(pair.Item1, pair.Item2).Select(change => change.Path), plan.Changes.Select(change => change.Path));
@@ -47,13 +47,13 @@ public sealed class PlannerTests
             var (head, staged, target) = trees;
             var index = IndexOf(staged);
 
-            var plan = new Planner(index, TreeMerge.TwoWay(index.Entries, Difference(head, target))).Finish(_ => true);
+            var plan = new Planner(index, TreeEdits.TwoWay(index.Entries, Difference(head, target))).Finish(_ => true);
 
             var expected = Paths.ToDictionary(path => path, path => (staged.GetValueOrDefault(path) == head.GetValueOrDefault(path) ? target : staged).GetValueOrDefault(path))
                 .Where(pair => pair.Value.Exists).ToDictionary();
             bool conflicts = Paths.Any(path => new[] { head, staged, target }.Select(tree => tree.GetValueOrDefault(path)).Distinct().Count() == 3)
                 || expected.Keys.Any(path => expected.Keys.Any(other => Clash(path, other)));
-            Assert.Equal(conflicts, plan.Merge.Conflicts.Count > 0);
+            Assert.Equal(conflicts, plan.Edits.Conflicts.Count > 0);
             if (!conflicts)
             {
                 carried++;
@@ -72,7 +72,7 @@ public sealed class PlannerTests
         {
             var index = IndexOf(sample.Item1);
             Withhold(index.Entries, sample.Item3);
-            var planner = new Planner(index, TreeMerge.TwoWay(index.Entries, Difference(sample.Item1, sample.Item2)));
+            var planner = new Planner(index, TreeEdits.TwoWay(index.Entries, Difference(sample.Item1, sample.Item2)));
             Withhold(planner.Entries, sample.Item4);
 
             var plan = planner.Finish(_ => true);

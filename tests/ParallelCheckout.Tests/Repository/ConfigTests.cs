@@ -1,6 +1,8 @@
 using System.Text;
 using CsCheck;
+using ParallelCheckout.Processes;
 using ParallelCheckout.Repository;
+using ParallelCheckout.Repository.Config;
 
 namespace ParallelCheckout.Tests.Repository;
 
@@ -62,7 +64,7 @@ public sealed class ConfigTests
 
     [Fact]
     public void Settings_survive_the_trip_to_a_child() => Seeded.Check(Gen.Char["a '\\!=\"\n"].Array[0, 8], 200, value =>
-        Assert.Equal(new string(value), CommandSettings.Decode(CommandSettings.Encode("'x.y'='z' 'x.bare'=", [$"a.b={new string(value)}"]))[2].Value));
+        Assert.Equal(new string(value), CommandSettings.Decode(Programs.WithSettings("'x.y'='z' 'x.bare'=", [$"a.b={new string(value)}"]))[2].Value));
 
     [Fact]
     public void Settings_from_the_environment_are_used_and_reach_hooks()

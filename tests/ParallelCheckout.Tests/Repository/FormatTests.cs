@@ -31,8 +31,8 @@ public sealed class FormatTests
         using var plain = TwoBranches(TestRepo.Create()).Setup("worktree", "add", "-q", "--relative-paths", "../linked", "topic");
         using var reftable = TwoBranches(TestRepo.Create("--ref-format=reftable"));
 
-        plain.At("../linked").PCheckoutProcess(Operations.Origin.NoGit(), "checkout", "-b", "old", "HEAD~").AssertSuccess();
-        reftable.PCheckoutProcess(Operations.Origin.NoGit(), "switch", "topic").AssertExit(128, "git is not on PATH");
+        plain.At("../linked").PCheckoutProcess(Commands.Origin.NoGit(), "checkout", "-b", "old", "HEAD~").AssertSuccess();
+        reftable.PCheckoutProcess(Commands.Origin.NoGit(), "switch", "topic").AssertExit(128, "git is not on PATH");
 
         Assert.Equal("1\n", plain.Read("../linked/a"));
         Assert.False(reftable.Exists("a"));

@@ -1,5 +1,7 @@
 using CsCheck;
 using ParallelCheckout.Repository;
+using ParallelCheckout.Repository.Refs;
+using ParallelCheckout.Repository.Steps;
 
 namespace ParallelCheckout.Tests.Repository;
 

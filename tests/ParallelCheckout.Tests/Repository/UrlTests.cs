@@ -1,4 +1,5 @@
-using ParallelCheckout.Repository;
+using ParallelCheckout.Processes;
+using ParallelCheckout.Repository.Transport;
 
 namespace ParallelCheckout.Tests.Repository;
 

@@ -1,6 +1,6 @@
 using System.Text;
 using CsCheck;
-using ParallelCheckout.Repository;
+using ParallelCheckout.Repository.Config;
 
 namespace ParallelCheckout.Tests.Sparse;
 

@@ -1,8 +1,8 @@
 using System.Text.Json.Nodes;
 using ParallelCheckout.Cli;
+using ParallelCheckout.Commands.Diagnostics;
 using ParallelCheckout.FileSystem;
 using ParallelCheckout.FileSystem.Windows;
-using ParallelCheckout.Operations.Diagnostics;
 using ParallelCheckout.Tests.Naming;
 
 namespace ParallelCheckout.Tests.Windows;

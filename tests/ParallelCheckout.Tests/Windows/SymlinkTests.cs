@@ -1,8 +1,9 @@
+using ParallelCheckout.Checkout.Apply;
 using ParallelCheckout.Cli;
 using ParallelCheckout.Conversion;
-using ParallelCheckout.Execution;
 using ParallelCheckout.FileSystem;
 using ParallelCheckout.FileSystem.Windows;
+using ParallelCheckout.WorkTree;
 
 namespace ParallelCheckout.Tests.Windows;
 

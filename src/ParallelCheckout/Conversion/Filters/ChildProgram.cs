@@ -1,7 +1,7 @@
 using System.Diagnostics;
 using System.Text;
 using ParallelCheckout.Objects;
-using ParallelCheckout.Repository;
+using ParallelCheckout.Processes;
 
 namespace ParallelCheckout.Conversion.Filters;
 

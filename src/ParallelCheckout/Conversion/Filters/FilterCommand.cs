@@ -1,4 +1,5 @@
 using System.Text.Unicode;
+using ParallelCheckout.Processes;
 using ParallelCheckout.Repository;
 
 namespace ParallelCheckout.Conversion.Filters;
@@ -23,7 +24,7 @@ internal static class FilterCommand
         // The shell knows more: its own keywords, and on Windows the folders of Git for Windows.
         try
         {
-            using var probe = new ChildProgram(Programs.Shell(repository, $"command -v -- '{name}'"), new Feedback(), cancellation);
+            using var probe = new ChildProgram(repository.Shell($"command -v -- '{name}'"), new Feedback(), cancellation);
             probe.Run(default, Stream.Null);
             return null;
         }

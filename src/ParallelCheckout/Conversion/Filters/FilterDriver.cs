@@ -124,12 +124,12 @@ internal sealed class FilterDriver(IRepository repository, string name, Feedback
         using var turn = gate.Enter();
         if (process is null)
         {
-            using var program = new ChildProgram(Programs.Shell(repository, FilterCommand.Expand(Command(request.Direction), request.Path)), feedback, cancellation);
+            using var program = new ChildProgram(repository.Shell(FilterCommand.Expand(Command(request.Direction), request.Path)), feedback, cancellation);
             program.Run(content, output);
             return true;
         }
 
-        var running = idle.TryPop(out var reused) ? reused : new FilterProcess(Programs.Shell(repository, process), feedback, cancellation);
+        var running = idle.TryPop(out var reused) ? reused : new FilterProcess(repository.Shell(process), feedback, cancellation);
         FilterStatus status;
         try
         {

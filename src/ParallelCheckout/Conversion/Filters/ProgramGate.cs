@@ -1,4 +1,4 @@
-using ParallelCheckout.Repository;
+using ParallelCheckout.Repository.Config;
 
 namespace ParallelCheckout.Conversion.Filters;
 

@@ -20,7 +20,7 @@ internal sealed class LfsDownload(IRepository repository, LfsStore store, Feedba
     public HashSet<string> Run(Dictionary<GitPath, LfsPointer> files, LfsSettings settings)
     {
         // Through git, which finds git-lfs wherever it is installed and hands it the settings.
-        var start = Programs.Git(repository, [.. settings.Incoming.SelectMany(pair => new[] { "-c", $"{pair.Key}={pair.Value}" }), "lfs", "filter-process"]);
+        var start = repository.Git([.. settings.Incoming.SelectMany(pair => new[] { "-c", $"{pair.Key}={pair.Value}" }), "lfs", "filter-process"]);
         var current = files.First();
         FilterProcess? lfs = null;
         try

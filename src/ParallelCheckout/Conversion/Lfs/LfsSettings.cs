@@ -2,6 +2,8 @@ using System.Text;
 using ParallelCheckout.Objects;
 using ParallelCheckout.Patterns;
 using ParallelCheckout.Repository;
+using ParallelCheckout.Repository.Config;
+using ParallelCheckout.Repository.Refs;
 
 namespace ParallelCheckout.Conversion.Lfs;
 

@@ -1,6 +1,6 @@
 using System.Globalization;
 using System.Text;
-using ParallelCheckout.Repository;
+using ParallelCheckout.Repository.Config;
 
 namespace ParallelCheckout.Search.Printing;
 

@@ -1,7 +1,8 @@
-using ParallelCheckout.Execution;
 using ParallelCheckout.FileSystem;
 using ParallelCheckout.Patterns;
 using ParallelCheckout.Repository;
+using ParallelCheckout.Repository.Config;
+using ParallelCheckout.WorkTree;
 
 namespace ParallelCheckout.Search.Sources;
 

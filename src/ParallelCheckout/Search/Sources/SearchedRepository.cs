@@ -1,9 +1,8 @@
-using ParallelCheckout.Execution;
-using ParallelCheckout.Execution.Submodules;
 using ParallelCheckout.Index;
-using ParallelCheckout.Objects;
 using ParallelCheckout.Repository;
 using ParallelCheckout.Search.Syntax;
+using ParallelCheckout.Submodules;
+using ParallelCheckout.WorkTree;
 
 namespace ParallelCheckout.Search.Sources;
 

@@ -2,6 +2,7 @@ using ParallelCheckout.Conversion;
 using ParallelCheckout.Conversion.Filters;
 using ParallelCheckout.Objects;
 using ParallelCheckout.Repository;
+using ParallelCheckout.Repository.Config;
 
 namespace ParallelCheckout.Search.Sources;
 
@@ -19,7 +20,7 @@ internal sealed class TextConverter(GitConfig config, string driver, string comm
         {
             using var turn = gate.Enter();
             string file = scratch is null ? AsArgument(target.Path) : WriteOut(target, content, scratch);
-            using var program = new ChildProgram(Programs.Shell(workspace.Repository, command, file), workspace.Invocation.Feedback, workspace.Invocation.Cancellation);
+            using var program = new ChildProgram(workspace.Repository.Shell(command, file), workspace.Invocation.Feedback, workspace.Invocation.Cancellation);
             program.Run(default, text);
             return text;
         }

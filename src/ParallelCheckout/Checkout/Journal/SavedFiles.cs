@@ -1,0 +1,64 @@
+using System.Globalization;
+using ParallelCheckout.Checkout.Verify;
+using ParallelCheckout.FileSystem;
+using ParallelCheckout.WorkTree;
+
+namespace ParallelCheckout.Checkout.Journal;
+
+/// <summary>Puts files that may be the user's work below .git/pcheckout/saved, in a folder for each run so that none replaces another.</summary>
+internal static class SavedFiles
+{
+    public static void Keep(Workspace workspace, List<Obstacle> files, CheckoutReport report)
+    {
+        string saved = Path.Join(Transaction.StateFolder(workspace.Repository), "saved");
+        string time = DateTime.UtcNow.ToString("yyyyMMdd-HHmmss", CultureInfo.InvariantCulture);
+        string root = Enumerable.Range(1, int.MaxValue).Select(n => Path.Join(saved, $"{time}-{n}")).First(path => !Path.Exists(path));
+        Directory.CreateDirectory(root);
+
+        using var source = workspace.WorkTree.Fork();
+        using var destination = WorkTrees.Open(root);
+        string relative = Path.GetRelativePath(source.Root, root).Replace(Path.DirectorySeparatorChar, '/');
+        bool canMove = relative.StartsWith(".git/", StringComparison.Ordinal);
+        foreach (var file in files.OrderBy(file => file.Path))
+        {
+            MakeFolders(destination, file.Path.Parent);
+            try
+            {
+                if (canMove)
+                {
+                    source.Rename(file.Path, GitPath.From(relative).Child(file.Path.Span));
+                }
+                else
+                {
+                    Copy(source, destination, file);
+                }
+            }
+            catch (FileSystemException failure)
+            {
+                throw Failures.Explain(failure, Recovery.Advice);
+            }
+
+            string place = $"{root}{Path.DirectorySeparatorChar}{file.Path}";
+            report.Saved.Add(place);
+            workspace.Invocation.Feedback.Warn($"'{file.Path}' may hold work of yours, so it is now at '{place}'.");
+        }
+    }
+
+    private static void MakeFolders(IWorkTree destination, GitPath folder)
+    {
+        if (!folder.IsRoot && destination.Stat(folder).Kind != FileKind.Folder)
+        {
+            MakeFolders(destination, folder.Parent);
+            destination.CreateFolder(folder);
+        }
+    }
+
+    /// <summary>A linked worktree's git folder lies outside it, maybe on another volume. A link is kept as a file that holds its target.</summary>
+    private static void Copy(IWorkTree source, IWorkTree destination, Obstacle file)
+    {
+        using var content = file.Kind == FileKind.Link ? new MemoryStream(source.ReadLink(file.Path)) : source.OpenRead(file.Path);
+        using var copy = destination.CreateFile(file.Path, file.Kind == FileKind.File && source.Stat(file.Path).IsExecutable);
+        content?.CopyTo(copy);
+        copy.Commit();
+    }
+}

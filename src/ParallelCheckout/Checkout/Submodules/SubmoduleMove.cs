@@ -1,0 +1,166 @@
+using ParallelCheckout.Checkout.Journal;
+using ParallelCheckout.FileSystem;
+using ParallelCheckout.Objects;
+using ParallelCheckout.Planning;
+using ParallelCheckout.Repository;
+using ParallelCheckout.Repository.Refs;
+using ParallelCheckout.Repository.Steps;
+using ParallelCheckout.Submodules;
+using ParallelCheckout.WorkTree;
+
+namespace ParallelCheckout.Checkout.Submodules;
+
+/// <summary>Takes one submodule from the commit that its superproject recorded to another, by a checkout of its own.</summary>
+/// <param name="from">None when the submodule is new.</param>
+/// <param name="to">None when it goes.</param>
+/// <param name="asking">The superproject's step that asked for this, which goes on to the submodule's own submodules.</param>
+internal sealed class SubmoduleMove(Workspace parent, SubmoduleMap map, Submodule submodule, ObjectId from, ObjectId to, LocalChanges local, CommitStep asking)
+{
+    public GitPath Path => submodule.Path;
+
+    public bool Leaves => to.IsNone;
+
+    /// <summary>Refuses what <see cref="Run"/> would refuse, and downloads what it would need.</summary>
+    /// <param name="leaving">Gets the paths that the move frees.</param>
+    public CheckoutReport Rehearse(HashSet<GitPath> leaving)
+    {
+        using var present = SubmoduleFolders.TryOpen(parent, Path);
+        if (present is not null)
+        {
+            if (Leaves)
+            {
+                SubmoduleFolders.AddTracked(present, Path, leaving);
+            }
+
+            return Leaves && SubmoduleFolders.DotGitKind(parent, Path) == FileKind.Folder
+                ? throw CheckoutException.Refused("its folder is to go, but holds its whole repository. Run 'git submodule absorbgitdirs' first.")
+                : Rehearse(present);
+        }
+
+        if (Leaves || Stored() is not { } stored)
+        {
+            return new CheckoutReport();
+        }
+
+        // A folder that is there already may hold the user's files. Any other is the superproject's to clear.
+        using var scratch = NewFolder.Temporary();
+        using var files = parent.WorkTree.Fork();
+        string folder = !from.IsNone && files.Stat(Path).Kind == FileKind.Folder ? SubmoduleFolders.Folder(parent, Path) : scratch.Path;
+        using var absent = SubmoduleFolders.Open(parent, Repositories.Rehearsal(stored, folder, scratch.Path));
+        return Rehearse(absent);
+    }
+
+    /// <param name="recovery">Given when the superproject's operation was interrupted.</param>
+    public CheckoutReport Run(Direction? recovery)
+    {
+        var report = new CheckoutReport();
+        using (var workspace = SubmoduleFolders.TryOpen(parent, Path) ?? (Leaves ? null : Populate()))
+        {
+            if (workspace is null || (recovery is { } direction && !NeedsMoreAfter(workspace, direction, out report)))
+            {
+                return report;
+            }
+
+            using var operation = Operation.Begin(workspace, $"update the submodule {Path}");
+            report.Include(default, operation.Run(EditsOf(workspace, operation), Steps(workspace)));
+            if (Leaves && SubmoduleFolders.DotGitKind(parent, Path) == FileKind.File)
+            {
+                workspace.Repository.SetConfig("core.worktree", null);
+                using var files = parent.WorkTree.Fork();
+                files.Remove(SubmoduleFolders.DotGit(Path));
+            }
+        }
+
+        return report;
+    }
+
+    /// <summary>A pull leaves a submodule that is at its commit already on its branch, with whatever is staged.</summary>
+    private bool Stays(Workspace workspace) =>
+        SubmoduleUpdate.CatchesUp(asking) && !Leaves && workspace.Repository.ReadHead().Commit == to && File.Exists(workspace.Repository.Layout.IndexFile);
+
+    private CommitStep[] Steps(Workspace workspace) =>
+        Leaves || Stays(workspace) ? [asking] : [asking, new(StepKind.DetachHead, Value: to.ToString(), Message: asking.Message)];
+
+    private CheckoutReport Rehearse(Workspace workspace)
+    {
+        using var operation = Operation.Begin(workspace, $"update the submodule {Path}");
+        using var reader = workspace.Objects.NewReader();
+        var edits = EditsOf(workspace, operation);
+        var head = workspace.Repository.ReadHead();
+        if (local == LocalChanges.Protect && operation.Index.Entries.Length > 0 && !Stays(workspace))
+        {
+            var staged = TreeDiff.List(workspace.Objects, head.Commit.IsNone ? default : reader.PeelToTree(head.Commit), workspace.Pool);
+            if (!staged.Select(file => (file.Path, file.New)).SequenceEqual(operation.Index.Entries.Select(entry => (entry.Path, entry.Item()))))
+            {
+                throw CheckoutException.Refused("it has staged changes. Commit or stash them first.");
+            }
+
+            if (head.Branch is null && head.Commit != from && workspace.Repository.IsStranded(head.Commit, Leaves ? from : to))
+            {
+                throw CheckoutException.Refused($"nothing but its HEAD holds commit {head.Commit}. Run 'git branch NAME' in it first.");
+            }
+        }
+
+        return operation.Rehearse(edits, Steps(workspace));
+    }
+
+    /// <summary>Settles the submodule's own unfinished operation, if it has one.</summary>
+    private bool NeedsMoreAfter(Workspace workspace, Direction direction, out CheckoutReport report)
+    {
+        report = !Transaction.HasJournal(workspace.Repository) ? new() : direction == Direction.Forward ? Recovery.Resume(workspace) : Recovery.Abort(workspace);
+
+        // Going back leaves alone a submodule that the operation never got to.
+        return direction == Direction.Forward || Leaves || !File.Exists(workspace.Repository.Layout.IndexFile) || (from != to && workspace.Repository.ReadHead().Commit == from);
+    }
+
+    private Edits EditsOf(Workspace workspace, Operation operation)
+    {
+        if (Stays(workspace))
+        {
+            return Edits.Nothing;
+        }
+
+        using var reader = workspace.Objects.NewReader();
+        if (!Leaves && !workspace.Objects.Contains(to))
+        {
+            workspace.Objects.Recover([to]);
+        }
+
+        var tree = Leaves ? default
+            : workspace.Objects.Contains(to) ? reader.PeelToTree(to)
+            : throw CheckoutException.Refused($"it lacks commit {to}. Run 'git fetch' in it first.");
+        var head = workspace.Repository.ReadHead().Commit;
+        return local == LocalChanges.Discard
+            ? operation.OneWay(tree)
+            : operation.TwoWay(head.IsNone || operation.Index.Entries.Length == 0 ? default : reader.PeelToTree(head), tree);
+    }
+
+    private IRepository? Stored() => Repositories.TryOpenAt(map.GitDirectory(submodule), parent.Invocation);
+
+    private Workspace? Populate()
+    {
+        using var files = parent.WorkTree.Fork();
+        if (Stored() is not { } stored)
+        {
+            parent.Invocation.Feedback.Warn($"the submodule '{Path}' has never been cloned, so it stays empty; 'git submodule update --init' fills it.");
+            return null;
+        }
+
+        // Where names differ only in case, two submodules lead to one repository, and its index is the first one's.
+        if (stored.Layout.WorkTree is { } other && Discovery.InWorkTree(other)?.GitDirectory == stored.Layout.GitDirectory)
+        {
+            parent.Invocation.Feedback.Warn($"the repository of the submodule '{Path}' is checked out at '{other}', so this folder stays empty.");
+            return null;
+        }
+
+        // It may have lost its place to another name that the volume takes for the same, and that may be a link.
+        if (files.Stat(Path).Kind != FileKind.Folder || files.Stat(SubmoduleFolders.DotGit(Path)).Exists)
+        {
+            throw SubmoduleMap.Hostile(submodule, "would take the place of something else");
+        }
+
+        File.Delete(stored.Layout.IndexFile);
+        SubmoduleMap.Connect(stored.Layout.GitDirectory, SubmoduleFolders.Folder(parent, Path));
+        return SubmoduleFolders.TryOpen(parent, Path);
+    }
+}

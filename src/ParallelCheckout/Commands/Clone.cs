@@ -1,0 +1,112 @@
+using ParallelCheckout.Checkout;
+using ParallelCheckout.FileSystem;
+using ParallelCheckout.Patterns;
+using ParallelCheckout.Repository;
+using ParallelCheckout.Repository.Config;
+using ParallelCheckout.Repository.Refs;
+using ParallelCheckout.Repository.Steps;
+using ParallelCheckout.Repository.Transport;
+using ParallelCheckout.WorkTree;
+
+namespace ParallelCheckout.Commands;
+
+/// <param name="Directory">Null takes the name from the URL.</param>
+internal sealed record CloneRequest(CloneSource Source, string? Directory)
+{
+    public bool ChecksOut { get; init; } = true;
+
+    /// <summary>Whether to start with only the files at the top.</summary>
+    public bool IsSparse { get; init; }
+
+    /// <summary>Null leaves the submodules as empty folders.</summary>
+    public SubmoduleDepth? Submodules { get; init; }
+}
+
+/// <summary><c>clone</c>: a download without files, then a checkout.</summary>
+internal static class Clone
+{
+    public static CheckoutReport Run(Invocation invocation, CloneRequest request)
+    {
+        var source = request.Source;
+        if (source.IsBare && (request.IsSparse || request.Submodules is not null))
+        {
+            throw CheckoutException.Fatal("A bare clone has no files, so --sparse and --recurse-submodules do not go with it.");
+        }
+
+        string name = request.Directory ?? (Urls.FolderName(source.Url) is { Length: > 0 } guessed and not ("." or "..")
+            ? guessed + (source.IsBare ? ".git" : "")
+            : throw CheckoutException.Fatal($"'{Urls.Anonymous(source.Url)}' suggests no name for the clone; give a folder after it."));
+        string destination = HostPaths.Real(Path.Combine(invocation.Directory, name));
+        NewFolder.RequireFree(destination);
+
+        // What a checkout would write is known only after a download, so a dry run makes one and throws it away.
+        using var folder = invocation.DryRun ? NewFolder.Temporary() : new NewFolder(destination);
+        var options = source.Options.Where(option => !invocation.DryRun || option.Name != "--separate-git-dir");
+        invocation.Feedback.Note($"Cloning into '{name}'");
+        Downloads.Clone(source with { Options = [.. options] }, folder.Path, invocation);
+        if (!invocation.DryRun)
+        {
+            folder.Keep();
+        }
+
+        if (source.IsBare)
+        {
+            return new CheckoutReport();
+        }
+
+        invocation = invocation with { Directory = folder.Path };
+        var repository = Repositories.Reopen(folder.Path, invocation);
+        Configure(repository, request);
+        if (!request.ChecksOut || repository.ReadHead().Commit.IsNone)
+        {
+            return new CheckoutReport();
+        }
+
+        using var workspace = new Workspace(invocation, repository) { IsNewClone = true };
+        var report = Kept(invocation, "pcheckout reset --hard", () => FirstCheckout(workspace));
+        if (request.Submodules is { } depth && !invocation.DryRun)
+        {
+            Kept(invocation, "git submodule update --init --recursive", () => SubmoduleClone.Run(workspace, depth, report));
+        }
+
+        return report;
+    }
+
+    private static void Configure(IRepository repository, CloneRequest request)
+    {
+        if (request.Submodules is not null)
+        {
+            repository.SetConfig("submodule.active", ".");
+            if (repository.Config.GetBool("submodule.stickyRecursiveClone") == true)
+            {
+                repository.SetConfig("submodule.recurse", "true");
+            }
+        }
+
+        if (request.IsSparse)
+        {
+            CommitSteps.Apply(repository, [SparseSettings.FileStep(new Cone([], ignoreCase: false).ToFile()), SparseSettings.ModeStep(SparseMode.Cone)]);
+        }
+    }
+
+    private static CheckoutReport FirstCheckout(Workspace workspace)
+    {
+        using var operation = Operation.Begin(workspace, "clone");
+        using var reader = workspace.Objects.NewReader();
+        var commit = workspace.Repository.ReadHead().Commit;
+        return operation.Run(operation.TwoWay(default, reader.PeelToTree(commit)), [PostCheckout.OfBranch(workspace.Repository, default, commit)]);
+    }
+
+    /// <summary>As in git, a download is too dear to throw away because what follows it fails.</summary>
+    private static CheckoutReport Kept(Invocation invocation, string retry, Func<CheckoutReport> step)
+    {
+        try
+        {
+            return step();
+        }
+        catch (CheckoutException failure) when (!invocation.DryRun)
+        {
+            throw new CheckoutException(failure.Kind, $"{failure.Message}\nThe download is kept in '{invocation.Directory}'. To try again, run '{retry}' there.", failure);
+        }
+    }
+}

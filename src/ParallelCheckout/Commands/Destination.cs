@@ -1,0 +1,75 @@
+using ParallelCheckout.Objects;
+using ParallelCheckout.Repository;
+using ParallelCheckout.Repository.Refs;
+using ParallelCheckout.Repository.Steps;
+
+namespace ParallelCheckout.Commands;
+
+/// <summary>Where a switch leaves HEAD.</summary>
+/// <param name="Commit">None when a new branch is to be unborn too.</param>
+/// <param name="Branch">The full name of the branch to attach HEAD to; null to detach.</param>
+/// <param name="Name">What the reflog calls it; null when HEAD stays as it is.</param>
+/// <param name="Setup">The steps that create or reset the branch.</param>
+internal sealed record Destination(ObjectId Commit, string? Branch, string? Name, List<CommitStep> Setup)
+{
+    /// <summary>Makes sense of a request, or refuses it. Changes nothing.</summary>
+    public static Destination Find(IRepository repository, ObjectReader reader, Head head, SwitchRequest request)
+    {
+        request = WithImpliedBranch(repository, request);
+        if (request.NewBranch is not null && request.Detach)
+        {
+            throw CheckoutException.Fatal($"--detach does not go with creating the branch '{request.NewBranch}'.");
+        }
+
+        var commit = request.Target is { } target ? reader.PeelToCommit(Revisions.Known(Revisions.Find(repository, target), target)) : head.Commit;
+        var destination = request.NewBranch is { } created
+            ? NewBranch(repository, request, Revisions.Expand(repository, created), commit)
+            : Existing(repository, request, commit);
+        if (!request.IgnoreOtherWorktrees && destination.Branch is { } branch && branch != head.Branch && repository.OtherWorktreeHolding(branch) is { } folder)
+        {
+            throw CheckoutException.Fatal($"The worktree at '{folder}' is using '{RefNames.Short(branch)}'. Work there, or add --detach.");
+        }
+
+        return destination;
+    }
+
+    // "--track origin/x", and an "x" that only a remote has, both ask for a new branch x.
+    private static SwitchRequest WithImpliedBranch(IRepository repository, SwitchRequest request)
+    {
+        if (request.NewBranch is null && request.Tracking != TrackMode.AsConfigured)
+        {
+            string[] parts = (request.Target ?? "").Split('/');
+            int beforeName = parts switch { ["refs", "remotes", ..] => 3, ["refs" or "remotes", ..] => 2, _ => 1 };
+            return string.Join('/', parts.Skip(beforeName)) is { Length: > 0 } name
+                ? request with { NewBranch = name }
+                : throw CheckoutException.Fatal("--track and --no-track need a remote's branch, such as origin/main, or the name of a branch to create.");
+        }
+
+        return request is { NewBranch: null, Target: { } target } && Revisions.Find(repository, target).IsNone && BranchSetup.Guess(repository, target, request.Guess) is { } remote
+            ? request with { NewBranch = target, Target = remote }
+            : request;
+    }
+
+    private static Destination NewBranch(IRepository repository, SwitchRequest request, string name, ObjectId commit)
+    {
+        BranchSetup.CheckName(repository, name, mayExist: request.ResetsBranch);
+        string start = request.Target is { } target && Revisions.Expand(repository, target) is var expanded && Revisions.BranchNamed(repository, expanded) is not null
+            ? expanded
+            : request.Target ?? RefNames.Head;
+        return new(commit, RefNames.Heads + name, name, commit.IsNone ? [] : BranchSetup.Steps(repository, name, start, commit, request.Tracking));
+    }
+
+    private static Destination Existing(IRepository repository, SwitchRequest request, ObjectId commit)
+    {
+        string name = Revisions.Expand(repository, request.Target ?? RefNames.Head);
+        string? branch = request.Detach ? null : Revisions.BranchNamed(repository, name)?.Name;
+        if (request.OnlyBranches && branch is null && !request.Detach)
+        {
+            throw CheckoutException.Fatal(request.Target is null ? "Name the branch to switch to." : $"'{name}' is not a branch. Add --detach to switch to that commit.");
+        }
+
+        return commit.IsNone
+            ? throw CheckoutException.Fatal("The current branch has no commit yet, so name a branch or commit.")
+            : new(commit, branch, name == RefNames.Head && !request.Detach ? null : name, []);
+    }
+}

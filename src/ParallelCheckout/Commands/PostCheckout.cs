@@ -1,0 +1,24 @@
+using ParallelCheckout.Objects;
+using ParallelCheckout.Repository;
+using ParallelCheckout.Repository.Steps;
+
+namespace ParallelCheckout.Commands;
+
+/// <summary>The post-checkout hook, as githooks(5) describes it.</summary>
+internal static class PostCheckout
+{
+    private const string Name = "post-checkout";
+
+    public static CommitStep OfBranch(IRepository repository, ObjectId from, ObjectId to) => new(StepKind.RunHook, Name, $"{Hex(repository, from)} {to} 1");
+
+    public static CommitStep OfPaths(IRepository repository, ObjectId head) => new(StepKind.RunHook, Name, $"{Hex(repository, head)} {Hex(repository, head)} 0");
+
+    /// <summary>Git's checkout, switch and restore turn any failure of the hook into exit code 1.</summary>
+    public static CheckoutReport Judge(CheckoutReport report)
+    {
+        report.HookExitCode = report.HookExitCode == 0 ? 0 : (int)FailureKind.Refused;
+        return report;
+    }
+
+    private static string Hex(IRepository repository, ObjectId id) => id.IsNone ? new string('0', 2 * repository.Format.IdLength) : id.ToString();
+}

@@ -1,0 +1,45 @@
+using ParallelCheckout.Objects;
+
+namespace ParallelCheckout.Planning;
+
+internal enum EditScope : byte
+{
+    Both,
+    IndexOnly,
+    WorkTreeOnly,
+}
+
+/// <summary>What a path is to become. An item that does not exist removes it.</summary>
+internal readonly record struct PathEdit(GitPath Path, TreeItem Item, EditScope Scope = EditScope.Both);
+
+internal enum LocalChanges
+{
+    /// <summary>Anything of the user's that an edit would overwrite refuses the whole operation.</summary>
+    Protect,
+
+    /// <summary>It is overwritten. An edit that equals the index rewrites the file only if that is changed or missing.</summary>
+    Discard,
+}
+
+/// <summary>What a command asks of the index and the work tree. Every writing command is a way to build one.</summary>
+/// <param name="Paths">Sorted by path, one for each.</param>
+internal sealed record Edits(PathEdit[] Paths, LocalChanges Local)
+{
+    /// <summary>Changes no entry, so that only the sparse rules act.</summary>
+    public static Edits NoEdits { get; } = new([], LocalChanges.Protect) { IsWholeTree = true, KeepsResolveUndo = true };
+
+    /// <summary>Changes no entry and no file, so that only the steps act.</summary>
+    public static Edits Nothing { get; } = new([], LocalChanges.Protect);
+
+    /// <summary>Whether the record of resolved conflicts outlasts even a move of the whole tree.</summary>
+    public bool KeepsResolveUndo { get; private init; }
+
+    /// <summary>A move to another tree, as opposed to a restore of some paths.</summary>
+    public bool IsWholeTree { get; init; }
+
+    /// <summary>Paths whose staged changes stand against the move.</summary>
+    public IReadOnlyList<GitPath> Conflicts { get; init; } = [];
+
+    /// <summary>Submodules of the old tree that both the index and the new tree lack. Their folders may stay.</summary>
+    public IReadOnlyList<GitPath> DroppedSubmodules { get; init; } = [];
+}

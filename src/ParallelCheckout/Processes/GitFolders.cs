@@ -1,0 +1,77 @@
+using Microsoft.Win32;
+
+namespace ParallelCheckout.Processes;
+
+/// <summary>Where git keeps the files of the user and of the installation. Starting git to ask would cost more than a small switch.</summary>
+internal static class GitFolders
+{
+    public static string? Home()
+    {
+        string? home = Variable("HOME");
+        if (home is not null || !OperatingSystem.IsWindows())
+        {
+            return home;
+        }
+
+        // For a service this pair names System32, which Git for Windows passes over.
+        string drive = Variable("HOMEDRIVE") + Variable("HOMEPATH");
+        bool usable = Directory.Exists(drive) && !drive.Equals(Environment.SystemDirectory, StringComparison.OrdinalIgnoreCase);
+        return usable ? drive : Variable("USERPROFILE");
+    }
+
+    /// <summary>The user's "config", "ignore" or "attributes" file, which need not exist.</summary>
+    public static string? UserFile(string name)
+    {
+        if (Variable("XDG_CONFIG_HOME") is { } folder)
+        {
+            return Path.Join(folder, "git", name);
+        }
+
+        string? roaming = OperatingSystem.IsWindows() && Variable("APPDATA") is { } data ? Path.Join(data, "Git", name) : null;
+        return File.Exists(roaming) ? roaming : Home() is { } home ? Path.Join(home, ".config", "git", name) : null;
+    }
+
+    /// <summary>The installation's "gitconfig" or "gitattributes" file, which need not exist.</summary>
+    public static string? SystemFile(string name)
+    {
+        string? own = Installation() is { } root ? Path.Join(root, "etc", name) : null;
+        return OperatingSystem.IsWindows() || File.Exists(own) ? own : "/etc/" + name;
+    }
+
+    /// <summary>The folder that git is installed in, or null.</summary>
+    public static string? Installation()
+    {
+        string? root = Path.GetDirectoryName(Path.GetDirectoryName(Programs.Find("git")));
+        if (!OperatingSystem.IsWindows())
+        {
+            return root;
+        }
+
+        // git.exe is in cmd, bin or mingw64\bin; a package manager's shim is somewhere else altogether.
+        foreach (string? folder in new[] { root, Path.GetDirectoryName(root), Variable("GIT_INSTALL_ROOT") })
+        {
+            if (folder is not null && File.Exists(Path.Join(folder, "cmd", "git.exe")))
+            {
+                return folder;
+            }
+        }
+
+        return Registry.GetValue(@"HKEY_CURRENT_USER\Software\GitForWindows", "InstallPath", null) as string
+            ?? Registry.GetValue(@"HKEY_LOCAL_MACHINE\Software\GitForWindows", "InstallPath", null) as string;
+    }
+
+    /// <summary>Expands the <c>~</c> or <c>%(prefix)</c> at the start of a path setting.</summary>
+    public static string Expand(string path)
+    {
+        const string Prefix = "%(prefix)/";
+        if (path.StartsWith(Prefix, StringComparison.Ordinal))
+        {
+            // An absolute path after the prefix stands for itself, which is how git spells a share.
+            return Path.Combine(Installation() ?? "", path[Prefix.Length..]);
+        }
+
+        return path is "~" or ['~', '/', ..] && Home() is { } home ? home + path[1..] : path;
+    }
+
+    private static string? Variable(string name) => Environment.GetEnvironmentVariable(name) is { Length: > 0 } value ? value : null;
+}

@@ -1,0 +1,101 @@
+using System.Diagnostics;
+using ParallelCheckout.FileSystem;
+
+namespace ParallelCheckout.Processes;
+
+/// <summary>
+/// Prepares other programs to start, always by absolute path: given a bare name, .NET looks in the current folder,
+/// where a repository can put a "git" of its own. The caller chooses what to redirect.
+/// </summary>
+internal static class Programs
+{
+    /// <summary>Carries <c>-c</c> settings to a child program.</summary>
+    public const string SettingsVariable = "GIT_CONFIG_PARAMETERS";
+
+    /// <summary>The variables that tie a program to one repository, and must not reach it in another.</summary>
+    private static string[] LocalVariables =>
+        ["GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY", "GIT_PREFIX"];
+
+    /// <summary>Searches the absolute entries of PATH.</summary>
+    public static string? Find(string name)
+    {
+        foreach (string entry in (Environment.GetEnvironmentVariable("PATH") ?? "").Split(Path.PathSeparator))
+        {
+            string folder = entry.Trim('"');
+            if (Path.IsPathFullyQualified(folder) && Executable(Path.Join(folder, name)) is { } program)
+            {
+                return program;
+            }
+        }
+
+        return null;
+    }
+
+    /// <summary>The program at a path that lacks Windows' ".exe", or null.</summary>
+    public static string? Executable(string path)
+    {
+        const UnixFileMode AnyExecute = UnixFileMode.UserExecute | UnixFileMode.GroupExecute | UnixFileMode.OtherExecute;
+        if (OperatingSystem.IsWindows())
+        {
+            return File.Exists(path + ".exe") ? path + ".exe" : null;
+        }
+
+        // A link that leads nowhere exists too.
+        return File.Exists(path) && File.Exists(HostPaths.Real(path)) && (File.GetUnixFileMode(path) & AnyExecute) != 0 ? path : null;
+    }
+
+    /// <summary>git, tied to no repository.</summary>
+    public static ProcessStartInfo Git(string folder, IReadOnlyList<string> settings, params string[] arguments)
+    {
+        string git = Find("git") ?? throw CheckoutException.Fatal($"this needs 'git {Array.Find(arguments, word => word[0] != '-' && !word.Contains('='))}', but git is not on PATH; install git.");
+        return Prepare(new ProcessStartInfo(git, arguments), folder, settings);
+    }
+
+    /// <summary>A command from the configuration, as git runs it: by sh, with the arguments appended.</summary>
+    public static ProcessStartInfo Shell(string folder, IReadOnlyList<string> settings, string command, params string[] arguments)
+    {
+        string[] words = ["-c", arguments.Length > 0 ? command + " \"$@\"" : command, command, .. arguments];
+        var start = OperatingSystem.IsWindows() ? WindowsShell(command, words) : new ProcessStartInfo("/bin/sh", words);
+        return Prepare(start, folder, settings);
+    }
+
+    /// <summary>The text as one word of a shell command.</summary>
+    public static string ShellWord(string text) => $"'{text.Replace("'", @"'\''", StringComparison.Ordinal)}'";
+
+    /// <summary>Appends to a value of <see cref="SettingsVariable"/>, as <c>'key=value'</c> words that every git reads.</summary>
+    public static string WithSettings(string? inherited, IEnumerable<string> settings) =>
+        string.Join(' ', settings.Select(ShellWord).Prepend(inherited)).TrimStart();
+
+    /// <summary>The command line for Git for Windows' sh, which expands wildcards and braces in any word that is not quoted.</summary>
+    public static string MsysCommandLine(IEnumerable<string> words) => string.Join(
+        ' ',
+        words.Select(word => $"\"{word.Replace(@"\", @"\\", StringComparison.Ordinal).Replace("\"", "\\\"", StringComparison.Ordinal)}\""));
+
+    private static ProcessStartInfo WindowsShell(string command, string[] words)
+    {
+        // The sh in bin is a launcher that sets PATH up; MinGit has only the real one.
+        string? root = GitFolders.Installation();
+        string shell = (root is null ? null : Executable(Path.Join(root, "bin", "sh")) ?? Executable(Path.Join(root, "usr", "bin", "sh")))
+            ?? Find("sh")
+            ?? throw CheckoutException.Fatal($"running '{GitPath.From(command)}' needs the sh of Git for Windows; install that.");
+        var start = new ProcessStartInfo(shell, MsysCommandLine(words));
+        start.Environment["PATH"] += Path.PathSeparator + Path.GetDirectoryName(shell);
+        return start;
+    }
+
+    private static ProcessStartInfo Prepare(ProcessStartInfo start, string folder, IReadOnlyList<string> settings)
+    {
+        start.WorkingDirectory = folder;
+        foreach (string name in LocalVariables)
+        {
+            start.Environment.Remove(name);
+        }
+
+        if (settings.Count > 0)
+        {
+            start.Environment[SettingsVariable] = WithSettings(Environment.GetEnvironmentVariable(SettingsVariable), settings);
+        }
+
+        return start;
+    }
+}

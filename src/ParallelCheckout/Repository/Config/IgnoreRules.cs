@@ -1,0 +1,58 @@
+using System.Collections.Concurrent;
+using ParallelCheckout.Patterns;
+
+namespace ParallelCheckout.Repository.Config;
+
+/// <summary>Which untracked paths git ignores: by each folder's <c>.gitignore</c>, info/exclude and the user's file. Thread-safe.</summary>
+internal sealed class IgnoreRules
+{
+    private readonly Func<GitPath, byte[]?> readFile;
+    private readonly bool ignoreCase;
+    private readonly Level outer;
+    private readonly ConcurrentDictionary<GitPath, Level?> folders = [];
+
+    /// <param name="readFile">Gives the content of a <c>.gitignore</c>, or null. Any thread may call it.</param>
+    public IgnoreRules(IRepository repository, Func<GitPath, byte[]?> readFile)
+    {
+        this.readFile = readFile;
+        ignoreCase = repository.Config.GetBool("core.ignorecase") == true;
+        var global = new Level(PatternList.Parse(RuleFiles.Global(repository, "core.excludesfile", "ignore"), default, ignoreCase), null);
+        outer = new Level(PatternList.Parse(RuleFiles.Info(repository, "exclude"), default, ignoreCase), global);
+    }
+
+    /// <summary>Nothing inside an ignored folder can be taken back by a '!' line.</summary>
+    public bool IsIgnored(GitPath path, bool isFolder) => RulesInside(path.Parent)?.Ignores(path, isFolder) ?? true;
+
+    /// <summary>Null when the folder, or one above it, is ignored.</summary>
+    private Level? RulesInside(GitPath folder)
+    {
+        if (folders.TryGetValue(folder, out var known))
+        {
+            return known;
+        }
+
+        var level = folder.IsRoot ? outer : RulesInside(folder.Parent) is { } above && !above.Ignores(folder, isFolder: true) ? above : null;
+        if (level is not null && readFile(folder.Child(".gitignore"u8)) is { } content)
+        {
+            level = new Level(PatternList.Parse(content, folder, ignoreCase), level);
+        }
+
+        return folders.GetOrAdd(folder, level);
+    }
+
+    private sealed record Level(PatternList Patterns, Level? Weaker)
+    {
+        public bool Ignores(GitPath path, bool isFolder)
+        {
+            for (var level = this; level is not null; level = level.Weaker)
+            {
+                if (level.Patterns.Match(path, isFolder) is not Verdict.None and var verdict)
+                {
+                    return verdict == Verdict.Matched;
+                }
+            }
+
+            return false;
+        }
+    }
+}

@@ -1,0 +1,13 @@
+using ParallelCheckout.Objects;
+
+namespace ParallelCheckout.Repository.History;
+
+/// <summary>The questions that take a walk through commits.</summary>
+internal interface IHistory
+{
+    ObjectId Resolve(string revision);
+
+    IReadOnlyList<ObjectId> MergeBases(ObjectId first, ObjectId second);
+
+    bool IsHeld(ObjectId commit, ObjectId alsoBy);
+}

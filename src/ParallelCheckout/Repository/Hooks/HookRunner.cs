@@ -1,0 +1,76 @@
+using ParallelCheckout.FileSystem;
+using ParallelCheckout.Processes;
+
+namespace ParallelCheckout.Repository.Hooks;
+
+/// <summary>Runs the hooks that the configuration defines for an event, then the one in the hooks folder (git-hook(1)).</summary>
+internal static class HookRunner
+{
+    /// <summary>How the hooks that pcheckout installs begin. They watch git, so pcheckout does not run them.</summary>
+    public const string OwnSignature = "#!/bin/sh\n# pcheckout's guard.";
+
+    /// <summary>How their names in the configuration begin.</summary>
+    public const string OwnPrefix = "pcheckout-";
+
+    public static bool IsOwn(string file) =>
+        TextFiles.Read(file)?.StartsWith(OwnSignature, StringComparison.Ordinal) == true;
+
+    /// <summary>Where hook files are looked for.</summary>
+    public static string Folder(IRepository repository) => repository.Config.GetPath("core.hooksPath") is { } path
+        ? Path.Combine(repository.Layout.Root, path)
+        : Path.Join(repository.Layout.CommonDirectory, "hooks");
+
+    public static bool Exist(IRepository repository, string name) => Commands(repository, name).Count > 0;
+
+    /// <summary>The exit code of the last one that failed, or 0.</summary>
+    public static int Run(IRepository repository, string name, string[] arguments, Feedback feedback)
+    {
+        int exitCode = 0;
+        foreach (string command in Commands(repository, name))
+        {
+            exitCode = RunOne(repository, command, arguments, feedback) is not 0 and var code ? code : exitCode;
+        }
+
+        return exitCode;
+    }
+
+    // A method of its own, so that a repository without hooks never loads the process library.
+    private static int RunOne(IRepository repository, string command, string[] arguments, Feedback feedback) =>
+        ChildProcess.Run(repository.Shell("exec >&2; " + command, arguments), relay: feedback).ExitCode;
+
+    private static List<string> Commands(IRepository repository, string name)
+    {
+        var config = repository.Config;
+        if (config.GetBool($"hook.{name}.enabled") == false)
+        {
+            return [];
+        }
+
+        List<string> hooks = [];
+        foreach (var entry in config.Entries)
+        {
+            if (entry.Key.Split('.') is ["hook", .. { Length: > 0 } parts, "event"] && (entry.Value == name || entry.Value.Length == 0))
+            {
+                // Naming the event again moves a hook to the end; an empty value takes it off every event.
+                string hook = string.Join('.', parts);
+                hooks.Remove(hook);
+                if (entry.Value == name && config.GetBool($"hook.{hook}.enabled") != false)
+                {
+                    hooks.Add(hook);
+                }
+            }
+        }
+
+        hooks.RemoveAll(hook => hook.StartsWith(OwnPrefix, StringComparison.Ordinal));
+        var commands = hooks.ConvertAll(hook => config.Get($"hook.{hook}.command")
+            ?? throw CheckoutException.Fatal($"hook.{hook}.event is set but hook.{hook}.command is not; set the one or remove the other."));
+        string file = Path.Join(Folder(repository), name);
+        if ((OperatingSystem.IsWindows() && File.Exists(file) ? file : Programs.Executable(file)) is { } program
+            && !IsOwn(program))
+        {
+            commands.Add(Programs.ShellWord(HostPaths.Slashed(program)));
+        }
+
+        return commands;
+    }
+}

@@ -1,0 +1,239 @@
+using System.Text;
+using ParallelCheckout.FileSystem;
+using ParallelCheckout.Objects;
+using ParallelCheckout.Repository.Config;
+using ParallelCheckout.Repository.Hooks;
+using ParallelCheckout.Repository.Steps;
+
+namespace ParallelCheckout.Repository.Refs;
+
+/// <summary>
+/// Refs as loose files and packed-refs (gitrepository-layout(5)). Through LibGit2Sharp, moving HEAD would take
+/// 80 ms, a large part of a small switch, and would not leave git's reflog lines.
+/// </summary>
+internal sealed class FileRefs(IRepository repository) : IRefStore
+{
+    private const string SymbolicMark = "ref:";
+    private const string SymbolicPrefix = SymbolicMark + " ";
+    private const int MaxSymbolicDepth = 5;
+
+    private readonly RepositoryLayout layout = repository.Layout;
+    private readonly PackedRefs packed = new(Path.Join(repository.Layout.CommonDirectory, "packed-refs"));
+
+    /// <summary>Only git runs this hook at each stage of a write, and gives new files a shared repository's permissions.</summary>
+    private GitProgramRefs? Delegate =>
+        HookRunner.Exist(repository, "reference-transaction")
+        || (repository.Config.Get("core.sharedRepository") is { } shared && shared != "umask" && GitConfig.ParseBool(shared) != false)
+            ? new GitProgramRefs(repository)
+            : null;
+
+    public Ref Read(string name)
+    {
+        for (int depth = 0; depth < MaxSymbolicDepth && RefNames.IsValid(name); depth++)
+        {
+            string? text = ReadLoose(name);
+            if (text is null)
+            {
+                return new Ref(name, packed.Find(name));
+            }
+
+            if (!text.StartsWith(SymbolicMark, StringComparison.Ordinal))
+            {
+                // FETCH_HEAD goes on after its first id. A file that holds no id, such as "config", is no ref.
+                int end = text.AsSpan().IndexOfAny(" \t\r\n");
+                return new Ref(name, ObjectId.TryParse(end < 0 ? text : text.AsSpan(0, end), out var id) ? id : default);
+            }
+
+            name = text[SymbolicMark.Length..].Trim();
+        }
+
+        return new Ref(name, default);
+    }
+
+    public List<Ref> List(string prefix)
+    {
+        var refs = packed.List(prefix);
+        string folder = PathOf(prefix);
+        if (!Directory.Exists(folder))
+        {
+            return refs;
+        }
+
+        var loose = Directory.EnumerateFiles(folder, "*", SearchOption.AllDirectories)
+            .Select(file => prefix + HostPaths.Slashed(Path.GetRelativePath(folder, file)))
+            .Select(name => new Ref(name, Read(name).Id))
+            .Where(found => !found.Id.IsNone);
+        return [.. loose.UnionBy(refs, found => found.Name).OrderBy(found => found.Name, StringComparer.Ordinal)];
+    }
+
+    public IEnumerable<string> HeadLog() => Messages(RefNames.Head);
+
+    public void Set(string name, ObjectId id, string message)
+    {
+        if (Delegate is { } git)
+        {
+            git.Set(name, id, message);
+            return;
+        }
+
+        var old = Read(name);
+        bool isCurrent = old.Name != RefNames.Head && Read(RefNames.Head).Name == old.Name;
+        void LogHead()
+        {
+            if (isCurrent)
+            {
+                Log(RefNames.Head, old.Id, id, message);
+            }
+        }
+
+        // HEAD's log notes even a move of its branch that goes nowhere.
+        if (old.Id == id)
+        {
+            LogHead();
+            return;
+        }
+
+        Replace(old.Name, id.ToString(), () =>
+        {
+            Log(old.Name, old.Id, id, message);
+            LogHead();
+        });
+    }
+
+    public void AttachHead(string branch, string message)
+    {
+        if (Delegate is { } git)
+        {
+            git.AttachHead(branch, message);
+            return;
+        }
+
+        Replace(RefNames.Head, SymbolicPrefix + branch, () => Log(RefNames.Head, Read(RefNames.Head).Id, Read(branch).Id, message));
+    }
+
+    public void DetachHead(ObjectId id, string message)
+    {
+        if (Delegate is { } git)
+        {
+            git.DetachHead(id, message);
+        }
+        else if (Read(RefNames.Head) is var old && (old.Name != RefNames.Head || old.Id != id))
+        {
+            Replace(RefNames.Head, id.ToString(), () => Log(RefNames.Head, old.Id, id, message));
+        }
+    }
+
+    public void Delete(string name)
+    {
+        if (Delegate is not null || !packed.Find(name).IsNone)
+        {
+            new GitProgramRefs(repository).Delete(name);
+            return;
+        }
+
+        foreach (string file in new[] { PathOf(name), LogOf(name) }.Where(File.Exists))
+        {
+            File.Delete(file);
+        }
+    }
+
+    public void DeleteRootRefs(params string[] names)
+    {
+        foreach (string name in names)
+        {
+            File.Delete(PathOf(name));
+        }
+    }
+
+    public string LockFile(string name) => PathOf(name) + ".lock";
+
+    /// <summary>Settles the lock that a process left when it was killed in this step. A lock with any other content is someone else's.</summary>
+    public void SettleLock(CommitStep step)
+    {
+        var (name, content) = step.Kind switch
+        {
+            StepKind.AttachHead => (RefNames.Head, SymbolicPrefix + step.Name),
+            StepKind.DetachHead => (RefNames.Head, step.Value),
+            _ => (Read(step.Name).Name, step.Value),
+        };
+        if (TextFiles.ReadLine(LockFile(name)) != content)
+        {
+            return;
+        }
+
+        if (Messages(name).FirstOrDefault() == step.Message)
+        {
+            File.Move(LockFile(name), PathOf(name), overwrite: true);
+        }
+        else
+        {
+            File.Delete(LockFile(name));
+        }
+    }
+
+    private static void CreateParent(string file)
+    {
+        // Deleting the branch a/b can leave an empty folder where the branch a is to go.
+        if (Directory.Exists(file) && Directory.GetFiles(file, "*", SearchOption.AllDirectories).Length == 0)
+        {
+            Directory.Delete(file, recursive: true);
+        }
+
+        Directory.CreateDirectory(Path.GetDirectoryName(file)!);
+    }
+
+    /// <summary>With core.preferSymlinkRefs git makes HEAD a link, which read through would pass for a detached one.</summary>
+    private string? ReadLoose(string name) =>
+        name == RefNames.Head && new FileInfo(PathOf(name)).LinkTarget is { } target && target.StartsWith("refs/", StringComparison.Ordinal)
+            ? SymbolicPrefix + target
+            : TextFiles.Read(PathOf(name));
+
+    private void Replace(string name, string content, Action whileLocked)
+    {
+        string file = PathOf(name);
+        string lockFile = LockFile(name);
+        CreateParent(file);
+        var handle = File.OpenHandle(lockFile, FileMode.CreateNew, FileAccess.Write);
+        try
+        {
+            using (handle)
+            {
+                RandomAccess.Write(handle, Encoding.UTF8.GetBytes(content + "\n"), 0);
+            }
+
+            whileLocked();
+            File.Move(lockFile, file, overwrite: true);
+        }
+        catch
+        {
+            File.Delete(lockFile);
+            throw;
+        }
+    }
+
+    private void Log(string name, ObjectId old, ObjectId id, string message)
+    {
+        string file = LogOf(name);
+        if (!id.IsNone && (File.Exists(file) || Reflog.StartsByItself(repository, name)))
+        {
+            CreateParent(file);
+            File.AppendAllText(file, Reflog.Line(repository, old, id, message));
+        }
+    }
+
+    private IEnumerable<string> Messages(string name) =>
+        Enumerable.Reverse((TextFiles.Read(LogOf(name)) ?? "").Split('\n', StringSplitOptions.RemoveEmptyEntries))
+            .Select(line => line.Split('\t', 2) is [_, var message] ? message : "");
+
+    private string PathOf(string name) => Locate(name, "");
+
+    private string LogOf(string name) => Locate(name, "logs");
+
+    private string Locate(string name, string area) => name.Split('/', 3) switch
+    {
+        ["worktrees", var worktree, var rest] => Path.Join(layout.CommonDirectory, "worktrees/" + worktree, area, rest),
+        ["main-worktree", _, ..] => Path.Join(layout.CommonDirectory, area, name["main-worktree/".Length..]),
+        [_] or ["refs", "bisect" or "worktree" or "rewritten", _] => Path.Join(layout.GitDirectory, area, name),
+        _ => Path.Join(layout.CommonDirectory, area, name),
+    };
+}

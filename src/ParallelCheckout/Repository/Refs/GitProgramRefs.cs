@@ -1,0 +1,70 @@
+using System.Collections.Concurrent;
+using ParallelCheckout.Objects;
+using ParallelCheckout.Processes;
+using ParallelCheckout.Repository.History;
+
+namespace ParallelCheckout.Repository.Refs;
+
+/// <summary>Refs through the git executable, in whatever way it stores them.</summary>
+internal sealed class GitProgramRefs(IRepository repository) : IRefStore
+{
+    private readonly ConcurrentDictionary<(string Name, string Tables), Ref> known = [];
+
+    /// <summary>Each answer costs a process, and holds until a write changes the list of a reftable's files.</summary>
+    public Ref Read(string name) => TextFiles.Read(TableList(repository.Layout.CommonDirectory)) is { } shared && name.Split('/') is [_] or ["refs", ..]
+        ? known.GetOrAdd((name, shared + TextFiles.Read(TableList(repository.Layout.GitDirectory))), key => Ask(key.Name))
+        : Ask(name);
+
+    public List<Ref> List(string prefix) => [.. ForEach(prefix).Select(fields => new Ref(fields[1], ObjectId.Parse(fields[0])))];
+
+    public IEnumerable<string> HeadLog() => Git("log", "--walk-reflogs", "--no-show-signature", "--format=%gs", RefNames.Head, "--").Output.Split('\n');
+
+    public void Set(string name, ObjectId id, string message) =>
+        Write(name, "update-ref", message, name == RefNames.Stash ? "--create-reflog" : "--no-create-reflog", name, id.ToString());
+
+    public void AttachHead(string branch, string message) => Write(RefNames.Head, "symbolic-ref", message, RefNames.Head, branch);
+
+    public void DetachHead(ObjectId id, string message) => Write(RefNames.Head, "update-ref", message, "--no-deref", RefNames.Head, id.ToString());
+
+    public void Delete(string name) => DeleteRootRefs(name);
+
+    public void DeleteRootRefs(params string[] names) => ChildProcess
+        .Run(repository.Git("update-ref", "--no-deref", "--stdin"), string.Concat(names.Select(name => $"delete {name}\n")))
+        .OrThrow($"remove {names[0]}");
+
+    public string LockFile(string name) =>
+        TableList(name.Contains('/') ? repository.Layout.CommonDirectory : repository.Layout.GitDirectory) + ".lock";
+
+    private static string TableList(string gitDirectory) => Path.Join(gitDirectory, "reftable", "tables.list");
+
+    private Ref Ask(string name)
+    {
+        if (!RefNames.IsValid(name) || name[0] == '-')
+        {
+            return new Ref(name, default);
+        }
+
+        if (name.StartsWith("refs/", StringComparison.Ordinal))
+        {
+            var exact = ForEach(name).FirstOrDefault(fields => fields[1] == name);
+            return exact is null ? new Ref(name, default) : new Ref(exact[2].Length > 0 ? exact[2] : name, ObjectId.Parse(exact[0]));
+        }
+
+        // Outside refs/ there are only names such as HEAD; for any other, rev-parse would guess at a branch or a tag.
+        if (!name[(name.LastIndexOf('/') + 1)..].All(c => char.IsAsciiLetterUpper(c) || c == '_') || !(name.Contains('_') || name.EndsWith(RefNames.Head, StringComparison.Ordinal)))
+        {
+            return new Ref(name, default);
+        }
+
+        var target = Git("symbolic-ref", "--quiet", name);
+        return target.ExitCode == 1 ? new Ref(name, new GitProgramHistory(repository).Resolve(name)) : Read(target.OrThrow($"read {name}").Lines[0]);
+    }
+
+    private IEnumerable<string[]> ForEach(string pattern) =>
+        Git("for-each-ref", "--format=%(objectname) %(refname) %(symref)", pattern).OrThrow($"read {pattern}").Lines.Select(line => line.Split(' '));
+
+    private void Write(string name, string command, string message, params string[] operands) =>
+        Git([command, .. message.Length > 0 ? new[] { "-m", message } : [], .. operands]).OrThrow($"update {name}");
+
+    private ProcessResult Git(params string[] arguments) => ChildProcess.Run(repository.Git(arguments));
+}

@@ -1,0 +1,50 @@
+using System.Text;
+using ParallelCheckout.Objects;
+
+namespace ParallelCheckout.Repository.Refs;
+
+/// <summary>Searches the packed-refs file, whose lines are an id, a space and a name. No name holds a space.</summary>
+internal sealed class PackedRefs(string file)
+{
+    private Content? last;
+
+    public ObjectId Find(string name) =>
+        name.StartsWith("refs/", StringComparison.Ordinal) ? List(name).Find(found => found.Name == name)?.Id ?? default : default;
+
+    public List<Ref> List(string prefix)
+    {
+        ReadOnlySpan<byte> rest = Load();
+        byte[] wanted = Encoding.UTF8.GetBytes(" " + prefix);
+        List<Ref> refs = [];
+        while (rest.IndexOf(wanted) is >= 0 and var space)
+        {
+            string id = Encoding.ASCII.GetString(rest[(rest[..space].LastIndexOf((byte)'\n') + 1)..space]);
+            int length = rest[space..].IndexOf((byte)'\n');
+            if (length < 0 || !ObjectId.TryParse(id, out var parsed))
+            {
+                throw CheckoutException.Fatal($"'{file}' is damaged; 'git refs verify' says where.");
+            }
+
+            refs.Add(new Ref(Encoding.UTF8.GetString(rest[(space + 1)..(space + length)]), parsed));
+            rest = rest[(space + length)..];
+        }
+
+        return refs;
+    }
+
+    /// <summary>One command looks up a dozen names, and the file can hold a million.</summary>
+    private byte[] Load()
+    {
+        var now = new FileInfo(file);
+        if (!now.Exists)
+        {
+            return [];
+        }
+
+        var known = last;
+        bool isCurrent = known is not null && known.Written == now.LastWriteTimeUtc && known.Bytes.Length == now.Length;
+        return (last = isCurrent ? known! : new Content(File.ReadAllBytes(file), now.LastWriteTimeUtc)).Bytes;
+    }
+
+    private sealed record Content(byte[] Bytes, DateTime Written);
+}

@@ -1,0 +1,74 @@
+using ParallelCheckout.Objects;
+
+namespace ParallelCheckout.Repository.Refs;
+
+/// <param name="Branch">The branch's full name; null when HEAD is detached.</param>
+/// <param name="Commit">None when the branch has no commit yet.</param>
+internal readonly record struct Head(string? Branch, ObjectId Commit);
+
+/// <summary>What follows from the refs, however they are stored.</summary>
+internal static class RefQueries
+{
+    public static Head ReadHead(this IRepository repository) => repository.Refs.Read(RefNames.Head) switch
+    {
+        { Name: RefNames.Head, Id.IsNone: true } => throw CheckoutException.Fatal(
+            $"HEAD in '{repository.Layout.GitDirectory}' is damaged; 'git symbolic-ref HEAD refs/heads/BRANCH' sets it again."),
+
+        // Its ref is not found under the mangled name, so it would pass for unborn, and a reset would remove every file.
+        { Id.IsNone: true } lost when lost.Name.Contains('\uFFFD') => throw CheckoutException.Fatal(
+            "The name of the current branch is not UTF-8. Rename it with 'git branch -m NAME', or use git."),
+        { Name: RefNames.Head } detached => new Head(null, detached.Id),
+        var branch => new Head(branch.Name, branch.Id),
+    };
+
+    /// <summary>None when there is no such ref.</summary>
+    public static ObjectId ReadRef(this IRepository repository, string fullName) => repository.Refs.Read(fullName).Id;
+
+    /// <summary>The ref that a short name stands for, after following symbolic refs.</summary>
+    public static Ref? FindRef(this IRepository repository, string name)
+    {
+        foreach (string candidate in RefNames.Candidates(name))
+        {
+            if (repository.Refs.Read(candidate) is { Id.IsNone: false } found)
+            {
+                return found;
+            }
+        }
+
+        return null;
+    }
+
+    /// <summary>What <c>@{-n}</c> stands for: a branch's short name or a commit's id.</summary>
+    public static string? PreviousCheckout(this IRepository repository, int n) => repository.Refs.HeadLog().Select(MovedFrom).OfType<string>().ElementAtOrDefault(n - 1);
+
+    /// <summary>
+    /// Whether moving a detached HEAD on would leave work that no ref holds. The walk from every ref is slow,
+    /// so it is made only if the reflog shows more than moves since HEAD left a branch.
+    /// </summary>
+    /// <param name="next">A commit that stays in use, or none.</param>
+    public static bool IsStranded(this IRepository repository, ObjectId head, ObjectId next) =>
+        repository.Refs.HeadLog()
+            .TakeWhile(message => MovedFrom(message) is not { } from || ObjectId.TryParse(from, out _))
+            .Any(message => message.Split(": ") is [not ("checkout" or "reset" or "clone"), _, ..])
+        && !repository.IsHeld(head, next);
+
+    /// <summary>The objects that are to be read in place of others (git-replace(1)).</summary>
+    public static Dictionary<ObjectId, ObjectId> Replacements(this IRepository repository)
+    {
+        Dictionary<ObjectId, ObjectId> replacements = [];
+        if (Environment.GetEnvironmentVariable("GIT_NO_REPLACE_OBJECTS") is null && repository.Config.GetBool("core.useReplaceRefs") != false)
+        {
+            foreach (var found in repository.Refs.List(Environment.GetEnvironmentVariable("GIT_REPLACE_REF_BASE") ?? "refs/replace/"))
+            {
+                if (ObjectId.TryParse(found.Name.AsSpan(found.Name.LastIndexOf('/') + 1), out var original))
+                {
+                    replacements[original] = found.Id;
+                }
+            }
+        }
+
+        return replacements;
+    }
+
+    private static string? MovedFrom(string message) => message.Split(' ') is ["checkout:", "moving", "from", var from, "to", ..] ? from : null;
+}

@@ -1,0 +1,74 @@
+using System.Globalization;
+using ParallelCheckout.FileSystem;
+using ParallelCheckout.Objects;
+using ParallelCheckout.Repository.Config;
+
+namespace ParallelCheckout.Repository.Refs;
+
+/// <summary>What goes into a reflog line, and which refs get one.</summary>
+internal static class Reflog
+{
+    /// <summary>What a script that runs the command wants the reflog to call it, if anything.</summary>
+    public static string? Action => Environment.GetEnvironmentVariable("GIT_REFLOG_ACTION");
+
+    /// <summary>Whether a ref that has no log yet is given one.</summary>
+    public static bool StartsByItself(IRepository repository, string name)
+    {
+        const string Key = "core.logAllRefUpdates";
+        var config = repository.Config;
+        if ("always".Equals(config.Get(Key), StringComparison.OrdinalIgnoreCase) || name == RefNames.Stash)
+        {
+            return true;
+        }
+
+        return (config.GetBool(Key) ?? (repository.Layout.WorkTree is not null || config.GetBool("core.bare") == false))
+            && name.Split('/', 3) is [RefNames.Head] or ["refs", "heads" or "remotes" or "notes", _];
+    }
+
+    public static string Line(IRepository repository, ObjectId old, ObjectId id, string message)
+    {
+        var config = repository.Config;
+        string name = Identity(config, "name") ?? Account.FullName();
+        string email = Identity(config, "email") ?? Environment.GetEnvironmentVariable("EMAIL") ?? Account.Address();
+        string text = string.Join(' ', message.Split([' ', '\t', '\r', '\n'], StringSplitOptions.RemoveEmptyEntries));
+        return (old.IsNone ? repository.Format.Zero : old).ToString() + " " + id.ToString()
+            + " " + Tidy(name.Length > 0 ? name : Environment.UserName) + " <" + Tidy(email) + "> " + Time()
+            + (text.Length > 0 ? "\t" : "") + text + "\n";
+    }
+
+    private static string? Identity(GitConfig config, string part) =>
+        Environment.GetEnvironmentVariable("GIT_COMMITTER_" + part.ToUpperInvariant())
+        ?? (config.Get("committer." + part) is { Length: > 0 } own ? own : config.Get("user." + part));
+
+    /// <summary>Drops punctuation at the ends, and whatever would end the field early.</summary>
+    private static string Tidy(string text) =>
+        string.Concat(text.Trim([' ', '\t', '\r', '\n', ',', ':', ';', '<', '>', '"', '\\', '\'']).Split('<', '>', '\n'));
+
+    private static string Time()
+    {
+        if (Environment.GetEnvironmentVariable("GIT_COMMITTER_DATE") is { Length: > 0 } given)
+        {
+            return GivenTime(given);
+        }
+
+        long now = DateTimeOffset.UtcNow.ToUnixTimeSeconds();
+        return Stamp(now, Account.UtcOffset(now));
+    }
+
+    private static string GivenTime(string text)
+    {
+        string[] raw = text.TrimStart('@').Split(' ');
+        if (raw is [_] or [_, ['+' or '-', _, _, _, _]] && long.TryParse(raw[0], NumberStyles.None, CultureInfo.InvariantCulture, out long seconds))
+        {
+            return raw.Length == 2 ? string.Join(' ', raw) : Stamp(seconds, Account.UtcOffset(seconds));
+        }
+
+        // The date only labels a line that is written after the files, so one that cannot be read must not fail the command.
+        var date = DateTimeOffset.TryParse(text, CultureInfo.InvariantCulture, out var parsed) ? parsed : DateTimeOffset.Now;
+        return Stamp(date.ToUnixTimeSeconds(), date.Offset);
+    }
+
+    private static string Stamp(long seconds, TimeSpan offset) =>
+        seconds.ToString(CultureInfo.InvariantCulture) + (offset < TimeSpan.Zero ? " -" : " +")
+        + Math.Abs((offset.Hours * 100) + offset.Minutes).ToString("D4", CultureInfo.InvariantCulture);
+}

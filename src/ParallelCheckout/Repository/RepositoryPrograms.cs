@@ -1,0 +1,37 @@
+using System.Diagnostics;
+using ParallelCheckout.FileSystem;
+using ParallelCheckout.Processes;
+
+namespace ParallelCheckout.Repository;
+
+/// <summary>Prepares programs to start in a repository, with its place and the command's settings.</summary>
+internal static class RepositoryPrograms
+{
+    public static ProcessStartInfo Git(this IRepository repository, params string[] arguments) =>
+        Inside(repository, Programs.Git(repository.Layout.Root, repository.Config.Settings, arguments));
+
+    /// <inheritdoc cref="Programs.Shell"/>
+    public static ProcessStartInfo Shell(this IRepository repository, string command, params string[] arguments) =>
+        Inside(repository, Programs.Shell(repository.Layout.Root, repository.Config.Settings, command, arguments));
+
+    private static ProcessStartInfo Inside(IRepository repository, ProcessStartInfo start)
+    {
+        var layout = repository.Layout;
+        void Set(string name, string? value, string? implied)
+        {
+            if (value != implied)
+            {
+                start.Environment[name] = HostPaths.Slashed(value ?? "");
+            }
+        }
+
+        // With GIT_DIR alone, git takes the folder it starts in for the work tree, unless the settings say otherwise.
+        Set("GIT_DIR", layout.IsExplicit ? layout.GitDirectory : null, null);
+        Set("GIT_WORK_TREE", layout.IsExplicit && Environment.GetEnvironmentVariable("GIT_WORK_TREE") is not null ? layout.WorkTree : null, null);
+        Set("GIT_COMMON_DIR", Environment.GetEnvironmentVariable("GIT_COMMON_DIR") is null ? null : layout.CommonDirectory, null);
+        Set("GIT_INDEX_FILE", layout.IndexFile, Path.Join(layout.GitDirectory, "index"));
+        Set("GIT_OBJECT_DIRECTORY", layout.ObjectsDirectory, Path.Join(layout.CommonDirectory, "objects"));
+        Set("GIT_PREFIX", layout.Prefix.IsRoot ? "" : layout.Prefix.ToText() + "/", null);
+        return start;
+    }
+}

@@ -1,0 +1,145 @@
+using ParallelCheckout.Checkout;
+using ParallelCheckout.Checkout.Verify;
+using ParallelCheckout.Index;
+using ParallelCheckout.Naming;
+using ParallelCheckout.Objects;
+using ParallelCheckout.Planning;
+using ParallelCheckout.Repository.Config;
+using ParallelCheckout.Repository.Refs;
+using ParallelCheckout.WorkTree;
+
+namespace ParallelCheckout.SkippedPaths;
+
+/// <summary>The state of a work tree's skipped paths, for <c>doctor</c>, and its repair. The lists are sorted by path.</summary>
+internal sealed class SkipAudit
+{
+    private readonly SortedDictionary<GitPath, TreeItem> repairs = [];
+
+    private SkipAudit(Workspace workspace, GitIndex index)
+    {
+        var repository = workspace.Repository;
+        var ledger = Ledger.OfWorkTree(workspace);
+        Rules = ledger.Settings.Rules;
+        ledger.CarryOver(index.Entries);
+        Skipped = [.. ledger.Current.Values.Where(skip => skip.State != SkipState.Outside).OrderBy(skip => skip.Path)];
+        var sparse = SparseRules.Load(repository, workspace.Invocation.Feedback);
+        if (ledger.Settings.HasAliases || Rules.IgnoresCase)
+        {
+            using var volume = new Volume(workspace.WorkTree, ledger.Settings);
+            FindUnlistedLosers(index.Entries, ledger, volume, sparse);
+            Freed.AddRange(Skipped.Where(skip => skip.Fault.IsCollision() && IsGone(skip.Holder)).Select(skip => skip.Path));
+
+            bool IsGone(GitPath winner) => index.Find(winner) < 0 && !SharedNames.HasFilesInside(index.Entries, winner) && !volume.Has(winner);
+        }
+
+        bool isListShort = false;
+        using var reader = workspace.Objects.NewReader();
+        var head = repository.ReadHead().Commit;
+        var listed = ledger.Previous.Values.Where(skip => skip.Fault.IsInvalidName()).ToDictionary(skip => skip.Path);
+        foreach (var file in head.IsNone || !index.Exists || !(Rules.WindowsNames || listed.Count > 0) ? [] : TreeDiff.List(workspace.Objects, reader.PeelToTree(head), workspace.Pool))
+        {
+            bool isListed = listed.Remove(file.Path);
+            if (!isListed && !(Rules.WindowsNames && WindowsNames.Fault(file.Path) != NameFault.None))
+            {
+                continue;
+            }
+
+            int at = index.Find(file.Path);
+            if (at < 0)
+            {
+                DroppedFromIndex.Add(file.Path);
+                repairs[file.Path] = file.New;
+            }
+            else if (!isListed && index.Entries[at].IsSkipped)
+            {
+                // Marked by hand or by git, or the list was lost. An edit that changes nothing makes the mark ours.
+                isListShort = true;
+                if (sparse?.Includes(file.Path) != false)
+                {
+                    repairs[file.Path] = index.Entries[at].Item();
+                }
+            }
+        }
+
+        var history = new LocalCommits(workspace, reader, head);
+        foreach (var skip in listed.Values.OrderBy(skip => skip.Path))
+        {
+            if (skip.State != SkipState.Released && index.Find(skip.Path) < 0 && history.Deleting(skip.Path) is { } loss)
+            {
+                DroppedFromHead.Add((skip.Path, loss.Commit));
+                repairs[skip.Path] = loss.Item;
+            }
+        }
+
+        var invalid = ledger.Previous.Values.Where(skip => skip.Fault.IsInvalidName()).Select(skip => skip.Path);
+        LostNeighbours = history.LostNeighbours([.. invalid], index);
+        IsGuardMissing = isListShort
+            || ((DroppedFromIndex.Count > 0 || ledger.Current.Values.Any(skip => skip.Fault.IsInvalidName())) && !CommitGuard.IsInstalled(repository));
+    }
+
+    /// <summary>The rules that commands follow on this volume.</summary>
+    public NameRules Rules { get; }
+
+    public List<Skip> Skipped { get; }
+
+    /// <summary>Invalid names that HEAD has and the index lacks: the next commit would delete them.</summary>
+    public List<GitPath> DroppedFromIndex { get; } = [];
+
+    /// <summary>Skipped paths that a commit made here has deleted, without the guard's leave.</summary>
+    public List<(GitPath Path, ObjectId Commit)> DroppedFromHead { get; } = [];
+
+    /// <summary>Ordinary files that a commit made here has deleted where git miscounts after a skipped path.</summary>
+    public List<Loss> LostNeighbours { get; }
+
+    /// <summary>Losers of a collision that no pcheckout has marked, as after a checkout by git.</summary>
+    public List<Skip> UnlistedLosers { get; } = [];
+
+    /// <summary>Losers whose winner git has taken away, so that the name is free and no file has it.</summary>
+    public List<GitPath> Freed { get; } = [];
+
+    /// <summary>True too when the hook is there but the list, by which it goes, lacks a path.</summary>
+    public bool IsGuardMissing { get; }
+
+    public static SkipAudit Inspect(Workspace workspace) => new(workspace, workspace.ReadIndex());
+
+    /// <summary>
+    /// Puts dropped entries back in the index, installs the guard if it can, and ends the marks whose cause is gone.
+    /// History is left alone: an entry dropped from HEAD comes back as a staged addition.
+    /// </summary>
+    public static CheckoutReport Repair(Workspace workspace)
+    {
+        using var operation = Operation.Begin(workspace, "repair of skipped paths");
+        if (!operation.Index.Exists)
+        {
+            return new CheckoutReport();
+        }
+
+        var edits = new SkipAudit(workspace, operation.Index).repairs.Select(repair => new PathEdit(repair.Key, repair.Value));
+        var report = operation.Run(new Edits([.. edits], LocalChanges.Protect), []);
+
+        // The last list may have gone with a linked worktree.
+        CommitGuard.RemoveIfUnneeded(workspace.Repository);
+        return report;
+    }
+
+    private void FindUnlistedLosers(IndexEntry[] entries, Ledger ledger, Volume volume, SparseRules? sparse)
+    {
+        IndexEntry[] unmarked = [.. entries];
+        foreach (ref var entry in unmarked.AsSpan())
+        {
+            if (entry.IsSkipped && !ledger.Current.Contains(entry.Path) && sparse?.Includes(entry.Path) != false)
+            {
+                entry.Marks &= ~EntryMarks.SkipWorktree;
+            }
+        }
+
+        foreach (var collision in Collisions.Find(unmarked, Array.ConvertAll(entries, entry => entry.Path), volume.IgnoresCaseIn).OrderBy(collision => collision.Loser))
+        {
+            if (Rules.IgnoresCase && collision.Entry is { } loser && volume.IsSameFile(collision.Loser, collision.Winner))
+            {
+                UnlistedLosers.Add(new Skip(collision.Loser, NameFault.CaseCollision, collision.Winner));
+                repairs[collision.Loser] = entries[loser].Item();
+            }
+        }
+    }
+}

@@ -1,0 +1,103 @@
+using System.Text;
+using ParallelCheckout.Naming;
+
+namespace ParallelCheckout.SkippedPaths;
+
+/// <summary>
+/// The file that tells pcheckout's skip-worktree marks from the user's and from sparse checkout's, one for each work tree.
+/// It is text, for the guard's shell to read: a header, then state, reason, path and holder with tabs between,
+/// the paths quoted as git prints them. A line counts only while the index agrees, so one too many is harmless.
+/// </summary>
+internal static class SkipList
+{
+    public const string RelativePath = "pcheckout/skipped";
+
+    private const string Header = "pcheckout skipped paths 1";
+
+    public static PathMap<Skip> Read(string gitDirectory)
+    {
+        string file = Path.Join(gitDirectory, RelativePath);
+        return File.Exists(file) ? Parse(File.ReadAllLines(file), file) : new();
+    }
+
+    /// <summary>Replaces the file in one step. The caller holds <c>index.lock</c>.</summary>
+    public static void Write(string gitDirectory, IReadOnlyCollection<Skip> skips)
+    {
+        string file = Path.Join(gitDirectory, RelativePath);
+        Directory.CreateDirectory(Path.GetDirectoryName(file)!);
+        if (skips.Count == 0)
+        {
+            File.Delete(file);
+            return;
+        }
+
+        var text = new StringBuilder(Header).Append('\n');
+        foreach (var skip in skips)
+        {
+            text.AppendJoin('\t', Word(skip.State), skip.Fault.Code(), Quote(skip.Path), Quote(skip.Holder)).Append('\n');
+        }
+
+        File.WriteAllText($"{file}.new", text.ToString());
+        File.Move($"{file}.new", file, overwrite: true);
+    }
+
+    private static PathMap<Skip> Parse(string[] lines, string file)
+    {
+        if (lines is not [Header, ..])
+        {
+            throw Unreadable(file, "it is damaged, or comes from a later pcheckout");
+        }
+
+        PathMap<Skip> skips = new();
+        for (int i = 1; i < lines.Length; i++)
+        {
+            // The guard releases a path by adding a line, so the last one counts.
+            var skip = ParseLine(lines[i]) ?? throw Unreadable(file, $"line {i + 1} is damaged");
+            skips.Set(skip.Path, skip);
+        }
+
+        return skips;
+    }
+
+    private static Skip? ParseLine(string line)
+    {
+        if (line.Split('\t') is not [var word, var code, var quotedPath, var quotedHolder]
+            || Unquote(quotedPath) is not { IsRoot: false } path
+            || Unquote(quotedHolder) is not { } holder)
+        {
+            return null;
+        }
+
+        var state = SkipState.Absent;
+        var fault = NameFault.None + 1;
+        while (state <= SkipState.Released && Word(state) != word)
+        {
+            state++;
+        }
+
+        while (fault <= NameFault.Occupied && fault.Code() != code)
+        {
+            fault++;
+        }
+
+        return state <= SkipState.Released && fault <= NameFault.Occupied ? new Skip(path, fault, holder, state) : null;
+    }
+
+    private static string Word(SkipState state) => state switch
+    {
+        SkipState.Absent => "absent",
+        SkipState.Written => "written",
+        SkipState.Outside => "outside",
+        _ => "released",
+    };
+
+    private static string Quote(GitPath path) => Encoding.ASCII.GetString(CQuoting.Quote(path.Span));
+
+    private static GitPath? Unquote(string field) =>
+        !field.StartsWith('"') ? GitPath.From(field)
+        : CQuoting.Unquote(GitPath.From(field).Span, out int used) is { } bytes && used == field.Length ? new GitPath(bytes)
+        : null;
+
+    private static CheckoutException Unreadable(string file, string why) => CheckoutException.Fatal(
+        $"cannot read '{file}': {why}. Use the pcheckout that wrote it, or delete it and run 'pcheckout doctor --fix'.");
+}

@@ -1,0 +1,77 @@
+using ParallelCheckout.FileSystem;
+using ParallelCheckout.Index;
+using ParallelCheckout.Objects;
+using ParallelCheckout.Repository;
+using ParallelCheckout.Repository.Config;
+using ParallelCheckout.Repository.Refs;
+using ParallelCheckout.Repository.Transport;
+using ParallelCheckout.Threading;
+
+namespace ParallelCheckout.WorkTree;
+
+/// <summary>What a command works with: one repository, its objects and files, and the pool.</summary>
+internal sealed class Workspace : IDisposable
+{
+    private IWorkTree? workTree;
+
+    /// <param name="pool">Given when several repositories share one, as submodules do.</param>
+    /// <param name="destination">Where files will be written, if not to the work tree.</param>
+    public Workspace(Invocation invocation, IRepository repository, WorkerPool? pool = null, string? destination = null)
+    {
+        Invocation = invocation;
+        Repository = repository;
+        Retry = new HeldFileRetry(LockTimeout(repository.Config), invocation.Cancellation);
+        Objects = ObjectStore.Open(repository.Layout.ObjectsDirectory, repository.Format, repository.Replacements());
+        if (Promisor.IsPartialClone(repository.Config))
+        {
+            Objects.Fetcher = missing => Promisor.Fetch(repository, missing, invocation.Feedback, invocation.Cancellation);
+        }
+
+        // Slow objects are met by reading ahead. Only a remote store also wants more workers, to overlap its reads.
+        FileStorage = Storage.Probe(destination ?? repository.Layout.Root);
+        var storage = Objects.Storage == StorageKind.Remote && FileStorage == StorageKind.Solid ? StorageKind.Remote : FileStorage;
+        Pool = pool ?? new WorkerPool(invocation.Workers ?? ConfiguredWorkers(repository.Config), storage, invocation.Cancellation);
+    }
+
+    public Invocation Invocation { get; }
+
+    public IRepository Repository { get; }
+
+    public ObjectStore Objects { get; }
+
+    public WorkerPool Pool { get; }
+
+    public HeldFileRetry Retry { get; }
+
+    public StorageKind FileStorage { get; }
+
+    /// <summary>The repository is ours, just made, so a setting that its files need may be written unasked.</summary>
+    public bool IsNewClone { get; init; }
+
+    public IWorkTree WorkTree => workTree ??= OpenFiles(Repository.Layout.WorkTree
+        ?? throw CheckoutException.Fatal($"'{Repository.Layout.GitDirectory}' has no work tree here. Run this in one, or use 'pcheckout export'."));
+
+    public static Workspace Open(Invocation invocation) => new(invocation, Repositories.Open(invocation));
+
+    /// <summary>How many milliseconds to wait for a file that another program holds.</summary>
+    public static long LockTimeout(GitConfig config) =>
+        config.GetInt("pcheckout.lockTimeout") ?? HeldFileRetry.DefaultTimeoutMilliseconds;
+
+    public GitIndex ReadIndex() => IndexReader.Read(Repository.Layout.IndexFile, Repository.Format, () => Objects, Repository.Layout.GitDirectory);
+
+    public IWorkTree OpenFiles(string root)
+    {
+        var files = WorkTrees.Open(root, Repository.Config.Get("core.hideDotFiles") is { } hide && GitConfig.ParseBool(hide) == true ? DotFiles.Hidden : DotFiles.Visible);
+        return new RetryingWorkTree(Invocation.WrapWorkTree?.Invoke(files) ?? files, Retry);
+    }
+
+    public void Dispose()
+    {
+        workTree?.Dispose();
+        Objects.Dispose();
+    }
+
+    /// <summary>As in git, a count below one means a worker for each core.</summary>
+    private static int? ConfiguredWorkers(GitConfig config) =>
+        config.GetInt("checkout.workers") is not { } count ? null : count < 1 ? Environment.ProcessorCount : (int)Math.Min(count, int.MaxValue);
+}
