@@ -27,7 +27,8 @@ internal sealed record Command(string Program, params string[] Arguments)
         process.WaitForExit();
         return (uint)process.ExitCode <= worstExitCode
             ? output.Result.TrimEnd('\r', '\n')
-            : throw new IOException($"{Path.GetFileName(Program)} {string.Join(' ', Arguments)}: exit {process.ExitCode}: {error.Result.Trim()}");
+            : throw new IOException($"{Path.GetFileName(Program)} {string.Join(' ', Arguments)}: "
+                + $"exit {process.ExitCode}: {error.Result.Trim()}");
     }
 
     private Process Start(string folder)

@@ -7,10 +7,16 @@ namespace ParallelCheckout.Benchmarks;
 internal static class SourceText
 {
     private static readonly string[] Words =
-        ["static", "int", "struct", "device", "return", "if", "(err)", "const", "void", "buffer", "=", "NULL;", "size_t", "unsigned", "long", "{", "}", "flags", "lock"];
+        [
+            "static", "int", "struct", "device", "return", "if", "(err)", "const", "void", "buffer", "=", "NULL;",
+            "size_t", "unsigned", "long", "{", "}", "flags", "lock"
+        ];
 
-    /// <summary>Sixteen files to a folder and sixteen folders to a parent; the order of the numbers is the order of the paths.</summary>
-    public static string PathOf(int number) => $"part{number >> 12:x3}/module{(number >> 8) & 15:x}/unit{(number >> 4) & 15:x}/source{number & 15:x}.c";
+    /// <summary>
+    /// Sixteen files to a folder and sixteen folders to a parent; the order of the numbers is the order of the paths.
+    /// </summary>
+    public static string PathOf(int number) =>
+        $"part{number >> 12:x3}/module{(number >> 8) & 15:x}/unit{(number >> 4) & 15:x}/source{number & 15:x}.c";
 
     public static byte[] Lines(int seed, int count)
     {

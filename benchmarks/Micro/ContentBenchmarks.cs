@@ -6,7 +6,9 @@ using ParallelCheckout.Objects.Inflation;
 
 namespace ParallelCheckout.Benchmarks.Micro;
 
-/// <summary>The inner loops between a pack and a file, on about 17 KB of text: the mean size of a file of Linux.</summary>
+/// <summary>
+/// The inner loops between a pack and a file, on about 17 KB of text: the mean size of a file of Linux.
+/// </summary>
 public class ContentBenchmarks : IDisposable
 {
     private readonly byte[] text = SourceText.Lines(seed: 1, count: 700);
@@ -29,7 +31,9 @@ public class ContentBenchmarks : IDisposable
     }
 
     [Benchmark]
-    public bool Inflate() => inflater.TryInflate(deflated, output, text.Length) ? true : throw new InvalidDataException("The inflater declined a sound stream.");
+    public bool Inflate() => inflater.TryInflate(deflated, output, text.Length)
+        ? true
+        : throw new InvalidDataException("The inflater declined a sound stream.");
 
     [Benchmark]
     public void InflateWithZLibStream()
@@ -53,7 +57,9 @@ public class ContentBenchmarks : IDisposable
         GC.SuppressFinalize(this);
     }
 
-    /// <summary>Replaces the first byte of every 256: an insert, then a copy with a two-byte offset and a one-byte length.</summary>
+    /// <summary>
+    /// Replaces the first byte of every 256: an insert, then a copy with a two-byte offset and a one-byte length.
+    /// </summary>
     private static byte[] MakeDelta(int length)
     {
         using var bytes = new MemoryStream();

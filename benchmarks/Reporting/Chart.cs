@@ -3,12 +3,16 @@ using ScottPlot;
 
 namespace ParallelCheckout.Benchmarks.Reporting;
 
-/// <summary>A group of bars for each scenario: each program at its best, as a multiple of the speed of git at its best.</summary>
+/// <summary>
+/// A group of bars for each scenario: each program at its best, as a multiple of the speed of git at its best.
+/// </summary>
 internal static class Chart
 {
     private static readonly (Series Series, string Label, string Colour)[] Legend =
     [
-        (Series.Git, "git", "#b0b0b0"), (Series.TunedGit, "git, tuned", "#606060"), (Series.LibGit2Sharp, "LibGit2Sharp", "#e69f00"),
+        (Series.Git, "git", "#b0b0b0"),
+        (Series.TunedGit, "git, tuned", "#606060"),
+        (Series.LibGit2Sharp, "LibGit2Sharp", "#e69f00"),
         (Series.Ripgrep, "ripgrep", "#009e73"), (Series.PCheckout, "pcheckout", "#0072b2"),
     ];
 
@@ -23,9 +27,17 @@ internal static class Chart
             double top = position;
             foreach (var (series, _, colour) in Legend)
             {
-                if (result.Rows.Where(row => row.Contender.Series == series && row.Fault is null).MinBy(row => row.Median) is { } best)
+                if (result.Rows.Where(row => row.Contender.Series == series && row.Fault is null)
+                    .MinBy(row => row.Median) is { } best)
                 {
-                    bars.Add(new Bar { Position = position--, Value = result.Speed(best), FillColor = Color.FromHex(colour), LineWidth = 0, Label = $" {result.Speed(best):F2}" });
+                    bars.Add(new Bar
+                    {
+                        Position = position--,
+                        Value = result.Speed(best),
+                        FillColor = Color.FromHex(colour),
+                        LineWidth = 0,
+                        Label = $" {result.Speed(best):F2}"
+                    });
                 }
             }
 

@@ -23,8 +23,13 @@ internal static class Table
     {
         // Git's workers are processes of their own, which the sample misses.
         string memory = row.Contender.Series == Series.TunedGit ? "" : $"{row.PeakBytes >> 20} MB";
-        return row.Fault is { } fault ? $" | {Cell(fault)} | | " : $"{row.Median:F3} s | {row.Fastest:F3} to {row.Slowest:F3} s | {result.Speed(row):F2} | {memory}";
+        return row.Fault is { } fault
+            ? $" | {Cell(fault)} | | "
+            : $"{row.Median:F3} s | {row.Fastest:F3} to {row.Slowest:F3} s | {result.Speed(row):F2} | {memory}";
     }
 
-    private static string Cell(string text) => $"{GitPath.From(text.Split('\n')[0])}".Replace("\\", "\\\\", StringComparison.Ordinal).Replace("|", "\\|", StringComparison.Ordinal);
+    private static string Cell(string text) =>
+        $"{GitPath.From(text.Split('\n')[0])}"
+            .Replace("\\", "\\\\", StringComparison.Ordinal)
+            .Replace("|", "\\|", StringComparison.Ordinal);
 }

@@ -24,19 +24,27 @@ internal sealed class Contenders(string pcheckout, Drive drive)
     public static void CheckOutWithLibGit2(string commit)
     {
         using var repository = new LibGit2Sharp.Repository(Environment.CurrentDirectory);
-        var options = new LibGit2Sharp.CheckoutOptions { CheckoutModifiers = repository.Info.IsHeadUnborn ? CheckoutModifiers.Force : CheckoutModifiers.None };
+        var options = new LibGit2Sharp.CheckoutOptions
+        {
+            CheckoutModifiers = repository.Info.IsHeadUnborn ? CheckoutModifiers.Force : CheckoutModifiers.None
+        };
         LibGit2Sharp.Commands.Checkout(repository, repository.Lookup<Commit>(commit), options);
     }
 
     /// <summary>Git at its default, git tuned, and pcheckout with no options.</summary>
     public Contender[] GitAndPCheckout(string commit, string verbosity = "--quiet") =>
     [
-        .. new[] { 1, Environment.ProcessorCount, drive.GitWorkers }.Distinct().Select(workers => GitWith(workers, commit, verbosity)),
+        .. new[] { 1, Environment.ProcessorCount, drive.GitWorkers }
+            .Distinct()
+            .Select(workers => GitWith(workers, commit, verbosity)),
         new("pcheckout", Series.PCheckout, new Command(pcheckout, "checkout", verbosity, "--detach", commit)),
     ];
 
     public Contender[] All(string commit) =>
-        [.. GitAndPCheckout(commit), new("LibGit2Sharp", Series.LibGit2Sharp, new Command(Environment.ProcessPath!, LibGit2Verb, commit))];
+        [
+            .. GitAndPCheckout(commit),
+            new("LibGit2Sharp", Series.LibGit2Sharp, new Command(Environment.ProcessPath!, LibGit2Verb, commit))
+        ];
 
     public Contender[] WorkerSweep(string commit)
     {
@@ -44,13 +52,19 @@ internal sealed class Contenders(string pcheckout, Drive drive)
         return
         [
             .. counts.Select(workers => GitWith(workers, commit, "--quiet")),
-            .. counts.Select(workers => new Contender($"pcheckout --workers {workers}", Series.PCheckoutFixed, new Command(pcheckout, "checkout", "--quiet", "--workers", $"{workers}", "--detach", commit))),
+            .. counts.Select(workers => new Contender(
+                $"pcheckout --workers {workers}",
+                Series.PCheckoutFixed,
+                new Command(pcheckout, "checkout", "--quiet", "--workers", $"{workers}", "--detach", commit))),
             GitAndPCheckout(commit)[^1],
         ];
     }
 
     public Contender[] InConsole(string commit) =>
-        [.. GitAndPCheckout(commit, "--progress").Select(contender => contender with { Command = contender.Command with { OwnWindow = true } })];
+        [
+            .. GitAndPCheckout(commit, "--progress")
+                .Select(contender => contender with { Command = contender.Command with { OwnWindow = true } })
+        ];
 
     /// <summary>In Git for Windows' own terminal.</summary>
     public Contender[] InMintty(string commit)
@@ -60,7 +74,16 @@ internal sealed class Contenders(string pcheckout, Drive drive)
         [
             .. GitAndPCheckout(commit, "--progress").Select(contender => contender with
             {
-                Command = new Command(mintty, ["--nodaemon", "--hold", "never", "--exec", contender.Command.Program.Replace('\\', '/'), .. contender.Command.Arguments]),
+                Command = new Command(
+                    mintty,
+                    [
+                        "--nodaemon",
+                        "--hold",
+                        "never",
+                        "--exec",
+                        contender.Command.Program.Replace('\\', '/'),
+                        .. contender.Command.Arguments
+                    ]),
             }),
         ];
     }
@@ -70,12 +93,19 @@ internal sealed class Contenders(string pcheckout, Drive drive)
     {
         string[] rest = ["-I", "-n", "--no-color", "-e", pattern, .. revision];
         Contender ripgrep = new("ripgrep", Series.Ripgrep, new Command(
-            "rg", "--no-config", "-n", "--no-heading", "--hidden", "--no-ignore", "--glob=!.git", "--encoding=none", "--path-separator=/", "-e", pattern, "."));
+            "rg", "--no-config", "-n", "--no-heading", "--hidden", "--no-ignore", "--glob=!.git", "--encoding=none",
+            "--path-separator=/", "-e", pattern, "."));
         return
         [
             new("git grep -E", Series.Git, new Command("git", ["-c", "core.quotePath=false", "grep", "-E", .. rest])),
-            new("git grep -P", Series.TunedGit, new Command("git", ["-c", "core.quotePath=false", "grep", "-P", .. rest])),
-            new("pcheckout grep -E", Series.PCheckout, new Command(pcheckout, ["-c", "core.quotePath=false", "grep", "-E", .. rest])),
+            new(
+                "git grep -P",
+                Series.TunedGit,
+                new Command("git", ["-c", "core.quotePath=false", "grep", "-P", .. rest])),
+            new(
+                "pcheckout grep -E",
+                Series.PCheckout,
+                new Command(pcheckout, ["-c", "core.quotePath=false", "grep", "-E", .. rest])),
             .. revision is [] ? [ripgrep] : Array.Empty<Contender>(),
         ];
     }

@@ -27,10 +27,13 @@ internal static partial class Machine
         foreach (var file in Scratch.Walk(new DirectoryInfo(folder)))
         {
             // Windows purges a file's pages when it is opened unbuffered.
-            using var handle = File.OpenHandle(file.FullName, options: OperatingSystem.IsWindows() ? NoBuffering : FileOptions.None);
-            if (OperatingSystem.IsLinux() && posix_fadvise((int)handle.DangerousGetHandle(), 0, 0, DontNeed) is not 0 and var error)
+            using var handle = File.OpenHandle(
+                file.FullName, options: OperatingSystem.IsWindows() ? NoBuffering : FileOptions.None);
+            if (OperatingSystem.IsLinux()
+                && posix_fadvise((int)handle.DangerousGetHandle(), 0, 0, DontNeed) is not 0 and var error)
             {
-                throw new IOException($"Cannot drop '{file.FullName}' from the cache: {Marshal.GetPInvokeErrorMessage(error)}");
+                throw new IOException(
+                    $"Cannot drop '{file.FullName}' from the cache: {Marshal.GetPInvokeErrorMessage(error)}");
             }
         }
     }
@@ -44,7 +47,8 @@ internal static partial class Machine
             do
             {
                 process.Refresh();
-                peak = Math.Max(peak, OperatingSystem.IsLinux() ? AnonymousBytes(process.Id) : process.PrivateMemorySize64);
+                peak = Math.Max(
+                    peak, OperatingSystem.IsLinux() ? AnonymousBytes(process.Id) : process.PrivateMemorySize64);
             }
             while (!process.WaitForExit(10));
         }

@@ -10,7 +10,9 @@ using Perfolizer.Mathematics.OutlierDetection;
 
 namespace ParallelCheckout.Benchmarks.Scenarios;
 
-/// <summary>Runs each contender once to compare its result with git's, and has BenchmarkDotNet time those that agree.</summary>
+/// <summary>
+/// Runs each contender once to compare its result with git's, and has BenchmarkDotNet time those that agree.
+/// </summary>
 public class Race
 {
     // BenchmarkDotNet makes the instance, so the work reaches it through statics.
@@ -65,12 +67,19 @@ public class Race
     private static Row Time(Settings settings, long peakBytes)
     {
         // The run that checked the result was the warm-up.
-        var job = Job.Default.WithStrategy(RunStrategy.Monitoring).WithWarmupCount(0).WithIterationCount(settings.Runs).WithOutlierMode(OutlierMode.DontRemove)
-            .WithInvocationCount(1).WithUnrollFactor(1).WithToolchain(new InProcessEmitToolchain(TimeSpan.FromDays(1), logOutput: false));
-        var config = ManualConfig.CreateEmpty().AddJob(job).AddLogger(NullLogger.Instance).WithArtifactsPath(settings.Output)
-            .WithOptions(ConfigOptions.DisableLogFile | ConfigOptions.DisableOptimizationsValidator);
+        var job = Job.Default.WithStrategy(RunStrategy.Monitoring)
+            .WithWarmupCount(0)
+            .WithIterationCount(settings.Runs)
+            .WithOutlierMode(OutlierMode.DontRemove)
+            .WithInvocationCount(1)
+            .WithUnrollFactor(1)
+            .WithToolchain(new InProcessEmitToolchain(TimeSpan.FromDays(1), logOutput: false));
+        var config =
+            ManualConfig.CreateEmpty().AddJob(job).AddLogger(NullLogger.Instance).WithArtifactsPath(settings.Output)
+                .WithOptions(ConfigOptions.DisableLogFile | ConfigOptions.DisableOptimizationsValidator);
         return BenchmarkRunner.Run<Race>(config).Reports is [{ ResultStatistics: { } nanoseconds }]
-            ? new Row(contender, null, nanoseconds.Median / 1e9, nanoseconds.Min / 1e9, nanoseconds.Max / 1e9, peakBytes)
+            ? new Row(
+                contender, null, nanoseconds.Median / 1e9, nanoseconds.Min / 1e9, nanoseconds.Max / 1e9, peakBytes)
             : new Row(contender, "a timed run failed");
     }
 }

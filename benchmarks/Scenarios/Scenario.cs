@@ -2,7 +2,9 @@ using System.Security.Cryptography;
 
 namespace ParallelCheckout.Benchmarks.Scenarios;
 
-/// <summary>One piece of work, and the programs that race at it. The first of them is git, whose result is the standard.</summary>
+/// <summary>
+/// One piece of work, and the programs that race at it. The first of them is git, whose result is the standard.
+/// </summary>
 internal sealed record Scenario(string Name, string Folder, Source Source, IReadOnlyList<Contender> Contenders)
 {
     /// <summary>The commit that is checked out beforehand; null for an empty work tree.</summary>
@@ -20,8 +22,15 @@ internal sealed record Scenario(string Name, string Folder, Source Source, IRead
     public void Create()
     {
         Scratch.Delete(Folder);
-        Git.Text(Directory.CreateDirectory(Folder).FullName, "init", "-q", "--template=", $"--object-format={Source.ObjectFormat}");
-        File.WriteAllText(Path.Combine(Folder, ".git", "objects", "info", "alternates"), Path.Combine(Source.Folder, "objects").Replace('\\', '/'));
+        Git.Text(
+            Directory.CreateDirectory(Folder).FullName,
+            "init",
+            "-q",
+            "--template=",
+            $"--object-format={Source.ObjectFormat}");
+        File.WriteAllText(
+            Path.Combine(Folder, ".git", "objects", "info", "alternates"),
+            Path.Combine(Source.Folder, "objects").Replace('\\', '/'));
         foreach (var (key, value) in Config.Prepend(("core.autocrlf", "false")).Prepend(("core.longpaths", "true")))
         {
             Git.Text(Folder, "config", key, value);
@@ -43,22 +52,33 @@ internal sealed record Scenario(string Name, string Folder, Source Source, IRead
         }
     }
 
-    public string Run(Contender contender, Action<System.Diagnostics.Process>? watch = null) => contender.Command.Text(Folder, watch: watch, worstExitCode: IsSearch ? 1 : 0);
+    public string Run(Contender contender, Action<System.Diagnostics.Process>? watch = null) =>
+        contender.Command.Text(Folder, watch: watch, worstExitCode: IsSearch ? 1 : 0);
 
-    /// <summary>What must equal git's: the lines found, or HEAD, the status, the index entries and every file's bytes and mode.</summary>
+    /// <summary>
+    /// What must equal git's: the lines found, or HEAD, the status, the index entries and every file's bytes and mode.
+    /// </summary>
     public HashSet<string> Outcome(string output) => IsSearch
         ? [.. output.Split('\n').Select(line => line.StartsWith("./", StringComparison.Ordinal) ? line[2..] : line)]
         : [
             $"HEAD {Git.Text(Folder, "rev-parse", "HEAD")}",
-            .. Git.Text(Folder, "status", "--porcelain").Split('\n', StringSplitOptions.RemoveEmptyEntries).Select(line => $"status {line}"),
+            .. Git.Text(Folder, "status", "--porcelain")
+                .Split('\n', StringSplitOptions.RemoveEmptyEntries)
+                .Select(line => $"status {line}"),
             .. Git.Text(Folder, "ls-files", "--stage", "-v").Split('\n').Select(line => $"index {line}"),
-            .. Scratch.Walk(new DirectoryInfo(Folder)).Where(item => !item.FullName.StartsWith(Path.Join(Folder, ".git") + Path.DirectorySeparatorChar, StringComparison.Ordinal)).AsParallel().Select(Describe),
+            .. Scratch.Walk(new DirectoryInfo(Folder))
+                .Where(item => !item.FullName.StartsWith(
+                    Path.Join(Folder, ".git") + Path.DirectorySeparatorChar, StringComparison.Ordinal))
+                .AsParallel()
+                .Select(Describe),
         ];
 
     private string Describe(FileSystemInfo file)
     {
         using var content = file.LinkTarget is null ? File.OpenRead(file.FullName) : null;
-        string what = content is null ? $"link to {file.LinkTarget}" : $"{Convert.ToHexStringLower(SHA1.HashData(content))} {file.UnixFileMode & UnixFileMode.UserExecute}";
+        string what = content is null
+            ? $"link to {file.LinkTarget}"
+            : $"{Convert.ToHexStringLower(SHA1.HashData(content))} {file.UnixFileMode & UnixFileMode.UserExecute}";
         return $"file {Path.GetRelativePath(Folder, file.FullName)} {what}";
     }
 

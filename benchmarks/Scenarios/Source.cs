@@ -26,12 +26,19 @@ internal sealed record Source(string Folder, string To, string From = "")
         return new Source(folder, Commit(folder, from, Tree(20)), from);
 
         IEnumerable<(string, byte[])> Tree(int addedLines) =>
-            Enumerable.Range(0, files).Select(i => (SourceText.PathOf(i), SourceText.Lines(i, (10 << (i % 7)) + (i % 3 == 0 ? 0 : addedLines))));
+            Enumerable.Range(0, files)
+                .Select(
+                    i => (SourceText.PathOf(i), SourceText.Lines(i, (10 << (i % 7)) + (i % 3 == 0 ? 0 : addedLines))));
     }
 
     /// <summary>Files so small that their number is the whole cost.</summary>
     public static Source GenerateTiny(string folder, int files) =>
-        new(folder, Commit(Init(folder), null, Enumerable.Range(0, files).Select(i => (SourceText.PathOf(i), SourceText.Lines(i, 8)))));
+        new(
+            folder,
+            Commit(
+                Init(folder),
+                null,
+                Enumerable.Range(0, files).Select(i => (SourceText.PathOf(i), SourceText.Lines(i, 8)))));
 
     /// <summary>Pointers in the tree, and their content in the LFS store "lfs" inside the repository.</summary>
     public static Source GenerateLfs(string folder, int files)
@@ -40,17 +47,25 @@ internal sealed record Source(string Folder, string To, string From = "")
         {
             byte[] content = SourceText.Lines(i, 1000);
             string id = Convert.ToHexStringLower(SHA256.HashData(content));
-            File.WriteAllBytes(Path.Combine(Directory.CreateDirectory(Path.Combine(folder, "lfs", "objects", id[..2], id[2..4])).FullName, id), content);
-            return (SourceText.PathOf(i), Encoding.ASCII.GetBytes($"version https://git-lfs.github.com/spec/v1\noid sha256:{id}\nsize {content.Length}\n"));
+            File.WriteAllBytes(
+                Path.Combine(
+                    Directory.CreateDirectory(Path.Combine(folder, "lfs", "objects", id[..2], id[2..4])).FullName, id),
+                content);
+            return (SourceText.PathOf(i),
+                Encoding.ASCII.GetBytes(
+                    $"version https://git-lfs.github.com/spec/v1\noid sha256:{id}\nsize {content.Length}\n"));
         });
-        return new Source(folder, Commit(Init(folder), null, pointers.Prepend((".gitattributes", [.. "*.c filter=lfs -text\n"u8]))));
+        return new Source(
+            folder, Commit(Init(folder), null, pointers.Prepend((".gitattributes", [.. "*.c filter=lfs -text\n"u8]))));
     }
 
     /// <summary>The same objects of <see cref="To"/>, each in a file of its own.</summary>
     public Source Unpack(string folder)
     {
         Git.Text(Folder, "update-ref", Branch, To);
-        Git.Text(Init(folder, ObjectFormat), "-c", $"fetch.unpackLimit={int.MaxValue}", "fetch", "-q", "--no-auto-gc", "--no-tags", "--depth=1", "--", Folder, Branch);
+        Git.Text(
+            Init(folder, ObjectFormat), "-c", $"fetch.unpackLimit={int.MaxValue}", "fetch", "-q", "--no-auto-gc",
+            "--no-tags", "--depth=1", "--", Folder, Branch);
         return this with { Folder = folder };
     }
 
@@ -59,8 +74,15 @@ internal sealed record Source(string Folder, string To, string From = "")
     /// <summary>A new commit that differs from <see cref="To"/> in a few files, spread over the tree.</summary>
     public string Neighbour()
     {
-        string[] paths = [.. Git.Text(Folder, "ls-tree", "-r", To).Split('\n').Where(line => line.StartsWith("100644", StringComparison.Ordinal)).Select(line => line.Split('\t')[1])];
-        var chosen = paths.Where(path => !path.Contains(".git", StringComparison.Ordinal)).Chunk(Math.Max(paths.Length / SmallSwitchFiles, 10));
+        string[] paths =
+        [
+            .. Git.Text(Folder, "ls-tree", "-r", To)
+                .Split('\n')
+                .Where(line => line.StartsWith("100644", StringComparison.Ordinal))
+                .Select(line => line.Split('\t')[1])
+        ];
+        var chosen = paths.Where(path => !path.Contains(".git", StringComparison.Ordinal))
+            .Chunk(Math.Max(paths.Length / SmallSwitchFiles, 10));
         return Commit(Folder, To, chosen.Select((chunk, i) => (chunk[0], SourceText.Lines(i, 100))));
     }
 
@@ -74,7 +96,9 @@ internal sealed record Source(string Folder, string To, string From = "")
     {
         new Command("git", "-c", "fastimport.unpackLimit=0", "fast-import", "--quiet", "--force").Text(folder, input =>
         {
-            input.Write(Encoding.UTF8.GetBytes($"commit {Branch}\ncommitter Benchmark <benchmark@example.invalid> 1700000000 +0000\ndata 0\n{(parent is null ? "" : $"from {parent}\n")}"));
+            input.Write(Encoding.UTF8.GetBytes(
+                $"commit {Branch}\ncommitter Benchmark <benchmark@example.invalid> 1700000000 +0000\ndata 0\n"
+                + $"{(parent is null ? "" : $"from {parent}\n")}"));
             foreach (var (path, content) in files)
             {
                 input.Write(Encoding.UTF8.GetBytes($"M 100644 inline {path}\ndata {content.Length}\n"));

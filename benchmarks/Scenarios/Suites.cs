@@ -20,20 +20,33 @@ internal sealed class Suites(Settings settings, Drive drive, Scratch scratch, st
         Suite.Crlf => [Checkout("autocrlf=true", Main, contenders.All) with { Config = [("core.autocrlf", "true")] }],
         Suite.Cold when Machine.CanDropCache => [Checkout("cold cache", Main, contenders.All) with { IsCold = true }],
         Suite.Workers => [Checkout("worker counts", Main, contenders.WorkerSweep)],
-        Suite.Terminal when OperatingSystem.IsWindows() => [Checkout("progress in a console", Main, contenders.InConsole), Checkout("progress in mintty", Main, contenders.InMintty)],
+        Suite.Terminal when OperatingSystem.IsWindows() =>
+        [
+            Checkout("progress in a console", Main, contenders.InConsole),
+            Checkout("progress in mintty", Main, contenders.InMintty)
+        ],
         Suite.Lfs => [Lfs()],
-        Suite.Grep => GrepPatterns.SelectMany(pattern => new[] { Grep($"grep {pattern}", pattern), Grep($"grep {pattern} REV", pattern, Main.To) }),
+        Suite.Grep => GrepPatterns.SelectMany(
+            pattern => new[] { Grep($"grep {pattern}", pattern), Grep($"grep {pattern} REV", pattern, Main.To) }),
         Suite.Scale => new[] { settings.ScaleFiles, 10 * settings.ScaleFiles }.Select(Scale),
         _ => [],
     });
 
-    private Scenario Checkout(string name, Source source, Func<string, Contender[]> racing) => new(name, scratch.Folder("work"), source, racing(source.To));
+    private Scenario Checkout(string name, Source source, Func<string, Contender[]> racing) =>
+        new(name, scratch.Folder("work"), source, racing(source.To));
 
     private Scenario Grep(string name, string pattern, params string[] revision) =>
-        new(name, scratch.Folder("work"), Main, contenders.Grep(pattern, revision)) { Start = Main.To, IsSearch = true };
+        new(name, scratch.Folder("work"), Main, contenders.Grep(pattern, revision))
+        {
+            Start = Main.To,
+            IsSearch = true
+        };
 
     private Scenario Scale(int files) =>
-        Checkout($"{files:N0} small files", Source.GenerateTiny(scratch.Folder($"scale{files}"), files), commit => contenders.GitAndPCheckout(commit)[^2..]);
+        Checkout(
+            $"{files:N0} small files",
+            Source.GenerateTiny(scratch.Folder($"scale{files}"), files),
+            commit => contenders.GitAndPCheckout(commit)[^2..]);
 
     private Scenario Lfs()
     {
@@ -42,7 +55,9 @@ internal sealed class Suites(Settings settings, Drive drive, Scratch scratch, st
         {
             Config =
             [
-                ("filter.lfs.process", "git-lfs filter-process"), ("filter.lfs.smudge", "git-lfs smudge -- %f"), ("filter.lfs.clean", "git-lfs clean -- %f"),
+                ("filter.lfs.process", "git-lfs filter-process"),
+                ("filter.lfs.smudge", "git-lfs smudge -- %f"),
+                ("filter.lfs.clean", "git-lfs clean -- %f"),
                 ("filter.lfs.required", "true"), ("lfs.storage", Path.Combine(source.Folder, "lfs")),
             ],
         };

@@ -4,7 +4,9 @@ using ParallelCheckout.Cli.Output;
 
 namespace ParallelCheckout.Cli;
 
-/// <summary>Reads the global options, runs one command, and turns every failure into a message and an exit code.</summary>
+/// <summary>
+/// Reads the global options, runs one command, and turns every failure into a message and an exit code.
+/// </summary>
 internal static class App
 {
     // A shell reports death by a signal as 128 plus its number: SIGINT and SIGPIPE.
@@ -24,7 +26,9 @@ internal static class App
         }
         catch (OperationCanceledException)
         {
-            feedback.Fail("interrupted", "If files were being changed, 'pcheckout resume' finishes and 'pcheckout abort' goes back.");
+            feedback.Fail(
+                "interrupted",
+                "If files were being changed, 'pcheckout resume' finishes and 'pcheckout abort' goes back.");
             return Interrupted;
         }
         catch (CheckoutException failure)
@@ -40,7 +44,8 @@ internal static class App
         catch (Exception bug)
         {
             feedback.Fail("fatal", Environment.GetEnvironmentVariable("PCHECKOUT_TRACE") is null
-                ? $"{bug.Message} ({bug.GetType().Name})\nThis is a fault in pcheckout. Please report it, with what PCHECKOUT_TRACE=1 prints."
+                ? $"{bug.Message} ({bug.GetType().Name})\nThis is a fault in pcheckout. "
+                    + "Please report it, with what PCHECKOUT_TRACE=1 prints."
                 : bug.ToString());
             return (int)FailureKind.Fatal;
         }
@@ -52,13 +57,24 @@ internal static class App
         switch (args)
         {
             case ["-C", var folder, .. var rest]:
-                return Dispatch(rest, session with { Invocation = session.Invocation with { Directory = Enter(session.Invocation.Directory, folder) } });
+                return Dispatch(
+                    rest,
+                    session with
+                    {
+                        Invocation = session.Invocation with { Directory = Enter(session.Invocation.Directory, folder) }
+                    });
             case ["-c", var setting, .. var rest]:
-                return Dispatch(rest, session with { Invocation = session.Invocation with { Settings = [.. session.Invocation.Settings, setting] } });
+                return Dispatch(
+                    rest,
+                    session with
+                    {
+                        Invocation = session.Invocation with { Settings = [.. session.Invocation.Settings, setting] }
+                    });
             case ["-C" or "-c"]:
                 throw CheckoutException.Usage($"{args[0]} needs a value.");
             case ["--version" or "-v" or "version"]:
-                session.Terminal.Print($"pcheckout {typeof(App).Assembly.GetCustomAttribute<AssemblyInformationalVersionAttribute>()!.InformationalVersion}\n");
+                session.Terminal.Print(
+                    $"pcheckout {typeof(App).Assembly.GetCustomAttribute<AssemblyInformationalVersionAttribute>()!.InformationalVersion}\n");
                 return 0;
             case [] or ["--help" or "-h" or "help"]:
                 session.Terminal.Print(Help.Overview());
@@ -73,6 +89,8 @@ internal static class App
     private static string Enter(string current, string folder)
     {
         string path = Path.GetFullPath(folder, current);
-        return Directory.Exists(path) ? path : throw CheckoutException.Fatal($"Cannot start in '{folder}': there is no such folder.");
+        return Directory.Exists(path)
+            ? path
+            : throw CheckoutException.Fatal($"Cannot start in '{folder}': there is no such folder.");
     }
 }

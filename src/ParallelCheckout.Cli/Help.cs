@@ -9,10 +9,15 @@ internal static class Help
 {
     public static string Overview()
     {
-        var root = new Command("pcheckout", "Git's checkouts and grep, in parallel. Where git has the command, change one word.")
+        var root = new Command(
+            "pcheckout", "Git's checkouts and grep, in parallel. Where git has the command, change one word.")
         {
             new Option<string>("-C") { HelpName = "dir", Description = "Start in this folder." },
-            new Option<string>("-c") { HelpName = "key=value", Description = "Set a git configuration value for this run." },
+            new Option<string>("-c")
+            {
+                HelpName = "key=value",
+                Description = "Set a git configuration value for this run."
+            },
             new Option<bool>("--version") { Description = "Show the version." },
         };
         foreach (var command in CommandList.CreateAll())
@@ -32,7 +37,9 @@ internal static class Help
         command.Parse(["--help"]).Invoke(new InvocationConfiguration { Output = text });
 
         // Git's operands depend on each other in ways that the parser's own usage line cannot show.
-        string layout = text.ToString().Replace(" [options]\n", $" [options] {operands}".TrimEnd() + "\n", StringComparison.Ordinal);
-        return $"{layout.TrimEnd()}\n\nExamples:\n{string.Concat(examples.Select(example => $"  pcheckout {example}\n"))}";
+        string layout = text.ToString()
+            .Replace(" [options]\n", $" [options] {operands}".TrimEnd() + "\n", StringComparison.Ordinal);
+        return $"{layout.TrimEnd()}\n\nExamples:\n"
+            + $"{string.Concat(examples.Select(example => $"  pcheckout {example}\n"))}";
     }
 }

@@ -11,7 +11,9 @@ internal static class CQuoting
 
     /// <summary>The path as git prints it: in quotes if any byte needs an escape.</summary>
     /// <param name="path">The path's bytes.</param>
-    /// <param name="highestPlain">0xFF leaves bytes beyond ASCII as they are, as <c>core.quotePath=false</c> does.</param>
+    /// <param name="highestPlain">
+    /// 0xFF leaves bytes beyond ASCII as they are, as <c>core.quotePath=false</c> does.
+    /// </param>
     public static byte[] Quote(ReadOnlySpan<byte> path, byte highestPlain = 0x7E)
     {
         var bytes = new List<byte>(path.Length);
@@ -36,9 +38,12 @@ internal static class CQuoting
 
     /// <summary>A path from a list that a user gave, where quotes are optional.</summary>
     public static string UnquoteLine(string line) => !line.StartsWith('"') ? line
-        : Encoding.UTF8.GetString(Unquote(Encoding.UTF8.GetBytes(line), out _) ?? throw CheckoutException.Fatal($"The path {GitPath.From(line)} is badly quoted."));
+        : Encoding.UTF8.GetString(Unquote(Encoding.UTF8.GetBytes(line), out _)
+            ?? throw CheckoutException.Fatal($"The path {GitPath.From(line)} is badly quoted."));
 
-    /// <summary>The bytes that the quoted string at the start of the text stands for; null if none is there or it is malformed.</summary>
+    /// <summary>
+    /// The bytes that the quoted string at the start of the text stands for; null if none is there or it is malformed.
+    /// </summary>
     /// <param name="text">The text, which may go on after the closing quote.</param>
     /// <param name="used">The length of the string with its quotes, or 0.</param>
     public static byte[]? Unquote(ReadOnlySpan<byte> text, out int used)
@@ -60,7 +65,9 @@ internal static class CQuoting
                 case [not (byte)'\\' and var plain, ..]:
                     bytes.Add(plain);
                     break;
-                case [_, >= (byte)'0' and <= (byte)'3' and var high, >= (byte)'0' and <= (byte)'7' and var middle, >= (byte)'0' and <= (byte)'7' and var low, ..]:
+                case [_, >= (byte)'0' and <= (byte)'3' and var high, >= (byte)'0'
+                    and <= (byte)'7'
+                    and var middle, >= (byte)'0' and <= (byte)'7' and var low, ..]:
                     bytes.Add((byte)(((high & 7) << 6) | ((middle & 7) << 3) | (low & 7)));
                     i += 3;
                     break;

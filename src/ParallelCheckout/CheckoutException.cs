@@ -13,7 +13,9 @@ public enum FailureKind
     Usage = 129,
 }
 
-/// <summary>An expected failure. Its message names the path, the cause and the cure, and is fit to show to a user.</summary>
+/// <summary>
+/// An expected failure. Its message names the path, the cause and the cure, and is fit to show to a user.
+/// </summary>
 public sealed class CheckoutException : Exception
 {
     internal CheckoutException(FailureKind kind, string message, Exception? cause = null)
@@ -22,9 +24,11 @@ public sealed class CheckoutException : Exception
     /// <summary>The kind of failure.</summary>
     public FailureKind Kind { get; }
 
-    internal static CheckoutException Refused(string message, Exception? cause = null) => new(FailureKind.Refused, message, cause);
+    internal static CheckoutException Refused(string message, Exception? cause = null) =>
+        new(FailureKind.Refused, message, cause);
 
-    internal static CheckoutException Fatal(string message, Exception? cause = null) => new(FailureKind.Fatal, message, cause);
+    internal static CheckoutException Fatal(string message, Exception? cause = null) =>
+        new(FailureKind.Fatal, message, cause);
 
     internal static CheckoutException Usage(string message) => new(FailureKind.Usage, message);
 }

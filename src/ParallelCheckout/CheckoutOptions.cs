@@ -12,6 +12,8 @@ public sealed class CheckoutOptions
     /// <summary>Lets <see cref="PCheckout.Checkout"/> throw away local changes and whatever is in the way.</summary>
     public bool Force { get; init; }
 
-    /// <summary>Git configuration for this call, each as <c>key=value</c>, such as <c>pcheckout.strict=true</c>.</summary>
+    /// <summary>
+    /// Git configuration for this call, each as <c>key=value</c>, such as <c>pcheckout.strict=true</c>.
+    /// </summary>
     public IReadOnlyList<string> Settings { get; init; } = [];
 }

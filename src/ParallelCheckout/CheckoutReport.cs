@@ -52,7 +52,12 @@ public sealed class CheckoutReport
         FilesWritten += inner.FilesWritten;
         FilesRemoved += inner.FilesRemoved;
         BytesWritten += inner.BytesWritten;
-        Skipped = [.. Skipped, .. inner.Skipped.Select(skipped => folder.IsRoot ? skipped : skipped with { Path = $"{folder.ToText()}/{skipped.Path}" })];
+        Skipped =
+        [
+            .. Skipped,
+            .. inner.Skipped.Select(
+                skipped => folder.IsRoot ? skipped : skipped with { Path = $"{folder.ToText()}/{skipped.Path}" })
+        ];
         Saved.AddRange(inner.Saved);
     }
 }

@@ -3,7 +3,9 @@ namespace ParallelCheckout;
 /// <summary>How far a long step has come. A total of 0 is unknown.</summary>
 internal readonly record struct ProgressState(string Title, long Files, long TotalFiles, long Bytes);
 
-/// <summary>Where the library sends what a user should see. This base class drops it all. Any thread may call.</summary>
+/// <summary>
+/// Where the library sends what a user should see. This base class drops it all. Any thread may call.
+/// </summary>
 internal class Feedback
 {
     /// <summary>Whether progress is shown, so that a child program can be asked for its own.</summary>

@@ -35,8 +35,11 @@ internal readonly struct GitPath(byte[] buffer, int start, int length) : IEquata
 
     public GitPath Prefix(int byteCount) => new(buffer, start, byteCount);
 
-    /// <summary>The leading part of this path that is one name longer than <paramref name="folder"/>, which it lies in.</summary>
-    public GitPath StepFrom(GitPath folder) => Span[(folder.Length + 1)..].IndexOf(Separator) is >= 0 and int slash ? Prefix(folder.Length + 1 + slash) : this;
+    /// <summary>
+    /// The leading part of this path that is one name longer than <paramref name="folder"/>, which it lies in.
+    /// </summary>
+    public GitPath StepFrom(GitPath folder) =>
+        Span[(folder.Length + 1)..].IndexOf(Separator) is >= 0 and int slash ? Prefix(folder.Length + 1 + slash) : this;
 
     public GitPath Child(ReadOnlySpan<byte> name) => new(IsRoot ? name.ToArray() : [.. Span, Separator, .. name]);
 
@@ -61,7 +64,9 @@ internal readonly struct GitPath(byte[] buffer, int start, int length) : IEquata
     /// <summary>The path for an API that takes text. Bytes that are not UTF-8 do not survive.</summary>
     public string ToText() => Encoding.UTF8.GetString(Span);
 
-    /// <summary>The path for a message: quoted, with octal escapes, when it holds anything that could drive a terminal.</summary>
+    /// <summary>
+    /// The path for a message: quoted, with octal escapes, when it holds anything that could drive a terminal.
+    /// </summary>
     public override string ToString()
     {
         var text = new StringBuilder();

@@ -2,7 +2,9 @@ using ParallelCheckout.FileSystem;
 
 namespace ParallelCheckout;
 
-/// <summary>What every command is given. The library keeps no process-wide state and never changes the current folder.</summary>
+/// <summary>
+/// What every command is given. The library keeps no process-wide state and never changes the current folder.
+/// </summary>
 internal sealed record Invocation
 {
     /// <summary>The absolute folder that the command starts in.</summary>

@@ -17,6 +17,7 @@ public sealed class GitPathTests
     public void Control_characters_and_bytes_that_are_not_text_are_quoted_for_display()
     {
         Assert.Equal("café", GitPath.From("café").ToString());
-        Assert.Equal("\"a\\033[2J\\377\"", new GitPath([(byte)'a', 27, (byte)'[', (byte)'2', (byte)'J', 255]).ToString());
+        Assert.Equal(
+            "\"a\\033[2J\\377\"", new GitPath([(byte)'a', 27, (byte)'[', (byte)'2', (byte)'J', 255]).ToString());
     }
 }

@@ -4,7 +4,9 @@ using ParallelCheckout.Tests.Packaging;
 
 namespace ParallelCheckout.Tests;
 
-/// <summary>The README and docs/ are true where a machine can tell: their commands run, and what they point to exists.</summary>
+/// <summary>
+/// The README and docs/ are true where a machine can tell: their commands run, and what they point to exists.
+/// </summary>
 public sealed partial class ManualTests(ExampleProject project) : IClassFixture<ExampleProject>
 {
     private const string FromSource = "dotnet run --project src/ParallelCheckout.Cli -c Release -- ";
@@ -19,21 +21,28 @@ public sealed partial class ManualTests(ExampleProject project) : IClassFixture<
         ["dotnet pack src/ParallelCheckout -c Release -o "] = ".ci/run",
         ["dotnet run -c Release --project benchmarks"] = nameof(BenchmarkSuiteTests),
         ["dotnet test"] = ".ci/run",
-        ["dotnet run --project tests/ParallelCheckout.Tests -- "] = ".github/workflows/windows.yml, as these tests need Windows",
+        ["dotnet run --project tests/ParallelCheckout.Tests -- "] =
+            ".github/workflows/windows.yml, as these tests need Windows",
     };
 
     /// <summary>The state that the prose before a block takes for granted, by the block's first line.</summary>
     private static readonly Dictionary<string, string> Situations = new()
     {
-        ["pcheckout doctor --fix"] = $"git commit --allow-empty -m More; {SkipAux}; git merge --no-commit main; git update-index --force-remove conf/aux.ini",
+        ["pcheckout doctor --fix"] = $"git commit --allow-empty -m More; {SkipAux}; git merge --no-commit main; "
+            + "git update-index --force-remove conf/aux.ini",
         ["git rm --cached --sparse conf/aux.ini"] = SkipAux,
         ["git config core.symlinks true"] = "git config core.symlinks false; rm latest; pcheckout restore latest",
     };
 
     public static TheoryData<string, string> Examples =>
-        [.. Page.All.SelectMany(page => page.Blocks.Where(IsShell).Select(block => (page.Name, Script: Runnable(block)))).Where(example => example.Script != "")];
+        [
+            .. Page.All.SelectMany(
+                page => page.Blocks.Where(IsShell).Select(block => (page.Name, Script: Runnable(block))))
+                .Where(example => example.Script != "")
+        ];
 
-    private static IEnumerable<string> ShellLines => Page.All.SelectMany(page => page.Blocks).Where(IsShell).SelectMany(block => block.Lines);
+    private static IEnumerable<string> ShellLines =>
+        Page.All.SelectMany(page => page.Blocks).Where(IsShell).SelectMany(block => block.Lines);
 
     [Theory]
     [MemberData(nameof(Examples))]
@@ -57,9 +66,17 @@ public sealed partial class ManualTests(ExampleProject project) : IClassFixture<
     [Fact]
     public void Every_command_is_run_here_or_accounted_for()
     {
-        Assert.DoesNotContain(ShellLines, line => !IsOurs(line) && !NotRunHere.Keys.Any(start => line.StartsWith(start, StringComparison.Ordinal)));
-        Assert.DoesNotContain(Page.All.SelectMany(page => page.Blocks).Where(block => block.Language is "" or "bash" or "shell" or "console").SelectMany(block => block.Lines), IsOurs);
-        Assert.All(NotRunHere.Keys.Concat(Situations.Keys), start => Assert.Contains(ShellLines, line => line.StartsWith(start, StringComparison.Ordinal)));
+        Assert.DoesNotContain(
+            ShellLines,
+            line => !IsOurs(line) && !NotRunHere.Keys.Any(start => line.StartsWith(start, StringComparison.Ordinal)));
+        Assert.DoesNotContain(
+            Page.All.SelectMany(page => page.Blocks)
+                .Where(block => block.Language is "" or "bash" or "shell" or "console")
+                .SelectMany(block => block.Lines),
+            IsOurs);
+        Assert.All(
+            NotRunHere.Keys.Concat(Situations.Keys),
+            start => Assert.Contains(ShellLines, line => line.StartsWith(start, StringComparison.Ordinal)));
     }
 
     [Fact]
@@ -67,26 +84,33 @@ public sealed partial class ManualTests(ExampleProject project) : IClassFixture<
     {
         var classes = typeof(ManualTests).Assembly.GetTypes().Select(type => type.Name);
 
-        Assert.Empty(Page.All.SelectMany(page => TestClass().Matches(File.ReadAllText(page.FullPath))).Select(match => match.Value).Except(classes));
+        Assert.Empty(Page.All.SelectMany(page => TestClass().Matches(File.ReadAllText(page.FullPath)))
+            .Select(match => match.Value)
+            .Except(classes));
     }
 
     [Fact]
     public void Every_link_leads_to_a_file_and_its_heading() =>
-        Assert.Empty(Page.All.SelectMany(page => page.Links.Where(link => !Resolves(page, link)).Select(link => $"{page.Name}: {link}")));
+        Assert.Empty(Page.All.SelectMany(
+            page => page.Links.Where(link => !Resolves(page, link)).Select(link => $"{page.Name}: {link}")));
 
     [Fact]
-    public void The_readme_lists_every_page() => Assert.Empty(Page.All.Skip(1).Select(page => page.Name).Except(new Page("README.md").Links));
+    public void The_readme_lists_every_page() =>
+        Assert.Empty(Page.All.Skip(1).Select(page => page.Name).Except(new Page("README.md").Links));
 
     private static bool Resolves(Page page, string link)
     {
         string[] parts = link.Split('#');
-        string target = parts[0] == "" ? page.FullPath : Path.GetFullPath(parts[0], Path.GetDirectoryName(page.FullPath)!);
+        string target = parts[0] == ""
+            ? page.FullPath
+            : Path.GetFullPath(parts[0], Path.GetDirectoryName(page.FullPath)!);
         return Path.Exists(target) && (parts is not [_, var anchor] || new Page(target).Anchors.Contains(anchor));
     }
 
     private static bool IsShell(Page.Block block) => block.Language == "sh";
 
-    private static bool IsOurs(string line) => line.StartsWith(FromSource, StringComparison.Ordinal) || OurCommand().IsMatch(line);
+    private static bool IsOurs(string line) =>
+        line.StartsWith(FromSource, StringComparison.Ordinal) || OurCommand().IsMatch(line);
 
     private static string Runnable(Page.Block block) =>
         string.Join('\n', block.Lines.Where(IsOurs)).Replace(FromSource, "pcheckout ", StringComparison.Ordinal);

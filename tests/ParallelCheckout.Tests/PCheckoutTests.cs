@@ -26,9 +26,14 @@ public sealed class PCheckoutTests(Branches branches) : IClassFixture<Branches>
     {
         using var repo = branches.Copy("write a mine");
 
-        Assert.Equal(FailureKind.Refused, Assert.Throws<CheckoutException>(() => PCheckout.Checkout(repo.Root, "topic", cancellationToken: Token)).Kind);
-        Assert.Throws<CheckoutException>(() => PCheckout.Checkout(repo.PathOf("mistyped"), "topic", new() { Force = true }, Token));
-        Assert.Throws<OperationCanceledException>(() => PCheckout.Checkout(repo.Root, "topic", new() { Force = true }, new(canceled: true)));
+        Assert.Equal(
+            FailureKind.Refused,
+            Assert.Throws<CheckoutException>(
+                () => PCheckout.Checkout(repo.Root, "topic", cancellationToken: Token)).Kind);
+        Assert.Throws<CheckoutException>(
+            () => PCheckout.Checkout(repo.PathOf("mistyped"), "topic", new() { Force = true }, Token));
+        Assert.Throws<OperationCanceledException>(
+            () => PCheckout.Checkout(repo.Root, "topic", new() { Force = true }, new(canceled: true)));
         PCheckout.Checkout(repo.Root, "topic", new() { Force = true, DryRun = true }, Token);
         Assert.Equal("mine\n", repo.Read("a"));
 
@@ -42,10 +47,14 @@ public sealed class PCheckoutTests(Branches branches) : IClassFixture<Branches>
     public void A_failed_checkout_is_resumed_or_aborted(string end)
     {
         using var repo = branches.Copy("write .git/info/attributes new\tfilter=broken");
-        CheckoutOptions With(string smudge) => new() { Settings = [$"filter.broken.smudge={smudge}", "filter.broken.required"] };
-        Assert.Throws<CheckoutException>(() => PCheckout.Checkout(repo.Root, "topic", With("cat >/dev/null; exit 1"), Token));
+        CheckoutOptions With(string smudge) =>
+            new() { Settings = [$"filter.broken.smudge={smudge}", "filter.broken.required"] };
+        Assert.Throws<CheckoutException>(
+            () => PCheckout.Checkout(repo.Root, "topic", With("cat >/dev/null; exit 1"), Token));
 
-        _ = end == "topic" ? PCheckout.Resume(repo.Root, With("cat"), Token) : PCheckout.Abort(repo.Root, cancellationToken: Token);
+        _ = end == "topic"
+            ? PCheckout.Resume(repo.Root, With("cat"), Token)
+            : PCheckout.Abort(repo.Root, cancellationToken: Token);
 
         Assert.Equal(end, repo.GitText("branch", "--show-current"));
         repo.AssertClean();

@@ -7,12 +7,16 @@ namespace ParallelCheckout.Cli.Commands;
 internal sealed class BranchOptions(Subcommand command, Option create, Option reset, Option force)
 {
     private readonly Option detach = command.Flag("Detach HEAD at the commit.", "--detach", "-d");
-    private readonly Toggle track = command.Toggle("Make the start point the new branch's upstream; =inherit copies its upstream.", "--track", "-t");
+    private readonly Toggle track = command.Toggle(
+        "Make the start point the new branch's upstream; =inherit copies its upstream.", "--track", "-t");
 
     // A value that must follow "=" is, to the parser, another flag.
-    private readonly Option trackDirect = command.Flag(null, "--track=direct"), trackInherit = command.Flag(null, "--track=inherit");
-    private readonly Toggle guess = command.Toggle("Take an unknown name for a remote's branch (the default).", "--guess");
-    private readonly Option anyWorktree = command.Flag("Allow a branch that another worktree has checked out.", "--ignore-other-worktrees");
+    private readonly Option trackDirect = command.Flag(null, "--track=direct"),
+        trackInherit = command.Flag(null, "--track=inherit");
+    private readonly Toggle guess = command.Toggle(
+        "Take an unknown name for a remote's branch (the default).", "--guess");
+    private readonly Option anyWorktree = command.Flag(
+        "Allow a branch that another worktree has checked out.", "--ignore-other-worktrees");
 
     public SwitchRequest Read(CommandLine line)
     {
@@ -28,7 +32,10 @@ internal sealed class BranchOptions(Subcommand command, Option create, Option re
             ResetsBranch = line.Has(reset),
             Detach = line.Has(detach),
             Force = line.Has(force),
-            Tracking = tracking is null ? TrackMode.AsConfigured : tracking == track.Off ? TrackMode.Never : tracking == trackInherit ? TrackMode.Inherit : TrackMode.Direct,
+            Tracking = tracking is null ? TrackMode.AsConfigured
+                : tracking == track.Off ? TrackMode.Never
+                : tracking == trackInherit ? TrackMode.Inherit
+                : TrackMode.Direct,
             Guess = line.Value(guess),
             IgnoreOtherWorktrees = line.Has(anyWorktree),
         };

@@ -32,10 +32,13 @@ internal sealed class CheckCommand : Subcommand
                 FindingsReport.WriteSarif(session.Terminal.Output, findings);
                 break;
             default:
-                session.Terminal.Print(FindingsReport.Text(findings, line.Has(strict) ? Severity.Note : Severity.Warning));
+                session.Terminal.Print(
+                    FindingsReport.Text(findings, line.Has(strict) ? Severity.Note : Severity.Warning));
                 break;
         }
 
-        return findings.Exists(finding => line.Has(strict) || finding.Severity == Severity.Error) ? (int)FailureKind.Refused : 0;
+        return findings.Exists(finding => line.Has(strict) || finding.Severity == Severity.Error)
+            ? (int)FailureKind.Refused
+            : 0;
     }
 }

@@ -21,12 +21,14 @@ internal sealed class CheckoutCommand : WritingCommand
         DeclareSubmodules();
     }
 
-    protected override string[] Examples => ["checkout main", "checkout -b fix origin/main", "checkout -f v1.0", "checkout main -- docs"];
+    protected override string[] Examples =>
+        ["checkout main", "checkout -b fix origin/main", "checkout -f v1.0", "checkout main -- docs"];
 
     protected override CheckoutReport Write(CommandLine line, Session session)
     {
         var request = branch.Read(line);
-        string[]? listed = paths.Listed(line, session, others: Math.Max(line.Operands.Length - 1, 0) + (line.Paths?.Length ?? 0));
+        string[]? listed = paths.Listed(
+            line, session, others: Math.Max(line.Operands.Length - 1, 0) + (line.Paths?.Length ?? 0));
         using var workspace = Workspace.Open(session.Invocation);
         var (revision, pathspecs) = CheckoutOperands.Divide(workspace, request, line.Operands, listed ?? line.Paths);
         if (pathspecs.Length == 0)
@@ -39,10 +41,12 @@ internal sealed class CheckoutCommand : WritingCommand
 
         if (request.NewBranch is not null || request.Detach || request.Tracking != TrackMode.AsConfigured)
         {
-            throw CheckoutException.Fatal($"'{pathspecs[0]}' is not a commit, and paths do not go with options that switch branches.");
+            throw CheckoutException.Fatal(
+                $"'{pathspecs[0]}' is not a commit, and paths do not go with options that switch branches.");
         }
 
         var rules = paths.Read(line, new PathRules(EditScope.Both) { Overlay = true, IgnoreUnmerged = request.Force });
-        return Restore.Run(workspace, revision, pathspecs, rules, mayBeRevision: line is { Operands: [_], Paths: null });
+        return Restore.Run(
+            workspace, revision, pathspecs, rules, mayBeRevision: line is { Operands: [_], Paths: null });
     }
 }

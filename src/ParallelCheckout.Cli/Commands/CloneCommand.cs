@@ -50,7 +50,11 @@ internal sealed class CloneCommand : WritingCommand
     }
 
     protected override string[] Examples =>
-        ["clone https://example.com/project.git", "clone --depth 1 -b v2.0 https://example.com/project.git v2", "clone --filter=blob:none --sparse git@example.com:big.git"];
+        [
+            "clone https://example.com/project.git",
+            "clone --depth 1 -b v2.0 https://example.com/project.git v2",
+            "clone --filter=blob:none --sparse git@example.com:big.git"
+        ];
 
     protected override CheckoutReport Write(CommandLine line, Session session)
     {
@@ -61,7 +65,9 @@ internal sealed class CloneCommand : WritingCommand
         {
             ChecksOut = !line.Has(noCheckout),
             IsSparse = line.Has(sparse),
-            Submodules = session.Invocation.RecursesIntoSubmodules != true ? null : line.Has(shallowSubmodules) ? SubmoduleDepth.Shallow : SubmoduleDepth.Recommended,
+            Submodules = session.Invocation.RecursesIntoSubmodules != true ? null
+                : line.Has(shallowSubmodules) ? SubmoduleDepth.Shallow
+                : SubmoduleDepth.Recommended,
         });
     }
 }

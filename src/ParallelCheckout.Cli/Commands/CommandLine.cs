@@ -4,7 +4,9 @@ using System.Globalization;
 
 namespace ParallelCheckout.Cli.Commands;
 
-/// <summary>A parsed command line, read by git's conventions: the last of several options wins, and <c>--</c> starts the paths.</summary>
+/// <summary>
+/// A parsed command line, read by git's conventions: the last of several options wins, and <c>--</c> starts the paths.
+/// </summary>
 internal sealed class CommandLine
 {
     private readonly string command;
@@ -17,7 +19,9 @@ internal sealed class CommandLine
         int afterDashes = -1;
         for (int i = 0; i < parsed.Tokens.Count && afterDashes < 0; i++)
         {
-            afterDashes = parsed.Tokens[i].Type == TokenType.DoubleDash ? Math.Min(parsed.Tokens.Count - i - 1, words.Length) : -1;
+            afterDashes = parsed.Tokens[i].Type == TokenType.DoubleDash
+                ? Math.Min(parsed.Tokens.Count - i - 1, words.Length)
+                : -1;
         }
 
         Operands = afterDashes < 0 ? words : words[..^afterDashes];
@@ -37,7 +41,10 @@ internal sealed class CommandLine
     /// <summary>The operands after <c>--</c>; null when there is no <c>--</c>.</summary>
     public string[]? Paths { get; }
 
-    /// <summary>The operands on both sides of <c>--</c>, of which there must be from <paramref name="least"/> to <paramref name="most"/>.</summary>
+    /// <summary>
+    /// The operands on both sides of <c>--</c>, of which there must be from <paramref name="least"/> to
+    /// <paramref name="most"/>.
+    /// </summary>
     public string[] AllOperands(int least, int most)
     {
         string[] all = [.. Operands, .. Paths ?? []];
@@ -58,8 +65,12 @@ internal sealed class CommandLine
     public int? Number(Option option, int least, int most = int.MaxValue) => Value(option) switch
     {
         null => null,
-        var text when int.TryParse(text, NumberStyles.AllowLeadingSign, CultureInfo.InvariantCulture, out int number) && number >= least && number <= most => number,
-        var text => throw Misuse($"{option.Name} takes a number from {least}{(most == int.MaxValue ? " up" : $" to {most}")}, not '{text}'."),
+        var text when int.TryParse(text, NumberStyles.AllowLeadingSign, CultureInfo.InvariantCulture, out int number)
+            && number >= least
+            && number <= most => number,
+        var text => throw Misuse(
+            $"{option.Name} takes a number from "
+            + $"{least}{(most == int.MaxValue ? " up" : $" to {most}")}, not '{text}'."),
     };
 
     /// <summary>The value of an option whose value name lists its choices, as in "text|json".</summary>
@@ -78,7 +89,8 @@ internal sealed class CommandLine
             var token = Parsed.Tokens[i];
             foreach (var option in options)
             {
-                if (token.Type == TokenType.Option && (option.Name == token.Value || option.Aliases.Contains(token.Value)))
+                if (token.Type == TokenType.Option
+                    && (option.Name == token.Value || option.Aliases.Contains(token.Value)))
                 {
                     return option;
                 }
@@ -88,7 +100,8 @@ internal sealed class CommandLine
         return null;
     }
 
-    public CheckoutException Misuse(string problem) => CheckoutException.Usage($"{problem} See 'pcheckout {command} --help'.");
+    public CheckoutException Misuse(string problem) =>
+        CheckoutException.Usage($"{problem} See 'pcheckout {command} --help'.");
 
     private static string[] Values(SymbolResult? result)
     {
@@ -101,8 +114,8 @@ internal sealed class CommandLine
         return values;
     }
 
-    // The parser takes what it does not know for an operand: "--merge", but also the "m" of "-qm" and the "x" of "--force=x".
-    // Such a piece is a new string, where a true operand is the very string that was passed in.
+    // The parser takes what it does not know for an operand: "--merge", but also the "m" of "-qm" and the "x" of
+    // "--force=x". Such a piece is a new string, where a true operand is the very string that was passed in.
     private void RefuseUnknownFlags(string[] args)
     {
         int next = 1;
@@ -116,7 +129,9 @@ internal sealed class CommandLine
 
             if (next++ == args.Length || operand is ['-', _, ..])
             {
-                string flag = Array.Find(args[start..], arg => arg.StartsWith('-') && arg.EndsWith(operand, StringComparison.Ordinal)) ?? operand;
+                string flag = Array.Find(
+                    args[start..], arg => arg.StartsWith('-') && arg.EndsWith(operand, StringComparison.Ordinal))
+                    ?? operand;
                 throw Misuse($"'{flag}' is not supported by pcheckout {command}; use git if you need it.");
             }
         }

@@ -36,7 +36,8 @@ internal static class CommandList
         }
 
         throw CheckoutException.Usage(name.StartsWith('-')
-            ? $"'{name}' cannot come before the command; only -C and -c can. A command's own options go after its name. See 'pcheckout --help'."
+            ? $"'{name}' cannot come before the command; only -C and -c can. "
+                + "A command's own options go after its name. See 'pcheckout --help'."
             : $"'{name}' is not a command that pcheckout supports. See 'pcheckout --help', or use git for this.");
     }
 

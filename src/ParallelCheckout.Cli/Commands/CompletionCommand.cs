@@ -12,26 +12,35 @@ internal sealed class CompletionCommand : Subcommand
     private readonly Option word;
 
     public CompletionCommand()
-        : base("completion", "powershell|bash|zsh", "Print the script that completes commands, options and branch names.")
+        : base(
+            "completion", "powershell|bash|zsh", "Print the script that completes commands, options and branch names.")
     {
         // The scripts put a colon first, since not every shell can pass an empty argument.
         word = Valued(":word", "List what can complete this word after the words that follow '--'.", "--word");
         word.Hidden = true;
     }
 
-    protected override string[] Examples => ["completion powershell | Out-String | Invoke-Expression", "completion bash >> ~/.bashrc", "completion zsh >> ~/.zshrc"];
+    protected override string[] Examples =>
+    [
+        "completion powershell | Out-String | Invoke-Expression",
+        "completion bash >> ~/.bashrc",
+        "completion zsh >> ~/.zshrc"
+    ];
 
     protected override int Run(CommandLine line, Session session)
     {
         if (line.Value(word) is [':', .. var typed])
         {
-            var matches = Candidates(line.Paths ?? [], typed, session.Invocation).Where(candidate => candidate.StartsWith(typed, StringComparison.Ordinal));
-            session.Terminal.Print(string.Concat(matches.Distinct().Order(StringComparer.Ordinal).Select(match => $"{match}\n")));
+            var matches = Candidates(line.Paths ?? [], typed, session.Invocation)
+                .Where(candidate => candidate.StartsWith(typed, StringComparison.Ordinal));
+            session.Terminal.Print(
+                string.Concat(matches.Distinct().Order(StringComparer.Ordinal).Select(match => $"{match}\n")));
             return 0;
         }
 
         string shell = line.AllOperands(1, 1)[0];
-        using var script = typeof(CompletionCommand).Assembly.GetManifestResourceStream($"Completion.{shell}") ?? throw line.Misuse($"There is no script for '{shell}'.");
+        using var script = typeof(CompletionCommand).Assembly.GetManifestResourceStream($"Completion.{shell}")
+            ?? throw line.Misuse($"There is no script for '{shell}'.");
         script.CopyTo(session.Terminal.Output);
         return 0;
     }
@@ -44,12 +53,14 @@ internal sealed class CompletionCommand : Subcommand
             case []:
                 return CommandList.CreateAll().Select(command => command.Name);
             case ["-C", var folder, .. var rest]:
-                return Candidates(rest, typed, invocation with { Directory = Path.GetFullPath(folder, invocation.Directory) });
+                return Candidates(
+                    rest, typed, invocation with { Directory = Path.GetFullPath(folder, invocation.Directory) });
             case ["-c", _, .. var rest]:
                 return Candidates(rest, typed, invocation);
         }
 
-        if (before.Contains("--") || CommandList.CreateAll().FirstOrDefault(command => command.Name == before[0]) is not { } current)
+        if (before.Contains("--")
+            || CommandList.CreateAll().FirstOrDefault(command => command.Name == before[0]) is not { } current)
         {
             return [];
         }
@@ -60,8 +71,12 @@ internal sealed class CompletionCommand : Subcommand
         }
 
         // The help already says what belongs here: choices, a revision, or something else.
-        string expected = current.Options.FirstOrDefault(option => option.Name == before[^1] || option.Aliases.Contains(before[^1]))?.HelpName ?? current.OperandsUsage ?? "";
-        return expected.Contains("rev", StringComparison.OrdinalIgnoreCase) || expected.Contains("branch", StringComparison.OrdinalIgnoreCase) ? ShortRefNames(invocation)
+        string expected = current.Options.FirstOrDefault(
+            option => option.Name == before[^1] || option.Aliases.Contains(before[^1]))?.HelpName
+            ?? current.OperandsUsage
+            ?? "";
+        return expected.Contains("rev", StringComparison.OrdinalIgnoreCase)
+            || expected.Contains("branch", StringComparison.OrdinalIgnoreCase) ? ShortRefNames(invocation)
             : expected.Contains('|') && !expected.Contains(' ') ? expected.Split('|')
             : [];
     }
@@ -69,7 +84,9 @@ internal sealed class CompletionCommand : Subcommand
     private static List<string> ShortRefNames(Invocation invocation)
     {
         var repository = Repositories.Open(invocation);
-        var names = RefFolders.SelectMany(folder => repository.Refs.List(folder).Select(found => found.Name[folder.Length..])).ToList();
+        var names = RefFolders.SelectMany(
+            folder => repository.Refs.List(folder).Select(found => found.Name[folder.Length..]))
+            .ToList();
 
         // A remote's branch can be switched to by its own name.
         names.AddRange(repository.Refs.List(RefNames.Remotes).Select(found => found.Name.Split('/', 4)[^1]));

@@ -19,7 +19,10 @@ internal sealed class DoctorCommand : Subcommand
 
     protected override int Run(CommandLine line, Session session)
     {
-        var invocation = session.Invocation with { Feedback = new TerminalFeedback(session.Terminal) { Quiet = true, ProgressWanted = false } };
+        var invocation = session.Invocation with
+        {
+            Feedback = new TerminalFeedback(session.Terminal) { Quiet = true, ProgressWanted = false }
+        };
         var report = Doctor.Run(invocation, line.Has(fix) ? Treatment.Fix : Treatment.Report);
         if (line.Has(json))
         {

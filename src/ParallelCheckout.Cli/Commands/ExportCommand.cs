@@ -2,7 +2,11 @@ using ParallelCheckout.Commands;
 
 namespace ParallelCheckout.Cli.Commands;
 
-internal sealed class ExportCommand() : WritingCommand("export", "revision folder [-- pathspec...]", "Write the files of a revision to a folder, with no index and no .git.")
+internal sealed class ExportCommand()
+    : WritingCommand(
+        "export",
+        "revision folder [-- pathspec...]",
+        "Write the files of a revision to a folder, with no index and no .git.")
 {
     protected override string[] Examples => ["export v1.0 ../release", "-C project.git export main ../site -- docs"];
 

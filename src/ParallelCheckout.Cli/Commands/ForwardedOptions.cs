@@ -10,12 +10,16 @@ internal sealed class ForwardedOptions(params Option[] options)
     /// <summary>Ordered by where each option last stood, since the later of two opposites wins.</summary>
     public List<TransportOption> Read(CommandLine line)
     {
-        var tokens = line.Parsed.Tokens.Where(token => token.Type == TokenType.Option).Select(token => token.Value).ToList();
+        var tokens = line.Parsed.Tokens.Where(token => token.Type == TokenType.Option)
+            .Select(token => token.Value)
+            .ToList();
         return
         [
             .. options.Where(line.Has)
-                .OrderBy(option => tokens.FindLastIndex(token => token == option.Name || option.Aliases.Contains(token)))
-                .SelectMany(option => line.All(option).DefaultIfEmpty().Select(value => new TransportOption(option.Name, value))),
+                .OrderBy(
+                    option => tokens.FindLastIndex(token => token == option.Name || option.Aliases.Contains(token)))
+                .SelectMany(option =>
+                    line.All(option).DefaultIfEmpty().Select(value => new TransportOption(option.Name, value))),
         ];
     }
 }

@@ -35,7 +35,8 @@ internal sealed class GrepArguments
         }
     }
 
-    public static CheckoutException Misuse(string problem) => CheckoutException.Usage($"{problem} See 'pcheckout grep --help'.");
+    public static CheckoutException Misuse(string problem) =>
+        CheckoutException.Usage($"{problem} See 'pcheckout grep --help'.");
 
     public void ApplyTo(GrepRequest request)
     {
@@ -45,20 +46,25 @@ internal sealed class GrepArguments
         {
             // With no -e, the first operand is the pattern, and a "--" before it lets it start with a dash.
             operands = operands is ["--", .. var after] ? after : operands;
-            request.AddPatterns(operands is [var pattern, ..] ? pattern : throw CheckoutException.Fatal("A pattern is missing. See 'pcheckout grep --help'."));
+            request.AddPatterns(operands is [var pattern, ..]
+                ? pattern
+                : throw CheckoutException.Fatal("A pattern is missing. See 'pcheckout grep --help'."));
             operands = operands[1..];
         }
 
         request.Scope.Operands = operands;
     }
 
-    private static CheckoutException Unsupported(string flag) => Misuse($"'{flag}' is not supported by pcheckout grep; use git if you need it.");
+    private static CheckoutException Unsupported(string flag) =>
+        Misuse($"'{flag}' is not supported by pcheckout grep; use git if you need it.");
 
     /// <summary>A long name may be cut short while it stays unique.</summary>
     private static GrepFlag? Find(string name)
     {
-        var started = Array.FindAll(GrepFlags.All, flag => Array.Exists(flag.Names, full => full.StartsWith(name, StringComparison.Ordinal)));
-        return Array.Find(started, flag => Array.IndexOf(flag.Names, name) >= 0) ?? (started is [var only] && name is ['-', '-', _, ..] ? only : null);
+        var started = Array.FindAll(
+            GrepFlags.All, flag => Array.Exists(flag.Names, full => full.StartsWith(name, StringComparison.Ordinal)));
+        return Array.Find(started, flag => Array.IndexOf(flag.Names, name) >= 0)
+            ?? (started is [var only] && name is ['-', '-', _, ..] ? only : null);
     }
 
     private void ReadLong(string word)
@@ -91,10 +97,12 @@ internal sealed class GrepArguments
 
             string name = $"-{letters[0]}";
             var flag = Find(name) ?? throw Unsupported(name);
-            uses.Add(new FlagUse(flag, On: true, flag.ValueName is null ? null : letters.Length > 1 ? letters[1..] : TakeValue(name)));
+            uses.Add(new FlagUse(
+                flag, On: true, flag.ValueName is null ? null : letters.Length > 1 ? letters[1..] : TakeValue(name)));
             letters = flag.ValueName is null ? letters[1..] : "";
         }
     }
 
-    private string TakeValue(string flag) => rest.TryDequeue(out string? value) ? value : throw Misuse($"{flag} needs a value.");
+    private string TakeValue(string flag) =>
+        rest.TryDequeue(out string? value) ? value : throw Misuse($"{flag} needs a value.");
 }

@@ -31,7 +31,9 @@ internal sealed class GrepRequest(SearchOptions search, Session session)
     /// <summary>Each line that is not empty is a pattern, in whatever bytes it has.</summary>
     public void AddPatternsFrom(string file)
     {
-        using var input = file == "-" ? session.Terminal.OpenInput() : File.OpenRead(Path.Combine(session.Invocation.Directory, file));
+        using var input = file == "-"
+            ? session.Terminal.OpenInput()
+            : File.OpenRead(Path.Combine(session.Invocation.Directory, file));
         using var reader = new StreamReader(input, Encoding.Latin1, detectEncodingFromByteOrderMarks: false);
         foreach (string line in reader.ReadToEnd().Split(["\r\n", "\n"], StringSplitOptions.RemoveEmptyEntries))
         {

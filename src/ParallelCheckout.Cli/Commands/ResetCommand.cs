@@ -9,7 +9,10 @@ internal sealed class ResetCommand : WritingCommand
     private readonly Option hard;
 
     public ResetCommand()
-        : base("reset", "--hard [revision]", "Move the branch, the index and the files to a commit, throwing away local changes.")
+        : base(
+            "reset",
+            "--hard [revision]",
+            "Move the branch, the index and the files to a commit, throwing away local changes.")
     {
         hard = Flag("Required: the other kinds of reset write no files, and stay with git.", "--hard");
         DeclareSubmodules();
@@ -26,7 +29,8 @@ internal sealed class ResetCommand : WritingCommand
 
         if (line.Operands.Length > 1 || line.Paths is [_, ..])
         {
-            throw CheckoutException.Fatal("'reset --hard' takes no paths. Use 'pcheckout restore --staged --worktree' for those.");
+            throw CheckoutException.Fatal(
+                "'reset --hard' takes no paths. Use 'pcheckout restore --staged --worktree' for those.");
         }
 
         string? revision = line.Operands is [var given] ? given : null;

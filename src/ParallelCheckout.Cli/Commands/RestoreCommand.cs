@@ -13,7 +13,8 @@ internal sealed class RestoreCommand : WritingCommand
     public RestoreCommand()
         : base("restore", "pathspec...", "Restore files, throwing away their local changes.")
     {
-        source = Valued("revision", "Take the files from here. The default is the index, or HEAD with --staged.", "--source", "-s");
+        source = Valued(
+            "revision", "Take the files from here. The default is the index, or HEAD with --staged.", "--source", "-s");
         staged = Flag("Restore the index.", "--staged", "-S");
         worktree = Flag("Restore the work tree (the default).", "--worktree", "-W");
         ignoreUnmerged = Flag("Pass over unmerged paths.", "--ignore-unmerged");
@@ -21,7 +22,8 @@ internal sealed class RestoreCommand : WritingCommand
         DeclareSubmodules();
     }
 
-    protected override string[] Examples => ["restore .", "restore --staged --worktree src", "restore --source=main~2 '*.cs'"];
+    protected override string[] Examples =>
+        ["restore .", "restore --staged --worktree src", "restore --source=main~2 '*.cs'"];
 
     protected override CheckoutReport Write(CommandLine line, Session session)
     {
@@ -32,7 +34,9 @@ internal sealed class RestoreCommand : WritingCommand
             throw CheckoutException.Fatal("Name the paths to restore; '.' is everything in this folder.");
         }
 
-        var scope = !line.Has(staged) ? EditScope.WorkTreeOnly : line.Has(worktree) ? EditScope.Both : EditScope.IndexOnly;
+        var scope = !line.Has(staged) ? EditScope.WorkTreeOnly
+            : line.Has(worktree) ? EditScope.Both
+            : EditScope.IndexOnly;
         var rules = paths.Read(line, new PathRules(scope) { IgnoreUnmerged = line.Has(ignoreUnmerged) });
         using var workspace = Workspace.Open(session.Invocation);
         return Restore.Run(workspace, line.Value(source) ?? (line.Has(staged) ? "HEAD" : null), pathspecs, rules);

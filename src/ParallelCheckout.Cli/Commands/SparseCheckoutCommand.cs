@@ -15,12 +15,19 @@ internal sealed class SparseCheckoutCommand : WritingCommand
     public SparseCheckoutCommand()
         : base("sparse-checkout", $"{Actions} folder", "Keep only some folders of the tree on disk.")
     {
-        cone = Toggle("With set and reapply: the rules are folders, not patterns as in .gitignore. The default.", "--cone");
+        cone = Toggle(
+            "With set and reapply: the rules are folders, not patterns as in .gitignore. The default.", "--cone");
         stdin = Flag("With set and add: read folders or patterns from standard input, one a line.", "--stdin");
         skipChecks = Flag("With set and add: accept a folder name that looks like a mistake.", "--skip-checks");
     }
 
-    protected override string[] Examples => ["sparse-checkout set src docs", "sparse-checkout add tests", "sparse-checkout set --no-cone '*.md'", "sparse-checkout disable"];
+    protected override string[] Examples =>
+    [
+        "sparse-checkout set src docs",
+        "sparse-checkout add tests",
+        "sparse-checkout set --no-cone '*.md'",
+        "sparse-checkout disable"
+    ];
 
     protected override CheckoutReport Write(CommandLine line, Session session)
     {
@@ -32,7 +39,8 @@ internal sealed class SparseCheckoutCommand : WritingCommand
             "add" => [cone.On, cone.Off],
             "reapply" => [stdin, skipChecks],
             "list" or "disable" => [cone.On, cone.Off, stdin, skipChecks],
-            _ => throw line.Misuse($"'sparse-checkout {GitPath.From(action)}' is not supported; the choices are {Actions}."),
+            _ => throw line.Misuse(
+                $"'sparse-checkout {GitPath.From(action)}' is not supported; the choices are {Actions}."),
         };
         if (line.LastOf(unfit) is { } option)
         {
@@ -47,7 +55,8 @@ internal sealed class SparseCheckoutCommand : WritingCommand
         SparseMode? mode = line.Value(cone) is { } isCone ? isCone ? SparseMode.Cone : SparseMode.Patterns : null;
         var request = line.Has(stdin)
             ? new SparseRequest(ReadLines(session), SparseSource.Input)
-            : new SparseRequest(words[1..], line.Has(skipChecks) ? SparseSource.UncheckedArguments : SparseSource.Arguments);
+            : new SparseRequest(
+                words[1..], line.Has(skipChecks) ? SparseSource.UncheckedArguments : SparseSource.Arguments);
         using var workspace = Workspace.Open(session.Invocation);
         switch (action)
         {

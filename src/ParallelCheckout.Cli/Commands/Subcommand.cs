@@ -2,7 +2,10 @@ using System.CommandLine;
 
 namespace ParallelCheckout.Cli.Commands;
 
-/// <summary>A command. Its constructor declares options with <see cref="Flag"/> and <see cref="Valued"/>; any other flag is refused by name.</summary>
+/// <summary>
+/// A command. Its constructor declares options with <see cref="Flag"/> and <see cref="Valued"/>; any other flag is
+/// refused by name.
+/// </summary>
 internal abstract class Subcommand : Command
 {
     private readonly Command root = new("pcheckout");
@@ -10,7 +13,10 @@ internal abstract class Subcommand : Command
     private readonly Option help;
     private int listedLast;
 
-    /// <summary>Declares a command. <paramref name="operandsUsage"/> is how the usage line shows its operands; null if it takes none.</summary>
+    /// <summary>
+    /// Declares a command. <paramref name="operandsUsage"/> is how the usage line shows its operands; null
+    /// if it takes none.
+    /// </summary>
     protected Subcommand(string name, string? operandsUsage, string description)
         : base(name, description)
     {
@@ -47,7 +53,9 @@ internal abstract class Subcommand : Command
         return Run(line, session);
     }
 
-    /// <summary>Does the work and returns the exit code. A failure is thrown as a <see cref="CheckoutException"/>.</summary>
+    /// <summary>
+    /// Does the work and returns the exit code. A failure is thrown as a <see cref="CheckoutException"/>.
+    /// </summary>
     protected abstract int Run(CommandLine line, Session session);
 
     /// <summary>Declares an option without a value. A null description hides it from the help.</summary>
@@ -56,7 +64,8 @@ internal abstract class Subcommand : Command
 
     /// <summary>Declares an option that takes one value each time it is given.</summary>
     public Option Valued(string valueName, string description, string name, params string[] aliases) =>
-        Declare(new Option<string[]>(name, aliases) { Arity = ArgumentArity.OneOrMore, HelpName = valueName }, description);
+        Declare(
+            new Option<string[]>(name, aliases) { Arity = ArgumentArity.OneOrMore, HelpName = valueName }, description);
 
     /// <summary>Declares <c>--name</c> and <c>--no-name</c>.</summary>
     public Toggle Toggle(string description, string name, params string[] aliases) =>

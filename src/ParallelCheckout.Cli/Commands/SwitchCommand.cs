@@ -18,11 +18,16 @@ internal sealed class SwitchCommand : WritingCommand
         DeclareSubmodules();
     }
 
-    protected override string[] Examples => ["switch main", "switch -", "switch -c fix origin/main", "switch --detach v1.0"];
+    protected override string[] Examples =>
+        ["switch main", "switch -", "switch -c fix origin/main", "switch --detach v1.0"];
 
     protected override CheckoutReport Write(CommandLine line, Session session)
     {
-        var request = branch.Read(line) with { Target = line.AllOperands(0, 1) is [var target] ? target : null, OnlyBranches = true };
+        var request = branch.Read(line) with
+        {
+            Target = line.AllOperands(0, 1) is [var target] ? target : null,
+            OnlyBranches = true
+        };
         using var workspace = Workspace.Open(session.Invocation);
         return Switch.Run(workspace, request);
     }

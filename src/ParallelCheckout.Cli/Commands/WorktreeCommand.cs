@@ -24,7 +24,8 @@ internal sealed class WorktreeCommand : WritingCommand
         reason = Valued("text", "Why it is locked.", "--reason");
     }
 
-    protected override string[] Examples => ["worktree add ../hotfix", "worktree add -b fix ../fix origin/main", "worktree add --detach ../old v1.0"];
+    protected override string[] Examples =>
+        ["worktree add ../hotfix", "worktree add -b fix ../fix origin/main", "worktree add --detach ../old v1.0"];
 
     protected override CheckoutReport Write(CommandLine line, Session session)
     {
@@ -46,7 +47,12 @@ internal sealed class WorktreeCommand : WritingCommand
             ResetsBranch = line.Has(reset),
             Detach = line.Has(detach),
             Force = line.Has(force),
-            Tracking = line.Value(track) switch { null => TrackMode.AsConfigured, true => TrackMode.Direct, false => TrackMode.Never },
+            Tracking = line.Value(track) switch
+            {
+                null => TrackMode.AsConfigured,
+                true => TrackMode.Direct,
+                false => TrackMode.Never
+            },
         };
         using var workspace = Workspace.Open(session.Invocation);
         return WorktreeAdd.Run(workspace, new WorktreeRequest(operands[1], target)

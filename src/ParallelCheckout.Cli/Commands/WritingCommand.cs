@@ -3,7 +3,9 @@ using ParallelCheckout.Cli.Output;
 
 namespace ParallelCheckout.Cli.Commands;
 
-/// <summary>A command that writes files: the options that all of them share, and the report that all of them print.</summary>
+/// <summary>
+/// A command that writes files: the options that all of them share, and the report that all of them print.
+/// </summary>
 internal abstract class WritingCommand : Subcommand
 {
     private const int MostWorkers = 128;
@@ -59,7 +61,9 @@ internal abstract class WritingCommand : Subcommand
         }
         else if (invocation.DryRun)
         {
-            session.Terminal.Print($"Would write {report.FilesWritten}, remove {report.FilesRemoved} and skip {report.Skipped.Count} files.\n");
+            session.Terminal.Print(
+                $"Would write {report.FilesWritten}, "
+                + $"remove {report.FilesRemoved} and skip {report.Skipped.Count} files.\n");
         }
 
         return report.HookExitCode;
@@ -69,7 +73,8 @@ internal abstract class WritingCommand : Subcommand
     protected abstract CheckoutReport Write(CommandLine line, Session session);
 
     /// <summary>For a command that submodules can follow.</summary>
-    protected void DeclareSubmodules(string description = "Move the active submodules to their recorded commits too.", params string[] aliases) =>
+    protected void DeclareSubmodules(
+        string description = "Move the active submodules to their recorded commits too.", params string[] aliases) =>
         submodules = Toggle(description, "--recurse-submodules", aliases);
 
     private List<string> Settings(CommandLine line, Invocation invocation)

@@ -22,7 +22,8 @@ internal abstract class ConsoleHost : IDisposable
 
     public abstract Terminal Terminal { get; }
 
-    protected static Display TerminalDisplay => Terminal.DisplayFor(Environment.GetEnvironmentVariable("NO_COLOR"), Environment.GetEnvironmentVariable("TERM"));
+    protected static Display TerminalDisplay =>
+        Terminal.DisplayFor(Environment.GetEnvironmentVariable("NO_COLOR"), Environment.GetEnvironmentVariable("TERM"));
 
     public static ConsoleHost Open() => OperatingSystem.IsWindows() ? new WindowsConsole() : new UnixConsole();
 

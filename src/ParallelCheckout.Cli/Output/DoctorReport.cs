@@ -10,7 +10,8 @@ internal static class DoctorReport
     private const int SchemaVersion = 1;
     private const int MostPathsShown = 20;
 
-    public static string Text(List<Diagnosis> report) => string.Concat(report.SelectMany(Lines).Select(line => line + '\n'));
+    public static string Text(List<Diagnosis> report) =>
+        string.Concat(report.SelectMany(Lines).Select(line => line + '\n'));
 
     public static void WriteJson(Stream output, List<Diagnosis> report) => JsonDocuments.Write(output, new JsonObject
     {
@@ -22,7 +23,8 @@ internal static class DoctorReport
             ["detail"] = diagnosis.Detail,
             ["cure"] = diagnosis.Cure,
             ["fixable"] = diagnosis.IsFixable,
-            ["paths"] = JsonDocuments.Array(diagnosis.Paths.Select(note => new JsonObject { ["path"] = note.Path.ToText(), ["reason"] = note.Reason })),
+            ["paths"] = JsonDocuments.Array(diagnosis.Paths.Select(
+                note => new JsonObject { ["path"] = note.Path.ToText(), ["reason"] = note.Reason })),
         })),
     });
 

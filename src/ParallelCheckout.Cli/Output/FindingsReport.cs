@@ -16,24 +16,27 @@ internal static class FindingsReport
         var lines = findings.Where(finding => finding.Severity <= listed).Select(finding => Line(finding, ""))
             .Concat(findings.Where(finding => finding.Severity > listed).GroupBy(finding => finding.Rule)
                 .Select(rule => Line(rule.First(), rule.Count() > 1 ? $" and {rule.Count() - 1} more" : "")));
-        var counts = findings.CountBy(finding => finding.Severity).Select(count => $"{count.Value} {Word(count.Key)}{(count.Value == 1 ? "" : "s")}");
+        var counts = findings.CountBy(finding => finding.Severity)
+            .Select(count => $"{count.Value} {Word(count.Key)}{(count.Value == 1 ? "" : "s")}");
         return $"{string.Concat(lines)}{(findings.Count == 0 ? "Every path checks out on Windows" : string.Join(", ", counts))}.\n";
 
-        static string Line(Finding finding, string others) => $"{Word(finding.Severity)}: {finding.Path}{others}: {finding.Message} [{finding.Rule}]\n";
+        static string Line(Finding finding, string others) =>
+            $"{Word(finding.Severity)}: {finding.Path}{others}: {finding.Message} [{finding.Rule}]\n";
     }
 
-    public static void WriteJson(Stream output, string revision, List<Finding> findings) => JsonDocuments.Write(output, new JsonObject
-    {
-        ["schemaVersion"] = SchemaVersion,
-        ["revision"] = revision,
-        ["findings"] = JsonDocuments.Array(findings.Select(finding => new JsonObject
+    public static void WriteJson(Stream output, string revision, List<Finding> findings) =>
+        JsonDocuments.Write(output, new JsonObject
         {
-            ["path"] = finding.Path.ToText(),
-            ["severity"] = Word(finding.Severity),
-            ["reason"] = finding.Rule,
-            ["detail"] = finding.Message,
-        })),
-    });
+            ["schemaVersion"] = SchemaVersion,
+            ["revision"] = revision,
+            ["findings"] = JsonDocuments.Array(findings.Select(finding => new JsonObject
+            {
+                ["path"] = finding.Path.ToText(),
+                ["severity"] = Word(finding.Severity),
+                ["reason"] = finding.Rule,
+                ["detail"] = finding.Message,
+            })),
+        });
 
     /// <summary>See https://docs.oasis-open.org/sarif/sarif/v2.1.0/sarif-v2.1.0.html.</summary>
     public static void WriteSarif(Stream output, List<Finding> findings)
@@ -41,7 +44,8 @@ internal static class FindingsReport
         var rules = findings.Select(finding => finding.Rule).Distinct().Select(rule => new JsonObject
         {
             ["id"] = rule,
-            ["shortDescription"] = new JsonObject { ["text"] = $"Path that does not suit Windows: {rule.Replace('-', ' ')}" },
+            ["shortDescription"] =
+                new JsonObject { ["text"] = $"Path that does not suit Windows: {rule.Replace('-', ' ')}" },
         });
         var results = findings.Select(finding => new JsonObject
         {
@@ -52,7 +56,8 @@ internal static class FindingsReport
             {
                 ["physicalLocation"] = new JsonObject
                 {
-                    ["artifactLocation"] = new JsonObject { ["uri"] = RelativeUri(finding.Path), ["uriBaseId"] = "%SRCROOT%" },
+                    ["artifactLocation"] =
+                        new JsonObject { ["uri"] = RelativeUri(finding.Path), ["uriBaseId"] = "%SRCROOT%" },
                     ["region"] = new JsonObject { ["startLine"] = 1 },
                 },
             }),
@@ -63,7 +68,10 @@ internal static class FindingsReport
             ["version"] = "2.1.0",
             ["runs"] = new JsonArray(new JsonObject
             {
-                ["tool"] = new JsonObject { ["driver"] = new JsonObject { ["name"] = "pcheckout", ["rules"] = JsonDocuments.Array(rules) } },
+                ["tool"] = new JsonObject
+                {
+                    ["driver"] = new JsonObject { ["name"] = "pcheckout", ["rules"] = JsonDocuments.Array(rules) }
+                },
                 ["results"] = JsonDocuments.Array(results),
             }),
         });
@@ -71,7 +79,9 @@ internal static class FindingsReport
 
     private static string Word(Severity severity) => severity.ToString().ToLowerInvariant();
 
-    /// <summary>In a SARIF message square brackets make a link and braces a placeholder, and a file name must make neither.</summary>
+    /// <summary>
+    /// In a SARIF message square brackets make a link and braces a placeholder, and a file name must make neither.
+    /// </summary>
     private static string Literal(string text) => new StringBuilder(text)
         .Replace("\\", "\\\\").Replace("[", "\\[").Replace("]", "\\]").Replace("{", "{{").Replace("}", "}}").ToString();
 

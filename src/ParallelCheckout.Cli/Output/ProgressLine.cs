@@ -7,8 +7,12 @@ internal static class ProgressLine
 {
     public static string Format(ProgressState state, TimeSpan elapsed)
     {
-        string files = state.TotalFiles > 0 ? $"{state.Files * 100 / state.TotalFiles}% ({state.Files}/{state.TotalFiles})" : $"{state.Files}";
-        string bytes = state.Bytes > 0 ? $", {Size(state.Bytes)} | {Size(state.Bytes / Math.Max(elapsed.TotalSeconds, 0.001))}/s" : "";
+        string files = state.TotalFiles > 0
+            ? $"{state.Files * 100 / state.TotalFiles}% ({state.Files}/{state.TotalFiles})"
+            : $"{state.Files}";
+        string bytes = state.Bytes > 0
+            ? $", {Size(state.Bytes)} | {Size(state.Bytes / Math.Max(elapsed.TotalSeconds, 0.001))}/s"
+            : "";
         return $"{state.Title}: {files}{bytes}";
     }
 

@@ -97,9 +97,11 @@ internal sealed class TerminalFeedback(Terminal terminal) : Feedback
         return new string(text);
     }
 
-    private string Label(string label, string colour) => terminal.ErrorDisplay == Display.Colour ? $"{colour}{label}:{Reset} " : $"{label}: ";
+    private string Label(string label, string colour) =>
+        terminal.ErrorDisplay == Display.Colour ? $"{colour}{label}:{Reset} " : $"{label}: ";
 
-    private void Say(string label, string message) => Relay(Encoding.UTF8.GetBytes($"{label}{Printable(message.Replace("\r\n", "\n", StringComparison.Ordinal))}\n"));
+    private void Say(string label, string message) =>
+        Relay(Encoding.UTF8.GetBytes($"{label}{Printable(message.Replace("\r\n", "\n", StringComparison.Ordinal))}\n"));
 
     private void Draw()
     {

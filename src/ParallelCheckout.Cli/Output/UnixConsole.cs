@@ -9,7 +9,8 @@ internal sealed partial class UnixConsole : ConsoleHost
     private const int StandardOutput = 1, StandardError = 2;
     private const int EINTR = 4, EPIPE = 32;
 
-    public override Terminal Terminal { get; } = new(OpenInput, new Descriptor(StandardOutput), new Descriptor(StandardError))
+    public override Terminal Terminal { get; } = new(
+        OpenInput, new Descriptor(StandardOutput), new Descriptor(StandardError))
     {
         OutputDisplay = DisplayOf(StandardOutput),
         ErrorDisplay = DisplayOf(StandardError),
@@ -45,7 +46,9 @@ internal sealed partial class UnixConsole : ConsoleHost
                 }
                 else
                 {
-                    throw error == EPIPE ? new OutputClosedException() : new IOException($"Cannot write the output: {Marshal.GetPInvokeErrorMessage(error)}");
+                    throw error == EPIPE
+                        ? new OutputClosedException()
+                        : new IOException($"Cannot write the output: {Marshal.GetPInvokeErrorMessage(error)}");
                 }
             }
         }

@@ -3,7 +3,9 @@ using System.Runtime.Versioning;
 
 namespace ParallelCheckout.Cli.Output;
 
-/// <summary>Switches a Windows console to UTF-8 and escape sequences for the length of the run, and recognises mintty's pipes.</summary>
+/// <summary>
+/// Switches a Windows console to UTF-8 and escape sequences for the length of the run, and recognises mintty's pipes.
+/// </summary>
 [SupportedOSPlatform("windows")]
 internal sealed partial class WindowsConsole : ConsoleHost
 {
@@ -20,7 +22,11 @@ internal sealed partial class WindowsConsole : ConsoleHost
     public WindowsConsole()
     {
         nint output = GetStdHandle(StdOutputHandle), error = GetStdHandle(StdErrorHandle);
-        Terminal = new(OpenInput, new Handle(output), new Handle(error)) { OutputDisplay = Prepare(output), ErrorDisplay = Prepare(error) };
+        Terminal = new(OpenInput, new Handle(output), new Handle(error))
+        {
+            OutputDisplay = Prepare(output),
+            ErrorDisplay = Prepare(error)
+        };
     }
 
     public override Terminal Terminal { get; }
@@ -86,7 +92,8 @@ internal sealed partial class WindowsConsole : ConsoleHost
 
     [LibraryImport("kernel32.dll", SetLastError = true)]
     [return: MarshalAs(UnmanagedType.Bool)]
-    private static partial bool WriteFile(nint handle, ReadOnlySpan<byte> buffer, int count, out int written, nint overlapped);
+    private static partial bool WriteFile(
+        nint handle, ReadOnlySpan<byte> buffer, int count, out int written, nint overlapped);
 
     private sealed class Handle(nint handle) : WriteOnlyStream
     {

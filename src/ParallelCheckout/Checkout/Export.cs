@@ -12,7 +12,8 @@ namespace ParallelCheckout.Checkout;
 internal static class Export
 {
     /// <param name="wholeTree">Where attributes are read from, since the files may be only a part.</param>
-    public static CheckoutReport Run(Workspace workspace, TreeChange[] files, TreeChange[] wholeTree, string absoluteDirectory)
+    public static CheckoutReport Run(
+        Workspace workspace, TreeChange[] files, TreeChange[] wholeTree, string absoluteDirectory)
     {
         var clock = new PhaseClock(workspace);
         var empty = new GitIndex();
@@ -27,7 +28,9 @@ internal static class Export
         Directory.CreateDirectory(absoluteDirectory);
         try
         {
-            var entries = files.Length == wholeTree.Length ? planner.Entries : new Planner(empty, TreeEdits.TwoWay([], wholeTree)).Entries;
+            var entries = files.Length == wholeTree.Length
+                ? planner.Entries
+                : new Planner(empty, TreeEdits.TwoWay([], wholeTree)).Entries;
             Write(workspace, planner, entries, absoluteDirectory, clock);
         }
         catch when (isNew)
@@ -57,13 +60,17 @@ internal static class Export
         skips.Report(plan, report);
     }
 
-    private static void Write(Workspace workspace, Planner planner, IndexEntry[] wholeTree, string directory, PhaseClock clock)
+    private static void Write(
+        Workspace workspace, Planner planner, IndexEntry[] wholeTree, string directory, PhaseClock clock)
     {
         using var destination = workspace.OpenFiles(directory);
         var skips = Ledger.OfExport(workspace, destination);
         var (plan, site) = NamePolicy.Settle(workspace, destination, planner, Visibility.All, skips);
         clock.Lap("plan");
-        using (var local = new ChangeDetector(workspace, default, () => AttributeFiles.ForReading(workspace, site, wholeTree, AttributeSource.IndexFirst)))
+        using (var local = new ChangeDetector(
+            workspace,
+            default,
+            () => AttributeFiles.ForReading(workspace, site, wholeTree, AttributeSource.IndexFirst)))
         {
             new Verifier(workspace, plan, site, local).Run(IgnoredFiles.Keep);
         }

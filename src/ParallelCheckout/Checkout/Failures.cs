@@ -2,7 +2,9 @@ using ParallelCheckout.FileSystem;
 
 namespace ParallelCheckout.Checkout;
 
-/// <summary>Words a failure that came after the first change: the cause, its cure, and the state that things are in.</summary>
+/// <summary>
+/// Words a failure that came after the first change: the cause, its cure, and the state that things are in.
+/// </summary>
 internal static class Failures
 {
     public static CheckoutException Explain(Exception failure, string state)

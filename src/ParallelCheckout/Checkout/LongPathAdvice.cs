@@ -4,7 +4,9 @@ using ParallelCheckout.WorkTree;
 
 namespace ParallelCheckout.Checkout;
 
-/// <summary>We write a path of any length, but git for Windows then takes it for deleted unless <c>core.longpaths</c> is set.</summary>
+/// <summary>
+/// We write a path of any length, but git for Windows then takes it for deleted unless <c>core.longpaths</c> is set.
+/// </summary>
 internal static class LongPathAdvice
 {
     private const string Key = "core.longpaths";
@@ -14,7 +16,8 @@ internal static class LongPathAdvice
         var repository = workspace.Repository;
         int rootLength = workspace.WorkTree.Root.Length;
         int first = repository.Config.GetBool(Key) == true ? plan.Work.Length : 0;
-        while (first < plan.Work.Length && !(plan.Work[first].Does(Steps.Write) && LongPaths.IsTooLong(plan.Work[first].Path, rootLength)))
+        while (first < plan.Work.Length
+            && !(plan.Work[first].Does(Steps.Write) && LongPaths.IsTooLong(plan.Work[first].Path, rootLength)))
         {
             first++;
         }
@@ -30,7 +33,10 @@ internal static class LongPathAdvice
             repository.SetConfig(Key, "true");
         }
 
-        workspace.Invocation.Feedback.Warn($"paths such as '{plan.Work[first].Path}' are longer than git for Windows handles by default, so "
-            + (sets ? $"{Key} is now set in this clone." : $"git will not see them until you run 'git config {Key} true'."));
+        workspace.Invocation.Feedback.Warn(
+            $"paths such as '{plan.Work[first].Path}' are longer than git for Windows handles by default, so "
+                + (sets
+                    ? $"{Key} is now set in this clone."
+                    : $"git will not see them until you run 'git config {Key} true'."));
     }
 }

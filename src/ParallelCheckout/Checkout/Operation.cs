@@ -12,7 +12,9 @@ using ParallelCheckout.WorkTree;
 
 namespace ParallelCheckout.Checkout;
 
-/// <summary>The one pipeline behind every command that writes to a work tree: lock, plan, guard, prepare, apply, commit.</summary>
+/// <summary>
+/// The one pipeline behind every command that writes to a work tree: lock, plan, guard, prepare, apply, commit.
+/// </summary>
 internal sealed class Operation : IDisposable
 {
     private readonly Workspace workspace;
@@ -32,7 +34,9 @@ internal sealed class Operation : IDisposable
         transaction = workspace.Invocation.DryRun ? null : Transaction.Begin(workspace.Repository);
         try
         {
-            Index = Transaction.HasJournal(workspace.Repository) ? throw Recovery.Unfinished(workspace.Repository) : workspace.ReadIndex();
+            Index = Transaction.HasJournal(workspace.Repository)
+                ? throw Recovery.Unfinished(workspace.Repository)
+                : workspace.ReadIndex();
             if (transaction is not null)
             {
                 CommitGuard.Renew(workspace.Repository);
@@ -58,10 +62,13 @@ internal sealed class Operation : IDisposable
     /// <param name="description">The command in words, for whoever finds it unfinished.</param>
     public static Operation Begin(Workspace workspace, string description) => new(workspace, description);
 
-    /// <summary>Asks a slow question about the refs while the files change. No ref moves until it is answered.</summary>
+    /// <summary>
+    /// Asks a slow question about the refs while the files change. No ref moves until it is answered.
+    /// </summary>
     public Task<T> Meanwhile<T>(Func<T> question)
     {
-        var answer = Task.Factory.StartNew(question, CancellationToken.None, TaskCreationOptions.LongRunning, TaskScheduler.Default);
+        var answer = Task.Factory.StartNew(
+            question, CancellationToken.None, TaskCreationOptions.LongRunning, TaskScheduler.Default);
         sideWork = answer;
         return answer;
     }
@@ -83,14 +90,20 @@ internal sealed class Operation : IDisposable
         if (Index.HasUnmerged)
         {
             var refusal = new Refusal();
-            refusal.Add("these files have unresolved conflicts", [.. Index.Unmerged.Select(entry => entry.Path)], "Resolve them and 'git add' them first.");
+            refusal.Add(
+                "these files have unresolved conflicts",
+                [.. Index.Unmerged.Select(entry => entry.Path)],
+                "Resolve them and 'git add' them first.");
             refusal.ThrowIfAny();
         }
 
-        return TreeEdits.TwoWay(Index.Entries, TreeDiff.Compare(workspace.Objects, Index.Exists ? oldTree : default, newTree, workspace.Pool));
+        return TreeEdits.TwoWay(
+            Index.Entries,
+            TreeDiff.Compare(workspace.Objects, Index.Exists ? oldTree : default, newTree, workspace.Pool));
     }
 
-    public Edits OneWay(ObjectId tree) => TreeEdits.OneWay(Index.Entries, TreeDiff.List(workspace.Objects, tree, workspace.Pool));
+    public Edits OneWay(ObjectId tree) =>
+        TreeEdits.OneWay(Index.Entries, TreeDiff.List(workspace.Objects, tree, workspace.Pool));
 
     /// <param name="steps">What follows the files: refs, settings, hooks.</param>
     public CheckoutReport Run(Edits edits, IReadOnlyList<CommitStep> steps)
@@ -116,13 +129,16 @@ internal sealed class Operation : IDisposable
         skips.Report(plan, clock.Report);
         if (transaction is not null)
         {
-            clock.Report.HookExitCode = CommitSteps.RunHooks(workspace.Repository, steps, workspace.Invocation.Feedback);
+            clock.Report.HookExitCode = CommitSteps.RunHooks(
+                workspace.Repository, steps, workspace.Invocation.Feedback);
         }
 
         return clock.Finish();
     }
 
-    /// <summary>Refuses what <see cref="Run"/> would refuse and downloads what it would need, but changes nothing.</summary>
+    /// <summary>
+    /// Refuses what <see cref="Run"/> would refuse and downloads what it would need, but changes nothing.
+    /// </summary>
     public CheckoutReport Rehearse(Edits edits, IReadOnlyList<CommitStep> steps)
     {
         var (plan, site, skips, _, _) = Inspect(edits, steps);
@@ -139,7 +155,9 @@ internal sealed class Operation : IDisposable
         return clock.Report;
     }
 
-    /// <summary>For a command that changes neither the index nor a file, such as making a branch where HEAD is.</summary>
+    /// <summary>
+    /// For a command that changes neither the index nor a file, such as making a branch where HEAD is.
+    /// </summary>
     public CheckoutReport RunSteps(IReadOnlyList<CommitStep> steps)
     {
         CommitSteps.Check(workspace.Repository, steps);
@@ -148,7 +166,8 @@ internal sealed class Operation : IDisposable
             Task.WaitAny(sideWork);
             CommitSteps.Apply(workspace.Repository, steps);
             transaction.Dispose();
-            clock.Report.HookExitCode = CommitSteps.RunHooks(workspace.Repository, steps, workspace.Invocation.Feedback);
+            clock.Report.HookExitCode = CommitSteps.RunHooks(
+                workspace.Repository, steps, workspace.Invocation.Feedback);
         }
 
         clock.Lap("commit");
@@ -161,17 +180,22 @@ internal sealed class Operation : IDisposable
         transaction?.Dispose();
     }
 
-    private (Plan Plan, Site Site, Ledger Skips, SubmoduleUpdate? Submodules, SparseMarks? Outside) Inspect(Edits edits, IReadOnlyList<CommitStep> steps)
+    private (Plan Plan, Site Site, Ledger Skips, SubmoduleUpdate? Submodules, SparseMarks? Outside) Inspect(
+        Edits edits, IReadOnlyList<CommitStep> steps)
     {
         var planner = new Planner(Index, edits);
         var outside = sparse is null ? null : new SparseMarks(workspace, sparse, planner);
         var skips = Ledger.OfWorkTree(workspace, steps);
-        var (plan, site) = NamePolicy.Settle(workspace, workspace.WorkTree, planner, outside?.Apply() ?? Visibility.All, skips);
+        var (plan, site) = NamePolicy.Settle(
+            workspace, workspace.WorkTree, planner, outside?.Apply() ?? Visibility.All, skips);
         clock.Lap("plan");
 
         var submodules = SubmoduleUpdate.For(workspace, plan, steps);
         submodules?.Rehearse(transaction is null ? clock.Report : new());
-        using (var local = new ChangeDetector(workspace, Index.Written, () => AttributeFiles.ForReading(workspace, site, Index.Entries, AttributeSource.WorkTreeFirst)))
+        using (var local = new ChangeDetector(
+            workspace,
+            Index.Written,
+            () => AttributeFiles.ForReading(workspace, site, Index.Entries, AttributeSource.WorkTreeFirst)))
         {
             new Verifier(workspace, plan, site, local) { Leaving = submodules?.Leaving }.Run(IgnoredFiles.Overwrite);
         }
@@ -181,9 +205,19 @@ internal sealed class Operation : IDisposable
     }
 
     private Applier NewApplier(Plan plan, Site site) =>
-        new(workspace, site, plan.Entries, plan.Edits.IsWholeTree ? AttributeSource.IndexFirst : AttributeSource.WorkTreeFirst);
+        new(
+            workspace,
+            site,
+            plan.Entries,
+            plan.Edits.IsWholeTree ? AttributeSource.IndexFirst : AttributeSource.WorkTreeFirst);
 
-    private void Change(Transaction transaction, Plan plan, Site site, Ledger skips, SubmoduleUpdate? submodules, IReadOnlyList<CommitStep> steps)
+    private void Change(
+        Transaction transaction,
+        Plan plan,
+        Site site,
+        Ledger skips,
+        SubmoduleUpdate? submodules,
+        IReadOnlyList<CommitStep> steps)
     {
         using var index = new IndexUpdate(workspace, plan);
         using var applier = NewApplier(plan, site);
@@ -207,7 +241,8 @@ internal sealed class Operation : IDisposable
         }
         catch (Exception failure)
         {
-            throw Failures.Explain(failure, startsEmpty && TakeBack(transaction, site) ? "Nothing was checked out." : Recovery.Advice);
+            throw Failures.Explain(
+                failure, startsEmpty && TakeBack(transaction, site) ? "Nothing was checked out." : Recovery.Advice);
         }
 
         clock.Lap("commit");

@@ -24,7 +24,9 @@ internal sealed class PhaseClock(Workspace workspace)
     public CheckoutReport Finish()
     {
         Report.Workers = workspace.Pool.Peak;
-        Report.WorkersReason = workspace.Pool.Peak == 1 && workspace.Pool.Size > 1 ? "the job was too small for a pool" : workspace.Pool.Reason;
+        Report.WorkersReason = workspace.Pool.Peak == 1 && workspace.Pool.Size > 1
+            ? "the job was too small for a pool"
+            : workspace.Pool.Reason;
         Report.ObjectStorage = Word(workspace.Objects.Storage);
         Report.WorkTreeStorage = Word(workspace.FileStorage);
         Report.SerialTime = lastLap - (workspace.Pool.ParallelTime - parallelBefore);

@@ -10,10 +10,14 @@ using ParallelCheckout.WorkTree;
 
 namespace ParallelCheckout.Checkout;
 
-/// <summary>Finishes or undoes an interrupted operation. Both compare the journal with the disk, so either may itself be interrupted.</summary>
+/// <summary>
+/// Finishes or undoes an interrupted operation. Both compare the journal with the disk, so either may
+/// itself be interrupted.
+/// </summary>
 internal static class Recovery
 {
-    public const string Advice = "The operation is unfinished: 'pcheckout resume' finishes it, and 'pcheckout abort' goes back.";
+    public const string Advice =
+        "The operation is unfinished: 'pcheckout resume' finishes it, and 'pcheckout abort' goes back.";
 
     /// <summary>For a command that takes no lock: a journal whose process still runs is no interruption.</summary>
     public static void ThrowIfUnfinished(IRepository repository, FailureKind kind = FailureKind.Refused)
@@ -46,13 +50,18 @@ internal static class Recovery
         }
     }
 
-    private static CheckoutException NothingToDo() => CheckoutException.Refused("there is no interrupted operation in this work tree.");
+    private static CheckoutException NothingToDo() =>
+        CheckoutException.Refused("there is no interrupted operation in this work tree.");
 
     /// <summary>Opens the repository again with the settings that the interrupted command had.</summary>
     private static CheckoutReport Recover(Workspace given, Direction direction)
     {
-        var settings = Transaction.HasJournal(given.Repository) ? Transaction.ReadOperation(given.Repository).Settings : [];
-        using var reopened = settings.Count == 0 ? null : Workspace.Open(given.Invocation with { Settings = [.. settings, .. given.Invocation.Settings] });
+        var settings = Transaction.HasJournal(given.Repository)
+            ? Transaction.ReadOperation(given.Repository).Settings
+            : [];
+        using var reopened = settings.Count == 0
+            ? null
+            : Workspace.Open(given.Invocation with { Settings = [.. settings, .. given.Invocation.Settings] });
         var workspace = reopened ?? given;
         var (repository, feedback) = (workspace.Repository, workspace.Invocation.Feedback);
         var clock = new PhaseClock(workspace);
@@ -69,7 +78,8 @@ internal static class Recovery
             return submodule is not null ? Recover(submodule, direction)
                 : transaction is not { FoundStaleLock: true } ? throw NothingToDo()
                 : direction == Direction.Back ? clock.Finish()
-                : throw CheckoutException.Refused("the interrupted command had changed nothing, and its lock is now gone. Run it again.");
+                : throw CheckoutException.Refused(
+                    "the interrupted command had changed nothing, and its lock is now gone. Run it again.");
         }
 
         var index = workspace.ReadIndex();
@@ -85,19 +95,33 @@ internal static class Recovery
             var steps = direction == Direction.Forward ? operation.Steps : operation.Undo;
             Change(workspace, transaction, plan, site, skips, submodules, steps, clock);
             skips.Report(plan, clock.Report);
-            feedback.Note(direction == Direction.Forward ? $"Finished '{operation.Description}'" : $"Undid '{operation.Description}'");
+            feedback.Note(direction == Direction.Forward
+                ? $"Finished '{operation.Description}'"
+                : $"Undid '{operation.Description}'");
             clock.Report.HookExitCode = CommitSteps.RunHooks(repository, steps, feedback);
         }
 
         return clock.Finish();
     }
 
-    private static void Change(Workspace workspace, Transaction transaction, Plan plan, Site site, Ledger skips, SubmoduleUpdate? submodules, IReadOnlyList<CommitStep> steps, PhaseClock clock)
+    private static void Change(
+        Workspace workspace,
+        Transaction transaction,
+        Plan plan,
+        Site site,
+        Ledger skips,
+        SubmoduleUpdate? submodules,
+        IReadOnlyList<CommitStep> steps,
+        PhaseClock clock)
     {
         try
         {
             using var index = new IndexUpdate(workspace, plan);
-            using var applier = new Applier(workspace, site, plan.Entries, plan.Edits.IsWholeTree ? AttributeSource.IndexFirst : AttributeSource.WorkTreeFirst);
+            using var applier = new Applier(
+                workspace,
+                site,
+                plan.Entries,
+                plan.Edits.IsWholeTree ? AttributeSource.IndexFirst : AttributeSource.WorkTreeFirst);
             RacyEntries.Smudge(workspace, plan.Entries, plan.Before.Written, site);
             clock.Lap("prepare");
             applier.Run(clock);

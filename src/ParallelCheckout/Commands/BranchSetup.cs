@@ -44,8 +44,10 @@ internal static class BranchSetup
         var found = Tracking.Named(repository, name);
         return found.Count < 2
             ? found.FirstOrDefault()?.LocalRef
-            : found.Find(branch => branch.Remote == repository.Config.Get("checkout.defaultRemote"))?.LocalRef ?? throw CheckoutException.Fatal(
-                $"Several remotes have a branch '{name}'. Choose one, as in '--track {RefNames.Short(found[0].LocalRef)}', or set checkout.defaultRemote.");
+            : found.Find(branch => branch.Remote == repository.Config.Get("checkout.defaultRemote"))?.LocalRef
+                ?? throw CheckoutException.Fatal(
+                    $"Several remotes have a branch '{name}'. Choose one, "
+                    + $"as in '--track {RefNames.Short(found[0].LocalRef)}', or set checkout.defaultRemote.");
     }
 
     /// <summary>Checks that a branch may get this short name.</summary>
@@ -62,17 +64,26 @@ internal static class BranchSetup
         }
     }
 
-    /// <summary>Points the branch at <paramref name="commit"/>, which the user named as <paramref name="start"/>.</summary>
-    public static List<CommitStep> Steps(IRepository repository, string name, string start, ObjectId commit, TrackMode mode)
+    /// <summary>
+    /// Points the branch at <paramref name="commit"/>, which the user named as <paramref name="start"/>.
+    /// </summary>
+    public static List<CommitStep> Steps(
+        IRepository repository, string name, string start, ObjectId commit, TrackMode mode)
     {
         string action = Revisions.BranchNamed(repository, name) is null ? "Created from" : "Reset to";
-        List<CommitStep> steps = [new(StepKind.SetRef, RefNames.Heads + name, commit.ToString(), $"branch: {action} {start}")];
-        if (Upstream(repository, name, start, mode == TrackMode.AsConfigured ? Configured(repository.Config) : mode) is { } upstream
+        List<CommitStep> steps =
+            [new(StepKind.SetRef, RefNames.Heads + name, commit.ToString(), $"branch: {action} {start}")];
+        if (Upstream(
+            repository,
+            name,
+            start,
+            mode == TrackMode.AsConfigured ? Configured(repository.Config) : mode) is { } upstream
             && (upstream.Remote, upstream.RemoteRef) != (ThisRepository, RefNames.Heads + name))
         {
             steps.Add(new(StepKind.SetConfig, $"branch.{name}.remote", upstream.Remote));
             steps.Add(new(StepKind.SetConfig, $"branch.{name}.merge", upstream.RemoteRef));
-            if (repository.Config.Get("branch.autoSetupRebase") is { } rebase && (rebase == "always" || rebase == (upstream.Remote == ThisRepository ? "local" : "remote")))
+            if (repository.Config.Get("branch.autoSetupRebase") is { } rebase
+                && (rebase == "always" || rebase == (upstream.Remote == ThisRepository ? "local" : "remote")))
             {
                 steps.Add(new(StepKind.SetConfig, $"branch.{name}.rebase", "true"));
             }
@@ -92,19 +103,28 @@ internal static class BranchSetup
     private static TrackedBranch? Upstream(IRepository repository, string name, string start, TrackMode mode)
     {
         string expanded = Revisions.Expand(repository, start);
-        string from = (Revisions.BranchNamed(repository, expanded) ?? (RefNames.IsValid(expanded) ? repository.FindRef(expanded) : null))?.Name ?? "";
+        string from = (Revisions.BranchNamed(repository, expanded)
+            ?? (RefNames.IsValid(expanded) ? repository.FindRef(expanded) : null))?.Name
+            ?? "";
         bool isLocal = from.StartsWith(RefNames.Heads, StringComparison.Ordinal);
         if (mode is TrackMode.Never or TrackMode.Inherit)
         {
-            return mode == TrackMode.Inherit && isLocal ? Tracking.Upstream(repository.Config, RefNames.Short(from)) : null;
+            return mode == TrackMode.Inherit && isLocal
+                ? Tracking.Upstream(repository.Config, RefNames.Short(from))
+                : null;
         }
 
         return Tracking.SourcesOf(repository.Config, from) switch
         {
             [var only] => mode != TrackMode.Simple || only.RemoteRef == RefNames.Heads + name ? only : null,
-            [_, ..] => throw CheckoutException.Fatal($"Several remotes fetch into '{from}', so it cannot be an upstream. Add --no-track."),
-            _ when isLocal && mode is TrackMode.Always or TrackMode.Direct => new TrackedBranch(ThisRepository, from, from),
-            _ => mode == TrackMode.Direct ? throw CheckoutException.Fatal($"'{start}' is not a branch, so it cannot be tracked. Leave out --track.") : null,
+            [_, ..] => throw CheckoutException.Fatal(
+                $"Several remotes fetch into '{from}', so it cannot be an upstream. Add --no-track."),
+            _ when isLocal && mode is TrackMode.Always or TrackMode.Direct =>
+                new TrackedBranch(ThisRepository, from, from),
+            _ => mode == TrackMode.Direct
+                ? throw CheckoutException.Fatal(
+                    $"'{start}' is not a branch, so it cannot be tracked. Leave out --track.")
+                : null,
         };
     }
 }

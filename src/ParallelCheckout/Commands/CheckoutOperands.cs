@@ -5,13 +5,18 @@ namespace ParallelCheckout.Commands;
 /// <summary>Tells the revision from the paths among the operands of <c>checkout</c>.</summary>
 internal static class CheckoutOperands
 {
-    /// <summary>Divides <paramref name="operands"/>, which come before any "--"; <paramref name="paths"/> is null when there is none.</summary>
-    public static (string? Revision, string[] Pathspecs) Divide(Workspace workspace, SwitchRequest request, string[] operands, string[]? paths)
+    /// <summary>
+    /// Divides <paramref name="operands"/>, which come before any "--"; <paramref name="paths"/> is null
+    /// when there is none.
+    /// </summary>
+    public static (string? Revision, string[] Pathspecs) Divide(
+        Workspace workspace, SwitchRequest request, string[] operands, string[]? paths)
     {
         if (paths is not null || operands.Length == 0)
         {
             return operands.Length > 1
-                ? throw CheckoutException.Fatal($"Only one revision may come before '--', and '{operands[1]}' is a second.")
+                ? throw CheckoutException.Fatal(
+                    $"Only one revision may come before '--', and '{operands[1]}' is a second.")
                 : (operands is [var revision] ? revision : null, paths ?? []);
         }
 
@@ -36,7 +41,8 @@ internal static class CheckoutOperands
     {
         if (Path.Exists(Path.Join(invocation.Directory, revision)))
         {
-            throw CheckoutException.Fatal($"'{revision}' is also the name of a file. Put '--' after a revision, and before paths.");
+            throw CheckoutException.Fatal(
+                $"'{revision}' is also the name of a file. Put '--' after a revision, and before paths.");
         }
     }
 }

@@ -30,12 +30,14 @@ internal static class Clone
         var source = request.Source;
         if (source.IsBare && (request.IsSparse || request.Submodules is not null))
         {
-            throw CheckoutException.Fatal("A bare clone has no files, so --sparse and --recurse-submodules do not go with it.");
+            throw CheckoutException.Fatal(
+                "A bare clone has no files, so --sparse and --recurse-submodules do not go with it.");
         }
 
         string name = request.Directory ?? (Urls.FolderName(source.Url) is { Length: > 0 } guessed and not ("." or "..")
             ? guessed + (source.IsBare ? ".git" : "")
-            : throw CheckoutException.Fatal($"'{Urls.Anonymous(source.Url)}' suggests no name for the clone; give a folder after it."));
+            : throw CheckoutException.Fatal(
+                $"'{Urls.Anonymous(source.Url)}' suggests no name for the clone; give a folder after it."));
         string destination = HostPaths.Real(Path.Combine(invocation.Directory, name));
         NewFolder.RequireFree(destination);
 
@@ -66,7 +68,10 @@ internal static class Clone
         var report = Kept(invocation, "pcheckout reset --hard", () => FirstCheckout(workspace));
         if (request.Submodules is { } depth && !invocation.DryRun)
         {
-            Kept(invocation, "git submodule update --init --recursive", () => SubmoduleClone.Run(workspace, depth, report));
+            Kept(
+                invocation,
+                "git submodule update --init --recursive",
+                () => SubmoduleClone.Run(workspace, depth, report));
         }
 
         return report;
@@ -85,7 +90,12 @@ internal static class Clone
 
         if (request.IsSparse)
         {
-            CommitSteps.Apply(repository, [SparseSettings.FileStep(new Cone([], ignoreCase: false).ToFile()), SparseSettings.ModeStep(SparseMode.Cone)]);
+            CommitSteps.Apply(
+                repository,
+                [
+                    SparseSettings.FileStep(new Cone([], ignoreCase: false).ToFile()),
+                    SparseSettings.ModeStep(SparseMode.Cone)
+                ]);
         }
     }
 
@@ -94,7 +104,9 @@ internal static class Clone
         using var operation = Operation.Begin(workspace, "clone");
         using var reader = workspace.Objects.NewReader();
         var commit = workspace.Repository.ReadHead().Commit;
-        return operation.Run(operation.TwoWay(default, reader.PeelToTree(commit)), [PostCheckout.OfBranch(workspace.Repository, default, commit)]);
+        return operation.Run(
+            operation.TwoWay(default, reader.PeelToTree(commit)),
+            [PostCheckout.OfBranch(workspace.Repository, default, commit)]);
     }
 
     /// <summary>As in git, a download is too dear to throw away because what follows it fails.</summary>
@@ -106,7 +118,11 @@ internal static class Clone
         }
         catch (CheckoutException failure) when (!invocation.DryRun)
         {
-            throw new CheckoutException(failure.Kind, $"{failure.Message}\nThe download is kept in '{invocation.Directory}'. To try again, run '{retry}' there.", failure);
+            throw new CheckoutException(
+                failure.Kind,
+                $"{failure.Message}\nThe download is kept in '{invocation.Directory}'. "
+                    + $"To try again, run '{retry}' there.",
+                failure);
         }
     }
 }

@@ -21,13 +21,19 @@ internal sealed record Destination(ObjectId Commit, string? Branch, string? Name
             throw CheckoutException.Fatal($"--detach does not go with creating the branch '{request.NewBranch}'.");
         }
 
-        var commit = request.Target is { } target ? reader.PeelToCommit(Revisions.Known(Revisions.Find(repository, target), target)) : head.Commit;
+        var commit = request.Target is { } target
+            ? reader.PeelToCommit(Revisions.Known(Revisions.Find(repository, target), target))
+            : head.Commit;
         var destination = request.NewBranch is { } created
             ? NewBranch(repository, request, Revisions.Expand(repository, created), commit)
             : Existing(repository, request, commit);
-        if (!request.IgnoreOtherWorktrees && destination.Branch is { } branch && branch != head.Branch && repository.OtherWorktreeHolding(branch) is { } folder)
+        if (!request.IgnoreOtherWorktrees
+            && destination.Branch is { } branch
+            && branch != head.Branch
+            && repository.OtherWorktreeHolding(branch) is { } folder)
         {
-            throw CheckoutException.Fatal($"The worktree at '{folder}' is using '{RefNames.Short(branch)}'. Work there, or add --detach.");
+            throw CheckoutException.Fatal(
+                $"The worktree at '{folder}' is using '{RefNames.Short(branch)}'. Work there, or add --detach.");
         }
 
         return destination;
@@ -42,10 +48,13 @@ internal sealed record Destination(ObjectId Commit, string? Branch, string? Name
             int beforeName = parts switch { ["refs", "remotes", ..] => 3, ["refs" or "remotes", ..] => 2, _ => 1 };
             return string.Join('/', parts.Skip(beforeName)) is { Length: > 0 } name
                 ? request with { NewBranch = name }
-                : throw CheckoutException.Fatal("--track and --no-track need a remote's branch, such as origin/main, or the name of a branch to create.");
+                : throw CheckoutException.Fatal("--track and --no-track need a remote's branch, such as origin/main, "
+                    + "or the name of a branch to create.");
         }
 
-        return request is { NewBranch: null, Target: { } target } && Revisions.Find(repository, target).IsNone && BranchSetup.Guess(repository, target, request.Guess) is { } remote
+        return request is { NewBranch: null, Target: { } target }
+            && Revisions.Find(repository, target).IsNone
+            && BranchSetup.Guess(repository, target, request.Guess) is { } remote
             ? request with { NewBranch = target, Target = remote }
             : request;
     }
@@ -53,10 +62,16 @@ internal sealed record Destination(ObjectId Commit, string? Branch, string? Name
     private static Destination NewBranch(IRepository repository, SwitchRequest request, string name, ObjectId commit)
     {
         BranchSetup.CheckName(repository, name, mayExist: request.ResetsBranch);
-        string start = request.Target is { } target && Revisions.Expand(repository, target) is var expanded && Revisions.BranchNamed(repository, expanded) is not null
+        string start = request.Target is { } target
+            && Revisions.Expand(repository, target) is var expanded
+            && Revisions.BranchNamed(repository, expanded) is not null
             ? expanded
             : request.Target ?? RefNames.Head;
-        return new(commit, RefNames.Heads + name, name, commit.IsNone ? [] : BranchSetup.Steps(repository, name, start, commit, request.Tracking));
+        return new(
+            commit,
+            RefNames.Heads + name,
+            name,
+            commit.IsNone ? [] : BranchSetup.Steps(repository, name, start, commit, request.Tracking));
     }
 
     private static Destination Existing(IRepository repository, SwitchRequest request, ObjectId commit)
@@ -65,7 +80,9 @@ internal sealed record Destination(ObjectId Commit, string? Branch, string? Name
         string? branch = request.Detach ? null : Revisions.BranchNamed(repository, name)?.Name;
         if (request.OnlyBranches && branch is null && !request.Detach)
         {
-            throw CheckoutException.Fatal(request.Target is null ? "Name the branch to switch to." : $"'{name}' is not a branch. Add --detach to switch to that commit.");
+            throw CheckoutException.Fatal(request.Target is null
+                ? "Name the branch to switch to."
+                : $"'{name}' is not a branch. Add --detach to switch to that commit.");
         }
 
         return commit.IsNone

@@ -22,10 +22,13 @@ internal static class FastForward
             throw new CheckoutException(FailureKind.Refused, Revisions.Unknown(name).Message);
         }
 
-        // As a revision this is its first line, which may be any branch of the remote. A merge takes what is marked for it.
+        // As a revision this is its first line, which may be any branch of the remote. A merge takes what
+        // is marked for it.
         if (name == FetchHead.Name)
         {
-            target = FetchHead.ToMerge(repository) is { IsNone: false } marked ? marked : Revisions.Known(repository.ReadHead().Commit, RefNames.Head);
+            target = FetchHead.ToMerge(repository) is { IsNone: false } marked
+                ? marked
+                : Revisions.Known(repository.ReadHead().Commit, RefNames.Head);
             name = target.ToString();
         }
 
@@ -52,12 +55,17 @@ internal static class FastForward
 
         if (!bases.Contains(from))
         {
-            throw CheckoutException.Fatal($"HEAD has commits that {Revisions.Abbreviate(to)} lacks, so this is no fast-forward. Use 'git merge' or 'git rebase'.");
+            throw CheckoutException.Fatal(
+                $"HEAD has commits that {Revisions.Abbreviate(to)} lacks, so this is no fast-forward. "
+                + "Use 'git merge' or 'git rebase'.");
         }
 
         var report = operation.Run(
             operation.TwoWay(Revisions.TreeOf(reader, from), reader.PeelToTree(to)),
-            from.IsNone ? HardReset.MoveHead(from, to, "initial pull") : [.. HardReset.MoveHead(from, to, $"{Reflog.Action ?? action}: Fast-forward"), new(StepKind.RunHook, "post-merge", "0"), .. further]);
+            from.IsNone
+                ? HardReset.MoveHead(from, to, "initial pull")
+                : [.. HardReset.MoveHead(from, to, $"{Reflog.Action ?? action}: Fast-forward"), new(
+                    StepKind.RunHook, "post-merge", "0"), .. further]);
         feedback.Note($"Fast-forwarded to {Revisions.Describe(reader, to)}");
 
         // This hook cannot fail a merge.
@@ -69,19 +77,22 @@ internal static class FastForward
         repository.ReadHead().Branch is { } branch && repository.Config.GetBool("merge.defaultToUpstream") != false
             && Tracking.Upstream(repository.Config, RefNames.Short(branch)) is { } upstream
             ? upstream.LocalRef
-            : throw CheckoutException.Fatal("There is no upstream to merge. Name a revision, or set one with 'git branch --set-upstream-to'.");
+            : throw CheckoutException.Fatal(
+                "There is no upstream to merge. Name a revision, or set one with 'git branch --set-upstream-to'.");
 
     private static void RefuseState(IRepository repository, Operation operation)
     {
         GitInProgress.RefuseMerge(repository);
         if (operation.Index.HasUnmerged)
         {
-            throw CheckoutException.Fatal("The index has unresolved conflicts. Resolve them and 'git add' the files first.");
+            throw CheckoutException.Fatal(
+                "The index has unresolved conflicts. Resolve them and 'git add' the files first.");
         }
 
         if (repository.Config.GetBool("merge.verifySignatures") == true)
         {
-            throw CheckoutException.Fatal("merge.verifySignatures is set, and pcheckout checks no signatures. Use git for this.");
+            throw CheckoutException.Fatal(
+                "merge.verifySignatures is set, and pcheckout checks no signatures. Use git for this.");
         }
     }
 }

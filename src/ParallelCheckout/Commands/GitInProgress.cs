@@ -21,13 +21,15 @@ internal static class GitInProgress
         Refuse(!repository.ReadRef("REVERT_HEAD").IsNone, "revert");
     }
 
-    private static bool Has(IRepository repository, string name) => Path.Exists(Path.Join(repository.Layout.GitDirectory, name));
+    private static bool Has(IRepository repository, string name) =>
+        Path.Exists(Path.Join(repository.Layout.GitDirectory, name));
 
     private static void Refuse(bool inProgress, string command)
     {
         if (inProgress)
         {
-            throw CheckoutException.Fatal($"'git {command}' is not finished. First run 'git {command} --continue' or 'git {command} --abort'.");
+            throw CheckoutException.Fatal(
+                $"'git {command}' is not finished. First run 'git {command} --continue' or 'git {command} --abort'.");
         }
     }
 }

@@ -14,17 +14,20 @@ namespace ParallelCheckout.Commands;
 internal static class Grep
 {
     /// <summary>Returns whether anything was found.</summary>
-    public static bool Run(Invocation invocation, IRepository repository, SearchOptions options, SearchScope scope, Stream output)
+    public static bool Run(
+        Invocation invocation, IRepository repository, SearchOptions options, SearchScope scope, Stream output)
     {
         // To a script, the exit code of a refusal would say that nothing matched.
         Recovery.ThrowIfUnfinished(repository, FailureKind.Fatal);
         var query = new SearchQuery(options);
         var (revisions, paths) = Divide(invocation, repository, scope);
-        var pathspec = Pathspec.Parse(paths, repository.Layout.Prefix, repository.Layout.WorkTree, PathspecDefault.StartFolder, scope.MaxDepth);
+        var pathspec = Pathspec.Parse(
+            paths, repository.Layout.Prefix, repository.Layout.WorkTree, PathspecDefault.StartFolder, scope.MaxDepth);
         RefuseContradictions(scope, revisions.Count);
         scope.Submodules ??= repository.Config.GetBool("submodule.recurse");
 
-        using var top = new SearchedRepository(new Workspace(invocation, repository, NewPool(invocation, repository)), options.Unit);
+        using var top = new SearchedRepository(
+            new Workspace(invocation, repository, NewPool(invocation, repository)), options.Unit);
         if (revisions.Count == 0 && !scope.Cached && !top.HasFiles)
         {
             throw CheckoutException.Fatal("There is no work tree here. Name a revision to search, such as HEAD.");
@@ -42,8 +45,12 @@ internal static class Grep
     {
         long threads = invocation.Workers ?? repository.Config.GetInt("grep.threads") ?? 0;
         return threads < 0
-            ? throw CheckoutException.Fatal($"The number of threads is {threads}; give 1 or more, or 0 to let pcheckout choose.")
-            : new WorkerPool(threads == 0 ? null : (int)Math.Min(threads, int.MaxValue), Storage.Probe(repository.Layout.Root), invocation.Cancellation);
+            ? throw CheckoutException.Fatal(
+                $"The number of threads is {threads}; give 1 or more, or 0 to let pcheckout choose.")
+            : new WorkerPool(
+                threads == 0 ? null : (int)Math.Min(threads, int.MaxValue),
+                Storage.Probe(repository.Layout.Root),
+                invocation.Cancellation);
     }
 
     private static void RefuseContradictions(SearchScope scope, int revisions)
@@ -52,8 +59,10 @@ internal static class Grep
         {
             { Cached: true, Untracked: true } => "--cached and --untracked cannot be used together.",
             { Untracked: true, Submodules: true } => "--untracked and --recurse-submodules cannot be used together.",
-            { Cached: true } or { Untracked: true } when revisions > 0 => "--cached and --untracked cannot be used with a revision.",
-            { Untracked: false, ExcludeIgnored: not null } => "--exclude-standard and --no-exclude-standard need --untracked.",
+            { Cached: true } or { Untracked: true } when revisions > 0 =>
+                "--cached and --untracked cannot be used with a revision.",
+            { Untracked: false, ExcludeIgnored: not null } =>
+                "--exclude-standard and --no-exclude-standard need --untracked.",
             _ => null,
         };
         if (fault is not null)
@@ -62,8 +71,11 @@ internal static class Grep
         }
     }
 
-    /// <summary>Without "--", revisions end at the first operand that is none, and the rest must look like paths.</summary>
-    private static (List<Revision> Revisions, string[] Paths) Divide(Invocation invocation, IRepository repository, SearchScope scope)
+    /// <summary>
+    /// Without "--", revisions end at the first operand that is none, and the rest must look like paths.
+    /// </summary>
+    private static (List<Revision> Revisions, string[] Paths) Divide(
+        Invocation invocation, IRepository repository, SearchScope scope)
     {
         string[] operands = scope.Operands;
         int dashes = Array.IndexOf(operands, "--");
@@ -88,15 +100,18 @@ internal static class Grep
         {
             return revisions.Count == dashes
                 ? (revisions, operands[(dashes + 1)..])
-                : throw CheckoutException.Fatal($"'{GitPath.From(operands[revisions.Count])}' is not a revision. Paths go after '--'.");
+                : throw CheckoutException.Fatal(
+                    $"'{GitPath.From(operands[revisions.Count])}' is not a revision. Paths go after '--'.");
         }
 
         string[] paths = operands[revisions.Count..];
-        return Array.Find(paths, path => !LooksLikePath(path, invocation.Directory, repository.Layout.Root)) is not { } stray
+        return Array.Find(
+            paths, path => !LooksLikePath(path, invocation.Directory, repository.Layout.Root)) is not { } stray
             ? (revisions, paths)
             : throw CheckoutException.Fatal(stray.StartsWith('-')
                 ? $"The option '{GitPath.From(stray)}' must come before the pattern."
-                : $"'{GitPath.From(stray)}' is neither a revision nor a path in the work tree. Put '--' before a path that is not on disk.");
+                : $"'{GitPath.From(stray)}' is neither a revision nor a path in the work tree. "
+                    + "Put '--' before a path that is not on disk.");
     }
 
     private static bool LooksLikePath(string operand, string start, string top) => operand switch

@@ -18,9 +18,13 @@ internal static class HardReset
         using var operation = Operation.Begin(workspace, $"reset to {name}");
         using var reader = workspace.Objects.NewReader();
         var head = repository.ReadHead();
-        var commit = name == RefNames.Head ? head.Commit : reader.PeelToCommit(Revisions.Known(repository.Resolve(name), name));
+        var commit = name == RefNames.Head
+            ? head.Commit
+            : reader.PeelToCommit(Revisions.Known(repository.Resolve(name), name));
         var steps = commit.IsNone ? [] : Steps(head.Commit, commit, name);
-        var report = operation.Run(operation.OneWay(Revisions.TreeOf(reader, commit)), [.. steps, new(StepKind.EndMerge), .. SubmoduleUpdate.Wanted(workspace)]);
+        var report = operation.Run(
+            operation.OneWay(Revisions.TreeOf(reader, commit)),
+            [.. steps, new(StepKind.EndMerge), .. SubmoduleUpdate.Wanted(workspace)]);
         if (!commit.IsNone)
         {
             workspace.Invocation.Feedback.Note($"HEAD is now at {Revisions.Describe(reader, commit)}");
@@ -29,7 +33,9 @@ internal static class HardReset
         return report;
     }
 
-    /// <summary>Moves HEAD to the commit that the user calls <paramref name="name"/>, with a reset's reflog messages.</summary>
+    /// <summary>
+    /// Moves HEAD to the commit that the user calls <paramref name="name"/>, with a reset's reflog messages.
+    /// </summary>
     public static CommitStep[] Steps(ObjectId from, ObjectId to, string name) => Array.ConvertAll(
         MoveHead(from, to, Reflog.Action is null ? $"moving to {name}" : "updating HEAD"),
         step => step with { Message = $"{Reflog.Action ?? "reset"}: {step.Message}" });
@@ -41,5 +47,6 @@ internal static class HardReset
         return from.IsNone ? [move] : [RememberHead(from), move];
     }
 
-    public static CommitStep RememberHead(ObjectId commit) => new(StepKind.SetRef, "ORIG_HEAD", commit.ToString(), "updating ORIG_HEAD");
+    public static CommitStep RememberHead(ObjectId commit) =>
+        new(StepKind.SetRef, "ORIG_HEAD", commit.ToString(), "updating ORIG_HEAD");
 }

@@ -8,7 +8,9 @@ using ParallelCheckout.WorkTree;
 
 namespace ParallelCheckout.Commands;
 
-/// <summary>Like git, removes a folder outside the cone when all that is left in it is ignored, such as build output.</summary>
+/// <summary>
+/// Like git, removes a folder outside the cone when all that is left in it is ignored, such as build output.
+/// </summary>
 internal sealed class LeftoverFolders(Workspace workspace, GitIndex index) : IDisposable
 {
     private readonly FileReader reader = new(workspace.WorkTree, workspace.Objects);
@@ -21,7 +23,8 @@ internal sealed class LeftoverFolders(Workspace workspace, GitIndex index) : IDi
             List<(GitPath Path, FileKind Kind)> content = [(folder, FileKind.Folder)];
             if (!HoldsOnlyIgnored(content, ignored))
             {
-                workspace.Invocation.Feedback.Warn($"'{folder}' lies outside the sparse checkout, but stays because it holds untracked files.");
+                workspace.Invocation.Feedback.Warn(
+                    $"'{folder}' lies outside the sparse checkout, but stays because it holds untracked files.");
                 continue;
             }
 
@@ -39,14 +42,17 @@ internal sealed class LeftoverFolders(Workspace workspace, GitIndex index) : IDi
             }
             catch (FileSystemException failure)
             {
-                workspace.Invocation.Feedback.Warn($"'{folder}' lies outside the sparse checkout, but stays: {failure.Message}");
+                workspace.Invocation.Feedback.Warn(
+                    $"'{folder}' lies outside the sparse checkout, but stays: {failure.Message}");
             }
         }
     }
 
     public void Dispose() => reader.Dispose();
 
-    /// <summary>The topmost folders on disk that the cone leaves out and that hold no tracked file or submodule.</summary>
+    /// <summary>
+    /// The topmost folders on disk that the cone leaves out and that hold no tracked file or submodule.
+    /// </summary>
     private List<GitPath> FoldersOutside(Cone cone)
     {
         List<GitPath> found = [];
@@ -66,7 +72,10 @@ internal sealed class LeftoverFolders(Workspace workspace, GitIndex index) : IDi
                     continue;
                 }
 
-                if (cone.Includes(folder.Child("-"u8)) || Any(inside, entry => !entry.IsSkipped || entry.Mode == EntryMode.Submodule) || start == folder || start.IsInside(folder))
+                if (cone.Includes(folder.Child("-"u8))
+                    || Any(inside, entry => !entry.IsSkipped || entry.Mode == EntryMode.Submodule)
+                    || start == folder
+                    || start.IsInside(folder))
                 {
                     Visit(inside, folder);
                 }
@@ -89,13 +98,16 @@ internal sealed class LeftoverFolders(Workspace workspace, GitIndex index) : IDi
         }
     }
 
-    /// <summary>Extends the list by all that lies below its folders, parents first, until something must stay.</summary>
+    /// <summary>
+    /// Extends the list by all that lies below its folders, parents first, until something must stay.
+    /// </summary>
     private bool HoldsOnlyIgnored(List<(GitPath Path, FileKind Kind)> content, IgnoreRules ignored)
     {
         for (int i = 0; i < content.Count; i++)
         {
             var (path, kind) = content[i];
-            if (new Obstacle(path, kind).IsRepository || (kind != FileKind.Folder && (index.Find(path) >= 0 || !ignored.IsIgnored(path, isFolder: false))))
+            if (new Obstacle(path, kind).IsRepository
+                || (kind != FileKind.Folder && (index.Find(path) >= 0 || !ignored.IsIgnored(path, isFolder: false))))
             {
                 return false;
             }

@@ -9,9 +9,11 @@ internal static class PostCheckout
 {
     private const string Name = "post-checkout";
 
-    public static CommitStep OfBranch(IRepository repository, ObjectId from, ObjectId to) => new(StepKind.RunHook, Name, $"{Hex(repository, from)} {to} 1");
+    public static CommitStep OfBranch(IRepository repository, ObjectId from, ObjectId to) =>
+        new(StepKind.RunHook, Name, $"{Hex(repository, from)} {to} 1");
 
-    public static CommitStep OfPaths(IRepository repository, ObjectId head) => new(StepKind.RunHook, Name, $"{Hex(repository, head)} {Hex(repository, head)} 0");
+    public static CommitStep OfPaths(IRepository repository, ObjectId head) =>
+        new(StepKind.RunHook, Name, $"{Hex(repository, head)} {Hex(repository, head)} 0");
 
     /// <summary>Git's checkout, switch and restore turn any failure of the hook into exit code 1.</summary>
     public static CheckoutReport Judge(CheckoutReport report)
@@ -20,5 +22,6 @@ internal static class PostCheckout
         return report;
     }
 
-    private static string Hex(IRepository repository, ObjectId id) => id.IsNone ? new string('0', 2 * repository.Format.IdLength) : id.ToString();
+    private static string Hex(IRepository repository, ObjectId id) =>
+        id.IsNone ? new string('0', 2 * repository.Format.IdLength) : id.ToString();
 }

@@ -14,19 +14,28 @@ internal static class Pull
     /// <param name="options">Options for <c>git fetch</c>.</param>
     /// <param name="operands">Nothing, or a remote and any refspecs.</param>
     /// <param name="action">What the reflogs call it.</param>
-    public static CheckoutReport Run(Invocation invocation, IReadOnlyList<TransportOption> options, string[] operands, string action)
+    public static CheckoutReport Run(
+        Invocation invocation, IReadOnlyList<TransportOption> options, string[] operands, string action)
     {
         var repository = Repositories.Open(invocation);
         Recovery.ThrowIfUnfinished(repository);
         GitInProgress.RefuseMerge(repository);
-        var target = invocation.DryRun ? LastFetched(repository, operands) : Fetch(repository, options, operands, Reflog.Action ?? action, invocation);
+        var target = invocation.DryRun
+            ? LastFetched(repository, operands)
+            : Fetch(repository, options, operands, Reflog.Action ?? action, invocation);
 
         // Opened only now: the fetch may repack, and Windows cannot delete a pack that is mapped.
         using var workspace = new Workspace(invocation, repository);
-        return FastForward.Run(workspace, target, action, SubmoduleUpdate.WantedByPull(workspace, Reflog.Action ?? action));
+        return FastForward.Run(
+            workspace, target, action, SubmoduleUpdate.WantedByPull(workspace, Reflog.Action ?? action));
     }
 
-    private static ObjectId Fetch(IRepository repository, IReadOnlyList<TransportOption> options, string[] operands, string action, Invocation invocation)
+    private static ObjectId Fetch(
+        IRepository repository,
+        IReadOnlyList<TransportOption> options,
+        string[] operands,
+        string action,
+        Invocation invocation)
     {
         try
         {
@@ -45,10 +54,15 @@ internal static class Pull
     {
         var tracked = operands is [var remote, var name]
             ? Tracking.Named(repository, RefNames.Short(name)).Find(found => found.Remote == remote)
-            : repository.ReadHead().Branch is { } branch ? Tracking.Upstream(repository.Config, RefNames.Short(branch)) : null;
-        return tracked is not null && repository.ReadRef(tracked.LocalRef) is { IsNone: false } id ? id : throw NoUpstream();
+            : repository.ReadHead().Branch is { } branch ? Tracking.Upstream(repository.Config, RefNames.Short(branch))
+            : null;
+        return tracked is not null && repository.ReadRef(tracked.LocalRef) is { IsNone: false } id
+            ? id
+            : throw NoUpstream();
     }
 
     private static CheckoutException NoUpstream() =>
-        CheckoutException.Refused("There is no branch to pull. Name a remote and its branch, or set an upstream with 'git branch --set-upstream-to'.");
+        CheckoutException.Refused(
+            "There is no branch to pull. "
+            + "Name a remote and its branch, or set an upstream with 'git branch --set-upstream-to'.");
 }

@@ -12,30 +12,44 @@ namespace ParallelCheckout.Commands;
 internal static class Restore
 {
     /// <summary>Restores from a revision or tree, or with a null <paramref name="source"/> from the index.</summary>
-    /// <param name="mayBeRevision">Whether the only pathspec was first tried as a revision, and so may be a mistyped one.</param>
-    public static CheckoutReport Run(Workspace workspace, string? source, string[] pathspecs, PathRules rules, bool mayBeRevision = false)
+    /// <param name="mayBeRevision">
+    /// Whether the only pathspec was first tried as a revision, and so may be a mistyped one.
+    /// </param>
+    public static CheckoutReport Run(
+        Workspace workspace, string? source, string[] pathspecs, PathRules rules, bool mayBeRevision = false)
     {
         if (rules.Side != ConflictSide.None && (source is not null || rules.IgnoreUnmerged))
         {
-            throw CheckoutException.Fatal("--ours and --theirs choose a side of a conflict in the index, so they go with no revision, --staged, --force or --ignore-unmerged.");
+            throw CheckoutException.Fatal(
+                "--ours and --theirs choose a side of a conflict in the index, so they go with no revision, --staged, "
+                + "--force or --ignore-unmerged.");
         }
 
         var repository = workspace.Repository;
         var pathspec = Pathspec.Parse(pathspecs, repository.Layout.Prefix, repository.Layout.WorkTree);
         using var operation = Operation.Begin(workspace, $"restore from {source ?? "the index"}");
         using var reader = workspace.Objects.NewReader();
-        var files = source is null ? null : TreeDiff.List(workspace.Objects, reader.PeelToTree(Revisions.Known(Revisions.Find(repository, source), source)), workspace.Pool);
+        var files = source is null
+            ? null
+            : TreeDiff.List(
+                workspace.Objects,
+                reader.PeelToTree(Revisions.Known(Revisions.Find(repository, source), source)),
+                workspace.Pool);
         var plan = new PathspecEdits(operation.Index, files, pathspec, pathspecs.Length, rules);
-        RefuseUnmatched(pathspecs, plan.Hits, source ?? (mayBeRevision ? "the index, and no branch, tag or commit," : "the index"));
+        RefuseUnmatched(
+            pathspecs, plan.Hits, source ?? (mayBeRevision ? "the index, and no branch, tag or commit," : "the index"));
         if (plan.Unmerged.Count > 0)
         {
             string paths = $"\n\t{string.Join("\n\t", plan.Unmerged)}";
             workspace.Invocation.Feedback.Warn(rules.IgnoreUnmerged
                 ? $"These paths have conflicts and stay as they are:{paths}"
-                : throw CheckoutException.Refused($"These paths have conflicts, and no version to write:{paths}\nChoose a side that has them with --ours or --theirs, or name a revision."));
+                : throw CheckoutException.Refused($"These paths have conflicts, and no version to write:{paths}\n"
+                    + "Choose a side that has them with --ours or --theirs, or name a revision."));
         }
 
-        return PostCheckout.Judge(operation.Run(plan.ToEdits(), [PostCheckout.OfPaths(repository, repository.ReadHead().Commit), .. SubmoduleUpdate.Wanted(workspace)]));
+        return PostCheckout.Judge(operation.Run(
+            plan.ToEdits(),
+            [PostCheckout.OfPaths(repository, repository.ReadHead().Commit), .. SubmoduleUpdate.Wanted(workspace)]));
     }
 
     /// <summary>A pathspec that selects nothing is probably mistyped, so nothing is done.</summary>
@@ -43,7 +57,10 @@ internal static class Restore
     {
         if (Array.IndexOf(hits, false) >= 0)
         {
-            throw CheckoutException.Refused($"Nothing in {source} matches {string.Join(", ", pathspecs.Where((_, i) => !hits[i]).Select(text => $"'{text}'"))}. Check the spelling.");
+            throw CheckoutException.Refused(
+                $"Nothing in {source} matches "
+                + $"{string.Join(", ", pathspecs.Where((_, i) => !hits[i]).Select(text => $"'{text}'"))}. "
+                + "Check the spelling.");
         }
     }
 }

@@ -7,7 +7,10 @@ using ParallelCheckout.WorkTree;
 
 namespace ParallelCheckout.Commands;
 
-/// <summary>The <c>sparse-checkout</c> command. The rules and settings are written as the last steps, so a refusal leaves them as they were.</summary>
+/// <summary>
+/// The <c>sparse-checkout</c> command. The rules and settings are written as the last steps, so a refusal leaves
+/// them as they were.
+/// </summary>
 internal static class SparseCheckout
 {
     private static ReadOnlySpan<byte> TopLevelFiles => "/*\n!/*/\n"u8;
@@ -19,10 +22,18 @@ internal static class SparseCheckout
         var config = workspace.Repository.Config;
         var current = SparseSettings.Mode(config);
         mode ??= current == SparseMode.Off ? SparseMode.Cone : null;
-        byte[] file = (mode ?? current) == SparseMode.Cone ? new Cone(request.Folders(workspace, operation.Index), SparseRules.IgnoresCase(config)).ToFile()
+        byte[] file = (mode ?? current) == SparseMode.Cone
+            ? new Cone(request.Folders(workspace, operation.Index), SparseRules.IgnoresCase(config)).ToFile()
             : request is { Items: [], Source: not SparseSource.Input } ? [.. TopLevelFiles]
             : Lines(request.Patterns(workspace, operation.Index));
-        return Apply(workspace, operation, file, mode ?? current, mode is { } chosen ? [SparseSettings.FileStep(file), SparseSettings.ModeStep(chosen)] : [SparseSettings.FileStep(file)]);
+        return Apply(
+            workspace,
+            operation,
+            file,
+            mode ?? current,
+            mode is { } chosen
+                ? [SparseSettings.FileStep(file), SparseSettings.ModeStep(chosen)]
+                : [SparseSettings.FileStep(file)]);
     }
 
     public static CheckoutReport Add(Workspace workspace, SparseRequest request)
@@ -34,8 +45,12 @@ internal static class SparseCheckout
         if (mode == SparseMode.Cone)
         {
             var cone = SparseRules.ParseCone(file, config, null)
-                ?? throw CheckoutException.Fatal($"'{SparseSettings.FileOf(workspace.Repository)}' is not a list of folders, so none can be added. Use 'pcheckout sparse-checkout set'.");
-            file = new Cone([.. cone.Folders, .. request.Folders(workspace, operation.Index)], SparseRules.IgnoresCase(config)).ToFile();
+                ?? throw CheckoutException.Fatal(
+                    $"'{SparseSettings.FileOf(workspace.Repository)}' is not a list of folders, so none can be added. "
+                    + "Use 'pcheckout sparse-checkout set'.");
+            file = new Cone(
+                [.. cone.Folders, .. request.Folders(workspace, operation.Index)], SparseRules.IgnoresCase(config))
+                .ToFile();
         }
         else
         {
@@ -50,7 +65,12 @@ internal static class SparseCheckout
     {
         using var operation = Operation.Begin(workspace, "sparse-checkout reapply");
         var current = RequireSparse(workspace);
-        return Apply(workspace, operation, RequireFile(workspace), mode ?? current, mode is { } chosen ? [SparseSettings.ModeStep(chosen)] : []);
+        return Apply(
+            workspace,
+            operation,
+            RequireFile(workspace),
+            mode ?? current,
+            mode is { } chosen ? [SparseSettings.ModeStep(chosen)] : []);
     }
 
     /// <summary>As in git, the rules' file stays for a later return.</summary>
@@ -77,7 +97,8 @@ internal static class SparseCheckout
             : PatternList.Patterns(file));
     }
 
-    private static CheckoutReport Apply(Workspace workspace, Operation operation, byte[] file, SparseMode mode, IReadOnlyList<CommitStep> steps)
+    private static CheckoutReport Apply(
+        Workspace workspace, Operation operation, byte[] file, SparseMode mode, IReadOnlyList<CommitStep> steps)
     {
         // After 'clone --no-checkout' there is no index, and an empty one would stage the deletion of every file.
         if (!operation.Index.Exists)
@@ -88,7 +109,9 @@ internal static class SparseCheckout
         var config = workspace.Repository.Config;
         operation.UseSparseRules(SparseRules.Parse(file, mode, config, workspace.Invocation.Feedback));
         var report = operation.Run(Edits.NoEdits, steps);
-        if (mode == SparseMode.Cone && !workspace.Invocation.DryRun && SparseRules.ParseCone(file, config, null) is { } cone)
+        if (mode == SparseMode.Cone
+            && !workspace.Invocation.DryRun
+            && SparseRules.ParseCone(file, config, null) is { } cone)
         {
             using var leftovers = new LeftoverFolders(workspace, workspace.ReadIndex());
             leftovers.Remove(cone);
@@ -97,12 +120,16 @@ internal static class SparseCheckout
         return report;
     }
 
-    private static SparseMode RequireSparse(Workspace workspace) => SparseSettings.Mode(workspace.Repository.Config) is not SparseMode.Off and var mode
-        ? mode
-        : throw CheckoutException.Fatal("This work tree is not sparse. 'pcheckout sparse-checkout set FOLDER...' makes it so.");
+    private static SparseMode RequireSparse(Workspace workspace) =>
+        SparseSettings.Mode(workspace.Repository.Config) is not SparseMode.Off and var mode
+            ? mode
+            : throw CheckoutException.Fatal(
+                "This work tree is not sparse. 'pcheckout sparse-checkout set FOLDER...' makes it so.");
 
     private static byte[] RequireFile(Workspace workspace) => SparseSettings.ReadFile(workspace.Repository)
-        ?? throw CheckoutException.Fatal($"'{SparseSettings.FileOf(workspace.Repository)}' is missing. 'pcheckout sparse-checkout set' writes a new one.");
+        ?? throw CheckoutException.Fatal(
+            $"'{SparseSettings.FileOf(workspace.Repository)}' is missing. "
+            + "'pcheckout sparse-checkout set' writes a new one.");
 
     private static byte[] Lines(IEnumerable<byte[]> lines) => [.. lines.SelectMany(line => line.Append((byte)'\n'))];
 }

@@ -29,12 +29,17 @@ internal sealed record SparseRequest(IReadOnlyList<string> Items, SparseSource S
         foreach (string item in Items)
         {
             // Tab completion on Windows gives ".\src\".
-            string name = (Source == SparseSource.Input ? CQuoting.UnquoteLine(item) : item).Trim(' ', '\t', '\r', '\n').Replace(Path.DirectorySeparatorChar, '/');
-            var folder = new GitPath([.. PathspecParser.Resolve(start, name, item).Text.AsSpan().TrimEnd(GitPath.Separator)]);
+            string name = (Source == SparseSource.Input ? CQuoting.UnquoteLine(item) : item)
+                .Trim(' ', '\t', '\r', '\n')
+                .Replace(Path.DirectorySeparatorChar, '/');
+            var folder = new GitPath(
+                [.. PathspecParser.Resolve(start, name, item).Text.AsSpan().TrimEnd(GitPath.Separator)]);
             string? problem = name.Contains('\n') ? "holds a line break, which the sparse-checkout file cannot store."
                 : Source != SparseSource.Arguments ? null
-                : name.StartsWith('/') ? "starts with a slash. Name the folder without it, or use --no-cone for patterns."
-                : name.StartsWith('!') || name.AsSpan().ContainsAny("*?[]") ? $"looks like a pattern; use --no-cone for those. {Override}"
+                : name.StartsWith('/')
+                    ? "starts with a slash. Name the folder without it, or use --no-cone for patterns."
+                : name.StartsWith('!') || name.AsSpan().ContainsAny("*?[]")
+                    ? $"looks like a pattern; use --no-cone for those. {Override}"
                 : index.Find(folder) >= 0 ? $"is not a folder. {Override}"
                 : null;
             folders.Add(problem is null ? folder : throw CheckoutException.Fatal($"'{GitPath.From(item)}' {problem}"));
@@ -50,9 +55,11 @@ internal sealed record SparseRequest(IReadOnlyList<string> Items, SparseSource S
             throw CheckoutException.Fatal("Patterns are relative to the top of the work tree. Run this there.");
         }
 
-        foreach (var file in Items.Select(GitPath.From).Where(path => Source == SparseSource.Arguments && index.Find(path) >= 0))
+        foreach (var file in Items.Select(GitPath.From)
+            .Where(path => Source == SparseSource.Arguments && index.Find(path) >= 0))
         {
-            workspace.Invocation.Feedback.Warn($"'{file}' is a pattern and may match in other folders too; '/{file}' is that one file.");
+            workspace.Invocation.Feedback.Warn(
+                $"'{file}' is a pattern and may match in other folders too; '/{file}' is that one file.");
         }
 
         return [.. Items.Select(Encoding.UTF8.GetBytes)];

@@ -27,19 +27,30 @@ internal static class SubmoduleClone
         var map = SubmoduleFolders.Map(parent, entries);
         foreach (var entry in entries.Where(entry => entry.Mode == EntryMode.Submodule && !entry.IsSkipped))
         {
-            var submodule = map.At(entry.Path) ?? throw CheckoutException.Fatal($"{SubmoduleMap.FileName} does not name the submodule at '{entry.Path}'.");
-            string gitDirectory = level <= DeepestNesting ? map.GitDirectory(submodule) : throw SubmoduleMap.Hostile(submodule, $"is nested more than {DeepestNesting} deep");
+            var submodule = map.At(entry.Path)
+                ?? throw CheckoutException.Fatal(
+                    $"{SubmoduleMap.FileName} does not name the submodule at '{entry.Path}'.");
+            string gitDirectory = level <= DeepestNesting
+                ? map.GitDirectory(submodule)
+                : throw SubmoduleMap.Hostile(submodule, $"is nested more than {DeepestNesting} deep");
             string url = Register(parent.Repository, map, submodule, gitDirectory);
             if (!submodule.IsUpdated)
             {
                 continue;
             }
 
-            TransportOption[] options = depth == SubmoduleDepth.Shallow || submodule.IsShallow ? [new("--depth", "1")] : [];
+            TransportOption[] options = depth == SubmoduleDepth.Shallow || submodule.IsShallow
+                ? [new("--depth", "1")]
+                : [];
             parent.Invocation.Feedback.Note($"Cloning the submodule '{submodule.Path}'");
-            string folder = Download(parent, submodule, new CloneSource(url, [.. options, new("--no-single-branch")]) { IsUntrusted = true }, gitDirectory);
+            string folder = Download(
+                parent,
+                submodule,
+                new CloneSource(url, [.. options, new("--no-single-branch")]) { IsUntrusted = true },
+                gitDirectory);
             var invocation = parent.Invocation with { Directory = folder, RecursesIntoSubmodules = false };
-            using var workspace = new Workspace(invocation, Repositories.Reopen(folder, invocation), parent.Pool) { IsNewClone = true };
+            using var workspace =
+                new Workspace(invocation, Repositories.Reopen(folder, invocation), parent.Pool) { IsNewClone = true };
             if (!workspace.Objects.Contains(entry.Id))
             {
                 // No branch of a shallow download need reach the recorded commit.
@@ -55,11 +66,14 @@ internal static class SubmoduleClone
         return report;
     }
 
-    /// <summary>Notes the submodule in the superproject's settings as <c>git submodule init</c> does, and returns its URL.</summary>
+    /// <summary>
+    /// Notes the submodule in the superproject's settings as <c>git submodule init</c> does, and returns its URL.
+    /// </summary>
     private static string Register(IRepository parent, SubmoduleMap map, Submodule submodule, string gitDirectory)
     {
         string key = $"submodule.{submodule.Name}.";
-        string? url = parent.Config.Get(key + "url") ?? (submodule.Url is null ? null : Urls.Resolve(submodule.Url, ParentUrl(parent)));
+        string? url = parent.Config.Get(key + "url")
+            ?? (submodule.Url is null ? null : Urls.Resolve(submodule.Url, ParentUrl(parent)));
         if (url is null or "" or ['-', ..] || Uri.UnescapeDataString(url).Any(char.IsControl))
         {
             throw SubmoduleMap.Hostile(submodule, "has no URL that is safe to use");
@@ -88,10 +102,14 @@ internal static class SubmoduleClone
     private static string ParentUrl(IRepository parent) => parent.Config.Entries
         .Last(entry => entry.Scope == ConfigScope.Local && entry.Key.Split('.') is ["remote", .., "url"]).Value;
 
-    /// <summary>The repository gets its place only when it is whole, so an interruption leaves nothing that looks like one.</summary>
+    /// <summary>
+    /// The repository gets its place only when it is whole, so an interruption leaves nothing that looks like one.
+    /// </summary>
     private static string Download(Workspace parent, Submodule submodule, CloneSource source, string gitDirectory)
     {
-        if (Path.Exists(gitDirectory) || parent.WorkTree.Stat(submodule.Path).Kind != FileKind.Folder || parent.WorkTree.List(submodule.Path).Count > 0)
+        if (Path.Exists(gitDirectory)
+            || parent.WorkTree.Stat(submodule.Path).Kind != FileKind.Folder
+            || parent.WorkTree.List(submodule.Path).Count > 0)
         {
             throw SubmoduleMap.Hostile(submodule, "would take the place of something else");
         }

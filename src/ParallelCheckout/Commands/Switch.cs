@@ -14,7 +14,8 @@ internal static class Switch
     public static CheckoutReport Run(Workspace workspace, SwitchRequest request)
     {
         var repository = workspace.Repository;
-        using var operation = Operation.Begin(workspace, $"switch to {request.NewBranch ?? request.Target ?? RefNames.Head}");
+        using var operation = Operation.Begin(
+            workspace, $"switch to {request.NewBranch ?? request.Target ?? RefNames.Head}");
         using var reader = workspace.Objects.NewReader();
         var head = repository.ReadHead();
         var destination = Destination.Find(repository, reader, head, request);
@@ -25,14 +26,18 @@ internal static class Switch
 
         CommitStep[] steps = [.. Steps(repository, head, destination), .. SubmoduleUpdate.Wanted(workspace)];
         string? note = Outcome(reader, head, destination);
-        var stranded = head.Branch is null ? operation.Meanwhile(() => MayBeStranded(repository, head, destination)) : null;
+        var stranded = head.Branch is null
+            ? operation.Meanwhile(() => MayBeStranded(repository, head, destination))
+            : null;
         var report = KeepsFiles(request, destination) ? operation.RunSteps(steps)
             : request.Force ? operation.Run(operation.OneWay(reader.PeelToTree(destination.Commit)), steps)
-            : operation.Run(operation.TwoWay(Revisions.TreeOf(reader, head.Commit), reader.PeelToTree(destination.Commit)), steps);
+            : operation.Run(
+                operation.TwoWay(Revisions.TreeOf(reader, head.Commit), reader.PeelToTree(destination.Commit)), steps);
         if (stranded is { Result: true })
         {
             workspace.Invocation.Feedback.Warn(
-                $"No branch points at the commit that you left: {Revisions.Describe(reader, head.Commit)}\nTo keep it, run 'git branch NAME {Revisions.Abbreviate(head.Commit)}'.");
+                $"No branch points at the commit that you left: {Revisions.Describe(reader, head.Commit)}\n"
+                + $"To keep it, run 'git branch NAME {Revisions.Abbreviate(head.Commit)}'.");
         }
 
         if (note is not null)
@@ -45,14 +50,19 @@ internal static class Switch
 
     // As in git, naming the commit that is checked out already looks at neither the index nor the files.
     private static bool KeepsFiles(SwitchRequest request, Destination destination) =>
-        destination.Commit.IsNone || (request.Target is null && (request.OnlyBranches || request is { NewBranch: not null, ResetsBranch: false, Force: false }));
+        destination.Commit.IsNone
+        || (request.Target is null
+            && (request.OnlyBranches || request is { NewBranch: not null, ResetsBranch: false, Force: false }));
 
     private static List<CommitStep> Steps(IRepository repository, Head head, Destination destination)
     {
         var steps = new List<CommitStep>(destination.Setup);
         if (destination.Name is not null)
         {
-            string message = Reflog.Action ?? $"checkout: moving from {(head.Branch is null ? head.Commit.ToString() : RefNames.Short(head.Branch))} to {destination.Name}";
+            string message = Reflog.Action
+                ?? "checkout: moving from "
+                    + $"{(head.Branch is null ? head.Commit.ToString() : RefNames.Short(head.Branch))} "
+                    + $"to {destination.Name}";
             steps.Add(destination.Branch is null
                 ? new(StepKind.DetachHead, Value: destination.Commit.ToString(), Message: message)
                 : new(StepKind.AttachHead, destination.Branch, Message: message));
@@ -71,9 +81,14 @@ internal static class Switch
     {
         { Name: null } => null,
         { Branch: null } => $"HEAD is detached at {Revisions.Describe(reader, destination.Commit)}",
-        { Setup: [_, var remote, var merge, ..] } => $"Switched to branch '{destination.Name}', which follows '{RefNames.Short(merge.Value)}' of '{remote.Value}'",
-        { Setup: [_] } => $"Switched to branch '{destination.Name}', made at {Revisions.Describe(reader, destination.Commit)}",
-        _ => destination.Branch == head.Branch ? $"Already on '{destination.Name}'" : $"Switched to branch '{destination.Name}'",
+        { Setup: [_, var remote, var merge, ..] } =>
+            $"Switched to branch '{destination.Name}', "
+            + $"which follows '{RefNames.Short(merge.Value)}' of '{remote.Value}'",
+        { Setup: [_] } =>
+            $"Switched to branch '{destination.Name}', made at {Revisions.Describe(reader, destination.Commit)}",
+        _ => destination.Branch == head.Branch
+            ? $"Already on '{destination.Name}'"
+            : $"Switched to branch '{destination.Name}'",
     };
 
     private static bool MayBeStranded(IRepository repository, Head head, Destination destination)

@@ -23,6 +23,8 @@ internal sealed record SwitchRequest
 
     public bool IgnoreOtherWorktrees { get; init; }
 
-    /// <summary>The stricter rules of <c>switch</c>: no detaching unasked, and none of it during a merge or rebase.</summary>
+    /// <summary>
+    /// The stricter rules of <c>switch</c>: no detaching unasked, and none of it during a merge or rebase.
+    /// </summary>
     public bool OnlyBranches { get; init; }
 }

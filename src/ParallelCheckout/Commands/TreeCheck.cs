@@ -6,7 +6,9 @@ using ParallelCheckout.WorkTree;
 
 namespace ParallelCheckout.Commands;
 
-/// <summary><c>check</c>: what Windows would make of a revision. It reads trees alone, so a bare or partial clone will do.</summary>
+/// <summary>
+/// <c>check</c>: what Windows would make of a revision. It reads trees alone, so a bare or partial clone will do.
+/// </summary>
 internal static class TreeCheck
 {
     public static List<Finding> Run(Invocation invocation, string revision)

@@ -9,7 +9,9 @@ namespace ParallelCheckout.Commands;
 /// <summary><c>export</c>.</summary>
 internal static class TreeExport
 {
-    /// <summary>Pathspecs count from the current folder, but files keep their whole path below <paramref name="directory"/>.</summary>
+    /// <summary>
+    /// Pathspecs count from the current folder, but files keep their whole path below <paramref name="directory"/>.
+    /// </summary>
     public static CheckoutReport Run(Invocation invocation, string revision, string directory, string[] pathspecs)
     {
         string destination = Path.GetFullPath(directory, invocation.Directory);
@@ -17,7 +19,10 @@ internal static class TreeExport
         Recovery.ThrowIfUnfinished(repository);
         using var workspace = new Workspace(invocation, repository, destination: destination);
         using var reader = workspace.Objects.NewReader();
-        var tree = TreeDiff.List(workspace.Objects, reader.PeelToTree(Revisions.Known(Revisions.Find(repository, revision), revision)), workspace.Pool);
+        var tree = TreeDiff.List(
+            workspace.Objects,
+            reader.PeelToTree(Revisions.Known(Revisions.Find(repository, revision), revision)),
+            workspace.Pool);
         var files = tree;
         if (pathspecs.Length > 0)
         {

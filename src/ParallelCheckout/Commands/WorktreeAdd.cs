@@ -8,7 +8,9 @@ using ParallelCheckout.WorkTree;
 
 namespace ParallelCheckout.Commands;
 
-/// <param name="Switch">What to check out. Its <see cref="SwitchRequest.Force"/> allows a branch or a folder that a work tree has claimed.</param>
+/// <param name="Switch">
+/// What to check out. Its <see cref="SwitchRequest.Force"/> allows a branch or a folder that a work tree has claimed.
+/// </param>
 internal sealed record WorktreeRequest(string Path, SwitchRequest Switch)
 {
     public bool ChecksOut { get; init; } = true;
@@ -40,7 +42,9 @@ internal static class WorktreeAdd
         if (invocation.DryRun)
         {
             using var scratch = NewFolder.Temporary();
-            return request.ChecksOut ? CheckOut(invocation, Repositories.Rehearsal(repository, scratch.Path, scratch.Path), tree, []) : new CheckoutReport();
+            return request.ChecksOut
+                ? CheckOut(invocation, Repositories.Rehearsal(repository, scratch.Path, scratch.Path), tree, [])
+                : new CheckoutReport();
         }
 
         if (stale is not null)
@@ -52,24 +56,43 @@ internal static class WorktreeAdd
         using var record = new NewFolder(NewWorktree.FreeRecord(repository, path));
         bool isRelative = request.UsesRelativePaths ?? repository.Config.GetBool("worktree.useRelativePaths") ?? false;
         CommitSteps.Apply(repository, destination.Setup);
-        NewWorktree.Create(repository, path, record.Path, isRelative ? LinkStyle.Relative : LinkStyle.Absolute, request.LockReason ?? "initializing");
+        NewWorktree.Create(
+            repository,
+            path,
+            record.Path,
+            isRelative ? LinkStyle.Relative : LinkStyle.Absolute,
+            request.LockReason ?? "initializing");
 
         invocation = invocation with { Directory = path };
         var added = Repositories.Reopen(path, invocation);
         string commit = destination.Commit.ToString();
-        CommitSteps.Apply(added, [destination.Branch is null ? new(StepKind.DetachHead, Value: commit) : new(StepKind.AttachHead, destination.Branch)]);
+        CommitSteps.Apply(
+            added,
+            [
+                destination.Branch is null
+                    ? new(StepKind.DetachHead, Value: commit)
+                    : new(StepKind.AttachHead, destination.Branch)
+            ]);
 
-        // The links are whole, so pruning is no danger now; after a kill the lock would outlast resume and block 'git worktree remove'.
+        // The links are whole, so pruning is no danger now; after a kill the lock would outlast resume and block 'git
+        // worktree remove'.
         if (request.LockReason is null)
         {
             File.Delete(NewWorktree.LockFile(record.Path));
         }
 
-        var report = request.ChecksOut ? CheckOut(invocation, added, tree, HardReset.Steps(destination.Commit, destination.Commit, RefNames.Head)) : new();
+        var report = request.ChecksOut
+            ? CheckOut(invocation, added, tree, HardReset.Steps(destination.Commit, destination.Commit, RefNames.Head))
+            : new();
         folder.Keep();
         record.Keep();
-        invocation.Feedback.Note($"Added '{request.Path}' {(destination.Branch is null ? "" : $"on '{destination.Name}' ")}at {Revisions.Describe(reader, destination.Commit)}");
-        report.HookExitCode = request.ChecksOut ? CommitSteps.RunHooks(added, [PostCheckout.OfBranch(added, default, destination.Commit)], invocation.Feedback) : 0;
+        invocation.Feedback.Note(
+            $"Added '{request.Path}' {(destination.Branch is null ? "" : $"on '{destination.Name}' ")}at "
+            + $"{Revisions.Describe(reader, destination.Commit)}");
+        report.HookExitCode = request.ChecksOut
+            ? CommitSteps.RunHooks(
+                added, [PostCheckout.OfBranch(added, default, destination.Commit)], invocation.Feedback)
+            : 0;
         return report;
     }
 
@@ -85,13 +108,18 @@ internal static class WorktreeAdd
         bool guesses = request.GuessesRemote ?? repository.Config.GetBool("worktree.guessRemote") ?? false;
         return Revisions.BranchNamed(repository, folderName) is not null
             ? wanted with { Target = folderName }
-            : wanted with { NewBranch = folderName, Target = guesses ? BranchSetup.Guess(repository, folderName, wanted: true) : null };
+            : wanted with
+            {
+                NewBranch = folderName,
+                Target = guesses ? BranchSetup.Guess(repository, folderName, wanted: true) : null
+            };
     }
 
     private static Destination Find(IRepository repository, ObjectReader reader, SwitchRequest request)
     {
         if (request.Target is { } target && request is { NewBranch: null, Detach: false }
-            && Revisions.Find(repository, target).IsNone && BranchSetup.Guess(repository, target, wanted: true) is { } remote)
+            && Revisions.Find(repository, target).IsNone
+            && BranchSetup.Guess(repository, target, wanted: true) is { } remote)
         {
             request = request with { NewBranch = target, Target = remote };
         }
@@ -101,17 +129,22 @@ internal static class WorktreeAdd
             throw CheckoutException.Fatal("--track and --no-track go only with a new branch; add -b.");
         }
 
-        var destination = Destination.Find(repository, reader, repository.ReadHead(), request with { Guess = false, IgnoreOtherWorktrees = true });
+        var destination = Destination.Find(
+            repository, reader, repository.ReadHead(), request with { Guess = false, IgnoreOtherWorktrees = true });
         if (destination.Commit.IsNone)
         {
-            throw CheckoutException.Fatal("The current branch has no commit yet; name a commit, or use 'git worktree add --orphan'.");
+            throw CheckoutException.Fatal(
+                "The current branch has no commit yet; name a commit, or use 'git worktree add --orphan'.");
         }
 
         // Not even by force is a branch moved under the work tree that has it.
         if (destination.Branch is { } branch && (!request.Force || request.NewBranch is not null)
-            && LinkedWorktrees.All(repository).Find(other => LinkedWorktrees.Holds(repository, other, branch)) is { } holder)
+            && LinkedWorktrees.All(repository)
+                .Find(other => LinkedWorktrees.Holds(repository, other, branch)) is { } holder)
         {
-            throw CheckoutException.Fatal($"The worktree at '{holder.Folder}' is using '{RefNames.Short(branch)}'. Choose another branch, or add --detach.");
+            throw CheckoutException.Fatal(
+                $"The worktree at '{holder.Folder}' is using '{RefNames.Short(branch)}'. "
+                + "Choose another branch, or add --detach.");
         }
 
         return destination;
@@ -120,13 +153,17 @@ internal static class WorktreeAdd
     /// <summary>The record of a deleted work tree that was in the same place.</summary>
     private static string? StaleRecord(IRepository repository, string path, bool force)
     {
-        string? record = LinkedWorktrees.All(repository).Find(other => other.GitDirectory != repository.Layout.CommonDirectory && HostPaths.Same(other.Folder, path))?.GitDirectory;
+        string? record = LinkedWorktrees.All(repository)
+            .Find(other => other.GitDirectory != repository.Layout.CommonDirectory
+                && HostPaths.Same(other.Folder, path))?.GitDirectory;
         return record is null || (force && !File.Exists(NewWorktree.LockFile(record)))
             ? record
-            : throw CheckoutException.Fatal($"'{path}' is missing but still known as a worktree. Add --force, after 'git worktree unlock' if it is locked.");
+            : throw CheckoutException.Fatal($"'{path}' is missing but still known as a worktree. "
+                + "Add --force, after 'git worktree unlock' if it is locked.");
     }
 
-    private static CheckoutReport CheckOut(Invocation invocation, IRepository repository, ObjectId tree, CommitStep[] steps)
+    private static CheckoutReport CheckOut(
+        Invocation invocation, IRepository repository, ObjectId tree, CommitStep[] steps)
     {
         using var workspace = new Workspace(invocation, repository);
         using var operation = Operation.Begin(workspace, "worktree add");

@@ -3,7 +3,9 @@ using ParallelCheckout.Patterns;
 
 namespace ParallelCheckout.Conversion;
 
-/// <summary>One parsed file of https://git-scm.com/docs/gitattributes. A line that git drops is dropped whole.</summary>
+/// <summary>
+/// One parsed file of https://git-scm.com/docs/gitattributes. A line that git drops is dropped whole.
+/// </summary>
 internal sealed class AttributeFile
 {
     private const int LineLimit = 2048;
@@ -30,9 +32,14 @@ internal sealed class AttributeFile
 
     private static ReadOnlySpan<byte> Blanks => " \t\r"u8;
 
-    /// <summary>What counts of a copy in a tree or the index. Git skips no BOM there, so a first line that has one matches nothing.</summary>
+    /// <summary>
+    /// What counts of a copy in a tree or the index. Git skips no BOM there, so a first line that has one
+    /// matches nothing.
+    /// </summary>
     public static byte[] FromBlob(byte[] content) =>
-        !content.StartsWith(RuleLines.Bom) ? content : content.IndexOf((byte)'\n') is >= 0 and int end ? content[end..] : [];
+        !content.StartsWith(RuleLines.Bom) ? content
+        : content.IndexOf((byte)'\n') is >= 0 and int end ? content[end..]
+        : [];
 
     private static ReadOnlySpan<byte> TakeWord(scoped ref ReadOnlySpan<byte> line)
     {
@@ -66,7 +73,9 @@ internal sealed class AttributeFile
             {
                 '-' => new(AttributeState.Unset),
                 '!' => default,
-                _ => equals < 0 ? new(AttributeState.Set) : new(AttributeState.Text, Encoding.UTF8.GetString(word[(equals + 1)..])),
+                _ => equals < 0
+                    ? new(AttributeState.Set)
+                    : new(AttributeState.Text, Encoding.UTF8.GetString(word[(equals + 1)..])),
             };
             if (ValidName((char)word[0] is '-' or '!' ? name[1..] : name) is not { } valid)
             {

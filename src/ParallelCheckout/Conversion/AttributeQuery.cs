@@ -26,7 +26,8 @@ internal sealed class AttributeQuery
         files.ForEach(file => file.Macros.ForEach(macro => macros[macro.Name] = macro));
         if (macros.Count > MacroLimit)
         {
-            throw CheckoutException.Fatal($"the attributes files define more than {MacroLimit} [attr] macros. Remove those that are not used.");
+            throw CheckoutException.Fatal(
+                $"the attributes files define more than {MacroLimit} [attr] macros. Remove those that are not used.");
         }
 
         AssignSlots(names, macros);
@@ -85,7 +86,12 @@ internal sealed class AttributeQuery
         Apply(outer, path.Span, name, values, decided);
     }
 
-    private void Apply(Rule[] rules, ReadOnlySpan<byte> relative, ReadOnlySpan<byte> name, Span<AttributeValue> values, Span<bool> decided)
+    private void Apply(
+        Rule[] rules,
+        ReadOnlySpan<byte> relative,
+        ReadOnlySpan<byte> name,
+        Span<AttributeValue> values,
+        Span<bool> decided)
     {
         int last = name.IsEmpty ? 0 : Glob.Lower(name[^1]);
         foreach (var rule in rules)

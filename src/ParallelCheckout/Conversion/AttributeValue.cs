@@ -13,5 +13,7 @@ internal enum AttributeState
     Text,
 }
 
-/// <summary>What a path's rules say of one attribute. The text is null in every state but <see cref="AttributeState.Text"/>.</summary>
+/// <summary>
+/// What a path's rules say of one attribute. The text is null in every state but <see cref="AttributeState.Text"/>.
+/// </summary>
 internal readonly record struct AttributeValue(AttributeState State, string? Text = null);

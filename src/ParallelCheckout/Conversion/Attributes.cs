@@ -3,7 +3,9 @@ using ParallelCheckout.Repository.Config;
 
 namespace ParallelCheckout.Conversion;
 
-/// <summary>The attributes of a tree's paths, from its own files and from the info, global and system files. Thread-safe.</summary>
+/// <summary>
+/// The attributes of a tree's paths, from its own files and from the info, global and system files. Thread-safe.
+/// </summary>
 internal sealed class Attributes
 {
     private readonly List<AttributeFile> files = [];
@@ -11,9 +13,12 @@ internal sealed class Attributes
 
     public Attributes(IRepository repository, IEnumerable<(GitPath File, byte[] Content)> gitattributesFiles)
     {
-        if (repository.Config.Get("attr.tree") is { Length: > 0 } || Environment.GetEnvironmentVariable("GIT_ATTR_SOURCE") is not null)
+        if (repository.Config.Get("attr.tree") is { Length: > 0 }
+            || Environment.GetEnvironmentVariable("GIT_ATTR_SOURCE") is not null)
         {
-            throw CheckoutException.Fatal("reading attributes from another tree is not supported. Unset attr.tree and GIT_ATTR_SOURCE, or use git.");
+            throw CheckoutException.Fatal(
+                "reading attributes from another tree is not supported. "
+                + "Unset attr.tree and GIT_ATTR_SOURCE, or use git.");
         }
 
         bool ignoreCase = repository.Config.GetBool("core.ignorecase") == true;

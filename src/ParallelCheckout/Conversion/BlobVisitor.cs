@@ -12,7 +12,8 @@ internal sealed class BlobVisitor(Action<int, Blob> visit) : IBlobVisitor
 
     /// <summary>Unlike <see cref="ObjectReader.Read"/>, this takes a blob of any size.</summary>
     public static void One(ObjectStore objects, ObjectId id, Action<Blob> visit, CancellationToken cancellation) =>
-        InParallel(objects, new WorkerPool(fixedWorkers: 1, StorageKind.Solid, cancellation), [id], (_, blob) => visit(blob));
+        InParallel(
+            objects, new WorkerPool(fixedWorkers: 1, StorageKind.Solid, cancellation), [id], (_, blob) => visit(blob));
 
     public void Visit(ReadOnlySpan<int> items, Blob blob)
     {

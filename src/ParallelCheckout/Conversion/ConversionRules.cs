@@ -4,7 +4,9 @@ using ParallelCheckout.Repository.Config;
 
 namespace ParallelCheckout.Conversion;
 
-/// <summary>Turns a path's attributes and the line-ending settings into its <see cref="ConversionPlan"/>. Thread-safe.</summary>
+/// <summary>
+/// Turns a path's attributes and the line-ending settings into its <see cref="ConversionPlan"/>. Thread-safe.
+/// </summary>
 internal sealed class ConversionRules
 {
     private readonly AttributeQuery query;
@@ -40,12 +42,16 @@ internal sealed class ConversionRules
         var (eol, ident, encoding, filter) = (values[2], values[3], values[4], values[5]);
         if (encoding.State == AttributeState.Set)
         {
-            throw CheckoutException.Fatal($"the working-tree-encoding attribute of '{path}' has no value. Name one, as in working-tree-encoding=UTF-16LE-BOM.");
+            throw CheckoutException.Fatal(
+                $"the working-tree-encoding attribute of '{path}' has no value. "
+                + "Name one, as in working-tree-encoding=UTF-16LE-BOM.");
         }
 
         var stated = Stated(values[0]) ?? Stated(values[1]);
         bool eolGiven = stated?.Text != TextRule.Never && eol.Text is "lf" or "crlf";
-        var plan = (eolGiven ? new ConversionPlan(stated?.Text ?? TextRule.Always, eol.Text == "crlf") : stated ?? unspecified) with
+        var plan = (eolGiven
+            ? new ConversionPlan(stated?.Text ?? TextRule.Always, eol.Text == "crlf")
+            : stated ?? unspecified) with
         {
             Encoding = encoding.Text is { Length: > 0 } name && !WorkTreeEncoding.IsUtf8(name) ? name : null,
             Filter = filter.Text is null ? null : driverNamed(filter.Text),
@@ -56,7 +62,12 @@ internal sealed class ConversionRules
         }
 
         bool guesses = plan.Text == TextRule.Auto && (plan.Crlf || (stated is not null && !eolGiven));
-        return plan with { Ident = guesses || plan.Encoding is not null || plan.Filter is { IsConfigured: true } ? IdentDialect.WholeFile : IdentDialect.Streamed };
+        return plan with
+        {
+            Ident = guesses || plan.Encoding is not null || plan.Filter is { IsConfigured: true }
+                ? IdentDialect.WholeFile
+                : IdentDialect.Streamed
+        };
     }
 
     /// <summary>What <c>text</c>, or its old name <c>crlf</c>, says; null for nothing that git knows.</summary>

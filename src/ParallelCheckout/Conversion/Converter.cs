@@ -29,11 +29,18 @@ internal sealed class Converter : IDisposable
         needingPreparation = attributes.Query("filter", "working-tree-encoding");
     }
 
-    /// <summary>Whether writing the file takes a filter program, so that it belongs to <see cref="WriteExternal"/>.</summary>
+    /// <summary>
+    /// Whether writing the file takes a filter program, so that it belongs to <see cref="WriteExternal"/>.
+    /// </summary>
     public bool IsExternal(GitPath path) =>
-        !needingPreparation.IsEmpty && rules.For(path).Filter is { } driver && driver.Handles(FilterDirection.Smudge) && LfsFor(driver) is null;
+        !needingPreparation.IsEmpty
+        && rules.For(path).Filter is { } driver
+        && driver.Handles(FilterDirection.Smudge)
+        && LfsFor(driver) is null;
 
-    /// <summary>Before any change: fails on what could not be written, and downloads the LFS content that is missing.</summary>
+    /// <summary>
+    /// Before any change: fails on what could not be written, and downloads the LFS content that is missing.
+    /// </summary>
     public void Prepare(IReadOnlyList<(GitPath Path, ObjectId Id)> files, ObjectStore objects, WorkerPool pool)
     {
         if (needingPreparation.IsEmpty)
@@ -87,8 +94,14 @@ internal sealed class Converter : IDisposable
         }
     }
 
-    /// <summary>Filters files for which <see cref="IsExternal"/> holds. Returns when the last, delayed or not, is delivered.</summary>
-    public void WriteExternal(IReadOnlyList<(GitPath Path, ObjectId Id)> files, ObjectStore objects, WorkerPool pool, Action<int, Blob> deliver)
+    /// <summary>
+    /// Filters files for which <see cref="IsExternal"/> holds. Returns when the last, delayed or not, is delivered.
+    /// </summary>
+    public void WriteExternal(
+        IReadOnlyList<(GitPath Path, ObjectId Id)> files,
+        ObjectStore objects,
+        WorkerPool pool,
+        Action<int, Blob> deliver)
     {
         foreach (var group in Enumerable.Range(0, files.Count).GroupBy(item => rules.For(files[item].Path).Filter!))
         {
@@ -105,7 +118,8 @@ internal sealed class Converter : IDisposable
             group.Key.Finish();
         }
 
-        // Next to a program's time, the order of the pack saves nothing; in index order a filter sees what git shows it.
+        // Next to a program's time, the order of the pack saves nothing; in index order a filter sees
+        // what git shows it.
         void Load(int item) => BlobVisitor.One(objects, files[item].Id, blob => Smudge(item, blob), cancellation);
 
         void Smudge(int item, Blob blob)
@@ -113,7 +127,10 @@ internal sealed class Converter : IDisposable
             var (path, id) = files[item];
             var plan = rules.For(path);
             using var stages = new Stages(path, plan, feedback);
-            var request = new FilterRequest(FilterDirection.Smudge, path, id) { DeliverLater = content => deliver(item, content) };
+            var request = new FilterRequest(FilterDirection.Smudge, path, id)
+            {
+                DeliverLater = content => deliver(item, content)
+            };
             var filtered = stages.Filter(request, stages.BeforeSmudge(id, blob));
             if (!request.IsDelayed)
             {
@@ -135,7 +152,8 @@ internal sealed class Converter : IDisposable
         using var stages = new Stages(path, plan, feedback);
         if (plan.Filter is { } driver)
         {
-            content = LfsFor(driver) is not null && LfsPointer.Clean(start.Current, content, cancellation) is { } pointer
+            content = LfsFor(driver) is not null
+                && LfsPointer.Clean(start.Current, content, cancellation) is { } pointer
                 ? new Blob(pointer)
                 : stages.Filter(new FilterRequest(FilterDirection.Clean, path, default), content);
         }
@@ -145,7 +163,9 @@ internal sealed class Converter : IDisposable
         var id = Hash(stages.Normalise(content, guessedText ? TextRule.Always : plan.Text));
 
         // Under text=auto a file that was committed with CRLF keeps it. An equal id shows that this one was not.
-        return guessedText && id != indexBlob && !indexBlob.IsNone && HasCrlf(indexBlob, objects.Store) ? Hash(stages.Normalise(content, TextRule.Never)) : id;
+        return guessedText && id != indexBlob && !indexBlob.IsNone && HasCrlf(indexBlob, objects.Store)
+            ? Hash(stages.Normalise(content, TextRule.Never))
+            : id;
     }
 
     public void Dispose()
@@ -166,7 +186,8 @@ internal sealed class Converter : IDisposable
     private bool HasCrlf(ObjectId blob, ObjectStore objects)
     {
         bool found = false;
-        BlobVisitor.One(objects, blob, content => found = LineEndings.Classify(content) == TextShape.TextWithCrlf, cancellation);
+        BlobVisitor.One(
+            objects, blob, content => found = LineEndings.Classify(content) == TextShape.TextWithCrlf, cancellation);
         return found;
     }
 

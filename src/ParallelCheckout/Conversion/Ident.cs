@@ -17,12 +17,20 @@ internal static class Ident
     private static ReadOnlySpan<byte> Opening => "$Id"u8;
 
     public static void Expand(Blob content, in ObjectId id, IdentDialect dialect, Stream destination) =>
-        Rewrite(content, Encoding.ASCII.GetBytes($"$Id: {id} $"), dialect == IdentDialect.Streamed ? JudgeStreamed : JudgeWholeFile, destination);
+        Rewrite(
+            content,
+            Encoding.ASCII.GetBytes($"$Id: {id} $"),
+            dialect == IdentDialect.Streamed ? JudgeStreamed : JudgeWholeFile,
+            destination);
 
-    public static void Collapse(Blob content, Stream destination) => Rewrite(content, "$Id$"u8, JudgeExpanded, destination);
+    public static void Collapse(Blob content, Stream destination) =>
+        Rewrite(content, "$Id$"u8, JudgeExpanded, destination);
 
-    /// <summary>Shows each '$' to the judge, who answers with the length to replace, or minus the length to pass over.</summary>
-    private static void Rewrite(Blob content, ReadOnlySpan<byte> replacement, Func<ReadOnlySpan<byte>, int> judge, Stream destination)
+    /// <summary>
+    /// Shows each '$' to the judge, who answers with the length to replace, or minus the length to pass over.
+    /// </summary>
+    private static void Rewrite(
+        Blob content, ReadOnlySpan<byte> replacement, Func<ReadOnlySpan<byte>, int> judge, Stream destination)
     {
         using var chunks = new Chunks(content);
         while (chunks.MoveNext())
@@ -57,7 +65,8 @@ internal static class Ident
     /// <summary>The length of the <c>$Id$</c> or one-line <c>$Id:...$</c> that starts the text, or 0.</summary>
     private static int Measure(ReadOnlySpan<byte> text) =>
         text.StartsWith("$Id$"u8) ? 4
-        : text.StartsWith("$Id:"u8) && text[1..].IndexOfAny("$\n"u8) is >= 0 and int end && text[end + 1] == '$' ? end + 2
+        : text.StartsWith("$Id:"u8) && text[1..].IndexOfAny("$\n"u8) is >= 0 and int end && text[end + 1] == '$'
+            ? end + 2
         : 0;
 
     private static int JudgeExpanded(ReadOnlySpan<byte> text) => Measure(text) is > 4 and int length ? length : -1;
@@ -78,6 +87,11 @@ internal static class Ident
             return -(text.CommonPrefixLength(Opening) + 1);
         }
 
-        return length > 7 && text[4] == ' ' && text[5..(length - 2)].IndexOfAny(" \t\r\0"u8) is >= 0 and int blank && text[5 + blank] != 0 ? -length : length;
+        return length > 7
+                && text[4] == ' '
+                && text[5..(length - 2)].IndexOfAny(" \t\r\0"u8) is >= 0 and int blank
+                && text[5 + blank] != 0
+            ? -length
+            : length;
     }
 }

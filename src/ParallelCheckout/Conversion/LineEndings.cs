@@ -26,7 +26,9 @@ internal static class LineEndings
     private static readonly SearchValues<byte> Unusual = SearchValues.Create(
         [0, 1, 2, 3, 4, 5, 6, 7, 11, 13, 14, 15, 16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 28, 29, 30, 31, 127]);
 
-    /// <summary>Git's guess: a NUL, a lone CR, or more than one control byte to 128 printable ones makes content binary.</summary>
+    /// <summary>
+    /// Git's guess: a NUL, a lone CR, or more than one control byte to 128 printable ones makes content binary.
+    /// </summary>
     public static TextShape Classify(Blob content)
     {
         long controls = 0, carriageReturns = 0, lineFeeds = 0, forgiven = 0;
@@ -104,7 +106,10 @@ internal static class LineEndings
             for (; i + (2 * Block) <= text.Length; i += Block)
             {
                 Unsafe.CopyBlockUnaligned(to + i, from + i, Block);
-                ulong lineFeeds = Find(from + i) | (Find(from + i + 16) << 16) | (Find(from + i + 32) << 32) | (Find(from + i + 48) << 48);
+                ulong lineFeeds = Find(from + i)
+                    | (Find(from + i + 16) << 16)
+                    | (Find(from + i + 32) << 32)
+                    | (Find(from + i + 48) << 48);
                 for (; lineFeeds != 0; lineFeeds &= lineFeeds - 1)
                 {
                     int at = i + BitOperations.TrailingZeroCount(lineFeeds);
@@ -129,8 +134,10 @@ internal static class LineEndings
             return (int)(to - start) + text.Length;
         }
 
-        // 128 bits is the widest vector that ahead-of-time code may assume; a wider one would send this method to the JIT.
+        // 128 bits is the widest vector that ahead-of-time code may assume; a wider one would send this
+        // method to the JIT.
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
-        static ulong Find(byte* at) => Vector128.Equals(Vector128.Load(at), Vector128.Create(Lf)).ExtractMostSignificantBits();
+        static ulong Find(byte* at) =>
+            Vector128.Equals(Vector128.Load(at), Vector128.Create(Lf)).ExtractMostSignificantBits();
     }
 }

@@ -3,7 +3,9 @@ using ParallelCheckout.Objects;
 
 namespace ParallelCheckout.Conversion;
 
-/// <summary>Holds the output of one conversion for the next: in a pooled buffer, or past a size in a temporary file.</summary>
+/// <summary>
+/// Holds the output of one conversion for the next: in a pooled buffer, or past a size in a temporary file.
+/// </summary>
 internal sealed class Spool : WriteOnlyStream
 {
     private const int MemoryLimit = 8 << 20;
@@ -13,14 +15,21 @@ internal sealed class Spool : WriteOnlyStream
     private long length;
 
     /// <summary>What was written so far; valid until the next write.</summary>
-    public Blob Content => file is null ? new Blob(buffer.AsSpan(0, (int)length)) : new Blob(length, () => new StreamView(file));
+    public Blob Content =>
+        file is null ? new Blob(buffer.AsSpan(0, (int)length)) : new Blob(length, () => new StreamView(file));
 
     public override void Write(ReadOnlySpan<byte> bytes)
     {
         if (file is null && length + bytes.Length > MemoryLimit)
         {
             // GetTempFileName makes the file private, which matters when a filter decrypts.
-            file = new FileStream(Path.GetTempFileName(), FileMode.Open, FileAccess.ReadWrite, FileShare.None, bufferSize: 0, FileOptions.DeleteOnClose);
+            file = new FileStream(
+                Path.GetTempFileName(),
+                FileMode.Open,
+                FileAccess.ReadWrite,
+                FileShare.None,
+                bufferSize: 0,
+                FileOptions.DeleteOnClose);
             file.Write(buffer, 0, (int)length);
         }
 

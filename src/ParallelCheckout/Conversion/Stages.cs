@@ -3,7 +3,9 @@ using ParallelCheckout.Objects;
 
 namespace ParallelCheckout.Conversion;
 
-/// <summary>Takes one file through its conversions, in git's order. The content it returns lives until it is disposed.</summary>
+/// <summary>
+/// Takes one file through its conversions, in git's order. The content it returns lives until it is disposed.
+/// </summary>
 internal sealed class Stages(GitPath path, ConversionPlan plan, Feedback feedback) : IDisposable
 {
     private readonly List<Spool> spools = [];
@@ -36,9 +38,13 @@ internal sealed class Stages(GitPath path, ConversionPlan plan, Feedback feedbac
     }
 
     /// <summary>What follows the clean filter on the way to the repository.</summary>
-    public Blob Decode(Blob content) => Transcode(content, static (encoding, from, to) => encoding.TryDecode(from, to), "from");
+    public Blob Decode(Blob content) =>
+        Transcode(content, static (encoding, from, to) => encoding.TryDecode(from, to), "from");
 
-    /// <summary>What follows <see cref="Decode"/>. The caller has settled whether <see cref="TextRule.Auto"/> means always or never.</summary>
+    /// <summary>
+    /// What follows <see cref="Decode"/>. The caller has settled whether <see cref="TextRule.Auto"/> means
+    /// always or never.
+    /// </summary>
     public Blob Normalise(Blob content, TextRule text)
     {
         if (text == TextRule.Always)
@@ -82,7 +88,9 @@ internal sealed class Stages(GitPath path, ConversionPlan plan, Feedback feedbac
         }
 
         string cause = encoding is null ? "pcheckout knows no such encoding" : "its content does not fit that encoding";
-        feedback.Warn($"'{path}' was not converted {direction} {plan.Encoding}: {cause}. Check its working-tree-encoding attribute.");
+        feedback.Warn(
+            $"'{path}' was not converted {direction} {plan.Encoding}: {cause}. "
+            + "Check its working-tree-encoding attribute.");
         return content;
     }
 }

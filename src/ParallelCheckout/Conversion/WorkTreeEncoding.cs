@@ -25,7 +25,8 @@ internal sealed class WorkTreeEncoding
     /// <summary>Null when .NET knows no such encoding.</summary>
     public static WorkTreeEncoding? Named(string name) => Simplify(name) switch
     {
-        // Git leaves the byte order to iconv: glibc's writes little-endian, and the one on Windows and macOS big-endian.
+        // Git leaves the byte order to iconv: glibc's writes little-endian, and the one on Windows and
+        // macOS big-endian.
         "UTF16" => Unicode(16, bigEndian: !OperatingSystem.IsLinux(), hasBom: true),
         "UTF32" => Unicode(32, bigEndian: !OperatingSystem.IsLinux(), hasBom: true),
         "UTF16LEBOM" => Unicode(16, bigEndian: false, hasBom: true),
@@ -38,14 +39,19 @@ internal sealed class WorkTreeEncoding
         _ => CodePage(name),
     };
 
-    /// <summary>False when the content is not UTF-8 or has a character that this encoding lacks; the output is then useless.</summary>
+    /// <summary>
+    /// False when the content is not UTF-8 or has a character that this encoding lacks; the output is then useless.
+    /// </summary>
     public bool TryEncode(Blob content, Stream destination)
     {
         destination.Write(hasBom ? encoding.Preamble : default);
         return TryTranscode(content, skip: 0, Utf8, encoding, destination);
     }
 
-    /// <summary>False when the content is not in this encoding, or lacks a BOM that the name demands, or has one that it forbids.</summary>
+    /// <summary>
+    /// False when the content is not in this encoding, or lacks a BOM that the name demands, or has one
+    /// that it forbids.
+    /// </summary>
     public bool TryDecode(Blob content, Stream destination)
     {
         if (otherOrder is null)
@@ -55,8 +61,11 @@ internal sealed class WorkTreeEncoding
 
         using var chunks = new Chunks(content);
         chunks.MoveNext();
-        var marked = chunks.Current.StartsWith(encoding.Preamble) ? encoding : chunks.Current.StartsWith(otherOrder.Preamble) ? otherOrder : null;
-        return hasBom == marked is not null && TryTranscode(content, marked?.Preamble.Length ?? 0, marked ?? encoding, Utf8, destination);
+        var marked = chunks.Current.StartsWith(encoding.Preamble) ? encoding
+            : chunks.Current.StartsWith(otherOrder.Preamble) ? otherOrder
+            : null;
+        return hasBom == marked is not null
+            && TryTranscode(content, marked?.Preamble.Length ?? 0, marked ?? encoding, Utf8, destination);
     }
 
     private static string Simplify(string name) => name.Replace("-", "", StringComparison.Ordinal).ToUpperInvariant();
@@ -76,7 +85,9 @@ internal sealed class WorkTreeEncoding
         var (encoder, decoder) = (EncoderFallback.ExceptionFallback, DecoderFallback.ExceptionFallback);
         try
         {
-            var found = name.StartsWith("cp", StringComparison.OrdinalIgnoreCase) && ushort.TryParse(name.AsSpan(2), NumberStyles.None, null, out ushort number) && number > 0
+            var found = name.StartsWith("cp", StringComparison.OrdinalIgnoreCase)
+                && ushort.TryParse(name.AsSpan(2), NumberStyles.None, null, out ushort number)
+                && number > 0
                 ? pages.GetEncoding(number, encoder, decoder)
                 : pages.GetEncoding(name, encoder, decoder);
             return new(found ?? Encoding.GetEncoding(name, encoder, decoder));

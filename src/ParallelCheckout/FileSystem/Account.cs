@@ -23,8 +23,11 @@ internal static class Account
     }
 
     public static TimeSpan UtcOffset(long unixSeconds) =>
-        OperatingSystem.IsWindows() ? DateTimeOffset.FromUnixTimeSeconds(unixSeconds).ToLocalTime().Offset : UnixHost.UtcOffset(unixSeconds);
+        OperatingSystem.IsWindows()
+            ? DateTimeOffset.FromUnixTimeSeconds(unixSeconds).ToLocalTime().Offset
+            : UnixHost.UtcOffset(unixSeconds);
 
     /// <summary>Whether git would take the file or folder for the user's own.</summary>
-    public static bool Owns(string path) => OperatingSystem.IsWindows() ? WindowsHost.IsOwnedByUser(path) : UnixHost.IsOwnedByUser(path);
+    public static bool Owns(string path) =>
+        OperatingSystem.IsWindows() ? WindowsHost.IsOwnedByUser(path) : UnixHost.IsOwnedByUser(path);
 }

@@ -26,7 +26,8 @@ internal static class FileErrors
     public const string NoLinksCause = "this file system cannot hold symlinks";
 
     /// <summary>Whether the error shows that nothing is at the path.</summary>
-    public static bool MeansAbsent(this FileError error) => error is FileError.NotFound or FileError.Blocked or FileError.InvalidName;
+    public static bool MeansAbsent(this FileError error) =>
+        error is FileError.NotFound or FileError.Blocked or FileError.InvalidName;
 }
 
 /// <summary>A failed request. The message reads "cannot create 'a/b': No space left on device".</summary>

@@ -13,7 +13,9 @@ internal sealed class HeldFileRetry(long timeoutMilliseconds, CancellationToken 
     /// <summary>The Restart Manager takes only files, and slows down with their number.</summary>
     private const int MostAskedAbout = 500;
 
-    /// <summary>Windows answers "access denied" for some kinds of use, such as a deletion that is under way on a share.</summary>
+    /// <summary>
+    /// Windows answers "access denied" for some kinds of use, such as a deletion that is under way on a share.
+    /// </summary>
     public static bool MayPass(FileSystemException failure) =>
         failure.Error == FileError.Locked || (failure.Error == FileError.Denied && OperatingSystem.IsWindows());
 
@@ -21,18 +23,28 @@ internal sealed class HeldFileRetry(long timeoutMilliseconds, CancellationToken 
     public static CheckoutException GiveUp(string root, List<FileSystemException> failures)
     {
         failures.Sort((left, right) => left.Path.CompareTo(right.Path));
-        var holders = Platform.Holders([.. failures.SelectMany(failure => FilesAt(Path.GetFullPath(failure.Path.ToText(), root))).Take(MostAskedAbout)]);
+        var holders = Platform.Holders(
+            [
+                .. failures.SelectMany(failure => FilesAt(Path.GetFullPath(failure.Path.ToText(), root)))
+                    .Take(MostAskedAbout)
+            ]);
         string rest = failures.Count > MostNamed ? $"\nand {failures.Count - MostNamed} more" : "";
         string cure = holders.Count > 0 ? $"Close {string.Join(" and ", holders)}."
             : failures.Exists(failure => failure.Error == FileError.Locked) ? "Close that program."
             : "Check the permissions of the file and its folder, and close any program that uses it.";
-        return CheckoutException.Refused($"{string.Join('\n', failures.Take(MostNamed).Select(failure => failure.Message))}{rest}.\n{cure}", failures[0]);
+        return CheckoutException.Refused(
+            $"{string.Join('\n', failures.Take(MostNamed).Select(failure => failure.Message))}{rest}.\n{cure}",
+            failures[0]);
     }
 
-    /// <summary>Pauses before another try, each time as long as all pauses before it. False when the time is used up.</summary>
+    /// <summary>
+    /// Pauses before another try, each time as long as all pauses before it. False when the time is used up.
+    /// </summary>
     public bool Pause(ref long waitedMilliseconds)
     {
-        int pause = (int)Math.Min(Math.Clamp(waitedMilliseconds, 1, LongestPauseMilliseconds), Math.Max(timeoutMilliseconds - waitedMilliseconds, 0));
+        int pause = (int)Math.Min(
+            Math.Clamp(waitedMilliseconds, 1, LongestPauseMilliseconds),
+            Math.Max(timeoutMilliseconds - waitedMilliseconds, 0));
         cancellation.WaitHandle.WaitOne(pause);
         cancellation.ThrowIfCancellationRequested();
         waitedMilliseconds += pause;
@@ -40,6 +52,9 @@ internal sealed class HeldFileRetry(long timeoutMilliseconds, CancellationToken 
     }
 
     private static IEnumerable<string> FilesAt(string path) => Directory.Exists(path)
-        ? Directory.EnumerateFiles(path, "*", new EnumerationOptions { RecurseSubdirectories = true, AttributesToSkip = FileAttributes.ReparsePoint })
+        ? Directory.EnumerateFiles(
+            path,
+            "*",
+            new EnumerationOptions { RecurseSubdirectories = true, AttributesToSkip = FileAttributes.ReparsePoint })
         : [path];
 }

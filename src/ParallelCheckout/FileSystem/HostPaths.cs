@@ -6,7 +6,8 @@ namespace ParallelCheckout.FileSystem;
 /// <summary>Paths of this machine, as opposed to paths in a tree.</summary>
 internal static class HostPaths
 {
-    private static StringComparison Comparison => OperatingSystem.IsLinux() ? StringComparison.Ordinal : StringComparison.OrdinalIgnoreCase;
+    private static StringComparison Comparison =>
+        OperatingSystem.IsLinux() ? StringComparison.Ordinal : StringComparison.OrdinalIgnoreCase;
 
     /// <summary>The absolute path with every link resolved. The part that does not exist stays as it is.</summary>
     public static string Real(string path)
@@ -25,7 +26,9 @@ internal static class HostPaths
 
     public static bool Same(string first, string second) => first.Equals(second, Comparison);
 
-    /// <summary>The rest of a path that lies below the folder, with slashes; null for any other path, the folder included.</summary>
+    /// <summary>
+    /// The rest of a path that lies below the folder, with slashes; null for any other path, the folder included.
+    /// </summary>
     public static string? Below(string folder, string path)
     {
         string start = Slashed(folder).TrimEnd('/') + "/";

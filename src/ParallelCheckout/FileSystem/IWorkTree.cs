@@ -9,7 +9,9 @@ internal interface IWorkTree : IDisposable
 {
     string Root { get; }
 
-    /// <summary>Another instance on the same root, for another thread. Any thread may call this. It makes no request.</summary>
+    /// <summary>
+    /// Another instance on the same root, for another thread. Any thread may call this. It makes no request.
+    /// </summary>
     IWorkTree Fork();
 
     FileStatus Stat(GitPath path);

@@ -1,6 +1,8 @@
 namespace ParallelCheckout.FileSystem;
 
-/// <summary>A folder that a command fills from nothing. Unless it is kept, it ends as it began: empty, or not there.</summary>
+/// <summary>
+/// A folder that a command fills from nothing. Unless it is kept, it ends as it began: empty, or not there.
+/// </summary>
 internal sealed class NewFolder : IDisposable
 {
     private readonly bool existed;
@@ -13,7 +15,8 @@ internal sealed class NewFolder : IDisposable
 
     public string Path { get; }
 
-    public static NewFolder Temporary() => new(HostPaths.Real(Directory.CreateTempSubdirectory("pcheckout-").FullName), existed: false);
+    public static NewFolder Temporary() =>
+        new(HostPaths.Real(Directory.CreateTempSubdirectory("pcheckout-").FullName), existed: false);
 
     public static void RequireFree(string path)
     {

@@ -14,11 +14,15 @@ internal static class OwnFiles
                 File.Move(source, destination, overwrite: true);
                 return;
             }
-            catch (Exception failure) when (OperatingSystem.IsWindows() && failure is UnauthorizedAccessException or (IOException and not FileNotFoundException))
+            catch (Exception failure)
+                when (OperatingSystem.IsWindows()
+                    && failure is UnauthorizedAccessException or (IOException and not FileNotFoundException))
             {
                 if (!retry.Pause(ref waited))
                 {
-                    throw HeldFileRetry.GiveUp(Path.GetDirectoryName(destination)!, [new(FileError.Locked, "replace", GitPath.From(destination), FileErrors.LockedCause)]);
+                    throw HeldFileRetry.GiveUp(
+                        Path.GetDirectoryName(destination)!,
+                        [new(FileError.Locked, "replace", GitPath.From(destination), FileErrors.LockedCause)]);
                 }
             }
         }

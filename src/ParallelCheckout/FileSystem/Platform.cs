@@ -27,6 +27,10 @@ internal static class Platform
         }
     }
 
-    /// <summary>The programs that have any of the files open. Only Windows lets an open file stop a checkout, so only it is asked.</summary>
-    public static List<string> Holders(string[] absolutePaths) => OperatingSystem.IsWindows() ? RestartManager.Holders(absolutePaths) : [];
+    /// <summary>
+    /// The programs that have any of the files open. Only Windows lets an open file stop a checkout, so
+    /// only it is asked.
+    /// </summary>
+    public static List<string> Holders(string[] absolutePaths) =>
+        OperatingSystem.IsWindows() ? RestartManager.Holders(absolutePaths) : [];
 }

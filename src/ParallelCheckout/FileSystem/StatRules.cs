@@ -21,7 +21,8 @@ internal static class StatRules
             return true;
         }
 
-        // Most builds of git ignore nanoseconds. Counting them costs at worst one hash, and catches an edit within the second.
+        // Most builds of git ignore nanoseconds. Counting them costs at worst one hash, and catches an edit
+        // within the second.
         uint before = recorded.Modified.Nanoseconds, now = onDisk.Modified.Nanoseconds;
         return (before == now || before == 0 || now == 0)
             && (!check.TrustCtime || recorded.Changed.Seconds == onDisk.Changed.Seconds)

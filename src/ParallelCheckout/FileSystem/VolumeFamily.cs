@@ -21,7 +21,11 @@ internal enum VolumeFamily
 internal static unsafe class VolumeFamilies
 {
     private const uint Ntfs = 0x5346544E, Ntfs3 = 0x7366746E, Fat = 0x4D44, ExFat = 0x2011BAB0, Wsl1 = 0x53464846;
-    private const uint Fuse = 0x65735546, Plan9 = 0x01021997, Cifs = 0xFF534D42, Smb2 = 0xFE534D42, VirtualBox = 0x786F4256;
+    private const uint Fuse = 0x65735546,
+        Plan9 = 0x01021997,
+        Cifs = 0xFF534D42,
+        Smb2 = 0xFE534D42,
+        VirtualBox = 0x786F4256;
 
     /// <summary>On a local Linux volume this is one system call.</summary>
     public static VolumeFamily Of(IWorkTree tree)
@@ -45,20 +49,29 @@ internal static unsafe class VolumeFamilies
         }
     }
 
-    /// <summary>Looks the folder up in a mount table in the format of proc_pid_mountinfo(5), where later lines cover earlier ones.</summary>
+    /// <summary>
+    /// Looks the folder up in a mount table in the format of proc_pid_mountinfo(5), where later lines
+    /// cover earlier ones.
+    /// </summary>
     public static VolumeFamily OfMount(string mountTable, string folder)
     {
         const int MountPointField = 4;
-        string escaped = $"{folder}/".Replace("\\", "\\134", StringComparison.Ordinal).Replace(" ", "\\040", StringComparison.Ordinal);
+        string escaped = $"{folder}/"
+            .Replace("\\", "\\134", StringComparison.Ordinal)
+            .Replace(" ", "\\040", StringComparison.Ordinal);
         var family = VolumeFamily.Unknown;
         foreach (string line in mountTable.Split('\n'))
         {
             if (line.Split(' ') is [_, _, _, _, _, .., "-", var type, var source, var options] fields
                 && escaped.StartsWith($"{fields[MountPointField].TrimEnd('/')}/", StringComparison.Ordinal))
             {
-                // ntfs-3g and exfat-fuse give no subtype: they show as "fuseblk" on a device and as "fuse" on an image file.
-                family = type == "fuseblk" || (type == "fuse" && source.StartsWith('/') && source != "/dev/fuse") ? VolumeFamily.WindowsThroughFuse
-                    : type == "drvfs" || source.StartsWith("drvfs", StringComparison.Ordinal) || options.Contains("aname=drvfs", StringComparison.Ordinal) ? VolumeFamily.Windows
+                // ntfs-3g and exfat-fuse give no subtype: they show as "fuseblk" on a device and as "fuse"
+                // on an image file.
+                family = type == "fuseblk" || (type == "fuse" && source.StartsWith('/') && source != "/dev/fuse")
+                    ? VolumeFamily.WindowsThroughFuse
+                    : type == "drvfs"
+                        || source.StartsWith("drvfs", StringComparison.Ordinal)
+                        || options.Contains("aname=drvfs", StringComparison.Ordinal) ? VolumeFamily.Windows
                     : VolumeFamily.Unknown;
             }
         }

@@ -3,7 +3,9 @@ using ParallelCheckout.FileSystem.Windows;
 
 namespace ParallelCheckout.FileSystem;
 
-/// <summary>Whether new names that start with a dot get Windows' hidden attribute, as with <c>core.hideDotFiles=true</c>.</summary>
+/// <summary>
+/// Whether new names that start with a dot get Windows' hidden attribute, as with <c>core.hideDotFiles=true</c>.
+/// </summary>
 internal enum DotFiles
 {
     Visible,
@@ -12,9 +14,14 @@ internal enum DotFiles
 
 internal static class WorkTrees
 {
-    /// <summary>Opens an existing folder. The root itself may be reached through links. Forks outlive the instance that they came from.</summary>
+    /// <summary>
+    /// Opens an existing folder. The root itself may be reached through links. Forks outlive the instance
+    /// that they came from.
+    /// </summary>
     public static IWorkTree Open(string absoluteRoot, DotFiles dotFiles = DotFiles.Visible) =>
-        OperatingSystem.IsWindows() ? WindowsWorkTree.Open(absoluteRoot, dotFiles) : UnixWorkTree.Open(absoluteRoot, Lookup.WholePath);
+        OperatingSystem.IsWindows()
+            ? WindowsWorkTree.Open(absoluteRoot, dotFiles)
+            : UnixWorkTree.Open(absoluteRoot, Lookup.WholePath);
 
     /// <summary>
     /// Whether the path can only name something below the root. Trees are vetted long before this, so it is a second

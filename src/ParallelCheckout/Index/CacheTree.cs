@@ -25,12 +25,17 @@ internal sealed class CacheTree(GitPath name, int entryCount, ObjectId id, Cache
 
     public bool IsValid => !Id.IsNone;
 
-    /// <summary>The tree of <paramref name="entries"/>, rehashing only the folders that lead to a changed path.</summary>
+    /// <summary>
+    /// The tree of <paramref name="entries"/>, rehashing only the folders that lead to a changed path.
+    /// </summary>
     /// <param name="old">The tree before the change. Its changed folders become invalid.</param>
     /// <param name="entries">The entries after it.</param>
-    /// <param name="changedPaths">Each path that came, went, or changed its id, mode, stage or intent-to-add mark, in any order.</param>
+    /// <param name="changedPaths">
+    /// Each path that came, went, or changed its id, mode, stage or intent-to-add mark, in any order.
+    /// </param>
     /// <param name="objects">Where the tree objects must exist.</param>
-    public static CacheTree Update(CacheTree? old, IndexEntry[] entries, ReadOnlySpan<GitPath> changedPaths, ObjectStore objects)
+    public static CacheTree Update(
+        CacheTree? old, IndexEntry[] entries, ReadOnlySpan<GitPath> changedPaths, ObjectStore objects)
     {
         foreach (var path in changedPaths)
         {
@@ -110,7 +115,8 @@ internal sealed class CacheTree(GitPath name, int entryCount, ObjectId id, Cache
         while (children.Count < childCount)
         {
             // Other programs write other orders. A folder that Child could miss would stay valid after a change.
-            if (Parse(ref parser, depth + 1) is not { } child || (children.Count > 0 && CompareNames(children[^1].Name.Span, child.Name.Span) >= 0))
+            if (Parse(ref parser, depth + 1) is not { } child
+                || (children.Count > 0 && CompareNames(children[^1].Name.Span, child.Name.Span) >= 0))
             {
                 return null;
             }

@@ -62,13 +62,17 @@ internal sealed class EntryParser(Stream file, int idLength)
     }
 
     private static EntryMode ParseMode(uint raw) =>
-        (raw >> 12) is 0x4 or 0x8 or 0xA or 0xE ? EntryModes.Canonical(raw) : throw new InvalidDataException("an entry has an unknown mode");
+        (raw >> 12) is 0x4 or 0x8 or 0xA or 0xE
+            ? EntryModes.Canonical(raw)
+            : throw new InvalidDataException("an entry has an unknown mode");
 
     private static EntryMarks ParseExtendedFlags(int flags) => (flags & ~(SkipWorktreeFlag | IntentToAddFlag)) != 0
         ? throw new InvalidDataException("an entry has unknown flags")
-        : ((flags & SkipWorktreeFlag) != 0 ? EntryMarks.SkipWorktree : 0) | ((flags & IntentToAddFlag) != 0 ? EntryMarks.IntentToAdd : 0);
+        : ((flags & SkipWorktreeFlag) != 0 ? EntryMarks.SkipWorktree : 0)
+            | ((flags & IntentToAddFlag) != 0 ? EntryMarks.IntentToAdd : 0);
 
-    private static Timestamp ParseTime(ReadOnlySpan<byte> data) => new(ReadUInt32BigEndian(data), ReadUInt32BigEndian(data[Word..]));
+    private static Timestamp ParseTime(ReadOnlySpan<byte> data) =>
+        new(ReadUInt32BigEndian(data), ReadUInt32BigEndian(data[Word..]));
 
     private int ReadHeader()
     {
@@ -82,7 +86,8 @@ internal sealed class EntryParser(Stream file, int idLength)
         Version = ReadInt32BigEndian(window.AsSpan(Word));
         if (Version is < OldestVersion or > CompressedVersion)
         {
-            throw new InvalidDataException($"its version is {Version}, and only {OldestVersion} to {CompressedVersion} are known");
+            throw new InvalidDataException(
+                $"its version is {Version}, and only {OldestVersion} to {CompressedVersion} are known");
         }
 
         uint count = ReadUInt32BigEndian(window.AsSpan(2 * Word));
@@ -166,7 +171,9 @@ internal sealed class EntryParser(Stream file, int idLength)
         return true;
     }
 
-    /// <summary>Reads how many bytes to drop from the previous path: seven bits a byte, and each further byte adds one first.</summary>
+    /// <summary>
+    /// Reads how many bytes to drop from the previous path: seven bits a byte, and each further byte adds one first.
+    /// </summary>
     private static bool TryParseKept(ReadOnlySpan<byte> data, ref int at, int previousLength, out int kept)
     {
         for (long dropped = -1; at < data.Length;)

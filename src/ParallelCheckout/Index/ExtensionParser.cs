@@ -3,7 +3,9 @@ using ParallelCheckout.Objects;
 
 namespace ParallelCheckout.Index;
 
-/// <summary>Takes names, numbers and ids from the front of an index extension. Each answers false at malformed data.</summary>
+/// <summary>
+/// Takes names, numbers and ids from the front of an index extension. Each answers false at malformed data.
+/// </summary>
 internal struct ExtensionParser(byte[] buffer, int start, int length, int idLength)
 {
     private readonly int end = start + length;
@@ -22,7 +24,9 @@ internal struct ExtensionParser(byte[] buffer, int start, int length, int idLeng
     public bool TryNumber(char terminator, out int number)
     {
         number = 0;
-        return TryText(terminator, out var text) && Utf8Parser.TryParse(text.Span, out number, out int used) && used == text.Length;
+        return TryText(terminator, out var text)
+            && Utf8Parser.TryParse(text.Span, out number, out int used)
+            && used == text.Length;
     }
 
     public bool TryId(out ObjectId id)

@@ -50,7 +50,9 @@ internal sealed class GitIndex
         return low < entries.Length && entries[low].Path == path ? low : ~low;
     }
 
-    /// <summary>How many entries at the start of <paramref name="entries"/> lie below <paramref name="folder"/>.</summary>
+    /// <summary>
+    /// How many entries at the start of <paramref name="entries"/> lie below <paramref name="folder"/>.
+    /// </summary>
     public static int CountInside(ReadOnlySpan<IndexEntry> entries, GitPath folder)
     {
         int low = 0;

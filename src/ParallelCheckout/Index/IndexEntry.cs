@@ -12,7 +12,9 @@ internal enum EntryMarks : byte
     IntentToAdd = 4,
 }
 
-/// <summary>One line of the index. A struct with fields: large trees keep a million in one array and edit them in place.</summary>
+/// <summary>
+/// One line of the index. A struct with fields: large trees keep a million in one array and edit them in place.
+/// </summary>
 internal struct IndexEntry
 {
     public GitPath Path;

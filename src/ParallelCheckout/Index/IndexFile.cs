@@ -48,11 +48,14 @@ internal sealed class IndexFile
             using var stream = new FileStream(handle, FileAccess.Read, bufferSize: 0);
             if (stream.Length > EntryParser.MaxFileLength)
             {
-                throw CheckoutException.Fatal($"The index '{path}' is larger than pcheckout's limit of 1 GiB. Use git for this repository.");
+                throw CheckoutException.Fatal(
+                    $"The index '{path}' is larger than pcheckout's limit of 1 GiB. Use git for this repository.");
             }
 
             long ticks = Math.Max((File.GetLastWriteTimeUtc(handle) - DateTime.UnixEpoch).Ticks, 0);
-            var written = new Timestamp((uint)(ticks / TimeSpan.TicksPerSecond), (uint)(ticks % TimeSpan.TicksPerSecond * TimeSpan.NanosecondsPerTick));
+            var written = new Timestamp(
+                (uint)(ticks / TimeSpan.TicksPerSecond),
+                (uint)(ticks % TimeSpan.TicksPerSecond * TimeSpan.NanosecondsPerTick));
             return Parse(path, new EntryParser(stream, format.IdLength), written, format);
         }
         catch (Exception e) when (e is IOException or UnauthorizedAccessException)
@@ -62,7 +65,8 @@ internal sealed class IndexFile
     }
 
     public static CheckoutException Damaged(string path, string cause) => CheckoutException.Fatal(
-        $"The index '{path}' is damaged: {cause}. To rebuild it from HEAD, move it away and run 'git reset'; your files stay as they are, but unstaged.");
+        $"The index '{path}' is damaged: {cause}. "
+        + "To rebuild it from HEAD, move it away and run 'git reset'; your files stay as they are, but unstaged.");
 
     private static IndexFile Parse(string path, EntryParser parser, Timestamp written, ObjectFormat format)
     {
@@ -113,10 +117,12 @@ internal sealed class IndexFile
             else if (!char.IsAsciiLetterUpper((char)name[0]))
             {
                 throw CheckoutException.Fatal(
-                    $"The index '{path}' needs the extension '{new GitPath(rest, at, Word)}', which pcheckout does not know. Use git for this repository.");
+                    $"The index '{path}' needs the extension '{new GitPath(rest, at, Word)}', "
+                    + "which pcheckout does not know. Use git for this repository.");
             }
 
-            // The others (untracked cache, fsmonitor, offset tables) describe a state that a checkout ends. Git rebuilds them.
+            // The others (untracked cache, fsmonitor, offset tables) describe a state that a checkout ends.
+            // Git rebuilds them.
             at = start + content.Rest.Length;
         }
 

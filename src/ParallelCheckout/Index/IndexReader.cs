@@ -2,21 +2,28 @@ using ParallelCheckout.Objects;
 
 namespace ParallelCheckout.Index;
 
-/// <summary>Reads an index in any of the forms that git leaves. It needs no config, so it can run while the repository opens.</summary>
+/// <summary>
+/// Reads an index in any of the forms that git leaves. It needs no config, so it can run while the repository opens.
+/// </summary>
 internal static class IndexReader
 {
     /// <param name="indexFile">The file to read; one that does not exist is an empty index.</param>
     /// <param name="format">The repository's hash function.</param>
     /// <param name="objects">Called only for a sparse index.</param>
-    /// <param name="gitDirectory">Where the shared part of a split index lies, if not beside <paramref name="indexFile"/>.</param>
-    public static GitIndex Read(string indexFile, ObjectFormat format, Func<ObjectStore> objects, string? gitDirectory = null)
+    /// <param name="gitDirectory">
+    /// Where the shared part of a split index lies, if not beside <paramref name="indexFile"/>.
+    /// </param>
+    public static GitIndex Read(
+        string indexFile, ObjectFormat format, Func<ObjectStore> objects, string? gitDirectory = null)
     {
         if (IndexFile.Read(indexFile, format) is not { } file)
         {
             return new GitIndex();
         }
 
-        var entries = file.Split is null ? file.Entries : SplitIndex.Merge(indexFile, file, gitDirectory ?? Path.GetDirectoryName(indexFile)!, format);
+        var entries = file.Split is null
+            ? file.Entries
+            : SplitIndex.Merge(indexFile, file, gitDirectory ?? Path.GetDirectoryName(indexFile)!, format);
         var whole = file.IsSparse ? ExpandFolders(entries, objects()) : entries;
         var unmerged = CheckEntries(indexFile, whole);
 
@@ -48,7 +55,13 @@ internal static class IndexReader
 
             foreach (var file in TreeDiff.List(objects, entry.Id, null))
             {
-                whole.Add(new IndexEntry { Path = entry.Path.Parent.Child(file.Path.Span), Mode = file.New.Mode, Id = file.New.Id, Marks = EntryMarks.SkipWorktree });
+                whole.Add(new IndexEntry
+                {
+                    Path = entry.Path.Parent.Child(file.Path.Span),
+                    Mode = file.New.Mode,
+                    Id = file.New.Id,
+                    Marks = EntryMarks.SkipWorktree
+                });
             }
         }
 

@@ -8,7 +8,9 @@ using static ParallelCheckout.Index.IndexLayout;
 
 namespace ParallelCheckout.Index;
 
-/// <summary>Writes a whole index, never split or sparse: git converts it at its next write where the config asks for that.</summary>
+/// <summary>
+/// Writes a whole index, never split or sparse: git converts it at its next write where the config asks for that.
+/// </summary>
 internal sealed class IndexWriter
 {
     /// <summary>Small enough to stay in the processor's cache between being filled, hashed and written.</summary>
@@ -29,14 +31,24 @@ internal sealed class IndexWriter
         this.hash = hash;
     }
 
-    /// <summary>Returns the checksum, which is all zeros under <c>index.skipHash</c>. Stat data is written as given.</summary>
+    /// <summary>
+    /// Returns the checksum, which is all zeros under <c>index.skipHash</c>. Stat data is written as given.
+    /// </summary>
     public static ObjectId Write(
-        Stream destination, IndexEntry[] entries, CacheTree? tree, GitIndex previous, ResolveUndo resolveUndo, GitConfig config, ObjectFormat format)
+        Stream destination,
+        IndexEntry[] entries,
+        CacheTree? tree,
+        GitIndex previous,
+        ResolveUndo resolveUndo,
+        GitConfig config,
+        ObjectFormat format)
     {
         bool manyFiles = config.GetBool("feature.manyFiles") ?? false;
         using var hash = config.GetBool("index.skipHash") ?? manyFiles ? null : format.NewHash();
         var writer = new IndexWriter(destination, hash);
-        long wanted = previous.Exists ? previous.Version : VersionOfNewIndex(config) ?? (manyFiles ? CompressedVersion : OldestVersion);
+        long wanted = previous.Exists
+            ? previous.Version
+            : VersionOfNewIndex(config) ?? (manyFiles ? CompressedVersion : OldestVersion);
         writer.WriteEntries(entries, wanted == CompressedVersion ? CompressedVersion : PlainVersion(entries));
 
         using var extension = new MemoryStream();
@@ -58,11 +70,12 @@ internal sealed class IndexWriter
         return checksum;
     }
 
-    private static long? VersionOfNewIndex(GitConfig config) => Environment.GetEnvironmentVariable("GIT_INDEX_VERSION") switch
-    {
-        null => config.GetInt("index.version"),
-        var text => long.TryParse(text, out long version) ? version : OldestVersion,
-    };
+    private static long? VersionOfNewIndex(GitConfig config) =>
+        Environment.GetEnvironmentVariable("GIT_INDEX_VERSION") switch
+        {
+            null => config.GetInt("index.version"),
+            var text => long.TryParse(text, out long version) ? version : OldestVersion,
+        };
 
     /// <summary>Git uses version 3 exactly when an entry needs it, whichever of 2 and 3 was asked for.</summary>
     private static int PlainVersion(IndexEntry[] entries)
@@ -99,14 +112,17 @@ internal sealed class IndexWriter
         id.CopyTo(data[IdOffset..]);
 
         int at = IdOffset + id.Length;
-        int flags = Math.Min(entry.Path.Length, PathLengthMask) | (entry.Stage << StageShift) | (entry.Has(EntryMarks.AssumeUnchanged) ? AssumeUnchangedFlag : 0);
+        int flags = Math.Min(entry.Path.Length, PathLengthMask)
+            | (entry.Stage << StageShift)
+            | (entry.Has(EntryMarks.AssumeUnchanged) ? AssumeUnchangedFlag : 0);
         if (!entry.Has(ExtendedMarks))
         {
             WriteUInt16BigEndian(data[at..], (ushort)flags);
             return at + FlagsLength;
         }
 
-        int extended = (entry.IsSkipped ? SkipWorktreeFlag : 0) | (entry.Has(EntryMarks.IntentToAdd) ? IntentToAddFlag : 0);
+        int extended = (entry.IsSkipped ? SkipWorktreeFlag : 0)
+            | (entry.Has(EntryMarks.IntentToAdd) ? IntentToAddFlag : 0);
         WriteUInt16BigEndian(data[at..], (ushort)(flags | ExtendedFlag));
         WriteUInt16BigEndian(data[(at + FlagsLength)..], (ushort)extended);
         return at + (2 * FlagsLength);

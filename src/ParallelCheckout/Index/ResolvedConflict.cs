@@ -3,7 +3,10 @@ using ParallelCheckout.Objects;
 
 namespace ParallelCheckout.Index;
 
-/// <summary>What becomes of the record of resolved conflicts. Git keeps it when paths are restored and clears it on a switch or reset.</summary>
+/// <summary>
+/// What becomes of the record of resolved conflicts. Git keeps it when paths are restored and clears it on a
+/// switch or reset.
+/// </summary>
 internal enum ResolveUndo
 {
     Keep,
@@ -66,7 +69,8 @@ internal sealed class ResolvedConflict(GitPath path)
     public void WriteTo(Stream destination)
     {
         destination.Write(Path.Span);
-        destination.Write(Encoding.ASCII.GetBytes($"\0{string.Concat(modes.Select(mode => Convert.ToString((int)mode, 8) + '\0'))}"));
+        destination.Write(
+            Encoding.ASCII.GetBytes($"\0{string.Concat(modes.Select(mode => Convert.ToString((int)mode, 8) + '\0'))}"));
         foreach (var id in ids)
         {
             destination.Write(id.Bytes);
@@ -77,7 +81,9 @@ internal sealed class ResolvedConflict(GitPath path)
     {
         for (int stage = 0; stage < StageCount; stage++)
         {
-            if (!parser.TryText('\0', out var octal) || octal.Length is 0 or > 6 || octal.Span.ContainsAnyExceptInRange((byte)'0', (byte)'7'))
+            if (!parser.TryText('\0', out var octal)
+                || octal.Length is 0 or > 6
+                || octal.Span.ContainsAnyExceptInRange((byte)'0', (byte)'7'))
             {
                 return false;
             }

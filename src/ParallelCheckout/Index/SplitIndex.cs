@@ -4,7 +4,10 @@ using static System.Buffers.Binary.BinaryPrimitives;
 
 namespace ParallelCheckout.Index;
 
-/// <summary>Joins a split index: a shared file, less the entries that one bitmap deletes, with those that another replaces, plus the new ones.</summary>
+/// <summary>
+/// Joins a split index: a shared file, less the entries that one bitmap deletes, with those that another replaces,
+/// plus the new ones.
+/// </summary>
 internal static class SplitIndex
 {
     private const int WordBits = 64;
@@ -110,11 +113,15 @@ internal static class SplitIndex
     }
 
     private static void Set(BitArray bits, long position) =>
-        bits[position < bits.Length ? (int)position : throw new InvalidDataException("it refers to an entry that its shared part lacks")] = true;
+        bits[position < bits.Length
+            ? (int)position
+            : throw new InvalidDataException("it refers to an entry that its shared part lacks")] = true;
 
     private static ReadOnlySpan<byte> Take(scoped ref ReadOnlySpan<byte> data, long count)
     {
-        var taken = count <= data.Length ? data[..(int)count] : throw new InvalidDataException("its link to the shared part is cut off");
+        var taken = count <= data.Length
+            ? data[..(int)count]
+            : throw new InvalidDataException("its link to the shared part is cut off");
         data = data[taken.Length..];
         return taken;
     }

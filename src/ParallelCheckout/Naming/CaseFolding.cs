@@ -4,7 +4,8 @@ namespace ParallelCheckout.Naming;
 
 /// <summary>
 /// Compares names as NTFS does: one UTF-16 unit at a time through the volume's upper-case table, with no normalisation.
-/// This is the table of every volume formatted since Windows 7. Where another volume folds more, the create that fails shows it.
+/// This is the table of every volume formatted since Windows 7. Where another volume folds more, the create
+/// that fails shows it.
 /// </summary>
 internal sealed class CaseFolding : IEqualityComparer<GitPath>
 {
@@ -17,7 +18,9 @@ internal sealed class CaseFolding : IEqualityComparer<GitPath>
 
     public static CaseFolding Comparer { get; } = new();
 
-    /// <summary>The table holds Unicode 5.1's one-to-one pairs, so "ß", "ı", "µ" and a final sigma stand alone.</summary>
+    /// <summary>
+    /// The table holds Unicode 5.1's one-to-one pairs, so "ß", "ı", "µ" and a final sigma stand alone.
+    /// </summary>
     public static char Upper(char letter)
     {
         char upper = char.ToUpperInvariant(letter);
@@ -49,7 +52,9 @@ internal sealed class CaseFolding : IEqualityComparer<GitPath>
         return (int)(hash >> 33);
     }
 
-    /// <summary>Text that is equal for names that are the same. A byte that is not UTF-8 becomes a lone surrogate.</summary>
+    /// <summary>
+    /// Text that is equal for names that are the same. A byte that is not UTF-8 becomes a lone surrogate.
+    /// </summary>
     public static string Key(ReadOnlySpan<byte> name)
     {
         var key = new StringBuilder(name.Length);

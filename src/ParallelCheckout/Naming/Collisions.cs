@@ -4,7 +4,9 @@ using ParallelCheckout.Index;
 namespace ParallelCheckout.Naming;
 
 /// <summary>A name that differs only in case from one that beats it.</summary>
-/// <param name="Loser">A file, link or submodule, which gets no name, or a folder, whose content shares the winner.</param>
+/// <param name="Loser">
+/// A file, link or submodule, which gets no name, or a folder, whose content shares the winner.
+/// </param>
 /// <param name="Winner">The file or folder that gets the name.</param>
 /// <param name="Entry">The loser's position in the entries; null for a folder.</param>
 internal sealed record Collision(GitPath Loser, GitPath Winner, int? Entry);
@@ -24,7 +26,9 @@ internal sealed class Collisions
     /// <summary>Folders still to read, each as all of its spellings in index order.</summary>
     private readonly Stack<Node[]> pending = new();
 
-    /// <summary>The first <see cref="childCount"/> are the folder at hand. The objects serve one folder after another.</summary>
+    /// <summary>
+    /// The first <see cref="childCount"/> are the folder at hand. The objects serve one folder after another.
+    /// </summary>
     private readonly List<Node> children = [];
     private Node?[] buckets = [];
     private int childCount;
@@ -37,7 +41,9 @@ internal sealed class Collisions
     }
 
     /// <param name="entries">In index order. Skipped and unmerged entries take no part.</param>
-    /// <param name="focus">Sorted. Only groups with a member that is, or holds, one of these paths are reported.</param>
+    /// <param name="focus">
+    /// Sorted. Only groups with a member that is, or holds, one of these paths are reported.
+    /// </param>
     /// <param name="ignoresCase">Asked about a folder once two of its names are found alike.</param>
     public static List<Collision> Find(IndexEntry[] entries, GitPath[] focus, Func<GitPath, bool> ignoresCase)
     {
@@ -100,11 +106,15 @@ internal sealed class Collisions
             var child = children[childCount++];
             (child.Path, child.IsFolder, child.Hash) = (path, slash >= 0, CaseFolding.Hash(path.Span[nameStart..]));
             (child.Earlier, child.IsShadowed, child.Start) = (null, false, at);
-            child.End = at += slash < 0 ? 1 : GitIndex.CountInside(new ReadOnlySpan<IndexEntry>(entries, at, folder.End - at), path);
+            child.End = at += slash < 0
+                ? 1
+                : GitIndex.CountInside(new ReadOnlySpan<IndexEntry>(entries, at, folder.End - at), path);
         }
     }
 
-    /// <summary>Chains each child to the one before it that has the same name but for case. False when there is none.</summary>
+    /// <summary>
+    /// Chains each child to the one before it that has the same name but for case. False when there is none.
+    /// </summary>
     private bool LinkAlikeChildren()
     {
         int size = (int)BitOperations.RoundUpToPowerOf2((uint)(childCount * 2) + 1);
@@ -153,7 +163,8 @@ internal sealed class Collisions
         var winner = folders.Count > 0 ? folders[^1] : group[^1];
 
         // Below merged folders the same name meets itself, which is no further spelling.
-        var beaten = group.FindAll(node => node != winner && !(node.IsFolder && node.Path.Name.SequenceEqual(winner.Path.Name)));
+        var beaten = group.FindAll(
+            node => node != winner && !(node.IsFolder && node.Path.Name.SequenceEqual(winner.Path.Name)));
         foreach (var node in beaten)
         {
             found.Add(new Collision(node.Path, winner.Path, node.IsFolder ? null : node.Start));
@@ -165,7 +176,8 @@ internal sealed class Collisions
         }
     }
 
-    private bool IsInFocus(Node node) => node.IsFolder ? SortedPaths.AnyInside(focus, node.Path) : SortedPaths.Contains(focus, node.Path);
+    private bool IsInFocus(Node node) =>
+        node.IsFolder ? SortedPaths.AnyInside(focus, node.Path) : SortedPaths.Contains(focus, node.Path);
 
     /// <summary>A file, or a folder with the range of entries below it.</summary>
     private sealed class Node

@@ -1,6 +1,8 @@
 namespace ParallelCheckout.Naming;
 
-/// <summary>Why a path cannot be written under its own name. Faults of the name itself come first, mildest first.</summary>
+/// <summary>
+/// Why a path cannot be written under its own name. Faults of the name itself come first, mildest first.
+/// </summary>
 internal enum NameFault : byte
 {
     None,
@@ -15,7 +17,9 @@ internal enum NameFault : byte
     CaseCollision,
     ShortNameCollision,
 
-    /// <summary>The volume takes two names for one by a rule of its own, as macOS does with composed and decomposed letters.</summary>
+    /// <summary>
+    /// The volume takes two names for one by a rule of its own, as macOS does with composed and decomposed letters.
+    /// </summary>
     NameCollision,
 
     /// <summary>The name is usable again, but holds content that is not the entry's.</summary>
@@ -27,10 +31,12 @@ internal static class NameFaults
     /// <summary>Whether git for Windows drops such a path from the index whenever it rebuilds it.</summary>
     public static bool IsInvalidName(this NameFault fault) => fault is > NameFault.None and <= NameFault.RefusedName;
 
-    public static bool IsCollision(this NameFault fault) => fault is >= NameFault.CaseCollision and <= NameFault.NameCollision;
+    public static bool IsCollision(this NameFault fault) =>
+        fault is >= NameFault.CaseCollision and <= NameFault.NameCollision;
 
     /// <summary>Whether NTFS can store the name although most Windows programs cannot open it.</summary>
-    public static bool CanBeForced(this NameFault fault) => fault is NameFault.FinalDotOrSpace or NameFault.ReservedName;
+    public static bool CanBeForced(this NameFault fault) =>
+        fault is NameFault.FinalDotOrSpace or NameFault.ReservedName;
 
     /// <summary>The stable word for reports and the list of skipped paths.</summary>
     public static string Code(this NameFault fault) => fault switch
@@ -60,7 +66,8 @@ internal static class NameFaults
         NameFault.CaseCollision => $"it differs only in case from '{holder.ToString()}'",
         NameFault.ShortNameCollision => $"it clashes with the 8.3 short name of '{holder.ToString()}'",
         NameFault.NameCollision => $"the volume takes it for the same name as '{holder.ToString()}'",
-        NameFault.Occupied => "something else is stored under its name; move that away and run 'pcheckout doctor --fix'",
+        NameFault.Occupied =>
+            "something else is stored under its name; move that away and run 'pcheckout doctor --fix'",
         _ => throw new ArgumentOutOfRangeException(nameof(fault)),
     };
 }

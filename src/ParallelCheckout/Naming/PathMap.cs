@@ -31,5 +31,6 @@ internal sealed class PathMap<T>(PathCase pathCase = PathCase.Counts)
     /// <summary>Returns what the path then has: the earlier item, if there was one.</summary>
     public T GetOrAdd(GitPath path, T item) => items.TryAdd(Key(path), item) ? item : items[Key(path)];
 
-    private string Key(GitPath path) => pathCase == PathCase.Counts ? Encoding.Latin1.GetString(path.Span) : CaseFolding.Key(path.Span);
+    private string Key(GitPath path) =>
+        pathCase == PathCase.Counts ? Encoding.Latin1.GetString(path.Span) : CaseFolding.Key(path.Span);
 }

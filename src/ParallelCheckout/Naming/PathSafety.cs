@@ -4,7 +4,9 @@ using ParallelCheckout.Objects;
 
 namespace ParallelCheckout.Naming;
 
-/// <summary>Finds the paths that only a hostile tree holds: those that lead out of the work tree or into <c>.git</c>.</summary>
+/// <summary>
+/// Finds the paths that only a hostile tree holds: those that lead out of the work tree or into <c>.git</c>.
+/// </summary>
 internal static class PathSafety
 {
     private const string LeavesWorkTree = "it leads out of its folder";
@@ -64,7 +66,10 @@ internal static class PathSafety
         int length = 0;
         for (; Rune.DecodeFromUtf8(name, out var rune, out int used) == OperationStatus.Done; name = name[used..])
         {
-            if (rune.Value is (>= 0x200C and <= 0x200F) or (>= 0x202A and <= 0x202E) or (>= 0x206A and <= 0x206F) or 0xFEFF)
+            if (rune.Value is (>= 0x200C and <= 0x200F)
+                or (>= 0x202A and <= 0x202E)
+                or (>= 0x206A and <= 0x206F)
+                or 0xFEFF)
             {
                 continue;
             }
@@ -112,14 +117,18 @@ internal static class PathSafety
         }
     }
 
-    /// <summary>What follows a colon is a stream of the file before it, and final dots and spaces are dropped.</summary>
+    /// <summary>
+    /// What follows a colon is a stream of the file before it, and final dots and spaces are dropped.
+    /// </summary>
     private static ReadOnlySpan<byte> FileMeant(ReadOnlySpan<byte> name)
     {
         int colon = name.IndexOf((byte)':');
         return (colon < 0 ? name : name[..colon]).TrimEnd(". "u8);
     }
 
-    /// <summary>The long name, its first four short names, or the hashed ones, whose number grows into the stem.</summary>
+    /// <summary>
+    /// The long name, its first four short names, or the hashed ones, whose number grows into the stem.
+    /// </summary>
     private static bool MayMeanGitmodules(ReadOnlySpan<byte> file)
     {
         int tilde = file.IndexOf((byte)'~');
@@ -132,6 +141,7 @@ internal static class PathSafety
         var number = file[(tilde + 1)..];
         return number[0] != '0'
             && !number.ContainsAnyExceptInRange((byte)'0', (byte)'9')
-            && (Ascii.EqualsIgnoreCase(stem, "gi7eba"u8[..tilde]) || (Ascii.EqualsIgnoreCase(stem, "gitmod"u8) && number[0] <= '4'));
+            && (Ascii.EqualsIgnoreCase(stem, "gi7eba"u8[..tilde])
+                || (Ascii.EqualsIgnoreCase(stem, "gitmod"u8) && number[0] <= '4'));
     }
 }

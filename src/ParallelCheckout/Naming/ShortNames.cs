@@ -3,7 +3,9 @@ using System.Text;
 
 namespace ParallelCheckout.Naming;
 
-/// <summary>Names that look like the 8.3 aliases which Windows makes up for long names, such as <c>LONGRE~1.TXT</c>.</summary>
+/// <summary>
+/// Names that look like the 8.3 aliases which Windows makes up for long names, such as <c>LONGRE~1.TXT</c>.
+/// </summary>
 internal static class ShortNames
 {
     private const int StemLength = 8;
@@ -40,8 +42,9 @@ internal static class ShortNames
     }
 
     /// <summary>
-    /// What all numbered aliases of a name share, "LONGRE.TXT" for <c>longreport.txt</c> and for <c>LONGRE~1.TXT</c> alike.
-    /// Null for a name that neither gets such an alias nor looks like one. The hashed aliases that follow the fourth cannot be foreseen.
+    /// What all numbered aliases of a name share, "LONGRE.TXT" for <c>longreport.txt</c> and for <c>LONGRE~1.TXT</c>
+    /// alike. Null for a name that neither gets such an alias nor looks like one. The hashed aliases that follow the
+    /// fourth cannot be foreseen.
     /// </summary>
     public static string? Family(ReadOnlySpan<byte> name)
     {
@@ -75,5 +78,7 @@ internal static class ShortNames
     }
 
     private static string Squeeze(string part, int length) => string.Concat(
-        part.Where(letter => letter is not (' ' or '.')).Take(length).Select(letter => "+,;=[]".Contains(letter) ? '_' : letter));
+        part.Where(letter => letter is not (' ' or '.'))
+            .Take(length)
+            .Select(letter => "+,;=[]".Contains(letter) ? '_' : letter));
 }

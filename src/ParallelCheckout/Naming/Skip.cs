@@ -8,7 +8,10 @@ internal enum SkipState
     /// <summary>On disk by <c>--invalid-names=write</c>, and marked all the same, as git cannot see it.</summary>
     Written,
 
-    /// <summary>Left out by a sparse checkout, and so no skip to report. It is listed for the guard, as git drops it all the same.</summary>
+    /// <summary>
+    /// Left out by a sparse checkout, and so no skip to report. It is listed for the guard, as git
+    /// drops it all the same.
+    /// </summary>
     Outside,
 
     /// <summary>The user let a commit delete it.</summary>
@@ -22,16 +25,26 @@ internal enum SkipState
 /// <param name="State">Whether it is on disk.</param>
 internal sealed record Skip(GitPath Path, NameFault Fault, GitPath Holder = default, SkipState State = SkipState.Absent)
 {
-    public string Reason => State == SkipState.Written ? $"written, but hidden from git: {Fault.Describe(Holder)}" : Fault.Describe(Holder);
+    public string Reason =>
+        State == SkipState.Written ? $"written, but hidden from git: {Fault.Describe(Holder)}" : Fault.Describe(Holder);
 
-    /// <summary>A path that found its name taken. <paramref name="name"/> is the path itself or the folder above it that did.</summary>
+    /// <summary>
+    /// A path that found its name taken. <paramref name="name"/> is the path itself or the folder above it that did.
+    /// </summary>
     public static Skip LostTo(GitPath path, GitPath name, GitPath holder) => new(
         path,
-        CaseFolding.Same(name.Span, holder.Span) ? NameFault.CaseCollision : ShortNames.IsLookAlike(name.Name) ? NameFault.ShortNameCollision : NameFault.NameCollision,
+        CaseFolding.Same(name.Span, holder.Span) ? NameFault.CaseCollision
+            : ShortNames.IsLookAlike(name.Name) ? NameFault.ShortNameCollision
+            : NameFault.NameCollision,
         holder);
 
     // The generated pair needs comparers that would be compiled at start-up.
-    public bool Equals(Skip? other) => other is not null && Path == other.Path && Fault == other.Fault && Holder == other.Holder && State == other.State;
+    public bool Equals(Skip? other) =>
+        other is not null
+        && Path == other.Path
+        && Fault == other.Fault
+        && Holder == other.Holder
+        && State == other.State;
 
     public override int GetHashCode() => Path.GetHashCode();
 

@@ -1,6 +1,8 @@
 namespace ParallelCheckout.Objects;
 
-/// <summary>A blob's content, lent for the length of one call. A large one is not in memory and must be streamed.</summary>
+/// <summary>
+/// A blob's content, lent for the length of one call. A large one is not in memory and must be streamed.
+/// </summary>
 internal readonly ref struct Blob
 {
     private readonly Func<Stream>? open;

@@ -2,7 +2,9 @@ using ParallelCheckout.Objects.Inflation;
 
 namespace ParallelCheckout.Objects;
 
-/// <summary>One worker's way down a <see cref="DeltaForest"/>. It holds a base only while a later child needs it.</summary>
+/// <summary>
+/// One worker's way down a <see cref="DeltaForest"/>. It holds a base only while a later child needs it.
+/// </summary>
 internal sealed class BlobLoader(LargeBuffers large) : IDisposable
 {
     /// <summary>Larger blobs stream, or pass through a temporary file when a delta is involved.</summary>
@@ -15,7 +17,9 @@ internal sealed class BlobLoader(LargeBuffers large) : IDisposable
     private readonly List<Held> held = [];
     private readonly Stack<int> descent = new();
 
-    /// <summary>The node's content, valid until the next call. Nodes are asked for in depth-first order, starting anywhere.</summary>
+    /// <summary>
+    /// The node's content, valid until the next call. Nodes are asked for in depth-first order, starting anywhere.
+    /// </summary>
     public Blob Load(DeltaForest forest, int node)
     {
         if (!forest[node].Entry.IsDelta && forest[node].Entry.Length > LargestInMemory)
@@ -42,7 +46,9 @@ internal sealed class BlobLoader(LargeBuffers large) : IDisposable
             }
         }
 
-        return held[^1] is { Spilled: { } spilled } ? new Blob(spilled.Length, spilled.Open) : new Blob(held[^1].Buffer!.GetSpan());
+        return held[^1] is { Spilled: { } spilled }
+            ? new Blob(spilled.Length, spilled.Open)
+            : new Blob(held[^1].Buffer!.GetSpan());
     }
 
     public Blob LoadLoose(string path, in ObjectId id)
@@ -76,7 +82,8 @@ internal sealed class BlobLoader(LargeBuffers large) : IDisposable
 
     private static Blob Streamed(Pack pack, PackEntry entry) => new(entry.Length, () => pack.Open(entry));
 
-    private static Blob Streamed(string loosePath, long length) => new(length, () => LooseObject.Open(loosePath).Content);
+    private static Blob Streamed(string loosePath, long length) =>
+        new(length, () => LooseObject.Open(loosePath).Content);
 
     private int Find(int node)
     {
@@ -100,7 +107,9 @@ internal sealed class BlobLoader(LargeBuffers large) : IDisposable
 
         if (entry.Length > LargestDelta)
         {
-            throw CheckoutException.Fatal($"{forest.Pack.Describe(entry.Offset)} is a delta of over 1 GiB, which is the limit. Run 'git repack -adF' with the default core.bigFileThreshold.");
+            throw CheckoutException.Fatal(
+                $"{forest.Pack.Describe(entry.Offset)} is a delta of over 1 GiB, which is the limit. "
+                + "Run 'git repack -adF' with the default core.bigFileThreshold.");
         }
 
         var inflated = shelf.Rent((int)entry.Length);

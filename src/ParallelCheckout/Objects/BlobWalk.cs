@@ -21,7 +21,9 @@ internal sealed record BlobWorker(BlobLoader Loader, IBlobVisitor Visitor) : IDi
     }
 }
 
-/// <summary>Hands many blobs to the pool's workers, in the order that is cheapest to read. Checkout and grep both stand on it.</summary>
+/// <summary>
+/// Hands many blobs to the pool's workers, in the order that is cheapest to read. Checkout and grep both stand on it.
+/// </summary>
 internal sealed class BlobWalk
 {
     private readonly ObjectStore store;
@@ -29,7 +31,9 @@ internal sealed class BlobWalk
     private readonly ObjectId[] ids;
     private readonly ObjectLocation[] locations;
 
-    /// <summary>Finds every blob, fetching in one batch those that a partial clone lacks, and fails if one is missing.</summary>
+    /// <summary>
+    /// Finds every blob, fetching in one batch those that a partial clone lacks, and fails if one is missing.
+    /// </summary>
     /// <param name="describe">Names an item for that error.</param>
     public BlobWalk(ObjectStore store, WorkerPool pool, ObjectId[] ids, Func<int, string>? describe = null)
     {
@@ -50,7 +54,9 @@ internal sealed class BlobWalk
             store.Recover(missing.ConvertAll(item => ids[item]));
             foreach (int item in missing)
             {
-                locations[item] = store.Locate(ids[item]) is { Exists: true } found ? found : throw store.Missing(ids[item], describe?.Invoke(item));
+                locations[item] = store.Locate(ids[item]) is { Exists: true } found
+                    ? found
+                    : throw store.Missing(ids[item], describe?.Invoke(item));
             }
         }
     }
@@ -58,10 +64,13 @@ internal sealed class BlobWalk
     /// <summary>Above this, the items that name one blob are shared out over several visits.</summary>
     public int MostItemsAtOnce { get; init; } = int.MaxValue;
 
-    public static void Run(ObjectStore store, WorkerPool pool, ReadOnlySpan<ObjectId> ids, Func<IBlobVisitor> newVisitor) =>
+    public static void Run(
+        ObjectStore store, WorkerPool pool, ReadOnlySpan<ObjectId> ids, Func<IBlobVisitor> newVisitor) =>
         new BlobWalk(store, pool, ids.ToArray()).Run(newVisitor);
 
-    /// <param name="rank">Orders the work by item, lowest first, where that matters more than the order of the pack.</param>
+    /// <param name="rank">
+    /// Orders the work by item, lowest first, where that matters more than the order of the pack.
+    /// </param>
     public void Run(Func<IBlobVisitor> newVisitor, Func<int, float>? rank = null)
     {
         using var large = new LargeBuffers();
@@ -100,9 +109,12 @@ internal sealed class BlobWalk
         }
 
         Array.Sort(offsets, items);
-        foreach (var window in pack.Storage == StorageKind.Solid ? [Range.All] : ReadAhead.Pack(pack, offsets, wide: rank is not null))
+        foreach (var window in pack.Storage == StorageKind.Solid
+            ? [Range.All]
+            : ReadAhead.Pack(pack, offsets, wide: rank is not null))
         {
-            new PackWalk(pack, offsets.AsSpan(window), items[window], ids, pool, MostItemsAtOnce).Run(pool, newWorker, rank);
+            new PackWalk(pack, offsets.AsSpan(window), items[window], ids, pool, MostItemsAtOnce)
+                .Run(pool, newWorker, rank);
         }
     }
 
@@ -126,13 +138,16 @@ internal sealed class BlobWalk
         }
 
         string PathOf(List<int> group) => locations[group[0]].LoosePath!;
-        foreach (var window in store.Storage == StorageKind.Rotating ? ReadAhead.Files(groups.ConvertAll(PathOf)) : [Range.All])
+        foreach (var window in store.Storage == StorageKind.Rotating
+            ? ReadAhead.Files(groups.ConvertAll(PathOf))
+            : [Range.All])
         {
             var (start, count) = window.GetOffsetAndLength(groups.Count);
             pool.Run(count, newWorker, (worker, i) =>
             {
                 var group = groups[start + i];
-                worker.Visitor.Visit(CollectionsMarshal.AsSpan(group), worker.Loader.LoadLoose(PathOf(group), ids[group[0]]));
+                worker.Visitor.Visit(
+                    CollectionsMarshal.AsSpan(group), worker.Loader.LoadLoose(PathOf(group), ids[group[0]]));
                 worker.Loader.DropAll();
             }, batch: 16, inOrder: rank is null ? 0 : count);
         }

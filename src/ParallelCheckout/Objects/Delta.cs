@@ -2,7 +2,8 @@ namespace ParallelCheckout.Objects;
 
 /// <summary>
 /// Reads a delta's instructions, each checked against the base and the promised result.
-/// Throws <see cref="InvalidDataException"/>. See "Deltified representation" in https://git-scm.com/docs/gitformat-pack.
+/// Throws <see cref="InvalidDataException"/>. See "Deltified representation" in
+/// https://git-scm.com/docs/gitformat-pack.
 /// </summary>
 internal struct Delta
 {

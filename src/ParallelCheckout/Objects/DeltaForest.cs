@@ -13,7 +13,9 @@ internal sealed class DeltaForest
     private Node[] nodes;
     private int count;
 
-    /// <param name="offsets">Ascending and distinct. Node <c>n</c> is <c>offsets[n]</c>; bases that nobody asked for follow.</param>
+    /// <param name="offsets">
+    /// Ascending and distinct. Node <c>n</c> is <c>offsets[n]</c>; bases that nobody asked for follow.
+    /// </param>
     public DeltaForest(Pack pack, long[] offsets, WorkerPool pool)
     {
         Pack = pack;
@@ -22,7 +24,8 @@ internal sealed class DeltaForest
         pool.Run(count, () => Stream.Null, (_, n) =>
         {
             var entry = pack.EntryAt(offsets[n]);
-            nodes[n] = new Node(entry, entry.IsDelta ? Math.Max(Array.BinarySearch(offsets, entry.BaseOffset), None) : None);
+            nodes[n] = new Node(
+                entry, entry.IsDelta ? Math.Max(Array.BinarySearch(offsets, entry.BaseOffset), None) : None);
         }, batch: 512);
         AddBases(offsets);
         Link();

@@ -12,7 +12,8 @@ internal readonly record struct LooseObject(ObjectType Type, long Length, Stream
 
     public static LooseObject Open(string path)
     {
-        var inflated = ObjectStream.Unzip(new FileStream(path, FileMode.Open, FileAccess.Read, FileShare.ReadWrite | FileShare.Delete, bufferSize: 0));
+        var inflated = ObjectStream.Unzip(new FileStream(
+            path, FileMode.Open, FileAccess.Read, FileShare.ReadWrite | FileShare.Delete, bufferSize: 0));
         try
         {
             var (type, length) = ReadHeader(inflated);
@@ -45,7 +46,10 @@ internal readonly record struct LooseObject(ObjectType Type, long Length, Stream
             : word.SequenceEqual("commit"u8) ? ObjectType.Commit
             : word.SequenceEqual("tag"u8) ? ObjectType.Tag
             : null;
-        return type is not null && Utf8Parser.TryParse(digits, out long length, out int parsed) && parsed == digits.Length && length >= 0
+        return type is not null
+            && Utf8Parser.TryParse(digits, out long length, out int parsed)
+            && parsed == digits.Length
+            && length >= 0
             ? (type.Value, length)
             : throw new InvalidDataException("its header is not a type and a size");
     }

@@ -4,7 +4,9 @@ using ParallelCheckout.Objects.Inflation;
 
 namespace ParallelCheckout.Objects;
 
-/// <summary>Native memory for one inflated object, so that a large one is given back at once and not at some later collection.</summary>
+/// <summary>
+/// Native memory for one inflated object, so that a large one is given back at once and not at some later collection.
+/// </summary>
 internal sealed unsafe class ObjectBuffer(int capacity) : MemoryManager<byte>
 {
     private readonly byte* start = (byte*)NativeMemory.Alloc((nuint)capacity + Inflater.Slack);

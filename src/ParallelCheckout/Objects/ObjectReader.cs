@@ -3,7 +3,10 @@ using ParallelCheckout.Objects.Inflation;
 
 namespace ParallelCheckout.Objects;
 
-/// <summary>Reads single objects whole: trees, commits, a blob here and there. One a thread. Many blobs go through <see cref="BlobWalk"/>.</summary>
+/// <summary>
+/// Reads single objects whole: trees, commits, a blob here and there. One a thread. Many blobs go through
+/// <see cref="BlobWalk"/>.
+/// </summary>
 internal sealed class ObjectReader(ObjectStore store) : IDisposable
 {
     /// <summary>A tree of this size has some five million entries.</summary>
@@ -31,7 +34,9 @@ internal sealed class ObjectReader(ObjectStore store) : IDisposable
         if (location.Pack is { } pack)
         {
             var chain = pack.ChainFrom(location.Offset);
-            return chain[^1].Type == expected ? Resolve(pack, chain) : throw Damage.WrongType(id, chain[^1].Type, expected);
+            return chain[^1].Type == expected
+                ? Resolve(pack, chain)
+                : throw Damage.WrongType(id, chain[^1].Type, expected);
         }
 
         using var loose = LooseObject.Open(location.LoosePath!);
@@ -67,7 +72,9 @@ internal sealed class ObjectReader(ObjectStore store) : IDisposable
     };
 
     public ObjectId PeelToCommit(ObjectId id) =>
-        PeelTags(ref id) is not ObjectType.Commit and var other ? throw Damage.WrongType(id, other, ObjectType.Commit) : id;
+        PeelTags(ref id) is not ObjectType.Commit and var other
+            ? throw Damage.WrongType(id, other, ObjectType.Commit)
+            : id;
 
     /// <summary>Moves <paramref name="id"/> past any tags and returns the type of what is there.</summary>
     public ObjectType PeelTags(ref ObjectId id)
@@ -143,7 +150,8 @@ internal sealed class ObjectReader(ObjectStore store) : IDisposable
         {
             var data = Inflate(pack, entry);
             var delta = new Delta(data, source.Length);
-            byte[] result = GC.AllocateUninitializedArray<byte>(Bounded(delta.ResultLength, new ObjectLocation(pack, entry.Offset, null)));
+            byte[] result = GC.AllocateUninitializedArray<byte>(
+                Bounded(delta.ResultLength, new ObjectLocation(pack, entry.Offset, null)));
             delta.Apply(data, source, result);
             return result;
         }
@@ -165,5 +173,6 @@ internal sealed class ObjectReader(ObjectStore store) : IDisposable
         return scratch.AsSpan(0, length);
     }
 
-    private ref (Pack? Pack, long Offset, byte[] Content) Slot(in PackEntry entry) => ref bases[entry.Offset % bases.Length];
+    private ref (Pack? Pack, long Offset, byte[] Content) Slot(in PackEntry entry) =>
+        ref bases[entry.Offset % bases.Length];
 }

@@ -8,7 +8,9 @@ internal readonly record struct ObjectLocation(Pack? Pack, long Offset, string? 
     public bool Exists => Pack is not null || LoosePath is not null;
 }
 
-/// <summary>A repository's packs and loose objects, with its alternates. Thread-safe; finding an object takes no lock.</summary>
+/// <summary>
+/// A repository's packs and loose objects, with its alternates. Thread-safe; finding an object takes no lock.
+/// </summary>
 internal sealed class ObjectStore : IDisposable
 {
     private const int DeepestReplacement = 5;
@@ -19,7 +21,8 @@ internal sealed class ObjectStore : IDisposable
     private volatile Pack[] packs = [];
     private CheckoutException? damagedPack;
 
-    private ObjectStore(string objectsDirectory, ObjectFormat format, IReadOnlyDictionary<ObjectId, ObjectId>? replacements)
+    private ObjectStore(
+        string objectsDirectory, ObjectFormat format, IReadOnlyDictionary<ObjectId, ObjectId>? replacements)
     {
         Format = format;
         this.replacements = replacements is { Count: > 0 } ? replacements : null;
@@ -35,7 +38,8 @@ internal sealed class ObjectStore : IDisposable
     /// <summary>Set in a partial clone: fetches objects that are promised but not here.</summary>
     public Action<IReadOnlyCollection<ObjectId>>? Fetcher { get; set; }
 
-    public static ObjectStore Open(string objectsDirectory, ObjectFormat format, IReadOnlyDictionary<ObjectId, ObjectId>? replacements = null) =>
+    public static ObjectStore Open(
+        string objectsDirectory, ObjectFormat format, IReadOnlyDictionary<ObjectId, ObjectId>? replacements = null) =>
         new(objectsDirectory, format, replacements);
 
     public ObjectReader NewReader() => new(this);
@@ -65,7 +69,9 @@ internal sealed class ObjectStore : IDisposable
         return default;
     }
 
-    /// <summary>Looks again for objects that were not found: a repack may have moved them, or a promisor may have them.</summary>
+    /// <summary>
+    /// Looks again for objects that were not found: a repack may have moved them, or a promisor may have them.
+    /// </summary>
     public void Recover(IReadOnlyCollection<ObjectId> missing)
     {
         Rescan();
@@ -77,7 +83,8 @@ internal sealed class ObjectStore : IDisposable
     }
 
     /// <summary>An unreadable pack only matters once an object turns out to be nowhere else.</summary>
-    public CheckoutException Missing(in ObjectId id, string? neededFor = null) => damagedPack ?? Damage.Missing(id, neededFor);
+    public CheckoutException Missing(in ObjectId id, string? neededFor = null) =>
+        damagedPack ?? Damage.Missing(id, neededFor);
 
     /// <summary>Opens the packs that have appeared.</summary>
     public void Rescan()
@@ -91,7 +98,9 @@ internal sealed class ObjectStore : IDisposable
                 string[] files = Directory.Exists(folder) ? Directory.GetFiles(folder) : [];
                 foreach (string file in files)
                 {
-                    if (file.EndsWith(".idx", StringComparison.Ordinal) && !opened.Contains(file) && TryOpen(file, storage) is { } pack)
+                    if (file.EndsWith(".idx", StringComparison.Ordinal)
+                        && !opened.Contains(file)
+                        && TryOpen(file, storage) is { } pack)
                     {
                         opened.Add(file);
                         all.Add(pack);
@@ -141,7 +150,8 @@ internal sealed class ObjectStore : IDisposable
         {
             id = depth < DeepestReplacement
                 ? next
-                : throw CheckoutException.Fatal($"the replace refs of {id} nest more than {DeepestReplacement} deep. Remove one with 'git replace -d'.");
+                : throw CheckoutException.Fatal($"the replace refs of {id} nest more than {DeepestReplacement} deep. "
+                    + "Remove one with 'git replace -d'.");
         }
 
         return id;

@@ -10,9 +10,11 @@ internal sealed class ObjectStream(Stream inflated, long length, string place) :
 {
     private long remaining = length;
 
-    public static ObjectStream Inflate(Stream compressed, long length, string place) => new(Unzip(compressed), length, place);
+    public static ObjectStream Inflate(Stream compressed, long length, string place) =>
+        new(Unzip(compressed), length, place);
 
-    public static Stream Unzip(Stream compressed) => new ZLibStream(new MustNotEnd(compressed), CompressionMode.Decompress);
+    public static Stream Unzip(Stream compressed) =>
+        new ZLibStream(new MustNotEnd(compressed), CompressionMode.Decompress);
 
     /// <summary>Reads a whole object; the extra read makes an empty one prove its end too.</summary>
     public static void Fill(Stream stream, Span<byte> content)
@@ -21,8 +23,11 @@ internal sealed class ObjectStream(Stream inflated, long length, string place) :
         _ = stream.ReadByte();
     }
 
-    /// <summary>A stream that asks for a preset dictionary fails with an internal type, known only by its name.</summary>
-    public static bool IsDamage(Exception error) => error is InvalidDataException || error.GetType().Name == "ZLibException";
+    /// <summary>
+    /// A stream that asks for a preset dictionary fails with an internal type, known only by its name.
+    /// </summary>
+    public static bool IsDamage(Exception error) =>
+        error is InvalidDataException || error.GetType().Name == "ZLibException";
 
     public override int Read(Span<byte> buffer)
     {

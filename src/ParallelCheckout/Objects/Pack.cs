@@ -5,7 +5,9 @@ using ParallelCheckout.Objects.Inflation;
 
 namespace ParallelCheckout.Objects;
 
-/// <summary>An entry's header. For a delta, <paramref name="Length"/> is that of the delta and <paramref name="Type"/> is unset.</summary>
+/// <summary>
+/// An entry's header. For a delta, <paramref name="Length"/> is that of the delta and <paramref name="Type"/> is unset.
+/// </summary>
 internal readonly record struct PackEntry(long Offset, long Length, long BaseOffset, byte HeaderLength, ObjectType Type)
 {
     public bool IsDelta => BaseOffset != 0;
@@ -120,13 +122,18 @@ internal sealed class Pack : IDisposable
 
     public CheckoutException CycleAt(long offset) => Damage.In(Describe(offset), "its deltas form a cycle");
 
-    public Stream Open(in PackEntry entry) => ObjectStream.Inflate(Data.OpenAt(entry.DataOffset), entry.Length, Describe(entry.Offset));
+    public Stream Open(in PackEntry entry) =>
+        ObjectStream.Inflate(Data.OpenAt(entry.DataOffset), entry.Length, Describe(entry.Offset));
 
-    /// <summary>Fills the start of <paramref name="buffer"/>, which must be <see cref="Inflater.Slack"/> longer than the entry.</summary>
+    /// <summary>
+    /// Fills the start of <paramref name="buffer"/>, which must be <see cref="Inflater.Slack"/> longer than the entry.
+    /// </summary>
     public void Inflate(in PackEntry entry, Span<byte> buffer, Inflater inflater)
     {
         int length = (int)entry.Length;
-        if (Data.IsMapped ? inflater.TryInflate(Data.Mapped(entry.DataOffset), buffer, length) : TryInflateCopy(entry, buffer, inflater))
+        if (Data.IsMapped
+            ? inflater.TryInflate(Data.Mapped(entry.DataOffset), buffer, length)
+            : TryInflateCopy(entry, buffer, inflater))
         {
             return;
         }
@@ -153,7 +160,8 @@ internal sealed class Pack : IDisposable
         byte[] scratch = ArrayPool<byte>.Shared.Rent(wanted);
         try
         {
-            return inflater.TryInflate(Data.Peek(entry.DataOffset, scratch.AsSpan(0, wanted)), buffer, (int)entry.Length);
+            return inflater.TryInflate(
+                Data.Peek(entry.DataOffset, scratch.AsSpan(0, wanted)), buffer, (int)entry.Length);
         }
         finally
         {

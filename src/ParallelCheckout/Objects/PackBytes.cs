@@ -23,7 +23,8 @@ internal sealed unsafe class PackBytes : IDisposable
         // An I/O error in a mapped page kills the process, and shares have them.
         if (storage != StorageKind.Remote && Length > 0)
         {
-            mapping = MemoryMappedFile.CreateFromFile(handle, null, 0, MemoryMappedFileAccess.Read, HandleInheritability.None, leaveOpen: true);
+            mapping = MemoryMappedFile.CreateFromFile(
+                handle, null, 0, MemoryMappedFileAccess.Read, HandleInheritability.None, leaveOpen: true);
             view = mapping.CreateViewAccessor(0, 0, MemoryMappedFileAccess.Read);
             view.SafeMemoryMappedViewHandle.AcquirePointer(ref start);
         }
@@ -36,9 +37,12 @@ internal sealed unsafe class PackBytes : IDisposable
     public bool IsMapped => start != null;
 
     /// <summary>As much of the mapping from <paramref name="offset"/> on as a span can hold.</summary>
-    public ReadOnlySpan<byte> Mapped(long offset) => new(start + offset, (int)Math.Min(Remaining(offset), int.MaxValue));
+    public ReadOnlySpan<byte> Mapped(long offset) =>
+        new(start + offset, (int)Math.Min(Remaining(offset), int.MaxValue));
 
-    /// <summary>As many bytes as <paramref name="scratch"/> holds, fewer at the end of the file; only copied when not mapped.</summary>
+    /// <summary>
+    /// As many bytes as <paramref name="scratch"/> holds, fewer at the end of the file; only copied when not mapped.
+    /// </summary>
     public ReadOnlySpan<byte> Peek(long offset, Span<byte> scratch) => IsMapped
         ? new ReadOnlySpan<byte>(start + offset, (int)Math.Min(Remaining(offset), scratch.Length))
         : scratch[..Read(offset, scratch)];
@@ -67,7 +71,9 @@ internal sealed unsafe class PackBytes : IDisposable
     }
 
     private long Remaining(long offset) =>
-        (ulong)offset <= (ulong)Length ? Length - offset : throw Damage.In($"'{Path}'", $"it is cut off before offset {offset}");
+        (ulong)offset <= (ulong)Length
+            ? Length - offset
+            : throw Damage.In($"'{Path}'", $"it is cut off before offset {offset}");
 
     private sealed class Reader(PackBytes file, long offset) : ReadOnlyStream
     {

@@ -2,7 +2,9 @@ using System.Buffers.Binary;
 
 namespace ParallelCheckout.Objects;
 
-/// <summary>Finds an object's offset in a pack. Thread-safe. Versions 1 and 2 of https://git-scm.com/docs/gitformat-pack.</summary>
+/// <summary>
+/// Finds an object's offset in a pack. Thread-safe. Versions 1 and 2 of https://git-scm.com/docs/gitformat-pack.
+/// </summary>
 internal sealed class PackIndex
 {
     private const int HeaderLength = 8;

@@ -2,7 +2,9 @@ using ParallelCheckout.Threading;
 
 namespace ParallelCheckout.Objects;
 
-/// <summary>Wanted blobs of one pack, cut into jobs for the pool. A job is a stretch of one delta family, depth first.</summary>
+/// <summary>
+/// Wanted blobs of one pack, cut into jobs for the pool. A job is a stretch of one delta family, depth first.
+/// </summary>
 internal sealed class PackWalk
 {
     /// <summary>Creating a file costs about as much as producing this many bytes.</summary>
@@ -20,7 +22,8 @@ internal sealed class PackWalk
 
     /// <param name="offsets">Ascending; equal where items name one blob.</param>
     /// <param name="items">The item of each offset.</param>
-    public PackWalk(Pack pack, ReadOnlySpan<long> offsets, int[] items, ObjectId[] ids, WorkerPool pool, int mostItemsAtOnce)
+    public PackWalk(
+        Pack pack, ReadOnlySpan<long> offsets, int[] items, ObjectId[] ids, WorkerPool pool, int mostItemsAtOnce)
     {
         this.items = items;
         long[] distinct = new long[offsets.Length];
@@ -50,7 +53,10 @@ internal sealed class PackWalk
         }
     }
 
-    /// <summary>Runs the jobs: the heaviest first so that none holds up the end, the rest by <paramref name="rank"/> or in pack order.</summary>
+    /// <summary>
+    /// Runs the jobs: the heaviest first so that none holds up the end, the rest by <paramref name="rank"/>
+    /// or in pack order.
+    /// </summary>
     public void Run(WorkerPool pool, Func<BlobWorker> newWorker, Func<int, float>? rank)
     {
         long heavy = Math.Max(totalWeight / (32L * Environment.ProcessorCount), 4 * JobWeight);

@@ -21,7 +21,9 @@ internal static class ReadAhead
     /// <param name="offsets">Ascending.</param>
     /// <param name="wide">For a caller that reorders its work, which it can do only within a window.</param>
     public static IEnumerable<Range> Pack(Pack pack, long[] offsets, bool wide) =>
-        wide ? InBackground(PackWindows(pack, offsets, WideWindowBytes), 1) : InBackground(PackWindows(pack, offsets, WindowBytes), WindowsAhead);
+        wide
+            ? InBackground(PackWindows(pack, offsets, WideWindowBytes), 1)
+            : InBackground(PackWindows(pack, offsets, WindowBytes), WindowsAhead);
 
     public static IEnumerable<Range> Files(List<string> paths) => InBackground(FileWindows(paths), WindowsAhead);
 
@@ -32,12 +34,15 @@ internal static class ReadAhead
         for (int first = 0, windowStart = 0; first < offsets.Length;)
         {
             int last = first;
-            while (last + 1 < offsets.Length && offsets[last + 1] - offsets[last] <= CheapGap && (offsets[last] - offsets[first] < Chunk || offsets[last + 1] == offsets[last]))
+            while (last + 1 < offsets.Length
+                && offsets[last + 1] - offsets[last] <= CheapGap
+                && (offsets[last] - offsets[first] < Chunk || offsets[last + 1] == offsets[last]))
             {
                 last++;
             }
 
-            // Where the last entry ends is not recorded, but it is before the next one and hardly past its inflated size.
+            // Where the last entry ends is not recorded, but it is before the next one and hardly past
+            // its inflated size.
             Cache(offsets[first] - cachedTo <= CheapGap ? cachedTo : offsets[first], offsets[last] + 4096);
             long next = last + 1 < offsets.Length ? offsets[last + 1] : pack.Data.Length;
             Cache(cachedTo, Math.Min(next, offsets[last] + Math.Min(pack.EntryAt(offsets[last]).Length, WindowBytes)));

@@ -3,7 +3,9 @@ using Microsoft.Win32.SafeHandles;
 
 namespace ParallelCheckout.Objects;
 
-/// <summary>An object too large for memory that a delta needs or makes, in a temporary file that vanishes with its handle.</summary>
+/// <summary>
+/// An object too large for memory that a delta needs or makes, in a temporary file that vanishes with its handle.
+/// </summary>
 internal sealed class SpilledObject : IDisposable
 {
     private readonly FileStream file;

@@ -26,7 +26,8 @@ internal sealed class TreeDiff
         Expand(root, 0);
     }
 
-    public static TreeChange[] List(ObjectStore store, ObjectId tree, WorkerPool? pool) => Compare(store, default, tree, pool);
+    public static TreeChange[] List(ObjectStore store, ObjectId tree, WorkerPool? pool) =>
+        Compare(store, default, tree, pool);
 
     public static TreeChange[] Compare(ObjectStore store, ObjectId oldTree, ObjectId newTree, WorkerPool? pool)
     {
@@ -96,7 +97,9 @@ internal sealed class TreeDiff
 
         if (count + folders > MostEntries || bytes > MostPathBytes)
         {
-            throw CheckoutException.Fatal($"the tree has more than {MostEntries:N0} entries or 2 GB of path names, which is the limit. Check it with 'git fsck'.");
+            throw CheckoutException.Fatal(
+                $"the tree has more than {MostEntries:N0} entries or 2 GB of path names, which is the limit. "
+                + "Check it with 'git fsck'.");
         }
 
         (pair.Leaves, pair.FolderCount, pair.Height) = ((count, bytes), folders, height + 1);
@@ -106,7 +109,8 @@ internal sealed class TreeDiff
     {
         if (depth > DeepestTree)
         {
-            throw CheckoutException.Fatal($"the tree nests more than {DeepestTree} folders deep, which is the limit. Check it with 'git fsck'.");
+            throw CheckoutException.Fatal(
+                $"the tree nests more than {DeepestTree} folders deep, which is the limit. Check it with 'git fsck'.");
         }
     }
 

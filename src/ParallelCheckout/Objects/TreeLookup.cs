@@ -2,7 +2,9 @@ namespace ParallelCheckout.Objects;
 
 internal static class TreeLookup
 {
-    /// <summary>What a commit or tree holds at one path; nothing when <paramref name="commitOrTree"/> is none.</summary>
+    /// <summary>
+    /// What a commit or tree holds at one path; nothing when <paramref name="commitOrTree"/> is none.
+    /// </summary>
     public static TreeItem Find(ObjectReader reader, ObjectId commitOrTree, GitPath path)
     {
         var item = commitOrTree.IsNone ? default : new TreeItem(EntryMode.Tree, reader.PeelToTree(commitOrTree));

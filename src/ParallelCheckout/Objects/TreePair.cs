@@ -11,7 +11,9 @@ internal sealed class TreePair(ObjectId oldId, ObjectId newId) : IEquatable<Tree
     /// <summary>The subfolders that differ, in tree order.</summary>
     public List<(int NameLength, TreePair Pair)> Folders { get; } = [];
 
-    /// <summary>Differing leaves and the bytes of their paths: first this folder's own, and once measured, those of all below.</summary>
+    /// <summary>
+    /// Differing leaves and the bytes of their paths: first this folder's own, and once measured, those of all below.
+    /// </summary>
     public (long Count, long PathBytes) Leaves { get; set; }
 
     /// <summary>Folders below this one, counted as often as they occur.</summary>
@@ -86,7 +88,9 @@ internal sealed class TreePair(ObjectId oldId, ObjectId newId) : IEquatable<Tree
                     return false;
                 }
 
-                order = !hasNew ? -1 : !hasOld ? 1 : TreeParser.Compare(before.Name, before.Mode, after.Name, after.Mode);
+                order = !hasNew ? -1
+                    : !hasOld ? 1
+                    : TreeParser.Compare(before.Name, before.Mode, after.Name, after.Mode);
             }
             while (order == 0 && before.Mode == after.Mode && before.IdBytes.SequenceEqual(after.IdBytes));
             return true;

@@ -1,6 +1,8 @@
 namespace ParallelCheckout.Objects;
 
-/// <summary>Steps through a tree object: an octal mode, a space, a name, a NUL and a binary id, over and over.</summary>
+/// <summary>
+/// Steps through a tree object: an octal mode, a space, a name, a NUL and a binary id, over and over.
+/// </summary>
 internal ref struct TreeParser(ReadOnlySpan<byte> tree, ObjectId treeId)
 {
     private const int LongestMode = 7;
@@ -17,7 +19,8 @@ internal ref struct TreeParser(ReadOnlySpan<byte> tree, ObjectId treeId)
     public readonly ObjectId Id => new(IdBytes);
 
     /// <summary>The order of a tree, in which a folder sorts as if its name ended in a slash.</summary>
-    public static int Compare(ReadOnlySpan<byte> left, EntryMode leftMode, ReadOnlySpan<byte> right, EntryMode rightMode)
+    public static int Compare(
+        ReadOnlySpan<byte> left, EntryMode leftMode, ReadOnlySpan<byte> right, EntryMode rightMode)
     {
         int shared = left.CommonPrefixLength(right);
         return After(left, shared, leftMode) - After(right, shared, rightMode);

@@ -1,8 +1,8 @@
 namespace ParallelCheckout.Patterns;
 
 /// <summary>
-/// Sparse rules in cone mode: some folders whole, and the files that lie directly in the root or in a folder above them.
-/// See https://git-scm.com/docs/git-sparse-checkout#_internalscone_pattern_set. Immutable.
+/// Sparse rules in cone mode: some folders whole, and the files that lie directly in the root or in a folder above
+/// them. See https://git-scm.com/docs/git-sparse-checkout#_internalscone_pattern_set. Immutable.
 /// </summary>
 internal sealed class Cone
 {
@@ -98,7 +98,8 @@ internal sealed class Cone
         var plain = new List<byte>();
         for (int i = 0; i < text.Length; i++)
         {
-            if (Glob.Special.Contains(text[i]) && (text[i] != '\\' || ++i == text.Length || !Glob.Special.Contains(text[i])))
+            if (Glob.Special.Contains(text[i])
+                && (text[i] != '\\' || ++i == text.Length || !Glob.Special.Contains(text[i])))
             {
                 return null;
             }
@@ -132,7 +133,9 @@ internal sealed class Cone
             return Unescape(parent) is { } demoted && whole.Remove(demoted) && parents.Add(demoted);
         }
 
-        if (line is [(byte)'/', .. var name, (byte)'/'] && Unescape(name) is { IsRoot: false } folder && !parents.Contains(folder))
+        if (line is [(byte)'/', .. var name, (byte)'/']
+            && Unescape(name) is { IsRoot: false } folder
+            && !parents.Contains(folder))
         {
             if (!whole.Add(folder))
             {

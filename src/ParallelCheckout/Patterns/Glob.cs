@@ -58,7 +58,9 @@ internal static class Glob
                     star = new Retry { Pattern = p, Text = t };
                 }
             }
-            else if (p < pattern.Length && t < text.Length && MatchByte(pattern, p, text[t], options) is not Mismatch and int next)
+            else if (p < pattern.Length
+                && t < text.Length
+                && MatchByte(pattern, p, text[t], options) is not Mismatch and int next)
             {
                 p = next;
                 t++;
@@ -114,7 +116,8 @@ internal static class Glob
         {
             '?' or '[' when value == '/' && (options & GlobOptions.PathName) != 0 => Mismatch,
             '?' => at + 1,
-            '[' => MatchSet(pattern, at + 1, value, fold && char.IsAsciiLetterLower((char)value) ? (byte)(value ^ 0x20) : value),
+            '[' => MatchSet(
+                pattern, at + 1, value, fold && char.IsAsciiLetterLower((char)value) ? (byte)(value ^ 0x20) : value),
             '\\' => at + 1 < pattern.Length && pattern[at + 1] == value ? at + 2 : Mismatch,
             _ => (fold ? Lower(pattern[at]) : pattern[at]) == value ? at + 1 : Mismatch,
         };

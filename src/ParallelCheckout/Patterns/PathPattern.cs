@@ -15,10 +15,12 @@ internal sealed class PathPattern
     {
         foldersOnly = text.EndsWith(GitPath.Separator);
         text = foldersOnly ? text[..^1] : text;
-        options = (text.Contains(GitPath.Separator) ? GlobOptions.PathName : 0) | (ignoreCase ? GlobOptions.IgnoreCase : 0);
+        options = (text.Contains(GitPath.Separator) ? GlobOptions.PathName : 0)
+            | (ignoreCase ? GlobOptions.IgnoreCase : 0);
         glob = (text.StartsWith(GitPath.Separator) ? text[1..] : text).ToArray();
         plainHead = glob.AsSpan().IndexOfAny(Glob.Special) is >= 0 and int special ? special : glob.Length;
-        plainTail = glob.Length - 1 - Math.Max(glob.AsSpan().LastIndexOfAny(Glob.Special), glob.AsSpan().LastIndexOfAny("]/"u8));
+        plainTail = glob.Length - 1 - Math.Max(
+            glob.AsSpan().LastIndexOfAny(Glob.Special), glob.AsSpan().LastIndexOfAny("]/"u8));
 
         // The byte after a backslash has its own rule for case.
         plainTail -= plainTail > 0 && plainTail < glob.Length && glob[^(plainTail + 1)] == '\\' ? 1 : 0;
@@ -37,6 +39,7 @@ internal sealed class PathPattern
             && text.Length >= Math.Max(plainHead, plainTail)
             && Glob.SameText(text[^plainTail..], glob.AsSpan(glob.Length - plainTail), options)
             && Glob.SameText(text[..plainHead], glob.AsSpan(0, plainHead), options)
-            && ((plainTail == glob.Length - 1 && glob[0] == '*' && (options & GlobOptions.PathName) == 0) || Glob.IsMatch(glob, text, options));
+            && ((plainTail == glob.Length - 1 && glob[0] == '*' && (options & GlobOptions.PathName) == 0)
+                || Glob.IsMatch(glob, text, options));
     }
 }

@@ -33,7 +33,12 @@ internal sealed class Pathspec
     /// <param name="workTree">What absolute paths must lie in; null in a bare repository.</param>
     /// <param name="fallback">What is included when the arguments only exclude, or there are none.</param>
     /// <param name="maxDepth">How many folders deep to go below each named one; negative for no limit.</param>
-    public static Pathspec Parse(IReadOnlyList<string> arguments, GitPath prefix, string? workTree, PathspecDefault fallback = PathspecDefault.WholeTree, int maxDepth = -1)
+    public static Pathspec Parse(
+        IReadOnlyList<string> arguments,
+        GitPath prefix,
+        string? workTree,
+        PathspecDefault fallback = PathspecDefault.WholeTree,
+        int maxDepth = -1)
     {
         var pathspec = new Pathspec(maxDepth) { IsEmpty = arguments.Count == 0 };
         var parser = new PathspecParser(prefix, workTree);

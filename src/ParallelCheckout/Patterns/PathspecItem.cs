@@ -25,7 +25,8 @@ internal sealed class PathspecItem
     public PathspecItem(int position, byte[] text, int prefixLength, PathspecMagic magic)
     {
         (Position, this.text, this.prefixLength, this.magic) = (position, text, prefixLength, magic);
-        options = (Has(PathspecMagic.Glob) ? GlobOptions.PathName : default) | (Has(PathspecMagic.IgnoreCase) ? GlobOptions.IgnoreCase : default);
+        options = (Has(PathspecMagic.Glob) ? GlobOptions.PathName : default)
+            | (Has(PathspecMagic.IgnoreCase) ? GlobOptions.IgnoreCase : default);
         int wildcard = Has(PathspecMagic.Literal) ? -1 : text.AsSpan(prefixLength).IndexOfAny(Glob.Special);
         literalLength = wildcard < 0 ? text.Length : prefixLength + wildcard;
     }
@@ -40,7 +41,9 @@ internal sealed class PathspecItem
         ? text.AsSpan().TrimEnd(GitPath.Separator)
         : text.AsSpan(0, Math.Max(text.AsSpan(0, literalLength).LastIndexOf(GitPath.Separator), 0));
 
-    /// <summary>The depth limit counts folders below a name; as in git, it does not hold for a match by wildcard.</summary>
+    /// <summary>
+    /// The depth limit counts folders below a name; as in git, it does not hold for a match by wildcard.
+    /// </summary>
     public bool Matches(ReadOnlySpan<byte> path, bool isFolder, int maxDepth)
     {
         // A name with wildcard characters in it also matches itself.
@@ -52,7 +55,10 @@ internal sealed class PathspecItem
                 return maxDepth < 0 || rest.TrimStart(GitPath.Separator).Count(GitPath.Separator) <= maxDepth;
             }
         }
-        else if (isFolder && text.Length == path.Length + 1 && text[^1] == GitPath.Separator && StartsAlike(path, path.Length))
+        else if (isFolder
+            && text.Length == path.Length + 1
+            && text[^1] == GitPath.Separator
+            && StartsAlike(path, path.Length))
         {
             return true;
         }
@@ -67,6 +73,8 @@ internal sealed class PathspecItem
     private bool StartsAlike(ReadOnlySpan<byte> path, int length)
     {
         int exact = Math.Min(prefixLength, length);
-        return path.Length >= length && path.StartsWith(text.AsSpan(0, exact)) && Glob.SameText(path[exact..length], text.AsSpan(exact..length), options);
+        return path.Length >= length
+            && path.StartsWith(text.AsSpan(0, exact))
+            && Glob.SameText(path[exact..length], text.AsSpan(exact..length), options);
     }
 }

@@ -34,12 +34,15 @@ internal sealed class PathspecParser
         }
 
         name = HostPaths.Slashed(name);
-        var (text, prefixLength) = Path.IsPathRooted(name) ? Resolve(default, InsideWorkTree(name), argument) : Resolve(prefix, name, argument);
+        var (text, prefixLength) = Path.IsPathRooted(name)
+            ? Resolve(default, InsideWorkTree(name), argument)
+            : Resolve(prefix, name, argument);
         return new PathspecItem(position, text, prefixLength, magic);
     }
 
     private static bool IsSet(string variable) =>
-        Environment.GetEnvironmentVariable(variable)?.ToUpperInvariant() is not (null or "" or "0" or "FALSE" or "NO" or "OFF");
+        Environment.GetEnvironmentVariable(variable)?.ToUpperInvariant() is not (null or "" or "0" or "FALSE"
+            or "NO" or "OFF");
 
     private static string Shown(string argument) => $"'{GitPath.From(argument)}'";
 
@@ -61,8 +64,11 @@ internal sealed class PathspecParser
                 "glob" => PathspecMagic.Glob,
                 "icase" => PathspecMagic.IgnoreCase,
                 "exclude" => PathspecMagic.Exclude,
-                _ when word.Split(':')[0] is "attr" or "prefix" => throw CheckoutException.Usage($"the pathspec magic {Shown(word)} is not supported; use git for this command"),
-                _ => throw CheckoutException.Fatal($"unknown magic {Shown(word)} in pathspec {Shown(argument)}; the known ones are top, literal, glob, icase and exclude"),
+                _ when word.Split(':')[0] is "attr" or "prefix" => throw CheckoutException.Usage(
+                    $"the pathspec magic {Shown(word)} is not supported; use git for this command"),
+                _ => throw CheckoutException.Fatal(
+                    $"unknown magic {Shown(word)} in pathspec {Shown(argument)}; "
+                    + "the known ones are top, literal, glob, icase and exclude"),
             };
         }
 
@@ -80,7 +86,8 @@ internal sealed class PathspecParser
 
         string name = argument[at..];
         return name.Length > 0 && ReservedSigns.Contains(name[0])
-            ? throw CheckoutException.Fatal($"unknown magic '{name[0]}' in pathspec {Shown(argument)}; put a ':' before it if it starts the name")
+            ? throw CheckoutException.Fatal(
+                $"unknown magic '{name[0]}' in pathspec {Shown(argument)}; put a ':' before it if it starts the name")
             : (magic, name.StartsWith(':') ? name[1..] : name);
     }
 
@@ -105,7 +112,8 @@ internal sealed class PathspecParser
         return ((parts[^1] is "" or "." or ".." ? path.Child([]) : path).Span.ToArray(), prefixLength);
     }
 
-    private static CheckoutException Outside(string argument) => CheckoutException.Fatal($"{Shown(argument)} is outside the work tree; name a path inside it");
+    private static CheckoutException Outside(string argument) =>
+        CheckoutException.Fatal($"{Shown(argument)} is outside the work tree; name a path inside it");
 
     private PathspecMagic WithDefaults(PathspecMagic magic, string argument)
     {

@@ -11,7 +11,9 @@ internal enum Verdict
     Negated,
 }
 
-/// <summary>A file in the syntax of https://git-scm.com/docs/gitignore, which sparse checkouts share. Immutable.</summary>
+/// <summary>
+/// A file in the syntax of https://git-scm.com/docs/gitignore, which sparse checkouts share. Immutable.
+/// </summary>
 internal sealed class PatternList
 {
     private readonly List<Line> lines = [];
@@ -25,7 +27,9 @@ internal sealed class PatternList
         foreach (byte[] text in Patterns(file))
         {
             bool negated = text[0] == '!';
-            list.lines.Add(new Line(new PathPattern(text.AsSpan(negated ? 1 : 0), ignoreCase), negated ? Verdict.Negated : Verdict.Matched));
+            list.lines.Add(new Line(
+                new PathPattern(text.AsSpan(negated ? 1 : 0), ignoreCase),
+                negated ? Verdict.Negated : Verdict.Matched));
         }
 
         return list;

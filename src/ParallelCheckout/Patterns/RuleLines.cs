@@ -1,12 +1,16 @@
 namespace ParallelCheckout.Patterns;
 
-/// <summary>The lines of an ignore or attributes file as git sees them: no BOM, no LF or CRLF, nothing after a NUL.</summary>
+/// <summary>
+/// The lines of an ignore or attributes file as git sees them: no BOM, no LF or CRLF, nothing after a NUL.
+/// </summary>
 internal ref struct RuleLines(ReadOnlySpan<byte> file)
 {
     /// <summary>Git ignores a file of this size or more.</summary>
     public const int SizeLimit = 100 << 20;
 
-    private ReadOnlySpan<byte> rest = file.Length >= SizeLimit ? default : file.StartsWith(Bom) ? file[Bom.Length..] : file;
+    private ReadOnlySpan<byte> rest = file.Length >= SizeLimit ? default
+        : file.StartsWith(Bom) ? file[Bom.Length..]
+        : file;
 
     public static ReadOnlySpan<byte> Bom => "\uFEFF"u8;
 

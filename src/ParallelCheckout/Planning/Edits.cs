@@ -17,7 +17,9 @@ internal enum LocalChanges
     /// <summary>Anything of the user's that an edit would overwrite refuses the whole operation.</summary>
     Protect,
 
-    /// <summary>It is overwritten. An edit that equals the index rewrites the file only if that is changed or missing.</summary>
+    /// <summary>
+    /// It is overwritten. An edit that equals the index rewrites the file only if that is changed or missing.
+    /// </summary>
     Discard,
 }
 
@@ -26,7 +28,8 @@ internal enum LocalChanges
 internal sealed record Edits(PathEdit[] Paths, LocalChanges Local)
 {
     /// <summary>Changes no entry, so that only the sparse rules act.</summary>
-    public static Edits NoEdits { get; } = new([], LocalChanges.Protect) { IsWholeTree = true, KeepsResolveUndo = true };
+    public static Edits NoEdits { get; } =
+        new([], LocalChanges.Protect) { IsWholeTree = true, KeepsResolveUndo = true };
 
     /// <summary>Changes no entry and no file, so that only the steps act.</summary>
     public static Edits Nothing { get; } = new([], LocalChanges.Protect);

@@ -2,10 +2,14 @@ using ParallelCheckout.Index;
 
 namespace ParallelCheckout.Planning;
 
-/// <summary>An index cannot hold both "a" and "a/b". This finds the staged entries that stand in the way of new ones.</summary>
+/// <summary>
+/// An index cannot hold both "a" and "a/b". This finds the staged entries that stand in the way of new ones.
+/// </summary>
 internal static class FileFolderClashes
 {
-    /// <summary>The merge with those entries removed as well, or counted as conflicts when local changes are protected.</summary>
+    /// <summary>
+    /// The merge with those entries removed as well, or counted as conflicts when local changes are protected.
+    /// </summary>
     public static Edits Settle(IndexEntry[] index, Edits edits)
     {
         HashSet<GitPath>? clashing = null;
@@ -13,7 +17,9 @@ internal static class FileFolderClashes
         int at = 0;
         foreach (ref readonly var edit in index.Length == 0 ? [] : edits.Paths.AsSpan())
         {
-            if (!edit.Item.Exists || edit.Scope == EditScope.WorkTreeOnly || (TreeEdits.Seek(index, edit.Path, ref at) && index[at].Stage == 0))
+            if (!edit.Item.Exists
+                || edit.Scope == EditScope.WorkTreeOnly
+                || (TreeEdits.Seek(index, edit.Path, ref at) && index[at].Stage == 0))
             {
                 continue;
             }

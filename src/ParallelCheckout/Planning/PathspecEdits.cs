@@ -59,7 +59,8 @@ internal sealed class PathspecEdits
 
     public Edits ToEdits() => new([.. edits.Values.OrderBy(edit => edit.Path)], LocalChanges.Discard);
 
-    private bool Selects(in IndexEntry entry) => (rules.IncludeSkipped || !entry.IsSkipped) && pathspec.Matches(entry.Path, Hits, entry.Mode);
+    private bool Selects(in IndexEntry entry) =>
+        (rules.IncludeSkipped || !entry.IsSkipped) && pathspec.Matches(entry.Path, Hits, entry.Mode);
 
     private void Edit(GitPath path, TreeItem item, EditScope scope) => edits[path] = new PathEdit(path, item, scope);
 
@@ -83,7 +84,10 @@ internal sealed class PathspecEdits
             if (entry.Stage == 0)
             {
                 // Editing the index too records the new file's stat data, but would end an intent to add.
-                Edit(entry.Path, entry.Item(), entry.Has(EntryMarks.IntentToAdd) ? EditScope.WorkTreeOnly : EditScope.Both);
+                Edit(
+                    entry.Path,
+                    entry.Item(),
+                    entry.Has(EntryMarks.IntentToAdd) ? EditScope.WorkTreeOnly : EditScope.Both);
             }
             else if (rules.Side == ConflictSide.None || (rules.Overlay && !side.Exists))
             {
@@ -101,7 +105,10 @@ internal sealed class PathspecEdits
         foreach (var file in source)
         {
             int at = index.Find(file.Path);
-            bool same = at >= 0 && index.Entries[at] is { Stage: 0 } entry && !entry.Has(EntryMarks.IntentToAdd) && entry.Item() == file.New;
+            bool same = at >= 0
+                && index.Entries[at] is { Stage: 0 } entry
+                && !entry.Has(EntryMarks.IntentToAdd)
+                && entry.Item() == file.New;
             if (same ? Selects(index.Entries[at]) : pathspec.Matches(file.Path, Hits, file.New.Mode))
             {
                 Edit(file.Path, file.New, rules.Scope);
@@ -110,7 +117,8 @@ internal sealed class PathspecEdits
     }
 
     private bool IsInNewSubmodule(GitPath path) =>
-        path.Parent is { IsRoot: false } folder && (edits.GetValueOrDefault(folder).Item.Mode == EntryMode.Submodule || IsInNewSubmodule(folder));
+        path.Parent is { IsRoot: false } folder
+        && (edits.GetValueOrDefault(folder).Item.Mode == EntryMode.Submodule || IsInNewSubmodule(folder));
 
     private void RemoveTheRest()
     {

@@ -16,11 +16,15 @@ internal enum Steps : byte
     Remove = 1,
     Write = 2,
 
-    /// <summary><see cref="PathWork.Status"/> now describes a file that holds the target, for the index to record.</summary>
+    /// <summary>
+    /// <see cref="PathWork.Status"/> now describes a file that holds the target, for the index to record.
+    /// </summary>
     Settled = 4,
 }
 
-/// <summary>A path whose file may have to change. The planner fills the first part, Guard and the writers the second.</summary>
+/// <summary>
+/// A path whose file may have to change. The planner fills the first part, Guard and the writers the second.
+/// </summary>
 internal struct PathWork
 {
     public GitPath Path;

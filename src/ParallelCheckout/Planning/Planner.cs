@@ -5,7 +5,8 @@ namespace ParallelCheckout.Planning;
 
 /// <summary>
 /// Turns a merge into a plan, with no I/O, in two steps. The constructor applies the edits to a copy of the index.
-/// Policies may then set and clear skip-worktree marks in <see cref="Entries"/>, and <see cref="Finish"/> derives the work.
+/// Policies may then set and clear skip-worktree marks in <see cref="Entries"/>, and <see cref="Finish"/>
+/// derives the work.
 /// </summary>
 internal sealed class Planner
 {
@@ -65,7 +66,15 @@ internal sealed class Planner
                     Next(ref changes, ref changeCount) = new IndexChange(old[from].Path, to);
                     if (OnDisk(old[from]) is var was && was != OnDisk(Entries[to]))
                     {
-                        Next(ref work, ref workCount) = new PathWork { Path = old[from].Path, Was = was, Target = OnDisk(Entries[to]), Old = from, New = to, OnlyVisibility = true };
+                        Next(ref work, ref workCount) = new PathWork
+                        {
+                            Path = old[from].Path,
+                            Was = was,
+                            Target = OnDisk(Entries[to]),
+                            Old = from,
+                            New = to,
+                            OnlyVisibility = true
+                        };
                     }
                 }
             }
@@ -87,7 +96,10 @@ internal sealed class Planner
         {
             int oldAt = place.OldCount > 0 ? place.Old : -1, newAt = place.NewCount > 0 ? place.New : -1;
             bool same = place.OldCount == place.NewCount
-                && (oldAt < 0 || (old[oldAt].Item() == Entries[newAt].Item() && old[oldAt].Marks == Entries[newAt].Marks && old[oldAt].Stage == Entries[newAt].Stage));
+                && (oldAt < 0
+                    || (old[oldAt].Item() == Entries[newAt].Item()
+                        && old[oldAt].Marks == Entries[newAt].Marks
+                        && old[oldAt].Stage == Entries[newAt].Stage));
             if (!same)
             {
                 Next(ref changes, ref changeCount) = new IndexChange(edit.Path, newAt);
@@ -97,7 +109,8 @@ internal sealed class Planner
             var target = newAt >= 0 && !OnDisk(Entries[newAt]).Exists ? default : edit.Item;
 
             // Even a hard reset leaves alone a skip-worktree file whose entry does not change.
-            bool isLeftAlone = edit.Scope == EditScope.IndexOnly || (same && oldAt >= 0 && old[oldAt].IsSkipped && edits.IsWholeTree);
+            bool isLeftAlone = edit.Scope == EditScope.IndexOnly
+                || (same && oldAt >= 0 && old[oldAt].IsSkipped && edits.IsWholeTree);
             bool mustBeAbsent = oldAt < 0 && newAt < 0 && edits.Local == LocalChanges.Protect;
             if (!isLeftAlone && (was.Exists || target.Exists || mustBeAbsent))
             {

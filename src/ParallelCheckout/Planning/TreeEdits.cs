@@ -25,7 +25,8 @@ internal static class TreeEdits
             }
             else if (staged == change.Old || (!tracked && !change.New.Exists))
             {
-                // Where both sides removed the path the edit changes nothing, but an untracked file there still refuses.
+                // Where both sides removed the path the edit changes nothing, but an untracked file
+                // there still refuses.
                 edits[count++] = new PathEdit(change.Path, change.New);
                 if (!tracked && change.Old.Mode == EntryMode.Submodule)
                 {
@@ -39,7 +40,12 @@ internal static class TreeEdits
         }
 
         Array.Resize(ref edits, count);
-        return new Edits(edits, LocalChanges.Protect) { IsWholeTree = true, Conflicts = conflicts, DroppedSubmodules = droppedSubmodules };
+        return new Edits(edits, LocalChanges.Protect)
+        {
+            IsWholeTree = true,
+            Conflicts = conflicts,
+            DroppedSubmodules = droppedSubmodules
+        };
     }
 
     /// <summary>Makes the index and every tracked file equal to the tree whose leaves are given.</summary>
@@ -49,8 +55,11 @@ internal static class TreeEdits
         int count = 0;
         for (int leaf = 0, at = 0; leaf < leaves.Length || at < index.Length;)
         {
-            bool inTree = at == index.Length || (leaf < leaves.Length && leaves[leaf].Path.CompareTo(index[at].Path) <= 0);
-            edits[count] = inTree ? new PathEdit(leaves[leaf].Path, leaves[leaf++].New) : new PathEdit(index[at].Path, default);
+            bool inTree = at == index.Length
+                || (leaf < leaves.Length && leaves[leaf].Path.CompareTo(index[at].Path) <= 0);
+            edits[count] = inTree
+                ? new PathEdit(leaves[leaf].Path, leaves[leaf++].New)
+                : new PathEdit(index[at].Path, default);
             while (at < index.Length && index[at].Path == edits[count].Path)
             {
                 at++;
@@ -65,7 +74,10 @@ internal static class TreeEdits
 
     public static TreeItem Item(this in IndexEntry entry) => new(entry.Mode, entry.Id);
 
-    /// <summary>Moves <paramref name="at"/> on to the path's first entry, or to where it would be. The cost follows the distance.</summary>
+    /// <summary>
+    /// Moves <paramref name="at"/> on to the path's first entry, or to where it would be. The cost
+    /// follows the distance.
+    /// </summary>
     public static bool Seek(ReadOnlySpan<IndexEntry> index, GitPath path, ref int at)
     {
         int stride = 1;

@@ -13,17 +13,21 @@ internal sealed record ProcessResult(int ExitCode, string Output, string Error)
     /// <summary>Reports a failure as "cannot <paramref name="task"/>", with the program's own reason.</summary>
     public ProcessResult OrThrow(string task) => ExitCode == 0
         ? this
-        : throw CheckoutException.Fatal($"cannot {task}: {(Error.Length > 0 ? Error.TrimEnd() : $"git ended with exit code {ExitCode}.")}");
+        : throw CheckoutException.Fatal(
+            $"cannot {task}: {(Error.Length > 0 ? Error.TrimEnd() : $"git ended with exit code {ExitCode}.")}");
 }
 
 /// <summary>Runs a program to its end, serving all three of its streams so that none can stall it.</summary>
 internal static class ChildProcess
 {
-    /// <summary>A program can leave a daemon behind that holds its error stream open, as ssh and some hooks do.</summary>
+    /// <summary>
+    /// A program can leave a daemon behind that holds its error stream open, as ssh and some hooks do.
+    /// </summary>
     private static readonly TimeSpan ErrorGrace = TimeSpan.FromSeconds(2);
 
     /// <param name="relay">Gets the error stream as it comes.</param>
-    public static ProcessResult Run(ProcessStartInfo start, string input = "", Feedback? relay = null, CancellationToken cancellation = default)
+    public static ProcessResult Run(
+        ProcessStartInfo start, string input = "", Feedback? relay = null, CancellationToken cancellation = default)
     {
         start.RedirectStandardInput = start.RedirectStandardOutput = start.RedirectStandardError = true;
         start.StandardOutputEncoding = Encoding.UTF8;

@@ -2,7 +2,10 @@ using Microsoft.Win32;
 
 namespace ParallelCheckout.Processes;
 
-/// <summary>Where git keeps the files of the user and of the installation. Starting git to ask would cost more than a small switch.</summary>
+/// <summary>
+/// Where git keeps the files of the user and of the installation. Starting git to ask would cost more
+/// than a small switch.
+/// </summary>
 internal static class GitFolders
 {
     public static string? Home()
@@ -15,7 +18,8 @@ internal static class GitFolders
 
         // For a service this pair names System32, which Git for Windows passes over.
         string drive = Variable("HOMEDRIVE") + Variable("HOMEPATH");
-        bool usable = Directory.Exists(drive) && !drive.Equals(Environment.SystemDirectory, StringComparison.OrdinalIgnoreCase);
+        bool usable = Directory.Exists(drive)
+            && !drive.Equals(Environment.SystemDirectory, StringComparison.OrdinalIgnoreCase);
         return usable ? drive : Variable("USERPROFILE");
     }
 
@@ -27,7 +31,9 @@ internal static class GitFolders
             return Path.Join(folder, "git", name);
         }
 
-        string? roaming = OperatingSystem.IsWindows() && Variable("APPDATA") is { } data ? Path.Join(data, "Git", name) : null;
+        string? roaming = OperatingSystem.IsWindows() && Variable("APPDATA") is { } data
+            ? Path.Join(data, "Git", name)
+            : null;
         return File.Exists(roaming) ? roaming : Home() is { } home ? Path.Join(home, ".config", "git", name) : null;
     }
 
@@ -73,5 +79,6 @@ internal static class GitFolders
         return path is "~" or ['~', '/', ..] && Home() is { } home ? home + path[1..] : path;
     }
 
-    private static string? Variable(string name) => Environment.GetEnvironmentVariable(name) is { Length: > 0 } value ? value : null;
+    private static string? Variable(string name) =>
+        Environment.GetEnvironmentVariable(name) is { Length: > 0 } value ? value : null;
 }

@@ -34,25 +34,32 @@ internal static class Programs
     /// <summary>The program at a path that lacks Windows' ".exe", or null.</summary>
     public static string? Executable(string path)
     {
-        const UnixFileMode AnyExecute = UnixFileMode.UserExecute | UnixFileMode.GroupExecute | UnixFileMode.OtherExecute;
+        const UnixFileMode AnyExecute =
+            UnixFileMode.UserExecute | UnixFileMode.GroupExecute | UnixFileMode.OtherExecute;
         if (OperatingSystem.IsWindows())
         {
             return File.Exists(path + ".exe") ? path + ".exe" : null;
         }
 
         // A link that leads nowhere exists too.
-        return File.Exists(path) && File.Exists(HostPaths.Real(path)) && (File.GetUnixFileMode(path) & AnyExecute) != 0 ? path : null;
+        return File.Exists(path) && File.Exists(HostPaths.Real(path)) && (File.GetUnixFileMode(path) & AnyExecute) != 0
+            ? path
+            : null;
     }
 
     /// <summary>git, tied to no repository.</summary>
     public static ProcessStartInfo Git(string folder, IReadOnlyList<string> settings, params string[] arguments)
     {
-        string git = Find("git") ?? throw CheckoutException.Fatal($"this needs 'git {Array.Find(arguments, word => word[0] != '-' && !word.Contains('='))}', but git is not on PATH; install git.");
+        string git = Find("git")
+            ?? throw CheckoutException.Fatal(
+                $"this needs 'git {Array.Find(arguments, word => word[0] != '-' && !word.Contains('='))}', "
+                + "but git is not on PATH; install git.");
         return Prepare(new ProcessStartInfo(git, arguments), folder, settings);
     }
 
     /// <summary>A command from the configuration, as git runs it: by sh, with the arguments appended.</summary>
-    public static ProcessStartInfo Shell(string folder, IReadOnlyList<string> settings, string command, params string[] arguments)
+    public static ProcessStartInfo Shell(
+        string folder, IReadOnlyList<string> settings, string command, params string[] arguments)
     {
         string[] words = ["-c", arguments.Length > 0 ? command + " \"$@\"" : command, command, .. arguments];
         var start = OperatingSystem.IsWindows() ? WindowsShell(command, words) : new ProcessStartInfo("/bin/sh", words);
@@ -62,22 +69,30 @@ internal static class Programs
     /// <summary>The text as one word of a shell command.</summary>
     public static string ShellWord(string text) => $"'{text.Replace("'", @"'\''", StringComparison.Ordinal)}'";
 
-    /// <summary>Appends to a value of <see cref="SettingsVariable"/>, as <c>'key=value'</c> words that every git reads.</summary>
+    /// <summary>
+    /// Appends to a value of <see cref="SettingsVariable"/>, as <c>'key=value'</c> words that every git reads.
+    /// </summary>
     public static string WithSettings(string? inherited, IEnumerable<string> settings) =>
         string.Join(' ', settings.Select(ShellWord).Prepend(inherited)).TrimStart();
 
-    /// <summary>The command line for Git for Windows' sh, which expands wildcards and braces in any word that is not quoted.</summary>
+    /// <summary>
+    /// The command line for Git for Windows' sh, which expands wildcards and braces in any word that is not quoted.
+    /// </summary>
     public static string MsysCommandLine(IEnumerable<string> words) => string.Join(
         ' ',
-        words.Select(word => $"\"{word.Replace(@"\", @"\\", StringComparison.Ordinal).Replace("\"", "\\\"", StringComparison.Ordinal)}\""));
+        words.Select(word =>
+            $"\"{word.Replace(@"\", @"\\", StringComparison.Ordinal).Replace("\"", "\\\"", StringComparison.Ordinal)}\""));
 
     private static ProcessStartInfo WindowsShell(string command, string[] words)
     {
         // The sh in bin is a launcher that sets PATH up; MinGit has only the real one.
         string? root = GitFolders.Installation();
-        string shell = (root is null ? null : Executable(Path.Join(root, "bin", "sh")) ?? Executable(Path.Join(root, "usr", "bin", "sh")))
+        string shell = (root is null
+            ? null
+            : Executable(Path.Join(root, "bin", "sh")) ?? Executable(Path.Join(root, "usr", "bin", "sh")))
             ?? Find("sh")
-            ?? throw CheckoutException.Fatal($"running '{GitPath.From(command)}' needs the sh of Git for Windows; install that.");
+            ?? throw CheckoutException.Fatal(
+                $"running '{GitPath.From(command)}' needs the sh of Git for Windows; install that.");
         var start = new ProcessStartInfo(shell, MsysCommandLine(words));
         start.Environment["PATH"] += Path.PathSeparator + Path.GetDirectoryName(shell);
         return start;
@@ -93,7 +108,8 @@ internal static class Programs
 
         if (settings.Count > 0)
         {
-            start.Environment[SettingsVariable] = WithSettings(Environment.GetEnvironmentVariable(SettingsVariable), settings);
+            start.Environment[SettingsVariable] = WithSettings(
+                Environment.GetEnvironmentVariable(SettingsVariable), settings);
         }
 
         return start;

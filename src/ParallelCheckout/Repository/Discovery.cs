@@ -5,7 +5,9 @@ using ParallelCheckout.Repository.Refs;
 namespace ParallelCheckout.Repository;
 
 /// <summary>A git directory and the way to it.</summary>
-/// <param name="Folder">The folder whose <c>.git</c> led there; null when the git directory was met or named itself.</param>
+/// <param name="Folder">
+/// The folder whose <c>.git</c> led there; null when the git directory was met or named itself.
+/// </param>
 internal sealed record Discovered(string GitDirectory, string CommonDirectory, string? Folder);
 
 /// <summary>Finds git directories on disk, reading none of their settings.</summary>
@@ -15,7 +17,9 @@ internal static class Discovery
 
     private const string LinkPrefix = "gitdir: ";
 
-    /// <summary>Looks in the folder and its parents, short of those in GIT_CEILING_DIRECTORIES and those on another file system.</summary>
+    /// <summary>
+    /// Looks in the folder and its parents, short of those in GIT_CEILING_DIRECTORIES and those on another file system.
+    /// </summary>
     public static Discovered? Upward(string start)
     {
         for (string? folder = start; folder is not null; folder = Path.GetDirectoryName(folder))
@@ -35,7 +39,8 @@ internal static class Discovery
     }
 
     /// <summary>The repository of the work tree that begins in this very folder.</summary>
-    public static Discovered? InWorkTree(string folder) => At(Path.Join(folder, DotGit)) is { } found ? found with { Folder = folder } : null;
+    public static Discovered? InWorkTree(string folder) =>
+        At(Path.Join(folder, DotGit)) is { } found ? found with { Folder = folder } : null;
 
     /// <summary>The git directory that is at the path, or that the file at the path points to.</summary>
     public static Discovered? At(string path)
@@ -45,8 +50,12 @@ internal static class Discovery
             return AsGitDirectory(path);
         }
 
-        return (link.StartsWith(LinkPrefix, StringComparison.Ordinal) ? AsGitDirectory(Path.Combine(Path.GetDirectoryName(path)!, link[LinkPrefix.Length..])) : null)
-            ?? throw CheckoutException.Fatal($"'{path}' does not point to a git directory; if the repository has moved, run 'git worktree repair' in it.");
+        return (link.StartsWith(LinkPrefix, StringComparison.Ordinal)
+            ? AsGitDirectory(Path.Combine(Path.GetDirectoryName(path)!, link[LinkPrefix.Length..]))
+            : null)
+            ?? throw CheckoutException.Fatal(
+                $"'{path}' does not point to a git directory; "
+                + "if the repository has moved, run 'git worktree repair' in it.");
     }
 
     /// <summary>Writes the <c>.git</c> file that leads from a work tree to its git directory.</summary>
@@ -63,9 +72,13 @@ internal static class Discovery
 
     private static bool IsOutOfReach(string folder, string start)
     {
-        string[] ceilings = (Environment.GetEnvironmentVariable("GIT_CEILING_DIRECTORIES") ?? "").Split(Path.PathSeparator);
-        return Array.Exists(ceilings, ceiling => Path.IsPathFullyQualified(ceiling) && HostPaths.Same(HostPaths.Real(ceiling), folder))
-            || (!OperatingSystem.IsWindows() && Volume(folder) != Volume(start) && !GitConfig.IsVariableOn("GIT_DISCOVERY_ACROSS_FILESYSTEM"));
+        string[] ceilings = (Environment.GetEnvironmentVariable("GIT_CEILING_DIRECTORIES") ?? "")
+            .Split(Path.PathSeparator);
+        return Array.Exists(
+            ceilings, ceiling => Path.IsPathFullyQualified(ceiling) && HostPaths.Same(HostPaths.Real(ceiling), folder))
+            || (!OperatingSystem.IsWindows()
+                && Volume(folder) != Volume(start)
+                && !GitConfig.IsVariableOn("GIT_DISCOVERY_ACROSS_FILESYSTEM"));
 
         static ulong? Volume(string path)
         {
@@ -82,8 +95,11 @@ internal static class Discovery
         }
 
         folder = HostPaths.Real(folder);
-        string common = TextFiles.ReadLine(Path.Join(folder, "commondir")) is { } shared ? HostPaths.Real(Path.Combine(folder, shared)) : folder;
-        bool hasObjects = Directory.Exists(Path.Join(common, "objects")) || Environment.GetEnvironmentVariable("GIT_OBJECT_DIRECTORY") is not null;
+        string common = TextFiles.ReadLine(Path.Join(folder, "commondir")) is { } shared
+            ? HostPaths.Real(Path.Combine(folder, shared))
+            : folder;
+        bool hasObjects = Directory.Exists(Path.Join(common, "objects"))
+            || Environment.GetEnvironmentVariable("GIT_OBJECT_DIRECTORY") is not null;
         return hasObjects && Directory.Exists(Path.Join(common, "refs")) ? new Discovered(folder, common, null) : null;
     }
 }

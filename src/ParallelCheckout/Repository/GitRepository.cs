@@ -57,7 +57,9 @@ internal sealed class GitRepository : IRepository
         }
 
         // In "REV:./path" the path counts from the start folder, which neither source of history knows.
-        if (revision.Split(':', 2) is [var tree, var path] && tree.Count('{') == tree.Count('}') && path.Split('/', 2) is ["." or "..", _])
+        if (revision.Split(':', 2) is [var tree, var path]
+            && tree.Count('{') == tree.Count('}')
+            && path.Split('/', 2) is ["." or "..", _])
         {
             revision = $"{tree}:{Encoding.UTF8.GetString(PathspecParser.Resolve(Layout.Prefix, path, revision).Text)}";
         }
@@ -66,12 +68,16 @@ internal sealed class GitRepository : IRepository
         return History(prefersGit: revision.Contains('{') || revision.StartsWith(':')).Resolve(revision);
     }
 
-    public bool IsAncestor(ObjectId ancestor, ObjectId descendant) => ancestor == descendant || MergeBases(ancestor, descendant).Contains(ancestor);
+    public bool IsAncestor(ObjectId ancestor, ObjectId descendant) =>
+        ancestor == descendant || MergeBases(ancestor, descendant).Contains(ancestor);
 
-    public IReadOnlyList<ObjectId> MergeBases(ObjectId first, ObjectId second) => History(prefersGit: false).MergeBases(first, second);
+    public IReadOnlyList<ObjectId> MergeBases(ObjectId first, ObjectId second) =>
+        History(prefersGit: false).MergeBases(first, second);
 
-    // Every switch away from a detached commit asks this, and git starts in a fraction of the time that libgit2 takes to load.
-    public bool IsHeld(ObjectId commit, ObjectId alsoBy) => commit == alsoBy || History(prefersGit: true).IsHeld(commit, alsoBy);
+    // Every switch away from a detached commit asks this, and git starts in a fraction of the time that
+    // libgit2 takes to load.
+    public bool IsHeld(ObjectId commit, ObjectId alsoBy) =>
+        commit == alsoBy || History(prefersGit: true).IsHeld(commit, alsoBy);
 
     public void SetConfig(string key, string? value, ConfigScope scope = ConfigScope.Local)
     {
@@ -79,7 +85,8 @@ internal sealed class GitRepository : IRepository
         Config = Load(new RepositoryFormat(Layout));
     }
 
-    private GitConfig Load(RepositoryFormat format) => ConfigLoader.Load(Config.Settings, new ConfigSite(Layout, format, () => Refs.Read(RefNames.Head).Name));
+    private GitConfig Load(RepositoryFormat format) =>
+        ConfigLoader.Load(Config.Settings, new ConfigSite(Layout, format, () => Refs.Read(RefNames.Head).Name));
 
     private IHistory History(bool prefersGit)
     {
@@ -89,6 +96,8 @@ internal sealed class GitRepository : IRepository
             && Environment.GetEnvironmentVariable("GIT_ALTERNATE_OBJECT_DIRECTORIES") is null
             && !Promisor.IsPartialClone(Config)
             && this.Replacements().Count == 0;
-        return suitsLibGit2 && (!prefersGit || Programs.Find("git") is null) ? new LibGit2History(Layout) : new GitProgramHistory(this);
+        return suitsLibGit2 && (!prefersGit || Programs.Find("git") is null)
+            ? new LibGit2History(Layout)
+            : new GitProgramHistory(this);
     }
 }

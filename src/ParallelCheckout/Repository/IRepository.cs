@@ -4,7 +4,9 @@ using ParallelCheckout.Repository.Refs;
 
 namespace ParallelCheckout.Repository;
 
-/// <summary>An open repository, apart from its objects and its index. Any thread may read; one at a time may write.</summary>
+/// <summary>
+/// An open repository, apart from its objects and its index. Any thread may read; one at a time may write.
+/// </summary>
 internal interface IRepository
 {
     RepositoryLayout Layout { get; }
@@ -25,7 +27,10 @@ internal interface IRepository
     /// <summary>The best common ancestors of two commits.</summary>
     IReadOnlyList<ObjectId> MergeBases(ObjectId first, ObjectId second);
 
-    /// <summary>Whether the commit lies in the history of any ref below refs/, or of <paramref name="alsoBy"/>, which may be none.</summary>
+    /// <summary>
+    /// Whether the commit lies in the history of any ref below refs/, or of <paramref name="alsoBy"/>,
+    /// which may be none.
+    /// </summary>
     bool IsHeld(ObjectId commit, ObjectId alsoBy);
 
     /// <summary>Replaces every value of the key in the repository's own file; null removes them.</summary>

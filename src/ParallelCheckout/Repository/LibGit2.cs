@@ -3,7 +3,9 @@ using ParallelCheckout.Repository.Config;
 
 namespace ParallelCheckout.Repository;
 
-/// <summary>The way into LibGit2Sharp. Its first use in a process costs about 50 ms, so a plain switch never comes here.</summary>
+/// <summary>
+/// The way into LibGit2Sharp. Its first use in a process costs about 50 ms, so a plain switch never comes here.
+/// </summary>
 internal static class LibGit2
 {
     static LibGit2()
@@ -26,11 +28,12 @@ internal static class LibGit2
         }
     }
 
-    public static T With<T>(string gitDirectory, string task, Func<LibGit2Sharp.Repository, T> action) => Try(task, () =>
-    {
-        using var repository = new LibGit2Sharp.Repository(gitDirectory);
-        return action(repository);
-    });
+    public static T With<T>(string gitDirectory, string task, Func<LibGit2Sharp.Repository, T> action) =>
+        Try(task, () =>
+        {
+            using var repository = new LibGit2Sharp.Repository(gitDirectory);
+            return action(repository);
+        });
 
     public static void SetConfig(string file, string key, string? value) => Try($"set {key} in '{file}'", () =>
     {
@@ -39,7 +42,8 @@ internal static class LibGit2
         // Naming the file at every level keeps the user's and the system's files out of it.
         using var config = Configuration.BuildFrom(file, file, file, file);
         string canonical = GitConfig.Canonical(key);
-        if (value is null || config.Count(entry => entry.Key == canonical && entry.Level == ConfigurationLevel.Local) > 1)
+        if (value is null
+            || config.Count(entry => entry.Key == canonical && entry.Level == ConfigurationLevel.Local) > 1)
         {
             config.UnsetAll(key);
         }

@@ -17,7 +17,10 @@ internal static class LinkedWorktrees
         List<WorktreeRecord> all = [];
         if (repository.Config.GetBool("core.bare") != true)
         {
-            all.Add(new(Path.GetFileName(common) == Discovery.DotGit ? Path.GetDirectoryName(common)! : common, common, "main-worktree/HEAD"));
+            all.Add(new(
+                Path.GetFileName(common) == Discovery.DotGit ? Path.GetDirectoryName(common)! : common,
+                common,
+                "main-worktree/HEAD"));
         }
 
         string records = Path.Join(common, "worktrees");
@@ -25,16 +28,23 @@ internal static class LinkedWorktrees
         {
             if (TextFiles.ReadLine(Path.Join(record, "gitdir")) is { Length: > 0 } dotGit)
             {
-                all.Add(new(Path.GetDirectoryName(Path.GetFullPath(dotGit, record))!, record, $"worktrees/{Path.GetFileName(record)}/HEAD"));
+                all.Add(new(
+                    Path.GetDirectoryName(Path.GetFullPath(dotGit, record))!,
+                    record,
+                    $"worktrees/{Path.GetFileName(record)}/HEAD"));
             }
         }
 
         return all;
     }
 
-    /// <summary>The folder of another work tree that has the branch, given in full, checked out or is rebasing or bisecting it.</summary>
+    /// <summary>
+    /// The folder of another work tree that has the branch, given in full, checked out or is rebasing or bisecting it.
+    /// </summary>
     public static string? OtherWorktreeHolding(this IRepository repository, string branch) =>
-        All(repository).Find(other => !HostPaths.Same(other.GitDirectory, repository.Layout.GitDirectory) && Holds(repository, other, branch))?.Folder;
+        All(repository)
+            .Find(other => !HostPaths.Same(other.GitDirectory, repository.Layout.GitDirectory)
+                && Holds(repository, other, branch))?.Folder;
 
     public static bool Holds(IRepository repository, WorktreeRecord worktree, string branch)
     {

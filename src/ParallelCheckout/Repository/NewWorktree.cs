@@ -8,7 +8,9 @@ namespace ParallelCheckout.Repository;
 /// <summary>Writes the files that make a folder a linked work tree (gitrepository-layout(5)).</summary>
 internal static class NewWorktree
 {
-    /// <summary>A free folder for the work tree's record, named after it in a way that can be part of a ref's name.</summary>
+    /// <summary>
+    /// A free folder for the work tree's record, named after it in a way that can be part of a ref's name.
+    /// </summary>
     public static string FreeRecord(IRepository repository, string folder)
     {
         string name = "";
@@ -19,7 +21,10 @@ internal static class NewWorktree
 
         name = name.EndsWith(".lock", StringComparison.Ordinal) ? name[..^".lock".Length] : name.TrimEnd('.');
         string first = Path.Join(repository.Layout.CommonDirectory, "worktrees", name);
-        return Enumerable.Range(1, int.MaxValue - 1).Select(n => first + n.ToString(CultureInfo.InvariantCulture)).Prepend(first).First(path => !Path.Exists(path));
+        return Enumerable.Range(1, int.MaxValue - 1)
+            .Select(n => first + n.ToString(CultureInfo.InvariantCulture))
+            .Prepend(first)
+            .First(path => !Path.Exists(path));
     }
 
     /// <summary>HEAD is left naming no branch. The lock keeps <c>git worktree prune</c> away meanwhile.</summary>
@@ -35,7 +40,9 @@ internal static class NewWorktree
         }
 
         string dotGit = Path.Join(folder, Discovery.DotGit);
-        File.WriteAllText(Path.Join(record, "gitdir"), HostPaths.Slashed(style == LinkStyle.Relative ? Path.GetRelativePath(record, dotGit) : dotGit) + "\n");
+        File.WriteAllText(
+            Path.Join(record, "gitdir"),
+            HostPaths.Slashed(style == LinkStyle.Relative ? Path.GetRelativePath(record, dotGit) : dotGit) + "\n");
         File.WriteAllText(Path.Join(record, "commondir"), "../..\n");
         File.WriteAllText(Path.Join(record, RefNames.Head), "ref: refs/heads/.invalid\n");
         Directory.CreateDirectory(Path.Join(record, "refs"));
@@ -50,13 +57,17 @@ internal static class NewWorktree
 
     public static string LockFile(string record) => Path.Join(record, "locked");
 
-    /// <summary>The new work tree starts as sparse as the current one, and with its settings but for those that say where it is.</summary>
+    /// <summary>
+    /// The new work tree starts as sparse as the current one, and with its settings but for those that say where it is.
+    /// </summary>
     private static void Inherit(IRepository repository, string record)
     {
         string patterns = SparseSettings.FileOf(repository);
         if (SparseSettings.Mode(repository.Config) != SparseMode.Off && File.Exists(patterns))
         {
-            File.Copy(patterns, Path.Join(Directory.CreateDirectory(Path.Join(record, "info")).FullName, Path.GetFileName(patterns)));
+            File.Copy(
+                patterns,
+                Path.Join(Directory.CreateDirectory(Path.Join(record, "info")).FullName, Path.GetFileName(patterns)));
         }
 
         string settings = ConfigSite.File(repository.Layout, ConfigScope.Worktree);
@@ -64,7 +75,8 @@ internal static class NewWorktree
         {
             string copy = Path.Join(record, Path.GetFileName(settings));
             File.Copy(settings, copy);
-            foreach (var entry in ConfigParser.Read(copy, ConfigScope.Worktree).Where(entry => entry.Key is "core.bare" or "core.worktree"))
+            foreach (var entry in ConfigParser.Read(copy, ConfigScope.Worktree)
+                .Where(entry => entry.Key is "core.bare" or "core.worktree"))
             {
                 LibGit2.SetConfig(copy, entry.Key, null);
             }

@@ -7,17 +7,23 @@ internal static class Repositories
 {
     /// <summary>The repository that the command starts in, or that GIT_DIR and its companions name.</summary>
     public static IRepository Open(Invocation invocation) =>
-        TryOpen(invocation) ?? throw CheckoutException.Fatal($"'{invocation.Directory}' is not in a git repository; change to one, or name one with -C.");
+        TryOpen(invocation)
+        ?? throw CheckoutException.Fatal(
+            $"'{invocation.Directory}' is not in a git repository; change to one, or name one with -C.");
 
     public static IRepository? TryOpen(Invocation invocation)
     {
         string start = HostPaths.Real(invocation.Directory);
-        string? Variable(string name) => Environment.GetEnvironmentVariable(name) is { Length: > 0 } path ? HostPaths.Real(Path.Combine(start, path)) : null;
+        string? Variable(string name) => Environment.GetEnvironmentVariable(name) is { Length: > 0 } path
+            ? HostPaths.Real(Path.Combine(start, path))
+            : null;
 
         string? named = Variable("GIT_DIR");
         var found = named is null
             ? Discovery.Upward(start)
-            : Discovery.At(named) ?? throw CheckoutException.Fatal($"GIT_DIR names '{named}', which is not a git directory; correct or unset it.");
+            : Discovery.At(named)
+                ?? throw CheckoutException.Fatal(
+                    $"GIT_DIR names '{named}', which is not a git directory; correct or unset it.");
         if (found is null)
         {
             return null;
@@ -55,23 +61,35 @@ internal static class Repositories
         SafeDirectory.Check(found, invocation);
         var layout = Plain(found);
         var format = new RepositoryFormat(layout);
-        return new GitRepository(Place(layout, WorkTree(layout, format, found.Folder), folder), format, invocation.Settings);
+        return new GitRepository(
+            Place(layout, WorkTree(layout, format, found.Folder), folder), format, invocation.Settings);
     }
 
     /// <summary>The repository that this command has just made in the folder.</summary>
     public static IRepository Reopen(string folder, Invocation invocation)
     {
         // On some shares even that belongs to another account.
-        string[] trust = Account.Owns(folder) && Account.Owns(Path.Join(folder, Discovery.DotGit)) ? [] : [$"safe.directory={SafeDirectory.Spelling(HostPaths.Slashed(folder))}"];
+        string[] trust = Account.Owns(folder) && Account.Owns(Path.Join(folder, Discovery.DotGit))
+            ? []
+            : [$"safe.directory={SafeDirectory.Spelling(HostPaths.Slashed(folder))}"];
         return TryOpenAt(folder, invocation with { Settings = [.. invocation.Settings, .. trust] })
             ?? throw CheckoutException.Fatal($"'{folder}' is not a git repository.");
     }
 
-    /// <summary>The repository with another work tree and no index, to check a first checkout that is not yet to be made.</summary>
-    public static IRepository Rehearsal(IRepository repository, string workTree, string scratchFolder) => new GitRepository(
-        repository.Layout with { WorkTree = workTree, IndexFile = Path.Join(scratchFolder, ".git-index"), Prefix = default, IsExplicit = true },
-        new RepositoryFormat(repository.Layout),
-        repository.Config.Settings);
+    /// <summary>
+    /// The repository with another work tree and no index, to check a first checkout that is not yet to be made.
+    /// </summary>
+    public static IRepository Rehearsal(IRepository repository, string workTree, string scratchFolder) =>
+        new GitRepository(
+            repository.Layout with
+            {
+                WorkTree = workTree,
+                IndexFile = Path.Join(scratchFolder, ".git-index"),
+                Prefix = default,
+                IsExplicit = true
+            },
+            new RepositoryFormat(repository.Layout),
+            repository.Config.Settings);
 
     private static RepositoryLayout Plain(Discovered found) => new(
         found.GitDirectory,
@@ -82,12 +100,16 @@ internal static class Repositories
         default);
 
     private static string? WorkTree(RepositoryLayout layout, RepositoryFormat format, string? implied) =>
-        format.IsBare == true ? null : format.WorkTree is { } folder ? HostPaths.Real(Path.Combine(layout.GitDirectory, folder)) : implied;
+        format.IsBare == true ? null
+        : format.WorkTree is { } folder ? HostPaths.Real(Path.Combine(layout.GitDirectory, folder))
+        : implied;
 
     private static RepositoryLayout Place(RepositoryLayout layout, string? workTree, string start) => layout with
     {
         WorkTree = workTree,
-        Prefix = workTree is not null && HostPaths.Below(workTree, start) is { } prefix ? GitPath.From(prefix) : default,
+        Prefix = workTree is not null && HostPaths.Below(workTree, start) is { } prefix
+            ? GitPath.From(prefix)
+            : default,
         IsExplicit = workTree is null || Path.Join(workTree, Discovery.DotGit) != layout.GitDirectory,
     };
 }

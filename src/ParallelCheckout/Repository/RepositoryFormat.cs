@@ -3,7 +3,9 @@ using ParallelCheckout.Repository.Config;
 
 namespace ParallelCheckout.Repository;
 
-/// <summary>What a repository's own configuration files say about how it is stored. Includes have no say in that.</summary>
+/// <summary>
+/// What a repository's own configuration files say about how it is stored. Includes have no say in that.
+/// </summary>
 internal sealed class RepositoryFormat
 {
     public RepositoryFormat(RepositoryLayout layout)
@@ -19,7 +21,9 @@ internal sealed class RepositoryFormat
 
         foreach (var entry in Shared)
         {
-            if (version == 1 && entry.Key.Split('.', 2) is ["extensions", var name] && Array.IndexOf(KnownExtensions, name) < 0)
+            if (version == 1
+                && entry.Key.Split('.', 2) is ["extensions", var name]
+                && Array.IndexOf(KnownExtensions, name) < 0)
             {
                 throw Unknown(file, entry.Key);
             }
@@ -45,7 +49,10 @@ internal sealed class RepositoryFormat
     }
 
     public static string[] KnownExtensions =>
-        ["noop", "noop-v1", "objectformat", "partialclone", "preciousobjects", "refstorage", "relativeworktrees", "submodulepathconfig", "worktreeconfig"];
+        [
+            "noop", "noop-v1", "objectformat", "partialclone", "preciousobjects", "refstorage", "relativeworktrees",
+            "submodulepathconfig", "worktreeconfig"
+        ];
 
     /// <summary>The content of the file that all work trees share.</summary>
     public List<ConfigEntry> Shared { get; }
@@ -63,5 +70,6 @@ internal sealed class RepositoryFormat
     public string? WorkTree { get; }
 
     private static CheckoutException Unknown(string file, string what) =>
-        CheckoutException.Fatal($"'{file}' asks for {GitPath.From(what)}, which pcheckout does not support; use git in this repository.");
+        CheckoutException.Fatal(
+            $"'{file}' asks for {GitPath.From(what)}, which pcheckout does not support; use git in this repository.");
 }

@@ -27,8 +27,16 @@ internal static class RepositoryPrograms
 
         // With GIT_DIR alone, git takes the folder it starts in for the work tree, unless the settings say otherwise.
         Set("GIT_DIR", layout.IsExplicit ? layout.GitDirectory : null, null);
-        Set("GIT_WORK_TREE", layout.IsExplicit && Environment.GetEnvironmentVariable("GIT_WORK_TREE") is not null ? layout.WorkTree : null, null);
-        Set("GIT_COMMON_DIR", Environment.GetEnvironmentVariable("GIT_COMMON_DIR") is null ? null : layout.CommonDirectory, null);
+        Set(
+            "GIT_WORK_TREE",
+            layout.IsExplicit && Environment.GetEnvironmentVariable("GIT_WORK_TREE") is not null
+                ? layout.WorkTree
+                : null,
+            null);
+        Set(
+            "GIT_COMMON_DIR",
+            Environment.GetEnvironmentVariable("GIT_COMMON_DIR") is null ? null : layout.CommonDirectory,
+            null);
         Set("GIT_INDEX_FILE", layout.IndexFile, Path.Join(layout.GitDirectory, "index"));
         Set("GIT_OBJECT_DIRECTORY", layout.ObjectsDirectory, Path.Join(layout.CommonDirectory, "objects"));
         Set("GIT_PREFIX", layout.Prefix.IsRoot ? "" : layout.Prefix.ToText() + "/", null);

@@ -4,30 +4,39 @@ using ParallelCheckout.Repository.Config;
 
 namespace ParallelCheckout.Repository;
 
-/// <summary>Keeps out of other people's repositories, whose settings and hooks would run their programs as this user.</summary>
+/// <summary>
+/// Keeps out of other people's repositories, whose settings and hooks would run their programs as this user.
+/// </summary>
 internal static class SafeDirectory
 {
     /// <summary>Runs before any of the repository's own settings are read.</summary>
     public static void Check(Discovered found, Invocation invocation)
     {
         string folder = found.Folder ?? found.GitDirectory;
-        bool isOwn = Account.Owns(found.GitDirectory) && (found.Folder is null || (Account.Owns(folder) && Account.Owns(Path.Join(folder, Discovery.DotGit))));
-        if (!isOwn && !Allows(ConfigLoader.Load(invocation.Settings).GetAll("safe.directory"), folder, invocation.Directory))
+        bool isOwn = Account.Owns(found.GitDirectory)
+            && (found.Folder is null || (Account.Owns(folder) && Account.Owns(Path.Join(folder, Discovery.DotGit))));
+        if (!isOwn
+            && !Allows(ConfigLoader.Load(invocation.Settings).GetAll("safe.directory"), folder, invocation.Directory))
         {
             throw CheckoutException.Fatal(
                 $"the repository at '{folder}' belongs to another account. If you trust it, run:\n"
-                + $"  git config --global --add safe.directory {Programs.ShellWord(Spelling(HostPaths.Slashed(folder)))}");
+                + "  git config --global --add safe.directory "
+                + $"{Programs.ShellWord(Spelling(HostPaths.Slashed(folder)))}");
         }
     }
 
-    /// <summary>A bare repository can be a folder of someone's project, so the user may rule out wandering into one.</summary>
+    /// <summary>
+    /// A bare repository can be a folder of someone's project, so the user may rule out wandering into one.
+    /// </summary>
     public static void CheckBare(Discovered found, Invocation invocation)
     {
         if (found.Folder is null
             && !(HostPaths.Slashed(found.GitDirectory) + "/").Contains("/.git/", StringComparison.Ordinal)
             && ConfigLoader.Load(invocation.Settings).Get("safe.bareRepository") == "explicit")
         {
-            throw CheckoutException.Fatal($"'{found.GitDirectory}' is a bare repository and safe.bareRepository is explicit; name it in GIT_DIR.");
+            throw CheckoutException.Fatal(
+                $"'{found.GitDirectory}' is a bare repository and safe.bareRepository is explicit; "
+                + "name it in GIT_DIR.");
         }
     }
 
@@ -41,5 +50,6 @@ internal static class SafeDirectory
             : HostPaths.Same(HostPaths.Real(value), folder))));
 
     /// <summary>For a share, the spelling that every version of Git for Windows accepts.</summary>
-    public static string Spelling(string folder) => folder.StartsWith("//", StringComparison.Ordinal) ? "%(prefix)/" + folder : folder;
+    public static string Spelling(string folder) =>
+        folder.StartsWith("//", StringComparison.Ordinal) ? "%(prefix)/" + folder : folder;
 }

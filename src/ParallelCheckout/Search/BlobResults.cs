@@ -27,7 +27,9 @@ internal sealed class BlobResult
     }
 }
 
-/// <summary>Searches each blob once, however many paths and revisions hold it, and keeps the output within a budget.</summary>
+/// <summary>
+/// Searches each blob once, however many paths and revisions hold it, and keeps the output within a budget.
+/// </summary>
 internal sealed class BlobResults
 {
     private const long BudgetBytes = 48 << 20;
@@ -64,7 +66,8 @@ internal sealed class BlobResults
             }
 
             new BlobWalk(repository.Workspace.Objects, pool, ids, item => $"{targets[positions[item]].Path}")
-                .Run(() => new Visitor(this, searchers, item => (targets[positions[item]], results[positions[item]]!), onFound));
+                .Run(() => new Visitor(
+                    this, searchers, item => (targets[positions[item]], results[positions[item]]!), onFound));
         }
 
         return results;
@@ -85,7 +88,11 @@ internal sealed class BlobResults
         }
     }
 
-    private sealed class Visitor(BlobResults owner, Searchers searchers, Func<int, (SearchTarget, BlobResult)> job, Action onFound) : IBlobVisitor, IOutputSink
+    private sealed class Visitor(
+        BlobResults owner,
+        Searchers searchers,
+        Func<int, (SearchTarget, BlobResult)> job,
+        Action onFound) : IBlobVisitor, IOutputSink
     {
         private readonly FileSearcher searcher = searchers.Rent();
         private BlobResult result = null!;

@@ -5,7 +5,9 @@ using ParallelCheckout.Search.Sources;
 
 namespace ParallelCheckout.Search;
 
-/// <summary>Goes through the lines of one file after another, and tells the printer what to show. One a worker.</summary>
+/// <summary>
+/// Goes through the lines of one file after another, and tells the printer what to show. One a worker.
+/// </summary>
 internal sealed class FileSearcher
 {
     // How far git looks for a NUL.
@@ -35,21 +37,29 @@ internal sealed class FileSearcher
         matchesPastEnd = query.IsPlainList && matcher.PosixMatchesEmpty();
     }
 
-    /// <summary>The rules that the last search consulted. If none, its result holds for the same content at any path.</summary>
+    /// <summary>
+    /// The rules that the last search consulted. If none, its result holds for the same content at any path.
+    /// </summary>
     public FileRules? RulesUsed { get; private set; }
 
     private FileRules Rules => RulesUsed ??= target.Rules();
 
-    private bool NeedsWholeFile => options.AllMatch || (options.ShowsLines && (options.Before > 0 || options.FunctionLine || options.WholeFunction));
+    private bool NeedsWholeFile =>
+        options.AllMatch
+        || (options.ShowsLines && (options.Before > 0 || options.FunctionLine || options.WholeFunction));
 
-    /// <summary>Hands the output to <paramref name="sink"/>, in parts, and returns whether the file counts as found.</summary>
+    /// <summary>
+    /// Hands the output to <paramref name="sink"/>, in parts, and returns whether the file counts as found.
+    /// </summary>
     public bool Search(in SearchTarget file, Blob content, IOutputSink sink)
     {
         (target, RulesUsed, nextNumber, selected, lastExamined) = (file, null, 1, 0, 0);
         printer.StartFile(sink);
         context.StartFile();
         using var converted = options.Decode || options.TextConversion ? Rules.ToText(file, content, options) : null;
-        bool found = Search(converted is null ? content : converted.Content, isText: converted is not null || options.Binary == BinaryFiles.AsText);
+        bool found = Search(
+            converted is null ? content : converted.Content,
+            isText: converted is not null || options.Binary == BinaryFiles.AsText);
         printer.Flush();
         return found;
     }
@@ -57,7 +67,9 @@ internal sealed class FileSearcher
     private bool Search(Blob content, bool isText)
     {
         using var stream = content.IsInMemory ? null : content.Open();
-        var block = stream is null ? content.Span : blocks.First(stream, content.Length, NeedsWholeFile ? content.Length : BinaryProbeLength, target.Path);
+        var block = stream is null
+            ? content.Span
+            : blocks.First(stream, content.Length, NeedsWholeFile ? content.Length : BinaryProbeLength, target.Path);
 
         // Most files are one block with no match, and need no look for a NUL.
         looksBinary = stream is null || blocks.AtEnd ? null : HasEarlyNul(block);
@@ -84,9 +96,11 @@ internal sealed class FileSearcher
         return found;
     }
 
-    private static bool HasEarlyNul(ReadOnlySpan<byte> first) => first[..Math.Min(first.Length, BinaryProbeLength)].Contains((byte)0);
+    private static bool HasEarlyNul(ReadOnlySpan<byte> first) =>
+        first[..Math.Min(first.Length, BinaryProbeLength)].Contains((byte)0);
 
-    private bool IsBinary(ReadOnlySpan<byte> block, bool isText) => !isText && (Rules.IsBinary ?? looksBinary ?? HasEarlyNul(block));
+    private bool IsBinary(ReadOnlySpan<byte> block, bool isText) =>
+        !isText && (Rules.IsBinary ?? looksBinary ?? HasEarlyNul(block));
 
     private bool HoldsEach(Condition[] conditions, ReadOnlySpan<byte> text)
     {
@@ -96,7 +110,9 @@ internal sealed class FileSearcher
             var line = new Line(0, -1, 0);
             do
             {
-                int candidate = line.End + 1 < text.Length ? matcher.NextCandidate(condition, text, line.End + 1) : text.Length;
+                int candidate = line.End + 1 < text.Length
+                    ? matcher.NextCandidate(condition, text, line.End + 1)
+                    : text.Length;
                 if (candidate >= text.Length)
                 {
                     return false;
@@ -143,7 +159,8 @@ internal sealed class FileSearcher
             }
         }
 
-        // When git skips ahead to the next match, the C library takes the end of the file for the start of one more, empty line.
+        // When git skips ahead to the next match, the C library takes the end of the file for the start of one
+        // more, empty line.
         if (isLast && matchesPastEnd && text.EndsWith(Line.Feed) && lastExamined < nextNumber - 1)
         {
             Examine(text, new Line(text.Length, text.Length, nextNumber), isText);

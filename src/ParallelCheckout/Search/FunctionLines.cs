@@ -22,7 +22,8 @@ internal sealed class FunctionLines
         foreach (string line in patterns?.Split('\n') ?? [])
         {
             bool accepts = !line.StartsWith('!');
-            rules.Add((new SearchPattern(Encoding.UTF8.GetBytes(accepts ? line : line[1..]), new PatternOptions(syntax, unit)), accepts));
+            rules.Add((new SearchPattern(
+                Encoding.UTF8.GetBytes(accepts ? line : line[1..]), new PatternOptions(syntax, unit)), accepts));
         }
     }
 
@@ -33,7 +34,8 @@ internal sealed class FunctionLines
     {
         if (rules.Count == 0)
         {
-            return line => line is [byte first, ..] && (char.IsAsciiLetter((char)first) || first is (byte)'_' or (byte)'$');
+            return line =>
+                line is [byte first, ..] && (char.IsAsciiLetter((char)first) || first is (byte)'_' or (byte)'$');
         }
 
         var decoded = new DecodedLine(unit);

@@ -31,12 +31,15 @@ internal static class Languages
         "python" => @"^\s*(?:async\s+def|def|class)\s",
         "ruby" => @"^\s*(?:def|class|module)\s",
         "rust" => @"^\s*(?:pub(?:\(.+?\))?\s+)?(?:(?:const|async|unsafe|extern\s+"".+?"")\s+)?(?:fn|impl|trait|struct|enum|union|mod|macro_rules!)[\s<][^;]*$",
-        "php" => @"^\s*(?:(?:abstract|final|static|public|protected|private)\s+)*(?:function|class|interface|trait|enum)",
+        "php" =>
+            @"^\s*(?:(?:abstract|final|static|public|protected|private)\s+)*(?:function|class|interface|trait|enum)",
         "markdown" => @"^ ? ? ?##?#?#?#?#?[ \t]",
         "html" => @"^\s*<[hH][1-6](?:>|\s.*>)",
-        "ada" or "bash" or "bibtex" or "css" or "dts" or "elixir" or "fortran" or "fountain" or "ini" or "kotlin" or "matlab" or "objc"
+        "ada" or "bash" or "bibtex" or "css" or "dts" or "elixir" or "fortran" or "fountain" or "ini" or "kotlin"
+            or "matlab" or "objc"
             or "pascal" or "perl" or "r" or "scheme" or "swift" or "tex" => throw CheckoutException.Usage(
-                $"-p and -W do not support git's built-in diff driver '{driver}'; set diff.{driver}.xfuncname, or use git grep"),
+                $"-p and -W do not support git's built-in diff driver '{driver}'; "
+                + $"set diff.{driver}.xfuncname, or use git grep"),
         _ => null,
     };
 }

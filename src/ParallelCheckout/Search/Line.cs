@@ -12,7 +12,8 @@ internal readonly record struct Line(int Start, int End, long Number)
 
     public bool IsBlank(ReadOnlySpan<byte> text) => !In(text).ContainsAnyExcept(" \t\r"u8);
 
-    public Line Previous(ReadOnlySpan<byte> text) => new(text[..(Start - 1)].LastIndexOf(Feed) + 1, Start - 1, Number - 1);
+    public Line Previous(ReadOnlySpan<byte> text) =>
+        new(text[..(Start - 1)].LastIndexOf(Feed) + 1, Start - 1, Number - 1);
 
     /// <summary>Past the last line this is an empty one at the end of the text.</summary>
     public Line Next(ReadOnlySpan<byte> text) => At(text, Math.Min(End + 1, text.Length), Number + 1);

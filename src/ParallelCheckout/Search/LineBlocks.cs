@@ -1,6 +1,8 @@
 namespace ParallelCheckout.Search;
 
-/// <summary>Reads a stream in blocks of whole lines, through one buffer that stays in the processor's cache. One a worker.</summary>
+/// <summary>
+/// Reads a stream in blocks of whole lines, through one buffer that stays in the processor's cache. One a worker.
+/// </summary>
 internal sealed class LineBlocks
 {
     public const int LongestBlock = 1_000_000_000;
@@ -18,7 +20,9 @@ internal sealed class LineBlocks
     /// <summary>Whether the block that was returned last ends the stream.</summary>
     public bool AtEnd => unread == 0;
 
-    /// <summary>Starts on a stream. The block has at least <paramref name="least"/> bytes, if the stream does.</summary>
+    /// <summary>
+    /// Starts on a stream. The block has at least <paramref name="least"/> bytes, if the stream does.
+    /// </summary>
     public ReadOnlySpan<byte> First(Stream source, long length, long least, GitPath name)
     {
         (stream, unread, path, filled, handedOut) = (source, length, name, 0, 0);
@@ -60,7 +64,8 @@ internal sealed class LineBlocks
     {
         byte[] resized = size <= LongestBlock
             ? GC.AllocateUninitializedArray<byte>((int)size)
-            : throw CheckoutException.Fatal($"'{path}' has a line, or with -B, -p, -W or --all-match a length, above the limit of 1 GB; leave it out with ':!{path}'");
+            : throw CheckoutException.Fatal($"'{path}' has a line, or with -B, -p, -W or --all-match a length, "
+                + $"above the limit of 1 GB; leave it out with ':!{path}'");
         buffer.AsSpan(0, filled).CopyTo(resized);
         buffer = resized;
     }

@@ -24,10 +24,13 @@ internal sealed class LineContext(SearchOptions options, LinePrinter printer, Fu
         long floor = printer.LastShown + 1;
         long first = Math.Max(floor, selected.Number - options.Before);
         bool startsFunction = options.WholeFunction && StartsFunction(text, selected);
-        var above = options.FunctionLine || (options.WholeFunction && !startsFunction) ? FunctionAbove(text, selected, floor) : null;
+        var above = options.FunctionLine || (options.WholeFunction && !startsFunction)
+            ? FunctionAbove(text, selected, floor)
+            : null;
         if (options.WholeFunction)
         {
-            first = Math.Min(first, (startsFunction ? selected : above) is { } head ? CommentStart(text, head, floor) : floor);
+            first = Math.Min(
+                first, (startsFunction ? selected : above) is { } head ? CommentStart(text, head, floor) : floor);
         }
 
         if (above is { } distant && distant.Number < first)
@@ -43,7 +46,8 @@ internal sealed class LineContext(SearchOptions options, LinePrinter printer, Fu
 
         for (; line.Number < selected.Number; line = line.Next(text))
         {
-            printer.Line(line.In(text), line.Number, line.Number == above?.Number ? LineRole.Function : LineRole.Context, 0);
+            printer.Line(
+                line.In(text), line.Number, line.Number == above?.Number ? LineRole.Function : LineRole.Context, 0);
         }
     }
 
@@ -96,7 +100,10 @@ internal sealed class LineContext(SearchOptions options, LinePrinter printer, Fu
     /// <summary>The lines that touch a function's first line from above count as its comment.</summary>
     private long CommentStart(ReadOnlySpan<byte> text, Line head, long floor)
     {
-        while (head.Number > floor && head.Previous(text) is var previous && !previous.IsBlank(text) && !StartsFunction(text, previous))
+        while (head.Number > floor
+            && head.Previous(text) is var previous
+            && !previous.IsBlank(text)
+            && !StartsFunction(text, previous))
         {
             head = previous;
         }

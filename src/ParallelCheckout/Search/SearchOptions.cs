@@ -12,7 +12,9 @@ internal enum BinaryFiles
     Skip,
 }
 
-/// <summary>What to look for and how to show it. Filled from the settings, then from the flags, and only read after that.</summary>
+/// <summary>
+/// What to look for and how to show it. Filled from the settings, then from the flags, and only read after that.
+/// </summary>
 internal sealed class SearchOptions
 {
     public List<SearchTerm> Terms { get; } = [];

@@ -11,10 +11,17 @@ internal sealed class SearchQuery
         Options = options;
         var syntax = new PatternOptions(options.Syntax, options.Unit, options.IgnoreCase);
         Condition = Condition.Parse(options.Terms);
-        Patterns = [.. options.Terms.FindAll(term => term.Kind == TermKind.Pattern).ConvertAll(term => new SearchPattern(term.Pattern!, syntax))];
-        if ((options.WholeWords || options.ShowsOnlyMatches) && Array.Find(Patterns, pattern => pattern.ExtentObstacle is not null) is { } unsure)
+        Patterns =
+        [
+            .. options.Terms.FindAll(term => term.Kind == TermKind.Pattern)
+                .ConvertAll(term => new SearchPattern(term.Pattern!, syntax))
+        ];
+        if ((options.WholeWords || options.ShowsOnlyMatches)
+            && Array.Find(Patterns, pattern => pattern.ExtentObstacle is not null) is { } unsure)
         {
-            throw CheckoutException.Usage($"{unsure.ExtentObstacle} in pattern '{unsure.Source}' is not supported with -o or -w; use -P, or git grep");
+            throw CheckoutException.Usage(
+                $"{unsure.ExtentObstacle} in pattern '{unsure.Source}' is not supported with -o or -w; "
+                + "use -P, or git grep");
         }
     }
 
@@ -25,8 +32,12 @@ internal sealed class SearchQuery
     public Condition Condition { get; }
 
     /// <summary>What must each hold for some line of a file before any of it is reported.</summary>
-    public Condition[] FileConditions => !Options.AllMatch ? [] : Condition.Kind == ConditionKind.Any ? Condition.Operands : [Condition];
+    public Condition[] FileConditions => !Options.AllMatch ? []
+        : Condition.Kind == ConditionKind.Any ? Condition.Operands
+        : [Condition];
 
-    /// <summary>Whether this is a mere list of patterns, which git looks for in the whole file and not line by line.</summary>
+    /// <summary>
+    /// Whether this is a mere list of patterns, which git looks for in the whole file and not line by line.
+    /// </summary>
     public bool IsPlainList => Patterns.Length == Options.Terms.Count && !Options.AllMatch && !Options.Invert;
 }

@@ -10,7 +10,8 @@ namespace ParallelCheckout.Search;
 
 /// <summary>
 /// Searches files on the pool and prints them in order. They are taken in growing batches, so the first results come
-/// at once. A batch's blobs are searched first, in the order that is cheapest to read; then it is gone through in order.
+/// at once. A batch's blobs are searched first, in the order that is cheapest to read; then it is gone
+/// through in order.
 /// </summary>
 internal sealed class SearchRun(SearchQuery query, Workspace workspace, Stream destination)
 {
@@ -22,7 +23,8 @@ internal sealed class SearchRun(SearchQuery query, Workspace workspace, Stream d
     private readonly bool fetches = workspace.Objects.Fetcher is not null;
     private readonly SearchOptions options = query.Options;
     private readonly WorkerPool pool = workspace.Pool;
-    private readonly OrderedOutput output = new(new BufferedStream(destination, 64 << 10), query.Options, workspace.Pool.Cancellation);
+    private readonly OrderedOutput output = new(
+        new BufferedStream(destination, 64 << 10), query.Options, workspace.Pool.Cancellation);
     private readonly Searchers searchers = new(query);
     private readonly BlobResults blobs = new();
     private SearchTarget[] batch = [];
@@ -40,7 +42,8 @@ internal sealed class SearchRun(SearchQuery query, Workspace workspace, Stream d
             {
                 var results = blobs.Search(batch, count, searchers, pool, onFound: Note);
                 output.Start(count);
-                pool.Run(count, () => new Worker(this), (worker, file) => worker.Report(file, results[file]), batch: 16);
+                pool.Run(
+                    count, () => new Worker(this), (worker, file) => worker.Report(file, results[file]), batch: 16);
                 output.Flush();
             }
         }
@@ -104,7 +107,8 @@ internal sealed class SearchRun(SearchQuery query, Workspace workspace, Stream d
                 }
                 else
                 {
-                    BlobVisitor.One(Target.Place.Repository.Workspace.Objects, Target.Id, Search, run.pool.Cancellation);
+                    BlobVisitor.One(
+                        Target.Place.Repository.Workspace.Objects, Target.Id, Search, run.pool.Cancellation);
                 }
 
                 run.output.Finish(file);

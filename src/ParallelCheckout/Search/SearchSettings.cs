@@ -10,14 +10,17 @@ internal static class SearchSettings
     {
         Syntax = config.Get("grep.patternType") switch
         {
-            null or "default" => config.GetBool("grep.extendedRegexp") == true ? PatternSyntax.Extended : PatternSyntax.Basic,
+            null or "default" =>
+                config.GetBool("grep.extendedRegexp") == true ? PatternSyntax.Extended : PatternSyntax.Basic,
             "basic" => PatternSyntax.Basic,
             "extended" => PatternSyntax.Extended,
             "fixed" => PatternSyntax.Fixed,
             "perl" => PatternSyntax.Perl,
             _ => throw CheckoutException.Fatal("grep.patternType must be basic, extended, fixed, perl or default."),
         },
-        Unit = UnitOf(Locale("LC_ALL") ?? Locale("LC_CTYPE") ?? Locale("LANG"), OperatingSystem.IsWindows() ? TextUnit.Utf8 : TextUnit.Byte),
+        Unit = UnitOf(
+            Locale("LC_ALL") ?? Locale("LC_CTYPE") ?? Locale("LANG"),
+            OperatingSystem.IsWindows() ? TextUnit.Utf8 : TextUnit.Byte),
         LineNumbers = config.GetBool("grep.lineNumber") == true,
         Columns = config.GetBool("grep.column") == true,
         FullNames = config.GetBool("grep.fullName") == true,
@@ -37,9 +40,12 @@ internal static class SearchSettings
         };
     }
 
-    private static string? Locale(string variable) => Environment.GetEnvironmentVariable(variable) is { Length: > 0 } name ? name : null;
+    private static string? Locale(string variable) =>
+        Environment.GetEnvironmentVariable(variable) is { Length: > 0 } name ? name : null;
 
     private static TextUnit UnitOf(string? locale, TextUnit whenUnset) => locale is null
         ? whenUnset
-        : locale.Replace("-", "", StringComparison.Ordinal).Contains("utf8", StringComparison.OrdinalIgnoreCase) ? TextUnit.Utf8 : TextUnit.Byte;
+        : locale.Replace("-", "", StringComparison.Ordinal).Contains("utf8", StringComparison.OrdinalIgnoreCase)
+            ? TextUnit.Utf8
+        : TextUnit.Byte;
 }

@@ -1,6 +1,8 @@
 namespace ParallelCheckout.Search;
 
-/// <summary>Keeps the workers' searchers, with their regexes and buffers, from one batch to the next. Thread-safe.</summary>
+/// <summary>
+/// Keeps the workers' searchers, with their regexes and buffers, from one batch to the next. Thread-safe.
+/// </summary>
 internal sealed class Searchers(SearchQuery query)
 {
     private readonly Stack<FileSearcher> idle = new();

@@ -45,22 +45,33 @@ internal sealed class Ledger
     /// <summary>Once the operation is done.</summary>
     private bool IsSparse { get; init; }
 
-    private bool NeedsGuard => repository is not null && Current.Values.Any(skip => skip.Fault.IsInvalidName()) && !CommitGuard.IsInstalled(repository);
+    private bool NeedsGuard =>
+        repository is not null
+        && Current.Values.Any(skip => skip.Fault.IsInvalidName())
+        && !CommitGuard.IsInstalled(repository);
 
     private CommitGuard.Place GuardPlace => guardPlace ??= CommitGuard.FindPlace(repository!);
 
     public static Ledger OfWorkTree(Workspace workspace, params IReadOnlyList<CommitStep> steps) =>
-        new(workspace, workspace.WorkTree, workspace.Repository) { IsSparse = SparseSettings.IsSparseAfter(workspace.Repository.Config, steps) };
+        new(workspace, workspace.WorkTree, workspace.Repository)
+        {
+            IsSparse = SparseSettings.IsSparseAfter(workspace.Repository.Config, steps)
+        };
 
     public static Ledger OfExport(Workspace workspace, IWorkTree destination) => new(workspace, destination, null);
 
     /// <summary>
-    /// In a sparse checkout git clears skip-worktree wherever a name exists, as a loser's seems to. Assume-unchanged stays.
-    /// Setting sparse.expectFilesOutsideOfPatterns instead would make "git switch" write the loser over the winner.
+    /// In a sparse checkout git clears skip-worktree wherever a name exists, as a loser's seems to.
+    /// Assume-unchanged stays. Setting sparse.expectFilesOutsideOfPatterns instead would make "git switch" write
+    /// the loser over the winner.
     /// </summary>
-    public EntryMarks MarksFor(Skip skip) => IsSparse && skip.Fault.IsCollision() ? EntryMarks.SkipWorktree | EntryMarks.AssumeUnchanged : EntryMarks.SkipWorktree;
+    public EntryMarks MarksFor(Skip skip) => IsSparse && skip.Fault.IsCollision()
+        ? EntryMarks.SkipWorktree | EntryMarks.AssumeUnchanged
+        : EntryMarks.SkipWorktree;
 
-    /// <summary>Takes over the listed paths that these entries have marked, for an operation that decides nothing about names.</summary>
+    /// <summary>
+    /// Takes over the listed paths that these entries have marked, for an operation that decides nothing about names.
+    /// </summary>
     public void CarryOver(IndexEntry[] entries)
     {
         foreach (var skip in Previous.Values)
@@ -72,7 +83,9 @@ internal sealed class Ledger
         }
     }
 
-    /// <summary>Ends the planning: refuses what the settings forbid, and marks the names that are written for git's sake alone.</summary>
+    /// <summary>
+    /// Ends the planning: refuses what the settings forbid, and marks the names that are written for git's sake alone.
+    /// </summary>
     public void Close(Plan plan, List<Skip> editedLosers)
     {
         if (Current.Count == 0)
@@ -83,22 +96,30 @@ internal sealed class Ledger
         var skips = Sorted(Current.Values);
         SkipMessages.RefuseEditedLosers(Sorted(editedLosers));
         SkipMessages.RefuseForbidden(skips.FindAll(Settings.Forbids), Settings);
-        var unguarded = skips.FindAll(skip => skip.Fault.IsInvalidName() && skip.State != SkipState.Outside && IsNew(skip));
-        if (Settings.Invalid == InvalidNames.Unset && unguarded.Count > 0 && NeedsGuard && GuardPlace == CommitGuard.Place.None)
+        var unguarded = skips.FindAll(
+            skip => skip.Fault.IsInvalidName() && skip.State != SkipState.Outside && IsNew(skip));
+        if (Settings.Invalid == InvalidNames.Unset
+            && unguarded.Count > 0
+            && NeedsGuard
+            && GuardPlace == CommitGuard.Place.None)
         {
             SkipMessages.RefuseUnguarded(unguarded);
         }
 
         foreach (var skip in skips)
         {
-            if (skip.State == SkipState.Written && GitIndex.Find(plan.Entries, skip.Path) is >= 0 and int at && plan.Entries[at].Stage == 0)
+            if (skip.State == SkipState.Written
+                && GitIndex.Find(plan.Entries, skip.Path) is >= 0 and int at
+                && plan.Entries[at].Stage == 0)
             {
                 plan.Entries[at].Marks |= EntryMarks.SkipWorktree;
             }
         }
     }
 
-    /// <summary>Adds this operation's skips to the list. It comes before the journal, as <c>resume</c> reads the reasons here.</summary>
+    /// <summary>
+    /// Adds this operation's skips to the list. It comes before the journal, as <c>resume</c> reads the reasons here.
+    /// </summary>
     public void Record()
     {
         if (Current.Count > 0)
@@ -122,7 +143,8 @@ internal sealed class Ledger
             messages.Guard = GuardPlace;
         }
 
-        // "git stash" and "git reset --hard" rewrite an assume-unchanged file whose stat data differs, here through the winner's name.
+        // "git stash" and "git reset --hard" rewrite an assume-unchanged file whose stat data differs, here through
+        // the winner's name.
         foreach (var skip in Current.Values)
         {
             if (IsSparse && skip.Fault.IsCollision() && GitIndex.Find(entries, skip.Path) is >= 0 and int at)
@@ -133,7 +155,9 @@ internal sealed class Ledger
         }
     }
 
-    /// <summary>Once the index and HEAD have changed: forgets the marks that are gone, and the guard with the last of them.</summary>
+    /// <summary>
+    /// Once the index and HEAD have changed: forgets the marks that are gone, and the guard with the last of them.
+    /// </summary>
     public void Prune(IndexEntry[] entries)
     {
         if (stored.Count == 0)
@@ -160,7 +184,8 @@ internal sealed class Ledger
             var skips = all.FindAll(skip => skip.State != SkipState.Outside);
             report.Skipped = [.. skips.ConvertAll(skip => skip.ForReport()), .. report.Skipped];
             messages.Outside = all.Find(skip => skip.State == SkipState.Outside);
-            messages.Warn(skips.FindAll(skip => IsNew(skip) || IsAskedFor(plan, skip.Path)), hasIndex: repository is not null);
+            messages.Warn(
+                skips.FindAll(skip => IsNew(skip) || IsAskedFor(plan, skip.Path)), hasIndex: repository is not null);
         }
 
         if (Settings.Rules.WindowsNames && repository is not null)
@@ -169,10 +194,13 @@ internal sealed class Ledger
         }
     }
 
-    private static bool IsMarked(IndexEntry[] entries, GitPath path) => GitIndex.Find(entries, path) is >= 0 and int at && entries[at].IsSkipped;
+    private static bool IsMarked(IndexEntry[] entries, GitPath path) =>
+        GitIndex.Find(entries, path) is >= 0 and int at && entries[at].IsSkipped;
 
     private static bool IsAskedFor(Plan plan, GitPath path) => plan.Edits.IsWholeTree
-        ? plan.Before.Find(path) is not (>= 0 and int old) || GitIndex.Find(plan.Entries, path) is not (>= 0 and int at) || plan.Before.Entries[old].Id != plan.Entries[at].Id
+        ? plan.Before.Find(path) is not (>= 0 and int old)
+            || GitIndex.Find(plan.Entries, path) is not (>= 0 and int at)
+            || plan.Before.Entries[old].Id != plan.Entries[at].Id
         : plan.Edits.Paths.AsSpan().BinarySearch(new EditOf(path)) >= 0;
 
     private static List<Skip> Sorted(IEnumerable<Skip> skips)
@@ -182,7 +210,8 @@ internal sealed class Ledger
         return sorted;
     }
 
-    private bool IsNew(Skip skip) => Previous.Get(skip.Path) is not { State: not SkipState.Outside } known || known.Fault != skip.Fault;
+    private bool IsNew(Skip skip) =>
+        Previous.Get(skip.Path) is not { State: not SkipState.Outside } known || known.Fault != skip.Fault;
 
     private bool IsInHead(GitPath path)
     {
@@ -192,7 +221,8 @@ internal sealed class Ledger
 
     private void Store(List<Skip> skips)
     {
-        if (repository is not null && (skips.Count != stored.Count || !skips.TrueForAll(skip => skip == stored.Get(skip.Path))))
+        if (repository is not null
+            && (skips.Count != stored.Count || !skips.TrueForAll(skip => skip == stored.Get(skip.Path))))
         {
             SkipList.Write(repository.Layout.GitDirectory, Sorted(skips));
             stored = new();

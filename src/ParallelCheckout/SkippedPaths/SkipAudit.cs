@@ -10,7 +10,9 @@ using ParallelCheckout.WorkTree;
 
 namespace ParallelCheckout.SkippedPaths;
 
-/// <summary>The state of a work tree's skipped paths, for <c>doctor</c>, and its repair. The lists are sorted by path.</summary>
+/// <summary>
+/// The state of a work tree's skipped paths, for <c>doctor</c>, and its repair. The lists are sorted by path.
+/// </summary>
 internal sealed class SkipAudit
 {
     private readonly SortedDictionary<GitPath, TreeItem> repairs = [];
@@ -27,16 +29,20 @@ internal sealed class SkipAudit
         {
             using var volume = new Volume(workspace.WorkTree, ledger.Settings);
             FindUnlistedLosers(index.Entries, ledger, volume, sparse);
-            Freed.AddRange(Skipped.Where(skip => skip.Fault.IsCollision() && IsGone(skip.Holder)).Select(skip => skip.Path));
+            Freed.AddRange(
+                Skipped.Where(skip => skip.Fault.IsCollision() && IsGone(skip.Holder)).Select(skip => skip.Path));
 
-            bool IsGone(GitPath winner) => index.Find(winner) < 0 && !SharedNames.HasFilesInside(index.Entries, winner) && !volume.Has(winner);
+            bool IsGone(GitPath winner) =>
+                index.Find(winner) < 0 && !SharedNames.HasFilesInside(index.Entries, winner) && !volume.Has(winner);
         }
 
         bool isListShort = false;
         using var reader = workspace.Objects.NewReader();
         var head = repository.ReadHead().Commit;
         var listed = ledger.Previous.Values.Where(skip => skip.Fault.IsInvalidName()).ToDictionary(skip => skip.Path);
-        foreach (var file in head.IsNone || !index.Exists || !(Rules.WindowsNames || listed.Count > 0) ? [] : TreeDiff.List(workspace.Objects, reader.PeelToTree(head), workspace.Pool))
+        foreach (var file in head.IsNone || !index.Exists || !(Rules.WindowsNames || listed.Count > 0)
+            ? []
+            : TreeDiff.List(workspace.Objects, reader.PeelToTree(head), workspace.Pool))
         {
             bool isListed = listed.Remove(file.Path);
             if (!isListed && !(Rules.WindowsNames && WindowsNames.Fault(file.Path) != NameFault.None))
@@ -64,7 +70,9 @@ internal sealed class SkipAudit
         var history = new LocalCommits(workspace, reader, head);
         foreach (var skip in listed.Values.OrderBy(skip => skip.Path))
         {
-            if (skip.State != SkipState.Released && index.Find(skip.Path) < 0 && history.Deleting(skip.Path) is { } loss)
+            if (skip.State != SkipState.Released
+                && index.Find(skip.Path) < 0
+                && history.Deleting(skip.Path) is { } loss)
             {
                 DroppedFromHead.Add((skip.Path, loss.Commit));
                 repairs[skip.Path] = loss.Item;
@@ -74,7 +82,8 @@ internal sealed class SkipAudit
         var invalid = ledger.Previous.Values.Where(skip => skip.Fault.IsInvalidName()).Select(skip => skip.Path);
         LostNeighbours = history.LostNeighbours([.. invalid], index);
         IsGuardMissing = isListShort
-            || ((DroppedFromIndex.Count > 0 || ledger.Current.Values.Any(skip => skip.Fault.IsInvalidName())) && !CommitGuard.IsInstalled(repository));
+            || ((DroppedFromIndex.Count > 0 || ledger.Current.Values.Any(skip => skip.Fault.IsInvalidName()))
+                && !CommitGuard.IsInstalled(repository));
     }
 
     /// <summary>The rules that commands follow on this volume.</summary>
@@ -114,7 +123,8 @@ internal sealed class SkipAudit
             return new CheckoutReport();
         }
 
-        var edits = new SkipAudit(workspace, operation.Index).repairs.Select(repair => new PathEdit(repair.Key, repair.Value));
+        var edits = new SkipAudit(workspace, operation.Index).repairs
+            .Select(repair => new PathEdit(repair.Key, repair.Value));
         var report = operation.Run(new Edits([.. edits], LocalChanges.Protect), []);
 
         // The last list may have gone with a linked worktree.
@@ -133,9 +143,13 @@ internal sealed class SkipAudit
             }
         }
 
-        foreach (var collision in Collisions.Find(unmarked, Array.ConvertAll(entries, entry => entry.Path), volume.IgnoresCaseIn).OrderBy(collision => collision.Loser))
+        foreach (var collision in Collisions.Find(
+            unmarked, Array.ConvertAll(entries, entry => entry.Path), volume.IgnoresCaseIn)
+            .OrderBy(collision => collision.Loser))
         {
-            if (Rules.IgnoresCase && collision.Entry is { } loser && volume.IsSameFile(collision.Loser, collision.Winner))
+            if (Rules.IgnoresCase
+                && collision.Entry is { } loser
+                && volume.IsSameFile(collision.Loser, collision.Winner))
             {
                 UnlistedLosers.Add(new Skip(collision.Loser, NameFault.CaseCollision, collision.Winner));
                 repairs[collision.Loser] = entries[loser].Item();

@@ -4,8 +4,8 @@ using ParallelCheckout.Naming;
 namespace ParallelCheckout.SkippedPaths;
 
 /// <summary>
-/// The file that tells pcheckout's skip-worktree marks from the user's and from sparse checkout's, one for each work tree.
-/// It is text, for the guard's shell to read: a header, then state, reason, path and holder with tabs between,
+/// The file that tells pcheckout's skip-worktree marks from the user's and from sparse checkout's, one for each work
+/// tree. It is text, for the guard's shell to read: a header, then state, reason, path and holder with tabs between,
 /// the paths quoted as git prints them. A line counts only while the index agrees, so one too many is harmless.
 /// </summary>
 internal static class SkipList
@@ -34,7 +34,8 @@ internal static class SkipList
         var text = new StringBuilder(Header).Append('\n');
         foreach (var skip in skips)
         {
-            text.AppendJoin('\t', Word(skip.State), skip.Fault.Code(), Quote(skip.Path), Quote(skip.Holder)).Append('\n');
+            text.AppendJoin('\t', Word(skip.State), skip.Fault.Code(), Quote(skip.Path), Quote(skip.Holder))
+                .Append('\n');
         }
 
         File.WriteAllText($"{file}.new", text.ToString());
@@ -95,9 +96,11 @@ internal static class SkipList
 
     private static GitPath? Unquote(string field) =>
         !field.StartsWith('"') ? GitPath.From(field)
-        : CQuoting.Unquote(GitPath.From(field).Span, out int used) is { } bytes && used == field.Length ? new GitPath(bytes)
+        : CQuoting.Unquote(GitPath.From(field).Span, out int used) is { } bytes && used == field.Length
+            ? new GitPath(bytes)
         : null;
 
     private static CheckoutException Unreadable(string file, string why) => CheckoutException.Fatal(
-        $"cannot read '{file}': {why}. Use the pcheckout that wrote it, or delete it and run 'pcheckout doctor --fix'.");
+        $"cannot read '{file}': {why}. "
+        + "Use the pcheckout that wrote it, or delete it and run 'pcheckout doctor --fix'.");
 }

@@ -14,17 +14,22 @@ internal sealed class SkipMessages(Feedback feedback)
     public Skip? Outside { get; set; }
 
     public static void RefuseEditedLosers(List<Skip> losers) => Refuse(
-        "these files must make way for a name that collides with theirs, and have local changes", losers, "Commit or stash the changes first.");
+        "these files must make way for a name that collides with theirs, and have local changes",
+        losers,
+        "Commit or stash the changes first.");
 
     public static void RefuseForbidden(List<Skip> skips, NameSettings settings) => Refuse(
         "these paths cannot be written here",
         skips,
-        settings.IsStrict ? "To skip them, run this without --strict and pcheckout.strict." : "To skip them, run this with --invalid-names=skip.");
+        settings.IsStrict
+            ? "To skip them, run this without --strict and pcheckout.strict."
+            : "To skip them, run this with --invalid-names=skip.");
 
     public static void RefuseUnguarded(List<Skip> skips) => Refuse(
         "these paths cannot be written here",
         skips,
-        "Skipping them takes a hook, or git may commit their deletion, but the prepare-commit-msg hook is in use or core.hooksPath is set.\n"
+        "Skipping them takes a hook, or git may commit their deletion, "
+            + "but the prepare-commit-msg hook is in use or core.hooksPath is set.\n"
         + "Update to a git that takes hooks from its configuration, or accept the risk with --invalid-names=skip.");
 
     public void Warn(List<Skip> skips, bool hasIndex)
@@ -32,12 +37,14 @@ internal sealed class SkipMessages(Feedback feedback)
         List<string> lines = [];
         if (skips.Count > 0)
         {
-            lines.Add(Listed(hasIndex ? "these paths stay in the index, marked skip-worktree" : "these paths are left out", skips));
+            lines.Add(Listed(
+                hasIndex ? "these paths stay in the index, marked skip-worktree" : "these paths are left out", skips));
         }
 
         if (hasIndex && skips.Exists(skip => skip.Fault.IsCollision()))
         {
-            lines.Add("Git refuses to update a path that lost a collision: when one changes, switch or pull with pcheckout.");
+            lines.Add(
+                "Git refuses to update a path that lost a collision: when one changes, switch or pull with pcheckout.");
         }
 
         if (Guard is { } place)

@@ -11,15 +11,21 @@ namespace ParallelCheckout.Submodules;
 /// <summary>Finds the submodules of a work tree and opens them on its pool.</summary>
 internal static class SubmoduleFolders
 {
-    /// <summary>By the .gitmodules of an index, since the file may be about to change, or outside a sparse checkout.</summary>
+    /// <summary>
+    /// By the .gitmodules of an index, since the file may be about to change, or outside a sparse checkout.
+    /// </summary>
     public static SubmoduleMap Map(Workspace parent, IndexEntry[] entries)
     {
         using var reader = parent.Objects.NewReader();
-        bool exists = GitIndex.Find(entries, GitPath.From(SubmoduleMap.FileName)) is var at && at >= 0 && entries[at].Mode.IsFile();
-        return new SubmoduleMap(parent.Repository, exists ? Encoding.UTF8.GetString(reader.Read(entries[at].Id, ObjectType.Blob)) : "");
+        bool exists = GitIndex.Find(entries, GitPath.From(SubmoduleMap.FileName)) is var at
+            && at >= 0
+            && entries[at].Mode.IsFile();
+        return new SubmoduleMap(
+            parent.Repository, exists ? Encoding.UTF8.GetString(reader.Read(entries[at].Id, ObjectType.Blob)) : "");
     }
 
-    public static string Folder(Workspace parent, GitPath path) => Path.GetFullPath(Path.Join(parent.WorkTree.Root, path.ToText()));
+    public static string Folder(Workspace parent, GitPath path) =>
+        Path.GetFullPath(Path.Join(parent.WorkTree.Root, path.ToText()));
 
     public static GitPath DotGit(GitPath path) => path.Child(".git"u8);
 
@@ -43,7 +49,8 @@ internal static class SubmoduleFolders
         var repository = Repositories.TryOpenAt(folder, parent.Invocation)!;
         return repository.Layout.WorkTree is { } own && HostPaths.Same(own, HostPaths.Real(folder))
             ? Open(parent, repository)
-            : throw CheckoutException.Fatal($"the repository of the submodule '{path}' has its work tree elsewhere; correct its core.worktree.");
+            : throw CheckoutException.Fatal(
+                $"the repository of the submodule '{path}' has its work tree elsewhere; correct its core.worktree.");
     }
 
     public static Workspace Open(Workspace parent, IRepository repository) =>

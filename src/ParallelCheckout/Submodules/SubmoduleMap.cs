@@ -11,7 +11,8 @@ internal sealed record Submodule(string Name, GitPath Path, string? Url, bool Is
 
 /// <summary>
 /// What a .gitmodules file says, and where the submodules' repositories are kept (gitsubmodules(7)).
-/// The file is a stranger's text: it includes nothing, names no command, and its names are checked before they become paths.
+/// The file is a stranger's text: it includes nothing, names no command, and its names are checked before
+/// they become paths.
 /// </summary>
 internal sealed class SubmoduleMap
 {
@@ -30,14 +31,18 @@ internal sealed class SubmoduleMap
             if (file.Get(key + "path") is { } path)
             {
                 bool isUpdated = (parent.Config.Get(key + "update") ?? file.Get(key + "update")) != "none";
-                byPath[GitPath.From(path)] = new Submodule(name, GitPath.From(path), file.Get(key + "url"), file.GetBool(key + "shallow") == true, isUpdated);
+                byPath[GitPath.From(path)] = new Submodule(
+                    name, GitPath.From(path), file.Get(key + "url"), file.GetBool(key + "shallow") == true, isUpdated);
             }
         }
     }
 
-    /// <summary>Whether a name stays below the modules folder on every system, and survives a line of a text file.</summary>
+    /// <summary>
+    /// Whether a name stays below the modules folder on every system, and survives a line of a text file.
+    /// </summary>
     public static bool IsSafeName(string name) =>
-        !name.Any(c => char.IsControl(c) || c == ':') && name.Split('/', '\\').All(part => part.TrimEnd('.', ' ').Length > 0);
+        !name.Any(c => char.IsControl(c) || c == ':')
+        && name.Split('/', '\\').All(part => part.TrimEnd('.', ' ').Length > 0);
 
     public Submodule? At(GitPath path) => byPath.GetValueOrDefault(path);
 
@@ -56,7 +61,8 @@ internal sealed class SubmoduleMap
             throw Hostile(submodule, "has a name or path that cannot be stored safely");
         }
 
-        if (parent.Config.GetBool("extensions.submodulePathConfig") == true && parent.Config.Get($"submodule.{submodule.Name}.gitdir") is { } chosen)
+        if (parent.Config.GetBool("extensions.submodulePathConfig") == true
+            && parent.Config.Get($"submodule.{submodule.Name}.gitdir") is { } chosen)
         {
             return Path.GetFullPath(chosen, parent.Layout.Root);
         }
@@ -64,7 +70,9 @@ internal sealed class SubmoduleMap
         // Inside another submodule's repository, its files could pass for that one's hooks.
         string modules = Path.Join(parent.Layout.GitDirectory, "modules");
         string folder = Path.GetFullPath(Path.Join(modules, submodule.Name));
-        for (string outer = Path.GetDirectoryName(folder)!; HostPaths.Below(modules, outer) is not null; outer = Path.GetDirectoryName(outer)!)
+        for (string outer = Path.GetDirectoryName(folder)!;
+            HostPaths.Below(modules, outer) is not null;
+            outer = Path.GetDirectoryName(outer)!)
         {
             if (File.Exists(Path.Join(outer, RefNames.Head)))
             {
@@ -75,13 +83,20 @@ internal sealed class SubmoduleMap
         return folder;
     }
 
-    /// <summary>Ties a repository and a folder to each other by relative paths, so that the whole can be moved.</summary>
+    /// <summary>
+    /// Ties a repository and a folder to each other by relative paths, so that the whole can be moved.
+    /// </summary>
     public static void Connect(string gitDirectory, string folder)
     {
-        LibGit2.SetConfig(Path.Join(gitDirectory, "config"), "core.worktree", HostPaths.Slashed(Path.GetRelativePath(gitDirectory, folder)));
+        LibGit2.SetConfig(
+            Path.Join(gitDirectory, "config"),
+            "core.worktree",
+            HostPaths.Slashed(Path.GetRelativePath(gitDirectory, folder)));
         Discovery.Link(folder, Path.GetRelativePath(folder, gitDirectory));
     }
 
     public static CheckoutException Hostile(Submodule submodule, string fault) =>
-        CheckoutException.Fatal($"the submodule '{GitPath.From(submodule.Name)}' at '{submodule.Path}' {fault}. Correct {FileName}, or do without --recurse-submodules.");
+        CheckoutException.Fatal(
+            $"the submodule '{GitPath.From(submodule.Name)}' at '{submodule.Path}' {fault}. "
+            + $"Correct {FileName}, or do without --recurse-submodules.");
 }

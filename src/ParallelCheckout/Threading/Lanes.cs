@@ -2,7 +2,8 @@ namespace ParallelCheckout.Threading;
 
 /// <summary>
 /// Hands out numbered items. The first lane is everyone's; after it each worker gets a stretch of its own, because
-/// neighbours share a folder, and workers in one folder wait for its lock. At the end they help in the longest. Thread-safe.
+/// neighbours share a folder, and workers in one folder wait for its lock. At the end they help in the
+/// longest. Thread-safe.
 /// </summary>
 internal sealed class Lanes
 {

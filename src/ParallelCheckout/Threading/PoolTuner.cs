@@ -3,14 +3,19 @@ using ParallelCheckout.FileSystem;
 namespace ParallelCheckout.Threading;
 
 /// <summary>What the workers did during a short stretch of time.</summary>
-internal readonly record struct PoolSample(int Workers, long QuickItems, long SlowItems, TimeSpan Elapsed, TimeSpan Processor);
+internal readonly record struct PoolSample(
+    int Workers, long QuickItems, long SlowItems, TimeSpan Elapsed, TimeSpan Processor);
 
-/// <summary>Decides the worker count: first from the kind of storage, then from how long operations really block.</summary>
+/// <summary>
+/// Decides the worker count: first from the kind of storage, then from how long operations really block.
+/// </summary>
 internal static class PoolTuner
 {
     public const int MostWorkers = 128;
 
-    /// <summary>An item slower than this waited for something: a local create takes some tens of microseconds.</summary>
+    /// <summary>
+    /// An item slower than this waited for something: a local create takes some tens of microseconds.
+    /// </summary>
     public static readonly TimeSpan SlowItem = TimeSpan.FromMicroseconds(400);
 
     public static (int Workers, string Reason) Start(StorageKind storage, int cores) => storage switch

@@ -33,7 +33,9 @@ internal sealed class WorkerPool
 
     /// <summary>Whether requests spend their time waiting, so that order matters more than processor work.</summary>
     /// <remarks>Never on a hard disk, where scattered requests would cost seeks.</remarks>
-    public bool IsBlocking => storage == StorageKind.Remote || (storage == StorageKind.Solid && !isFixed && size >= 4 * Environment.ProcessorCount);
+    public bool IsBlocking =>
+        storage == StorageKind.Remote
+        || (storage == StorageKind.Solid && !isFixed && size >= 4 * Environment.ProcessorCount);
 
     public string Reason { get; private set; }
 
@@ -44,11 +46,13 @@ internal sealed class WorkerPool
     public TimeSpan ParallelTime { get; private set; }
 
     /// <summary>
-    /// Calls <paramref name="body"/> for each number below <paramref name="count"/>. The first <paramref name="inOrder"/>
-    /// start in order, and in the rest the workers keep apart. The first exception stops all and is rethrown. <paramref name="batch"/>
-    /// is how many quick items are worth a thread: fewer start no pool, and a worker takes up to that many neighbours at once.
+    /// Calls <paramref name="body"/> for each number below <paramref name="count"/>. The first
+    /// <paramref name="inOrder"/> start in order, and in the rest the workers keep apart. The first exception stops all
+    /// and is rethrown. <paramref name="batch"/> is how many quick items are worth a thread: fewer start no pool, and a
+    /// worker takes up to that many neighbours at once.
     /// </summary>
-    public void Run<TState>(int count, Func<TState> newState, Action<TState, int> body, int batch = 1, int inOrder = int.MaxValue)
+    public void Run<TState>(
+        int count, Func<TState> newState, Action<TState, int> body, int batch = 1, int inOrder = int.MaxValue)
         where TState : IDisposable
     {
         Cancellation.ThrowIfCancellationRequested();
@@ -153,7 +157,11 @@ internal sealed class WorkerPool
 
                 var processor = Environment.CpuUsage.TotalTime;
                 var sample = new PoolSample(
-                    running, Interlocked.Exchange(ref quickItems, 0), Interlocked.Exchange(ref slowItems, 0), elapsed, processor - processorAtSample);
+                    running,
+                    Interlocked.Exchange(ref quickItems, 0),
+                    Interlocked.Exchange(ref slowItems, 0),
+                    elapsed,
+                    processor - processorAtSample);
                 (sampledAt, processorAtSample) = (now, processor);
                 int wanted = pool.isFixed ? running : PoolTuner.Next(pool.storage, Environment.ProcessorCount, sample);
                 if (wanted > Math.Max(running, pool.size))
@@ -175,7 +183,8 @@ internal sealed class WorkerPool
             for (; running < workers; running++)
             {
                 // A thread each: the shared thread pool adds threads far too slowly for blocking work.
-                helpers.Add(Task.Factory.StartNew(Work, CancellationToken.None, TaskCreationOptions.LongRunning, TaskScheduler.Default));
+                helpers.Add(Task.Factory.StartNew(
+                    Work, CancellationToken.None, TaskCreationOptions.LongRunning, TaskScheduler.Default));
             }
 
             pool.Peak = Math.Max(pool.Peak, running);

@@ -23,11 +23,23 @@ internal static class AttributeFiles
 
     /// <summary>For the files as they will be once the site's steps are taken.</summary>
     public static Attributes ForWriting(Workspace workspace, Site site, IndexEntry[] entries, AttributeSource source) =>
-        Load(workspace, site, entries, source, site.Levels.SelectMany(level => level).Where(folder => folder.GetsFiles), afterSteps: true);
+        Load(
+            workspace,
+            site,
+            entries,
+            source,
+            site.Levels.SelectMany(level => level).Where(folder => folder.GetsFiles),
+            afterSteps: true);
 
     /// <summary>For the files as they are.</summary>
     public static Attributes ForReading(Workspace workspace, Site site, IndexEntry[] entries, AttributeSource source) =>
-        Load(workspace, site, entries, source, site.Levels.SelectMany(level => level).Where(folder => folder.Found == FileKind.Folder), afterSteps: false);
+        Load(
+            workspace,
+            site,
+            entries,
+            source,
+            site.Levels.SelectMany(level => level).Where(folder => folder.Found == FileKind.Folder),
+            afterSteps: false);
 
     /// <summary>The blobs that <see cref="ForWriting"/> may read, for a partial clone to fetch with the rest.</summary>
     public static IEnumerable<ObjectId> Blobs(Site site, IndexEntry[] entries) => site.Levels
@@ -50,14 +62,26 @@ internal static class AttributeFiles
         return content[..file.ReadAtLeast(content, content.Length, throwOnEndOfStream: false)];
     }
 
-    /// <summary>The rules in a tree's or the index's copy of a .gitattributes, or null if that is no regular file.</summary>
-    public static byte[]? ReadBlob(ObjectReader reader, in TreeItem item) => item.Mode.IsFile() ? AttributeFile.FromBlob(reader.Read(item.Id, ObjectType.Blob)) : null;
+    /// <summary>
+    /// The rules in a tree's or the index's copy of a .gitattributes, or null if that is no regular file.
+    /// </summary>
+    public static byte[]? ReadBlob(ObjectReader reader, in TreeItem item) =>
+        item.Mode.IsFile() ? AttributeFile.FromBlob(reader.Read(item.Id, ObjectType.Blob)) : null;
 
     /// <summary>A .gitignore outside a sparse checkout still counts.</summary>
-    public static byte[]? ReadIgnoreFile(FileReader reader, GitIndex index, GitPath path) => ReadFile(reader.Files, path)
-        ?? (index.Find(path) is >= 0 and int at && index.Entries[at] is { IsSkipped: true } entry && entry.Mode.IsFile() ? reader.Objects.Read(entry.Id, ObjectType.Blob) : null);
+    public static byte[]? ReadIgnoreFile(FileReader reader, GitIndex index, GitPath path) =>
+        ReadFile(reader.Files, path)
+        ?? (index.Find(path) is >= 0 and int at && index.Entries[at] is { IsSkipped: true } entry && entry.Mode.IsFile()
+            ? reader.Objects.Read(entry.Id, ObjectType.Blob)
+            : null);
 
-    private static Attributes Load(Workspace workspace, Site site, IndexEntry[] entries, AttributeSource source, IEnumerable<Folder> wanted, bool afterSteps)
+    private static Attributes Load(
+        Workspace workspace,
+        Site site,
+        IndexEntry[] entries,
+        AttributeSource source,
+        IEnumerable<Folder> wanted,
+        bool afterSteps)
     {
         List<Folder> folders = [.. wanted];
         byte[]?[] contents = new byte[folders.Count][];
@@ -65,7 +89,8 @@ internal static class AttributeFiles
         {
             var path = folders[i].Path.Child(Name);
             var item = Staged(entries, path);
-            bool mayBeOnDisk = folders[i].Found == FileKind.Folder && !(source == AttributeSource.IndexFirst && item.Exists);
+            bool mayBeOnDisk = folders[i].Found == FileKind.Folder
+                && !(source == AttributeSource.IndexFirst && item.Exists);
             if (afterSteps && site.Find(path) is >= 0 and int at && site.Work[at].Does(Steps.Remove | Steps.Write))
             {
                 (item, mayBeOnDisk) = (site.Work[at].Target.Exists ? site.Work[at].Target : item, false);

@@ -20,7 +20,8 @@ internal enum Look
 }
 
 /// <summary>Tells whether files differ from the index, by git's rules. Thread-safe.</summary>
-internal sealed class ChangeDetector(Workspace workspace, Timestamp indexWritten, Func<Attributes> loadAttributes) : IDisposable
+internal sealed class ChangeDetector(
+    Workspace workspace, Timestamp indexWritten, Func<Attributes> loadAttributes) : IDisposable
 {
     private readonly StatCheck statCheck = new(
         workspace.Repository.Config.GetBool("core.trustctime") ?? true,
@@ -31,12 +32,17 @@ internal sealed class ChangeDetector(Workspace workspace, Timestamp indexWritten
 
     // Most runs hash nothing, and so never read the attributes.
     private readonly Lazy<Converter> converter = new(() =>
-        new Converter(workspace.Repository, loadAttributes(), workspace.Invocation.Feedback, workspace.Invocation.Cancellation));
+        new Converter(
+            workspace.Repository, loadAttributes(), workspace.Invocation.Feedback, workspace.Invocation.Cancellation));
 
-    /// <summary>Whether an edit in the clock tick of <paramref name="modified"/> could have come after <paramref name="moment"/>.</summary>
+    /// <summary>
+    /// Whether an edit in the clock tick of <paramref name="modified"/> could have come after
+    /// <paramref name="moment"/>.
+    /// </summary>
     public static bool IsRacy(Timestamp modified, Timestamp moment) =>
         modified.Seconds > moment.Seconds
-        || (modified.Seconds == moment.Seconds && (modified.Nanoseconds == 0 || modified.Nanoseconds >= moment.Nanoseconds));
+        || (modified.Seconds == moment.Seconds
+            && (modified.Nanoseconds == 0 || modified.Nanoseconds >= moment.Nanoseconds));
 
     public Look LookAt(in IndexEntry entry, in FileStatus status)
     {
@@ -63,7 +69,9 @@ internal sealed class ChangeDetector(Workspace workspace, Timestamp indexWritten
 
         // Unless the two times were compared to the nanosecond, anything in the index's second is in doubt.
         bool isExact = !statCheck.Minimal && entry.Stat.Modified == status.Stat.Modified;
-        return IsRacy(isExact ? entry.Stat.Modified : entry.Stat.Modified with { Nanoseconds = 0 }, indexWritten) ? Look.Racy : Look.Clean;
+        return IsRacy(isExact ? entry.Stat.Modified : entry.Stat.Modified with { Nanoseconds = 0 }, indexWritten)
+            ? Look.Racy
+            : Look.Clean;
     }
 
     public bool IsClean(FileReader reader, in IndexEntry entry, in FileStatus status) => LookAt(entry, status) switch
@@ -88,7 +96,9 @@ internal sealed class ChangeDetector(Workspace workspace, Timestamp indexWritten
 
         if (item.Mode == EntryMode.Symlink)
         {
-            byte[]? target = status.Kind == FileKind.Link ? reader.Files.ReadLink(path) : AttributeFiles.ReadFile(reader.Files, path);
+            byte[]? target = status.Kind == FileKind.Link
+                ? reader.Files.ReadLink(path)
+                : AttributeFiles.ReadFile(reader.Files, path);
             return target is not null && workspace.Objects.Format.Hash(ObjectType.Blob, target) == item.Id;
         }
 

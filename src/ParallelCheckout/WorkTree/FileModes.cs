@@ -31,7 +31,8 @@ internal static class FileModes
         if (ShownAsChanged(workspace.Repository.Config, entries) is [var first, ..])
         {
             workspace.Invocation.Feedback.Warn(
-                $"Windows has no execute bit, so git will show executables such as '{first}' as modified. 'git config core.filemode false' stops that.");
+                $"Windows has no execute bit, so git will show executables such as '{first}' as modified. "
+                + "'git config core.filemode false' stops that.");
         }
     }
 }

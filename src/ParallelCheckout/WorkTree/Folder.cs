@@ -29,7 +29,10 @@ internal sealed class Folder(GitPath path, Folder? parent)
     /// <summary>False when a folder is there already, under another spelling or made meanwhile.</summary>
     public static bool Create(IWorkTree files, GitPath path) =>
         files.CreateFolder(path)
-        || (files.Stat(path).Kind == FileKind.Folder ? false : throw new FileSystemException(FileError.Exists, "create the folder", path, "a file or link is in its place"));
+        || (files.Stat(path).Kind == FileKind.Folder
+            ? false
+            : throw new FileSystemException(
+                FileError.Exists, "create the folder", path, "a file or link is in its place"));
 
     /// <summary>Makes it, and those above it, unless that is done. Thread-safe.</summary>
     public void Provide(IWorkTree files)
@@ -45,7 +48,9 @@ internal sealed class Folder(GitPath path, Folder? parent)
         }
     }
 
-    /// <summary>For a folder that is blocked or no folder at all: the file or link, here or above, that is the cause.</summary>
+    /// <summary>
+    /// For a folder that is blocked or no folder at all: the file or link, here or above, that is the cause.
+    /// </summary>
     public Folder Blocker => Found == FileKind.Blocked ? parent!.Blocker : this;
 
     /// <summary>What stands for the files in it when it is not there itself.</summary>

@@ -41,7 +41,8 @@ internal sealed class NameSettings
         // A work tree has a name whose other case can be tried. An export is asked about only once two names are alike.
         bool isWindows = Family >= VolumeFamily.Windows;
         HasAliases = isWindows || OperatingSystem.IsMacOS() || config.GetBool("core.ignoreCase") == true
-            || (Family == VolumeFamily.Unknown && (files.Root != workspace.Repository.Layout.WorkTree || files.Stat(GitPath.From(".GIT")).Exists));
+            || (Family == VolumeFamily.Unknown
+                && (files.Root != workspace.Repository.Layout.WorkTree || files.Stat(GitPath.From(".GIT")).Exists));
         Rules = new NameRules
         {
             WindowsNames = ForcesWindows || (choice == "auto" && isWindows),
@@ -56,7 +57,9 @@ internal sealed class NameSettings
 
     public VolumeFamily Family { get; }
 
-    /// <summary>Whether a file on this volume may really answer to a second name. No setting changes that, or the care it takes.</summary>
+    /// <summary>
+    /// Whether a file on this volume may really answer to a second name. No setting changes that, or the care it takes.
+    /// </summary>
     public bool HasAliases { get; }
 
     /// <summary>Names collide as on NTFS, whatever the folder would say.</summary>
@@ -69,9 +72,12 @@ internal sealed class NameSettings
     public bool IsDryRun { get; }
 
     /// <summary>Whether the user would rather have a refusal than this skip.</summary>
-    public bool Forbids(Skip skip) => skip.State == SkipState.Absent && (IsStrict || (Invalid == InvalidNames.Fail && skip.Fault.IsInvalidName()));
+    public bool Forbids(Skip skip) =>
+        skip.State == SkipState.Absent && (IsStrict || (Invalid == InvalidNames.Fail && skip.Fault.IsInvalidName()));
 
-    private static string? Choice(GitConfig config, string key, params string[] words) => config.Get(key)?.ToLowerInvariant() is not { } word ? null
-        : Array.IndexOf(words, word) >= 0 ? word
-        : throw CheckoutException.Fatal($"{key} is '{GitPath.From(word)}', but must be one of {string.Join(", ", words)}.");
+    private static string? Choice(GitConfig config, string key, params string[] words) =>
+        config.Get(key)?.ToLowerInvariant() is not { } word ? null
+            : Array.IndexOf(words, word) >= 0 ? word
+            : throw CheckoutException.Fatal(
+                $"{key} is '{GitPath.From(word)}', but must be one of {string.Join(", ", words)}.");
 }

@@ -42,7 +42,9 @@ internal sealed class PresentFiles(IWorkTree files)
         }
     }
 
-    /// <summary>The path itself, or the first of its leading folders that is no folder on disk, and what is there.</summary>
+    /// <summary>
+    /// The path itself, or the first of its leading folders that is no folder on disk, and what is there.
+    /// </summary>
     private (GitPath Path, FileKind Kind) Follow(GitPath path)
     {
         for (GitPath folder = default; ;)

@@ -5,7 +5,9 @@ using ParallelCheckout.Threading;
 
 namespace ParallelCheckout.WorkTree;
 
-/// <summary>The part of a work tree that a plan touches: its paths, their folders, and the way to visit them in parallel.</summary>
+/// <summary>
+/// The part of a work tree that a plan touches: its paths, their folders, and the way to visit them in parallel.
+/// </summary>
 internal sealed class Site
 {
     private const int PathsPerBatch = 64;
@@ -29,7 +31,9 @@ internal sealed class Site
                 folder = folder.Parent!;
             }
 
-            for (int start = depth == 0 ? 0 : folder.Path.Length + 1; path.Span[start..].IndexOf(GitPath.Separator) is >= 0 and int length; start += length + 1)
+            for (int start = depth == 0 ? 0 : folder.Path.Length + 1;
+                path.Span[start..].IndexOf(GitPath.Separator) is >= 0 and int length;
+                start += length + 1)
             {
                 if (++depth == Levels.Count)
                 {
@@ -109,7 +113,12 @@ internal sealed class Site
             Array.Sort(Array.ConvertAll(items, Spread), items);
         }
 
-        Pool.Run(items.Length, newState, (state, i) => visit(state, items[i]), PathsPerBatch, inOrder: spreads ? items.Length : 0);
+        Pool.Run(
+            items.Length,
+            newState,
+            (state, i) => visit(state, items[i]),
+            PathsPerBatch,
+            inOrder: spreads ? items.Length : 0);
     }
 
     public void ForEach<T>(List<T> things, Action<IWorkTree, T> visit) =>
@@ -121,7 +130,9 @@ internal sealed class Site
         foreach (var level in Levels[1..])
         {
             level.ForEach(folder => folder.Found = folder.Parent!.Absence);
-            ForEach(level.FindAll(folder => folder.Parent!.Found == FileKind.Folder), (files, folder) => folder.Found = files.Stat(folder.Path).Kind);
+            ForEach(
+                level.FindAll(folder => folder.Parent!.Found == FileKind.Folder),
+                (files, folder) => folder.Found = files.Stat(folder.Path).Kind);
         }
 
         for (int i = 0; i < Work.Length; i++)
@@ -129,7 +140,10 @@ internal sealed class Site
             Work[i].Status = new FileStatus(folderOf[i].Absence);
         }
 
-        ForEach(Where(i => folderOf[i].Found == FileKind.Folder), Files.Fork, (files, i) => Work[i].Status = files.Stat(Work[i].Path));
+        ForEach(
+            Where(i => folderOf[i].Found == FileKind.Folder),
+            Files.Fork,
+            (files, i) => Work[i].Status = files.Stat(Work[i].Path));
     }
 
     /// <summary>Once the steps are decided: marks the folders that get and lose files.</summary>
@@ -137,12 +151,16 @@ internal sealed class Site
     {
         for (int i = 0; i < Work.Length; i++)
         {
-            for (var folder = folderOf[i]; Work[i].Does(Steps.Write) && folder is { GetsFiles: false }; folder = folder.Parent)
+            for (var folder = folderOf[i];
+                Work[i].Does(Steps.Write) && folder is { GetsFiles: false };
+                folder = folder.Parent)
             {
                 folder.GetsFiles = true;
             }
 
-            for (var folder = folderOf[i]; Work[i].Was.Exists && !Work[i].Target.Exists && folder is { LosesFiles: false } && mayEmptyFolders(i); folder = folder.Parent)
+            for (var folder = folderOf[i];
+                Work[i].Was.Exists && !Work[i].Target.Exists && folder is { LosesFiles: false } && mayEmptyFolders(i);
+                folder = folder.Parent)
             {
                 folder.LosesFiles = true;
             }

@@ -6,15 +6,19 @@ namespace ParallelCheckout.WorkTree;
 
 /// <summary>
 /// Asks the disk what its names mean. Listings are remembered, so an instance serves one thread
-/// and one stretch in which nothing is written. It keeps a folder open, which could then be neither removed nor renamed.
+/// and one stretch in which nothing is written. It keeps a folder open, which could then be neither
+/// removed nor renamed.
 /// </summary>
 internal sealed class Volume(IWorkTree shared, NameSettings settings) : IDisposable
 {
     private readonly IWorkTree tree = shared.Fork();
     private readonly PathMap<Listing> listings = new();
 
-    /// <summary>Whether the last name could stand for another one by more than its case. Windows never normalises.</summary>
-    public static bool MayBeAlias(GitPath path) => ShortNames.IsLookAlike(path.Name) || (!OperatingSystem.IsWindows() && !Ascii.IsValid(path.Name));
+    /// <summary>
+    /// Whether the last name could stand for another one by more than its case. Windows never normalises.
+    /// </summary>
+    public static bool MayBeAlias(GitPath path) =>
+        ShortNames.IsLookAlike(path.Name) || (!OperatingSystem.IsWindows() && !Ascii.IsValid(path.Name));
 
     /// <summary>NTFS decides this for each folder, and a new folder takes after its parent.</summary>
     public bool IgnoresCaseIn(GitPath folder)
@@ -24,7 +28,8 @@ internal sealed class Volume(IWorkTree shared, NameSettings settings) : IDisposa
             folder = folder.Parent;
         }
 
-        return ListingOf(folder).IgnoresCase ??= TryOtherCase(folder) ?? (folder.IsRoot ? TryInEmptyRoot() : IgnoresCaseIn(folder.Parent));
+        return ListingOf(folder).IgnoresCase ??= TryOtherCase(folder)
+            ?? (folder.IsRoot ? TryInEmptyRoot() : IgnoresCaseIn(folder.Parent));
     }
 
     /// <summary>False too for a name that the volume will not even look up.</summary>
@@ -44,7 +49,9 @@ internal sealed class Volume(IWorkTree shared, NameSettings settings) : IDisposa
 
     public bool IsSameFile(GitPath left, GitPath right) => tree.Identify(left) is { } id && id == tree.Identify(right);
 
-    /// <summary>The path with its last name as the folder lists it, which differs when that name is only an alias.</summary>
+    /// <summary>
+    /// The path with its last name as the folder lists it, which differs when that name is only an alias.
+    /// </summary>
     public GitPath RealName(GitPath path)
     {
         var listing = ListingOf(path.Parent);
@@ -57,7 +64,9 @@ internal sealed class Volume(IWorkTree shared, NameSettings settings) : IDisposa
         if (listing.NamesInAnyCase.Get(name) is { } listed)
         {
             // lowntfs-3g lists every name in lower case. There, as for git, a name in another case is the same name.
-            return settings.Family == VolumeFamily.WindowsThroughFuse && !listing.HasCapitals ? path : path.Parent.Child(listed);
+            return settings.Family == VolumeFamily.WindowsThroughFuse && !listing.HasCapitals
+                ? path
+                : path.Parent.Child(listed);
         }
 
         return FindById(path, listing);
@@ -115,7 +124,8 @@ internal sealed class Volume(IWorkTree shared, NameSettings settings) : IDisposa
         return tree.Identify(path) is { } id && listing.ById.TryGetValue(id, out var listed) ? listed : path;
     }
 
-    private Listing ListingOf(GitPath folder) => listings.Get(folder) ?? listings.GetOrAdd(folder, new Listing(tree.List(folder)));
+    private Listing ListingOf(GitPath folder) =>
+        listings.Get(folder) ?? listings.GetOrAdd(folder, new Listing(tree.List(folder)));
 
     private sealed class Listing
     {

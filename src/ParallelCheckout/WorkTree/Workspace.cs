@@ -24,13 +24,18 @@ internal sealed class Workspace : IDisposable
         Objects = ObjectStore.Open(repository.Layout.ObjectsDirectory, repository.Format, repository.Replacements());
         if (Promisor.IsPartialClone(repository.Config))
         {
-            Objects.Fetcher = missing => Promisor.Fetch(repository, missing, invocation.Feedback, invocation.Cancellation);
+            Objects.Fetcher = missing =>
+                Promisor.Fetch(repository, missing, invocation.Feedback, invocation.Cancellation);
         }
 
         // Slow objects are met by reading ahead. Only a remote store also wants more workers, to overlap its reads.
         FileStorage = Storage.Probe(destination ?? repository.Layout.Root);
-        var storage = Objects.Storage == StorageKind.Remote && FileStorage == StorageKind.Solid ? StorageKind.Remote : FileStorage;
-        Pool = pool ?? new WorkerPool(invocation.Workers ?? ConfiguredWorkers(repository.Config), storage, invocation.Cancellation);
+        var storage = Objects.Storage == StorageKind.Remote && FileStorage == StorageKind.Solid
+            ? StorageKind.Remote
+            : FileStorage;
+        Pool = pool
+            ?? new WorkerPool(
+                invocation.Workers ?? ConfiguredWorkers(repository.Config), storage, invocation.Cancellation);
     }
 
     public Invocation Invocation { get; }
@@ -49,7 +54,8 @@ internal sealed class Workspace : IDisposable
     public bool IsNewClone { get; init; }
 
     public IWorkTree WorkTree => workTree ??= OpenFiles(Repository.Layout.WorkTree
-        ?? throw CheckoutException.Fatal($"'{Repository.Layout.GitDirectory}' has no work tree here. Run this in one, or use 'pcheckout export'."));
+        ?? throw CheckoutException.Fatal(
+            $"'{Repository.Layout.GitDirectory}' has no work tree here. Run this in one, or use 'pcheckout export'."));
 
     public static Workspace Open(Invocation invocation) => new(invocation, Repositories.Open(invocation));
 
@@ -57,11 +63,16 @@ internal sealed class Workspace : IDisposable
     public static long LockTimeout(GitConfig config) =>
         config.GetInt("pcheckout.lockTimeout") ?? HeldFileRetry.DefaultTimeoutMilliseconds;
 
-    public GitIndex ReadIndex() => IndexReader.Read(Repository.Layout.IndexFile, Repository.Format, () => Objects, Repository.Layout.GitDirectory);
+    public GitIndex ReadIndex() =>
+        IndexReader.Read(Repository.Layout.IndexFile, Repository.Format, () => Objects, Repository.Layout.GitDirectory);
 
     public IWorkTree OpenFiles(string root)
     {
-        var files = WorkTrees.Open(root, Repository.Config.Get("core.hideDotFiles") is { } hide && GitConfig.ParseBool(hide) == true ? DotFiles.Hidden : DotFiles.Visible);
+        var files = WorkTrees.Open(
+            root,
+            Repository.Config.Get("core.hideDotFiles") is { } hide && GitConfig.ParseBool(hide) == true
+                ? DotFiles.Hidden
+                : DotFiles.Visible);
         return new RetryingWorkTree(Invocation.WrapWorkTree?.Invoke(files) ?? files, Retry);
     }
 
@@ -73,5 +84,7 @@ internal sealed class Workspace : IDisposable
 
     /// <summary>As in git, a count below one means a worker for each core.</summary>
     private static int? ConfiguredWorkers(GitConfig config) =>
-        config.GetInt("checkout.workers") is not { } count ? null : count < 1 ? Environment.ProcessorCount : (int)Math.Min(count, int.MaxValue);
+        config.GetInt("checkout.workers") is not { } count ? null
+        : count < 1 ? Environment.ProcessorCount
+        : (int)Math.Min(count, int.MaxValue);
 }

@@ -4,7 +4,9 @@ using ParallelCheckout.Tests.Objects;
 
 namespace ParallelCheckout.Tests.Checkout;
 
-/// <summary>Whatever is wrong with the repository, a first checkout says so and leaves no file, no lock and no index.</summary>
+/// <summary>
+/// Whatever is wrong with the repository, a first checkout says so and leaves no file, no lock and no index.
+/// </summary>
 public sealed class BadInputTests
 {
     private static readonly byte[] Content = Encoding.ASCII.GetBytes(string.Concat(Enumerable.Range(0, 300)));
@@ -37,7 +39,13 @@ public sealed class BadInputTests
     {
         using var repo = TestRepo.Create();
         string blob = repo.Blob(".."), folder = repo.RawTree(("100644", "canary", blob));
-        repo.CommitTree("bad", repo.RawTree([.. entries.Select(entry => entry.Split(' ')).Select(entry => (entry[0], entry[1], entry[0] == "40000" ? folder : blob))]));
+        repo.CommitTree(
+            "bad",
+            repo.RawTree(
+                [
+                    .. entries.Select(entry => entry.Split(' '))
+                        .Select(entry => (entry[0], entry[1], entry[0] == "40000" ? folder : blob))
+                ]));
 
         AssertRefused(repo, message);
     }
@@ -73,7 +81,10 @@ public sealed class BadInputTests
 
         using var deltified = WithFile(PackBuilder.IdOf(Content));
         pack = new PackBuilder();
-        pack.OffsetDelta(PackBuilder.IdOf(Content), pack.Blob(Content[..^1]), PackBuilder.DeltaOf(Content.Length - 1, Content.Length - 1, Content[^1..], Content.Length + excess));
+        pack.OffsetDelta(
+            PackBuilder.IdOf(Content),
+            pack.Blob(Content[..^1]),
+            PackBuilder.DeltaOf(Content.Length - 1, Content.Length - 1, Content[^1..], Content.Length + excess));
         pack.Save(deltified.PathOf(".git/objects"));
 
         using var loose = WithLoose(Deflated(Content.Length + excess));
@@ -121,7 +132,8 @@ public sealed class BadInputTests
         AssertRefused(repo, "cycle");
         using var store = ObjectStore.Open(repo.PathOf(".git/objects"), ObjectFormat.Sha1);
         using var reader = store.NewReader();
-        Assert.Contains("cycle", Assert.Throws<CheckoutException>(() => reader.TypeOf(one)).Message, StringComparison.Ordinal);
+        Assert.Contains(
+            "cycle", Assert.Throws<CheckoutException>(() => reader.TypeOf(one)).Message, StringComparison.Ordinal);
     }
 
     [Fact]
@@ -140,7 +152,8 @@ public sealed class BadInputTests
     [Fact]
     public void Nesting_past_the_limit_is_refused()
     {
-        using var repo = TestRepo.Create().Commit("bad", (string.Concat(Enumerable.Repeat("d/", TreeDiff.DeepestTree)) + "file", "x"));
+        using var repo = TestRepo.Create()
+            .Commit("bad", (string.Concat(Enumerable.Repeat("d/", TreeDiff.DeepestTree)) + "file", "x"));
 
         AssertRefused(repo, "more than 2048 folders deep");
     }
@@ -151,25 +164,35 @@ public sealed class BadInputTests
         using var repo = TestRepo.Create().Commit("bad", ("a/one", "1"), ("b/two", "2"), ("c/three", "3"));
         int closes = 0;
 
-        SwitchFixture.Fail(repo, (verb, _) => verb == "close" && ++closes == 3, "checkout", "bad").AssertExit(1, "No space left", "Free some space");
+        SwitchFixture.Fail(repo, (verb, _) => verb == "close" && ++closes == 3, "checkout", "bad")
+            .AssertExit(1, "No space left", "Free some space");
 
         AssertUntouched(repo);
     }
 
-    private static byte[] Deflated(long claimedLength) => PackBuilder.Deflate([.. Encoding.ASCII.GetBytes($"blob {claimedLength}\0"), .. Content]);
+    private static byte[] Deflated(long claimedLength) =>
+        PackBuilder.Deflate([.. Encoding.ASCII.GetBytes($"blob {claimedLength}\0"), .. Content]);
 
     private static TestRepo WithLoose(byte[] stored) =>
-        WithFile(PackBuilder.IdOf(Content)).Write($".git/objects/{PackBuilder.IdOf(Content).ToString().Insert(2, "/")}", stored);
+        WithFile(PackBuilder.IdOf(Content))
+            .Write($".git/objects/{PackBuilder.IdOf(Content).ToString().Insert(2, "/")}", stored);
 
     private static TestRepo WithFile(ObjectId blob)
     {
         var repo = TestRepo.Create();
-        return repo.CommitTree("bad", repo.RawTree(("40000", "sound", repo.RawTree(("100644", "a.txt", repo.Blob("a")))), ("100644", "z.txt", blob.ToString())));
+        return repo.CommitTree(
+            "bad",
+            repo.RawTree(
+                ("40000", "sound", repo.RawTree(("100644", "a.txt", repo.Blob("a")))),
+                ("100644", "z.txt", blob.ToString())));
     }
 
     private static void AssertRefused(TestRepo repo, params string[] mentions)
     {
-        Assert.DoesNotContain("fault in pcheckout", repo.PCheckout("checkout", "-f", "bad").AssertExit(128, mentions).Error, StringComparison.Ordinal);
+        Assert.DoesNotContain(
+            "fault in pcheckout",
+            repo.PCheckout("checkout", "-f", "bad").AssertExit(128, mentions).Error,
+            StringComparison.Ordinal);
         AssertUntouched(repo);
     }
 

@@ -1,6 +1,8 @@
 namespace ParallelCheckout.Tests.Checkout;
 
-/// <summary>Kills the real process. strace delivers the signal at a chosen system call, so every step is reached on every run.</summary>
+/// <summary>
+/// Kills the real process. strace delivers the signal at a chosen system call, so every step is reached on every run.
+/// </summary>
 public sealed class KillTests(SwitchFixture fixture) : IClassFixture<SwitchFixture>
 {
     [Theory]
@@ -39,7 +41,9 @@ public sealed class KillTests(SwitchFixture fixture) : IClassFixture<SwitchFixtu
         using var interrupt = new CancellationTokenSource();
         var watch = WatchedWorkTree.With((verb, _) => (verb == "write" ? interrupt : null)?.Cancel());
 
-        repo.PCheckout(session => watch(session with { Invocation = session.Invocation with { Cancellation = interrupt.Token } }), SwitchFixture.Command)
+        repo.PCheckout(
+            session => watch(session with { Invocation = session.Invocation with { Cancellation = interrupt.Token } }),
+            SwitchFixture.Command)
             .AssertExit(130, "pcheckout resume");
         repo.PCheckout("resume").AssertSuccess();
 

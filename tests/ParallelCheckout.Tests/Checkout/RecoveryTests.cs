@@ -16,7 +16,10 @@ public sealed class RecoveryTests(SwitchFixture fixture) : IClassFixture<SwitchF
             using var repo = fixture.Copy();
             requests = 0;
             string request = "";
-            var result = SwitchFixture.Fail(repo, (verb, path) => ++requests == failing && (request = $"{verb} {path}") != "", SwitchFixture.Command);
+            var result = SwitchFixture.Fail(
+                repo,
+                (verb, path) => ++requests == failing && (request = $"{verb} {path}") != "",
+                SwitchFixture.Command);
             if (repo.Exists(".git/index.lock"))
             {
                 result.AssertExit(1, "pcheckout resume", "pcheckout abort");
@@ -46,7 +49,10 @@ public sealed class RecoveryTests(SwitchFixture fixture) : IClassFixture<SwitchF
         {
             using var repo = Interrupted();
             int changes = 0;
-            if (SwitchFixture.Fail(repo, (verb, _) => verb is "remove" or "mkdir" or "close" or "link" && ++changes == failing, first).ExitCode == 0)
+            if (SwitchFixture.Fail(
+                repo,
+                (verb, _) => verb is "remove" or "mkdir" or "close" or "link" && ++changes == failing,
+                first).ExitCode == 0)
             {
                 Assert.True(failing > 3);
                 return;
@@ -62,7 +68,10 @@ public sealed class RecoveryTests(SwitchFixture fixture) : IClassFixture<SwitchF
     [InlineData("abort")]
     public void Edits_made_after_the_interruption_are_saved_and_named(string how)
     {
-        using var repo = Interrupted().Write("changed.txt", "later edit\n").Write("to-file/note", "in the way\n").Write("to-folder/note", "in the way\n");
+        using var repo = Interrupted()
+            .Write("changed.txt", "later edit\n")
+            .Write("to-file/note", "in the way\n")
+            .Write("to-folder/note", "in the way\n");
 
         var result = repo.PCheckout(how).AssertExit(0, "changed.txt", "pcheckout/saved");
 
@@ -83,7 +92,12 @@ public sealed class RecoveryTests(SwitchFixture fixture) : IClassFixture<SwitchF
         linked.Write("new/deep/file", "later edit\n").PCheckout("abort").AssertSuccess();
 
         linked.AssertClean();
-        Assert.Equal("later edit\n", File.ReadAllText(Directory.GetFiles(repo.PathOf(".git/worktrees/linked/pcheckout/saved"), "*", SearchOption.AllDirectories).Single()));
+        Assert.Equal(
+            "later edit\n",
+            File.ReadAllText(
+                Directory.GetFiles(
+                    repo.PathOf(".git/worktrees/linked/pcheckout/saved"), "*", SearchOption.AllDirectories)
+                    .Single()));
     }
 
     [Fact]
@@ -104,7 +118,13 @@ public sealed class RecoveryTests(SwitchFixture fixture) : IClassFixture<SwitchF
 
         repo.Git("commit", "-am", "half").AssertExit(128, "index.lock");
         Assert.All<string[]>(
-            [["switch", "main"], ["reset", "--hard"], ["restore", "."], ["switch", "--dry-run", "main"], ["export", "main", "../out"]],
+            [
+                ["switch", "main"],
+                ["reset", "--hard"],
+                ["restore", "."],
+                ["switch", "--dry-run", "main"],
+                ["export", "main", "../out"]
+            ],
             command => repo.PCheckout(command).AssertExit(1, "was interrupted", "pcheckout resume", "pcheckout abort"));
     }
 
@@ -132,7 +152,9 @@ public sealed class RecoveryTests(SwitchFixture fixture) : IClassFixture<SwitchF
         SwitchFixture.Fail(repo, (verb, _) => verb == "link", "switch", "topic").AssertExit(1);
         string topic = repo.Id("topic");
 
-        repo.Setup("update-ref", "refs/heads/topic", "main").PCheckout("resume").AssertExit(1, "the branch or HEAD has changed");
+        repo.Setup("update-ref", "refs/heads/topic", "main")
+            .PCheckout("resume")
+            .AssertExit(1, "the branch or HEAD has changed");
         repo.PCheckout("abort").AssertSuccess();
 
         fixture.AssertEnded(repo.Setup("update-ref", "refs/heads/topic", topic), "abort");
@@ -182,7 +204,10 @@ public sealed class RecoveryTests(SwitchFixture fixture) : IClassFixture<SwitchF
         using var repo = fixture.Copy();
         RunResult? other = null;
 
-        repo.PCheckout(WatchedWorkTree.With((verb, _) => other ??= verb == "link" ? repo.PCheckout("abort") : null), SwitchFixture.Command).AssertSuccess();
+        repo.PCheckout(
+            WatchedWorkTree.With((verb, _) => other ??= verb == "link" ? repo.PCheckout("abort") : null),
+            SwitchFixture.Command)
+            .AssertSuccess();
 
         other!.AssertExit(128, "another pcheckout is running");
         fixture.AssertEnded(repo, "resume");
@@ -194,7 +219,9 @@ public sealed class RecoveryTests(SwitchFixture fixture) : IClassFixture<SwitchF
     public void A_ref_that_cannot_be_written_leaves_both_ways_open(string how)
     {
         using var repo = fixture.Copy();
-        repo.PCheckout(WatchedWorkTree.With((verb, _) => repo.Write(verb == "link" ? ".git/HEAD.lock" : ".git/description", "")), SwitchFixture.Command)
+        repo.PCheckout(
+            WatchedWorkTree.With((verb, _) => repo.Write(verb == "link" ? ".git/HEAD.lock" : ".git/description", "")),
+            SwitchFixture.Command)
             .AssertExit(128, "HEAD.lock", "pcheckout abort");
 
         repo.Delete(".git/HEAD.lock").PCheckout(how).AssertSuccess();
@@ -209,11 +236,14 @@ public sealed class RecoveryTests(SwitchFixture fixture) : IClassFixture<SwitchF
         byte[] sound = repo.ReadBytes(".git/pcheckout/journal");
         Seeded.Check(Gen.Int, 300, seed =>
         {
-            var result = repo.Write(".git/pcheckout/journal", Mutations.Of(sound, new Random(seed))).PCheckout("resume", "--dry-run");
+            var result = repo.Write(".git/pcheckout/journal", Mutations.Of(sound, new Random(seed)))
+                .PCheckout("resume", "--dry-run");
             Assert.DoesNotContain("fault in pcheckout", result.Error, StringComparison.Ordinal);
         });
 
-        repo.Write(".git/pcheckout/journal", sound[..^30]).PCheckout("abort").AssertExit(128, "journal", "abort --quit");
+        repo.Write(".git/pcheckout/journal", sound[..^30])
+            .PCheckout("abort")
+            .AssertExit(128, "journal", "abort --quit");
         repo.PCheckout("abort", "--quit").AssertSuccess();
         Assert.False(repo.Exists(".git/index.lock"));
     }
@@ -222,7 +252,8 @@ public sealed class RecoveryTests(SwitchFixture fixture) : IClassFixture<SwitchF
     private TestRepo Interrupted()
     {
         var repo = fixture.Copy();
-        SwitchFixture.Fail(repo, (verb, path) => verb == "create" && path.ToText() == "to-file", SwitchFixture.Command).AssertExit(1, "No space left");
+        SwitchFixture.Fail(repo, (verb, path) => verb == "create" && path.ToText() == "to-file", SwitchFixture.Command)
+            .AssertExit(1, "No space left");
         return repo;
     }
 }

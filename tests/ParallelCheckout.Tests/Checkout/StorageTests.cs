@@ -14,10 +14,12 @@ public sealed class StorageTests
         File.SetLastWriteTimeUtc(repo.PathOf(".git/index"), DateTime.UtcNow.AddSeconds(5));
         ConcurrentBag<string> requests = [];
 
-        repo.PCheckout(WatchedWorkTree.With((verb, path) => requests.Add($"{verb} {path}")), "switch", "topic").AssertSuccess();
+        repo.PCheckout(WatchedWorkTree.With((verb, path) => requests.Add($"{verb} {path}")), "switch", "topic")
+            .AssertSuccess();
 
         Assert.Equal(requests.Distinct().Order(), requests.Order());
-        Assert.DoesNotContain(requests, request => request.Contains("same", StringComparison.Ordinal) || request == "stat new/file");
+        Assert.DoesNotContain(
+            requests, request => request.Contains("same", StringComparison.Ordinal) || request == "stat new/file");
     }
 
     [Theory]
@@ -31,11 +33,15 @@ public sealed class StorageTests
         RunResult.Of("mount", mount.Root, ["-t", "tmpfs", "-o", "size=5m", "none", mount.Root]).AssertSuccess();
         try
         {
-            mount.Setup("init", "-q").Commit("main", ("a.txt", "old")).Commit("topic", ("a.txt", "new"), ("big.bin", new byte[20 << 20])).Checkout("main");
+            mount.Setup("init", "-q")
+                .Commit("main", ("a.txt", "old"))
+                .Commit("topic", ("a.txt", "new"), ("big.bin", new byte[20 << 20]))
+                .Checkout("main");
 
             mount.PCheckout("switch", "topic").AssertExit(1, "big.bin", "No space left", "pcheckout abort");
             Assert.False(mount.Exists("big.bin"));
-            RunResult.Of("mount", "/", ["-o", $"remount,size={(how == "resume" ? 30 : 5)}m", mount.Root]).AssertSuccess();
+            RunResult.Of("mount", "/", ["-o", $"remount,size={(how == "resume" ? 30 : 5)}m", mount.Root])
+                .AssertSuccess();
             mount.PCheckout(how).AssertSuccess();
 
             Assert.Equal(how == "resume" ? "topic" : "main", mount.GitText("branch", "--show-current"));
@@ -51,7 +57,9 @@ public sealed class StorageTests
     [Trait("Size", "Huge")]
     public void A_blob_over_4_GiB_streams_from_a_loose_object_and_from_a_pack()
     {
-        Assert.SkipUnless(Environment.GetEnvironmentVariable("PCHECKOUT_HUGE_TESTS") == "1", "Takes minutes and 4 GiB of disk: set PCHECKOUT_HUGE_TESTS=1.");
+        Assert.SkipUnless(
+            Environment.GetEnvironmentVariable("PCHECKOUT_HUGE_TESTS") == "1",
+            "Takes minutes and 4 GiB of disk: set PCHECKOUT_HUGE_TESTS=1.");
         const long length = (4L << 30) + (1 << 20);
         using var repo = TestRepo.Create().Config("core.compression", "1");
         using (var file = File.Create(repo.PathOf("huge.bin")))
@@ -68,7 +76,8 @@ public sealed class StorageTests
             {
                 string pack = Directory.GetFiles(repo.PathOf(".git/objects/pack"), "*.pack").Single();
                 File.Move(pack, repo.PathOf("../huge.pack"));
-                repo.GitWithInput(File.ReadAllBytes(repo.PathOf("../huge.pack")), "unpack-objects", "-q").AssertSuccess();
+                repo.GitWithInput(File.ReadAllBytes(repo.PathOf("../huge.pack")), "unpack-objects", "-q")
+                    .AssertSuccess();
             }
 
             repo.Delete("huge.bin").PCheckoutProcess(smallHeap, "restore", "huge.bin").AssertSuccess();
@@ -79,5 +88,6 @@ public sealed class StorageTests
         }
     }
 
-    private static IEnumerable<TestFile> Files(int count, string content) => Enumerable.Range(0, count).Select(n => (TestFile)($"d{n % 7}/f{n}", $"{content} {n}\n"));
+    private static IEnumerable<TestFile> Files(int count, string content) =>
+        Enumerable.Range(0, count).Select(n => (TestFile)($"d{n % 7}/f{n}", $"{content} {n}\n"));
 }

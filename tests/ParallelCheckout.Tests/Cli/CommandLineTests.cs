@@ -43,7 +43,11 @@ public sealed class CommandLineTests(Branches branches) : IClassFixture<Branches
     [InlineData("true")]
     public void An_operand_is_taken_as_it_is(string name)
     {
-        using var repo = TestRepo.Create().Commit("main", (name, "kept\n"), ("-f", "kept\n")).Checkout("main").Delete(name).Delete("-f");
+        using var repo = TestRepo.Create()
+            .Commit("main", (name, "kept\n"), ("-f", "kept\n"))
+            .Checkout("main")
+            .Delete(name)
+            .Delete("-f");
 
         repo.PCheckout("checkout", "-q", name).AssertSuccess();
         repo.PCheckout("checkout", "--", "-f").AssertSuccess();
@@ -56,7 +60,9 @@ public sealed class CommandLineTests(Branches branches) : IClassFixture<Branches
     {
         using var repo = branches.Copy();
 
-        repo.At("..").PCheckout("-C", "repo", "-c", "core.autocrlf=true", "-C", "d", "switch", "-C", "x", "topic").AssertSuccess();
+        repo.At("..")
+            .PCheckout("-C", "repo", "-c", "core.autocrlf=true", "-C", "d", "switch", "-C", "x", "topic")
+            .AssertSuccess();
 
         Assert.Equal("2\r\n", repo.Read("a"));
         Assert.Equal("x", repo.GitText("branch", "--show-current"));
@@ -91,9 +97,14 @@ public sealed class CommandLineTests(Branches branches) : IClassFixture<Branches
     {
         using var repo = branches.Copy().Hook("post-checkout", "echo noise");
 
-        var report = JsonDocument.Parse(repo.PCheckout("switch", "--json", "--workers", "3", "topic").AssertSuccess().Output).RootElement;
+        var report = JsonDocument.Parse(
+            repo.PCheckout("switch", "--json", "--workers", "3", "topic").AssertSuccess().Output).RootElement;
 
-        Assert.Equal((1, "switch", false), (Number("schemaVersion"), report.GetProperty("command").GetString(), report.GetProperty("dryRun").GetBoolean()));
+        Assert.Equal(
+            (1, "switch", false),
+            (Number("schemaVersion"),
+             report.GetProperty("command").GetString(),
+             report.GetProperty("dryRun").GetBoolean()));
         Assert.Equal((5, 2, 17), (Number("filesWritten"), Number("filesRemoved"), Number("bytesWritten")));
         Assert.InRange(Number("workers"), 1, 3);
         Assert.NotEmpty(report.GetProperty("workersReason").GetString()!);
@@ -115,7 +126,8 @@ public sealed class CommandLineTests(Branches branches) : IClassFixture<Branches
         using var repo = branches.Copy();
         string before = repo.Snapshot();
 
-        var result = repo.PCheckout([.. command.Split(' ')[..1], "--dry-run", .. command.Split(' ')[1..]]).AssertSuccess();
+        var result = repo.PCheckout([.. command.Split(' ')[..1], "--dry-run", .. command.Split(' ')[1..]])
+            .AssertSuccess();
 
         Assert.StartsWith("Would write ", result.Output, StringComparison.Ordinal);
         Assert.Equal("", result.Error);
@@ -137,7 +149,11 @@ public sealed class CommandLineTests(Branches branches) : IClassFixture<Branches
         using var repo = branches.Copy();
         string before = repo.Snapshot();
 
-        repo.PCheckout(session => session with { Invocation = session.Invocation with { Cancellation = new(canceled: true) } }, "switch", "topic").AssertExit(130);
+        repo.PCheckout(
+            session => session with { Invocation = session.Invocation with { Cancellation = new(canceled: true) } },
+            "switch",
+            "topic")
+            .AssertExit(130);
 
         Assert.Equal(before, repo.Snapshot());
         Assert.False(repo.Exists(".git/index.lock"));

@@ -18,21 +18,33 @@ public sealed class CompletionTests(Branches branches) : IClassFixture<Branches>
     {
         using var repo = branches.Copy();
 
-        var result = repo.PCheckout(["completion", "--word", $":{word}", "--", .. before.Split(' ', StringSplitOptions.RemoveEmptyEntries)]).AssertSuccess();
+        var result = repo.PCheckout(
+            ["completion", "--word", $":{word}", "--", .. before.Split(' ', StringSplitOptions.RemoveEmptyEntries)])
+            .AssertSuccess();
 
         Assert.Equal(expected, result.Output.Replace('\n', ' ').Trim());
     }
 
     [Theory]
-    [InlineData("bash", "COMP_WORDS=(pcheckout switch to); COMP_CWORD=2; _pcheckout; printf '%s\\n' \"${COMPREPLY[@]}\"", "to\\$\\(id\\)\ntopic\n")]
-    [InlineData("zsh", "compadd() { print -rl -- ${(P)2} }; words=(pcheckout switch to); CURRENT=3; PREFIX=to; _pcheckout", "to$(id)\ntopic\n")]
+    [InlineData(
+        "bash",
+        "COMP_WORDS=(pcheckout switch to); COMP_CWORD=2; _pcheckout; printf '%s\\n' \"${COMPREPLY[@]}\"",
+        "to\\$\\(id\\)\ntopic\n")]
+    [InlineData(
+        "zsh",
+        "compadd() { print -rl -- ${(P)2} }; words=(pcheckout switch to); CURRENT=3; PREFIX=to; _pcheckout",
+        "to$(id)\ntopic\n")]
     public void The_script_offers_branch_names_as_text(string shell, string tab, string expected)
     {
         Needs.Unix();
         using var repo = branches.Copy("branch to$(id)");
-        string script = $"PATH=\"$0:$PATH\"; compdef() {{ :; }}\n{repo.PCheckout("completion", shell).AssertSuccess().Output}\n{tab}";
+        string script = "PATH=\"$0:$PATH\"; compdef() { :; }\n"
+            + $"{repo.PCheckout("completion", shell).AssertSuccess().Output}\n{tab}";
 
-        Assert.Equal(expected, RunResult.Of(Needs.Program(shell), repo.Root, ["-c", script, AppContext.BaseDirectory]).AssertSuccess().Output);
+        Assert.Equal(
+            expected,
+            RunResult.Of(Needs.Program(shell), repo.Root, ["-c", script, AppContext.BaseDirectory])
+                .AssertSuccess().Output);
     }
 
     [Fact]
@@ -40,9 +52,17 @@ public sealed class CompletionTests(Branches branches) : IClassFixture<Branches>
     {
         string shell = Needs.Program(OperatingSystem.IsWindows() ? "powershell" : "pwsh");
         using var repo = branches.Copy();
-        const string Script = "pcheckout completion powershell | Out-String | Invoke-Expression; (TabExpansion2 'pcheckout switch to' 19).CompletionMatches.CompletionText";
-        var path = new Dictionary<string, string?> { ["PATH"] = $"{AppContext.BaseDirectory}{Path.PathSeparator}{Environment.GetEnvironmentVariable("PATH")}" };
+        const string Script = "pcheckout completion powershell | Out-String | Invoke-Expression; "
+            + "(TabExpansion2 'pcheckout switch to' 19).CompletionMatches.CompletionText";
+        var path = new Dictionary<string, string?>
+        {
+            ["PATH"] = $"{AppContext.BaseDirectory}{Path.PathSeparator}{Environment.GetEnvironmentVariable("PATH")}"
+        };
 
-        Assert.Equal("topic", RunResult.Of(shell, repo.Root, ["-NoProfile", "-Command", Script], environment: path).AssertSuccess().Output.Trim());
+        Assert.Equal(
+            "topic",
+            RunResult.Of(shell, repo.Root, ["-NoProfile", "-Command", Script], environment: path)
+                .AssertSuccess()
+                .Output.Trim());
     }
 }

@@ -18,7 +18,12 @@ public sealed class CloneTests(Origin origin) : IClassFixture<Origin>, IDisposab
     [InlineData("--separate-git-dir ../apart URL")]
     public void A_clone_equals_gits(string options)
     {
-        string[] command = ["clone", .. options.Split(' ').Select(word => word switch { "PATH" => origin.Repo.Root, "URL" => origin.Url, _ => word })];
+        string[] command =
+        [
+            "clone",
+            .. options.Split(' ')
+                .Select(word => word switch { "PATH" => origin.Repo.Root, "URL" => origin.Url, _ => word })
+        ];
 
         twins.Reference.Setup(command);
         twins.Subject.PCheckout(command).AssertSuccess();
@@ -30,7 +35,8 @@ public sealed class CloneTests(Origin origin) : IClassFixture<Origin>, IDisposab
     [Fact]
     public void The_hook_gets_gits_arguments_and_decides_the_exit_code()
     {
-        twins.Both(repo => repo.WriteExecutable("template/hooks/post-checkout", "#!/bin/sh\necho \"$@\" >hooked; echo from the hook; exit 1\n"));
+        twins.Both(repo => repo.WriteExecutable(
+            "template/hooks/post-checkout", "#!/bin/sh\necho \"$@\" >hooked; echo from the hook; exit 1\n"));
         string[] command = ["clone", "--template=template", origin.Url, "c"];
 
         twins.Subject.PCheckout(command).AssertExit(twins.Reference.Git(command).ExitCode, "from the hook");
@@ -75,7 +81,10 @@ public sealed class CloneTests(Origin origin) : IClassFixture<Origin>, IDisposab
     [Fact]
     public void A_dry_run_counts_and_leaves_nothing()
     {
-        Assert.Contains("write 2,", twins.Subject.PCheckout("clone", "--dry-run", origin.Url).AssertSuccess().Output, StringComparison.Ordinal);
+        Assert.Contains(
+            "write 2,",
+            twins.Subject.PCheckout("clone", "--dry-run", origin.Url).AssertSuccess().Output,
+            StringComparison.Ordinal);
 
         Assert.Empty(Directory.GetFileSystemEntries(twins.Subject.Root));
     }
@@ -87,7 +96,15 @@ public sealed class CloneTests(Origin origin) : IClassFixture<Origin>, IDisposab
         using var server = new GitHttpServer(origin.Repo.Root);
 
         twins.Run(SnapshotParts.None, "clone", server.Url + ".git", "http");
-        twins.Run(SnapshotParts.None, "-c", $"core.sshCommand={FakeSsh()}", "-c", "ssh.variant=simple", "clone", $"me@host.invalid:{origin.Repo.Root}", "ssh");
+        twins.Run(
+            SnapshotParts.None,
+            "-c",
+            $"core.sshCommand={FakeSsh()}",
+            "-c",
+            "ssh.variant=simple",
+            "clone",
+            $"me@host.invalid:{origin.Repo.Root}",
+            "ssh");
 
         twins.At("http").AssertSame();
         twins.At("ssh").AssertSame();
@@ -104,16 +121,24 @@ public sealed class CloneTests(Origin origin) : IClassFixture<Origin>, IDisposab
     {
         Needs.Unix();
         using var server = new GitHttpServer(origin.Repo.Root);
-        var places = new Dictionary<string, string> { ["PATH"] = origin.Repo.Root, ["URL"] = origin.Url, ["HTTP"] = server.Url + ".git", ["SSH"] = $"ssh://host.invalid{origin.Repo.Root}" };
+        var places = new Dictionary<string, string>
+        {
+            ["PATH"] = origin.Repo.Root,
+            ["URL"] = origin.Url,
+            ["HTTP"] = server.Url + ".git",
+            ["SSH"] = $"ssh://host.invalid{origin.Repo.Root}"
+        };
         string[] command = ["clone", .. options.Split(' ').Select(word => places.GetValueOrDefault(word, word)), "c"];
         var environment = Origin.NoGit();
         environment["GIT_SSH"] = FakeSsh();
 
-        twins.Reference.Setup(["-c", $"core.sshCommand={environment["GIT_SSH"]}", "-c", "ssh.variant=simple", .. command]);
+        twins.Reference.Setup(
+            ["-c", $"core.sshCommand={environment["GIT_SSH"]}", "-c", "ssh.variant=simple", .. command]);
         twins.Subject.PCheckoutProcess(environment, command).AssertSuccess();
 
         twins.At("c").AssertSame(SnapshotParts.Checkout | SnapshotParts.Refs);
-        Assert.Equal(twins.Reference.At("c").GitText("log", "--oneline"), twins.Subject.At("c").GitText("log", "--oneline"));
+        Assert.Equal(
+            twins.Reference.At("c").GitText("log", "--oneline"), twins.Subject.At("c").GitText("log", "--oneline"));
         Assert.Equal(twins.Reference.Read("c/.git/logs/HEAD"), twins.Subject.Read("c/.git/logs/HEAD"));
         twins.Subject.At("c").AssertClean();
     }
@@ -121,13 +146,17 @@ public sealed class CloneTests(Origin origin) : IClassFixture<Origin>, IDisposab
     [Fact]
     public void Without_git_an_option_that_needs_it_is_named()
     {
-        twins.Subject.PCheckoutProcess(Origin.NoGit(), "clone", "--filter=blob:none", origin.Url).AssertExit(128, "--filter needs git");
+        twins.Subject.PCheckoutProcess(Origin.NoGit(), "clone", "--filter=blob:none", origin.Url)
+            .AssertExit(128, "--filter needs git");
 
         Assert.False(twins.Subject.Exists("repo"));
     }
 
     /// <summary>Runs its last argument here instead of connecting anywhere.</summary>
     private string FakeSsh() => twins.Subject
-        .WriteExecutable("../ssh", $"#!/bin/sh\nPATH='{Environment.GetEnvironmentVariable("PATH")}'; export PATH\nfor last; do :; done\nexec /bin/sh -c \"$last\"\n")
+        .WriteExecutable(
+            "../ssh",
+            $"#!/bin/sh\nPATH='{Environment.GetEnvironmentVariable("PATH")}'; export PATH\nfor last; do :; done\n"
+                + "exec /bin/sh -c \"$last\"\n")
         .PathOf("../ssh");
 }

@@ -8,7 +8,11 @@ public sealed class EverydaySwitchingTests
     [Fact]
     public void Another_programs_lock_is_named_and_left_alone()
     {
-        using var repo = TestRepo.Create().Commit("main", ("a", "1\n")).Commit("topic", ("a", "2\n")).Checkout("main").Write(".git/index.lock", "theirs");
+        using var repo = TestRepo.Create()
+            .Commit("main", ("a", "1\n"))
+            .Commit("topic", ("a", "2\n"))
+            .Checkout("main")
+            .Write(".git/index.lock", "theirs");
         string before = repo.Snapshot();
 
         repo.PCheckout("switch", "topic").AssertExit(128, "index.lock");
@@ -46,7 +50,10 @@ public sealed class EverydaySwitchingTests
     {
         using var twins = TwinRepos.Create(repo =>
         {
-            repo.Commit("main", ("a", "1\n")).Commit("topic", ("a", "2\n")).Checkout("main").Config("core.trustctime", "false");
+            repo.Commit("main", ("a", "1\n"))
+                .Commit("topic", ("a", "2\n"))
+                .Checkout("main")
+                .Config("core.trustctime", "false");
             File.SetLastWriteTimeUtc(repo.PathOf("a"), LongAgo);
             repo.Setup("update-index", "--refresh").Write("a", "3\n");
             File.SetLastWriteTimeUtc(repo.PathOf("a"), LongAgo);
@@ -72,7 +79,9 @@ public sealed class EverydaySwitchingTests
 
         repo.PCheckout("switch", "topic").AssertSuccess();
 
-        Assert.Equal(paths.Where((_, i) => i % Every == 0), paths.Where(path => File.GetLastWriteTimeUtc(repo.PathOf(path)) != LongAgo));
+        Assert.Equal(
+            paths.Where((_, i) => i % Every == 0),
+            paths.Where(path => File.GetLastWriteTimeUtc(repo.PathOf(path)) != LongAgo));
 
         // Unlike status, this trusts the index's stat data and hashes nothing to excuse it.
         repo.Git("diff-files", "--quiet").AssertSuccess();

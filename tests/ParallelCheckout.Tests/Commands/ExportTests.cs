@@ -10,14 +10,17 @@ public sealed class ExportTests(Branches branches) : IClassFixture<Branches>
 
         twins.Subject.PCheckout("export", "v2", "../out/deeper").AssertSuccess();
 
-        Assert.Equal(twins.Reference.Checkout("topic").Snapshot(SnapshotParts.Files), twins.Subject.At("../out/deeper").Snapshot(SnapshotParts.Files));
+        Assert.Equal(
+            twins.Reference.Checkout("topic").Snapshot(SnapshotParts.Files),
+            twins.Subject.At("../out/deeper").Snapshot(SnapshotParts.Files));
         Assert.Equal(before, twins.Subject.Snapshot());
     }
 
     [Fact]
     public void Part_of_a_bare_repository_is_exported_with_the_attributes_of_the_whole_tree()
     {
-        using var bare = TestRepo.Create("--bare").Commit("main", (".gitattributes", "*.txt text eol=crlf\n"), ("d/a.txt", "a\n"), ("e/b.txt", "b\n"));
+        using var bare = TestRepo.Create("--bare")
+            .Commit("main", (".gitattributes", "*.txt text eol=crlf\n"), ("d/a.txt", "a\n"), ("e/b.txt", "b\n"));
 
         bare.PCheckout("export", "main", "../out", "--", "d").AssertSuccess();
 

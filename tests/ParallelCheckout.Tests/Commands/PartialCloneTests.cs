@@ -3,7 +3,12 @@ namespace ParallelCheckout.Tests.Commands;
 public sealed class PartialCloneTests : IDisposable
 {
     private readonly TestRepo source = TestRepo.Create()
-        .Commit("main", [("top.txt", "top\n"), .. Enumerable.Range(0, 100).Select(i => (TestFile)($"data/{i % 7}/deep/{i}.txt", $"{i}\n"))])
+        .Commit(
+            "main",
+            [
+                ("top.txt", "top\n"),
+                .. Enumerable.Range(0, 100).Select(i => (TestFile)($"data/{i % 7}/deep/{i}.txt", $"{i}\n"))
+            ])
         .Commit("topic", ("top.txt", "changed\n"), ("more/new.txt", "new\n"))
         .Config("uploadpack.allowFilter", "true")
         .Config("uploadpack.allowAnySHA1InWant", "true");
@@ -49,5 +54,6 @@ public sealed class PartialCloneTests : IDisposable
     }
 
     private TwinRepos Clones(params string[] options) =>
-        new TwinRepos(TestRepo.Empty(), TestRepo.Empty()).Both(repo => repo.Setup(["clone", "-q", .. options, server.Url + ".git", "."]));
+        new TwinRepos(TestRepo.Empty(), TestRepo.Empty())
+            .Both(repo => repo.Setup(["clone", "-q", .. options, server.Url + ".git", "."]));
 }

@@ -21,8 +21,12 @@ public sealed class PullTests(Origin origin) : IClassFixture<Origin>
         using var twins = Behind().Both(repo => repo.Write("a.txt", "mine\n"));
 
         twins.Run(SnapshotParts.Checkout, "pull", "--ff-only").AssertExit(1, "a.txt");
-        twins.Both(repo => repo.Setup("commit", "-qam", "mine")).Run(SnapshotParts.Checkout, "pull", "--ff-only").AssertExit(128, "no fast-forward");
-        twins.Both(repo => repo.Setup("switch", "-qc", "local")).Run(SnapshotParts.Checkout, "pull", "--ff-only").AssertExit(1, "upstream");
+        twins.Both(repo => repo.Setup("commit", "-qam", "mine"))
+            .Run(SnapshotParts.Checkout, "pull", "--ff-only")
+            .AssertExit(128, "no fast-forward");
+        twins.Both(repo => repo.Setup("switch", "-qc", "local"))
+            .Run(SnapshotParts.Checkout, "pull", "--ff-only")
+            .AssertExit(1, "upstream");
     }
 
     [Theory]
@@ -61,10 +65,15 @@ public sealed class PullTests(Origin origin) : IClassFixture<Origin>
     {
         using var twins = Behind().Both(repo => repo.Setup("fetch", "-q"));
 
-        Assert.Contains("write 2,", twins.Subject.PCheckout("pull", "--ff-only", "--dry-run").AssertSuccess().Output, StringComparison.Ordinal);
+        Assert.Contains(
+            "write 2,",
+            twins.Subject.PCheckout("pull", "--ff-only", "--dry-run").AssertSuccess().Output,
+            StringComparison.Ordinal);
 
         twins.AssertSame();
     }
 
-    private TwinRepos Behind() => origin.Clones().Both(repo => repo.Setup("reset", "-q", "--hard", "v1").Setup("update-ref", "refs/remotes/origin/main", "HEAD"));
+    private TwinRepos Behind() =>
+        origin.Clones().Both(
+            repo => repo.Setup("reset", "-q", "--hard", "v1").Setup("update-ref", "refs/remotes/origin/main", "HEAD"));
 }

@@ -11,15 +11,17 @@ internal sealed record RandomSwitch(TestFile[] Old, TestFile[] New, RandomSwitch
 
     // Few names, so that paths often meet. "a.b" sorts between "a" and "a/a", and "i" is ignored.
     private static readonly Gen<string> AnyPath =
-        Gen.Frequency((5, "a"), (3, "b"), (1, "a.b"), (1, "i")).Array[1, 3].Select(Gen.Int[1, 3], (names, most) => string.Join('/', names.Take(most)));
+        Gen.Frequency((5, "a"), (3, "b"), (1, "a.b"), (1, "i")).Array[1, 3]
+            .Select(Gen.Int[1, 3], (names, most) => string.Join('/', names.Take(most)));
 
-    private static readonly Gen<TestFile> AnyFile = Gen.Select(AnyPath, Gen.Int[0, 11], Gen.Int[1, 2], (path, kind, version) => kind switch
-    {
-        0 => TestFile.Executable(path, $"v{version}\n"),
-        1 => TestFile.Link(path, version == 1 ? "b" : "nowhere"),
-        2 => TestFile.Submodule(path, new string((char)('0' + version), 40)),
-        _ => (path, $"v{version}\n"),
-    });
+    private static readonly Gen<TestFile> AnyFile = Gen.Select(
+        AnyPath, Gen.Int[0, 11], Gen.Int[1, 2], (path, kind, version) => kind switch
+        {
+            0 => TestFile.Executable(path, $"v{version}\n"),
+            1 => TestFile.Link(path, version == 1 ? "b" : "nowhere"),
+            2 => TestFile.Submodule(path, new string((char)('0' + version), 40)),
+            _ => (path, $"v{version}\n"),
+        });
 
     private static readonly Gen<string> AnyCommand = Gen.Frequency(
         (6, "checkout topic"),
@@ -38,7 +40,10 @@ internal sealed record RandomSwitch(TestFile[] Old, TestFile[] New, RandomSwitch
         from added in AnyFile.Array[0, 4]
         let next = Consistent([.. added, .. old.Where((_, i) => kept[i])])
         let known = old.Concat(next).Select(file => file.Path).Append("a").ToArray()
-        from changes in Gen.Select(Gen.Enum<Act>(), Gen.Frequency((3, Gen.OneOf(known)), (1, AnyPath)), (act, path) => new Change(act, path)).Array[0, 3]
+        from changes in Gen.Select(
+            Gen.Enum<Act>(),
+            Gen.Frequency((3, Gen.OneOf(known)), (1, AnyPath)),
+            (act, path) => new Change(act, path)).Array[0, 3]
         from command in AnyCommand
         select new RandomSwitch(old, next, changes, command);
 
@@ -67,9 +72,12 @@ internal sealed record RandomSwitch(TestFile[] Old, TestFile[] New, RandomSwitch
 
     public bool Discards => Command is not ("checkout topic" or "merge --ff-only topic");
 
-    public static RandomSwitch FromSeed(int seed) => Any.Generate(new PCG(1, (ulong)seed * 0x9E3779B97F4A7C15), null, out _);
+    public static RandomSwitch FromSeed(int seed) =>
+        Any.Generate(new PCG(1, (ulong)seed * 0x9E3779B97F4A7C15), null, out _);
 
-    /// <summary>Makes the local state in a clean checkout of <see cref="Old"/>. Git may refuse a step; it does so in both twins.</summary>
+    /// <summary>
+    /// Makes the local state in a clean checkout of <see cref="Old"/>. Git may refuse a step; it does so in both twins.
+    /// </summary>
     public void Apply(TestRepo repo)
     {
         foreach (var (index, (act, path)) in Changes.Index())
@@ -93,7 +101,8 @@ internal sealed record RandomSwitch(TestFile[] Old, TestFile[] New, RandomSwitch
                 Act.MakeExecutable => Clear(repo, path).WriteExecutable(path, "v1\n"),
                 Act.IntentToAdd => Git(Write(path), "add", "-f", "-N"),
                 Act.AssumeUnchanged => Git(repo, "update-index", "--assume-unchanged"),
-                Act.AssumeUnchangedThenWrite => Git(repo, "update-index", "--assume-unchanged") is not null ? Write(path) : null,
+                Act.AssumeUnchangedThenWrite =>
+                    Git(repo, "update-index", "--assume-unchanged") is not null ? Write(path) : null,
                 Act.NestedRepository => Clear(repo, path).Write($"{path}/.git/HEAD", $"{new string('3', 40)}\n")
                     .Write($"{path}/.git/objects/work", text).Write($"{path}/.git/refs/.keep", ""),
                 _ => Conflict(Write(path), path),
@@ -110,16 +119,19 @@ internal sealed record RandomSwitch(TestFile[] Old, TestFile[] New, RandomSwitch
     }
 
     public override string ToString() =>
-        $"old: {Describe(Old)}\nnew: {Describe(New)}\nlocal: {string.Join(", ", Changes.Select(change => $"{change.Act} {change.Path}"))}\ncommand: {Command}";
+        $"old: {Describe(Old)}\nnew: {Describe(New)}\n"
+        + $"local: {string.Join(", ", Changes.Select(change => $"{change.Act} {change.Path}"))}\ncommand: {Command}";
 
     private static string Describe(TestFile[] tree) =>
-        string.Join(", ", tree.Select(file => $"{file.Path}={file.Mode}:{Encoding.UTF8.GetString(file.Content).Trim()}"));
+        string.Join(
+            ", ", tree.Select(file => $"{file.Path}={file.Mode}:{Encoding.UTF8.GetString(file.Content).Trim()}"));
 
     // Drops each file that has the name of an earlier one, or of one of its folders.
     private static TestFile[] Consistent(TestFile[] files) =>
     [
         .. files.Where((file, i) => !files[..i].Any(earlier =>
-            $"{earlier.Path}/".StartsWith($"{file.Path}/", StringComparison.Ordinal) || file.Path.StartsWith($"{earlier.Path}/", StringComparison.Ordinal))),
+            $"{earlier.Path}/".StartsWith($"{file.Path}/", StringComparison.Ordinal)
+            || file.Path.StartsWith($"{earlier.Path}/", StringComparison.Ordinal))),
     ];
 
     // Frees the path, and makes real folders of all above it.
@@ -140,7 +152,10 @@ internal sealed record RandomSwitch(TestFile[] Old, TestFile[] New, RandomSwitch
     {
         string blob = repo.Blob("side\n");
         repo.Git("rm", "-rf", "--cached", "--", path);
-        repo.GitWithInput(Encoding.UTF8.GetBytes($"100644 {blob} 2\t{path}\n100644 {blob} 3\t{path}\n"), "update-index", "--index-info");
+        repo.GitWithInput(
+            Encoding.UTF8.GetBytes($"100644 {blob} 2\t{path}\n100644 {blob} 3\t{path}\n"),
+            "update-index",
+            "--index-info");
         return repo;
     }
 

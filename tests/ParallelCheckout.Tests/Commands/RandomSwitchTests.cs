@@ -17,7 +17,8 @@ public sealed class RandomSwitchTests
         Needs.GitVersion(2, 50);
         var failures = new List<string>();
         int agreed = 0, protectedWork = 0;
-        foreach (int[] seeds in Enumerable.Range(Setting("PCHECKOUT_SEED", 1), Setting("PCHECKOUT_CASES", 300)).Chunk(CasesPerPack))
+        foreach (int[] seeds in Enumerable.Range(Setting("PCHECKOUT_SEED", 1), Setting("PCHECKOUT_CASES", 300))
+            .Chunk(CasesPerPack))
         {
             var cases = seeds.Select(seed => (Seed: seed, Case: RandomSwitch.FromSeed(seed))).ToArray();
             using var store = Store(cases);
@@ -34,7 +35,8 @@ public sealed class RandomSwitchTests
             }
         }
 
-        TestContext.Current.TestOutputHelper!.WriteLine($"{agreed} cases agreed; in {protectedWork} git lost work and pcheckout did not.");
+        TestContext.Current.TestOutputHelper!.WriteLine(
+            $"{agreed} cases agreed; in {protectedWork} git lost work and pcheckout did not.");
         Assert.True(failures.Count == 0, $"{failures.Count} cases differ.\n\n{string.Join("\n\n", failures.Take(60))}");
     }
 
@@ -60,22 +62,38 @@ public sealed class RandomSwitchTests
     [InlineData("a/b", "a", "StageThenDelete a/b", "checkout topic", false)]
     [InlineData("a", "b", "Stage a/a", "checkout topic", false)]
     [InlineData("a/", "a", "Write a", "checkout topic", false)]
-    public void Files_folders_and_submodules_swap_as_in_git_unless_git_loses_work(string old, string next, string changes, string command, bool sameAsGit = true)
+    public void Files_folders_and_submodules_swap_as_in_git_unless_git_loses_work(
+        string old, string next, string changes, string command, bool sameAsGit = true)
     {
         Needs.Unix();
         Needs.GitVersion(2, 50);
-        var item = new RandomSwitch(Tree(old), Tree(next), [.. changes.Split(", ", StringSplitOptions.RemoveEmptyEntries).Select(Change)], command);
+        var item = new RandomSwitch(
+            Tree(old),
+            Tree(next),
+            [.. changes.Split(", ", StringSplitOptions.RemoveEmptyEntries).Select(Change)],
+            command);
         using var store = Store([(0, item)]);
 
         Assert.Equal(sameAsGit, Agree(store, 0, item));
 
-        static TestFile[] Tree(string paths) => [.. paths.Split(' ').Select(path => path.EndsWith('/') ? TestFile.Submodule(path[..^1], new string('1', 40)) : (path, "v1\n"))];
+        static TestFile[] Tree(string paths) =>
+        [
+            .. paths.Split(' ')
+                .Select(
+                    path => path.EndsWith('/') ? TestFile.Submodule(path[..^1], new string('1', 40)) : (path, "v1\n"))
+        ];
 
-        static RandomSwitch.Change Change(string text) => new(Enum.Parse<RandomSwitch.Act>(text.Split(' ')[0]), text.Split(' ')[1]);
+        static RandomSwitch.Change Change(string text) =>
+            new(Enum.Parse<RandomSwitch.Act>(text.Split(' ')[0]), text.Split(' ')[1]);
     }
 
-    private static TestRepo Store((int Seed, RandomSwitch Case)[] cases) => TestRepo.Create().Commits(cases.SelectMany(item =>
-        new (string, IEnumerable<TestFile>)[] { ($"{item.Seed}/main", item.Case.Old), ($"{item.Seed}/topic", item.Case.New) }));
+    private static TestRepo Store((int Seed, RandomSwitch Case)[] cases) =>
+        TestRepo.Create().Commits(cases.SelectMany(item =>
+            new (string, IEnumerable<TestFile>)[]
+            {
+                ($"{item.Seed}/main", item.Case.Old),
+                ($"{item.Seed}/topic", item.Case.New)
+            }));
 
     private static int Setting(string name, int fallback) =>
         Environment.GetEnvironmentVariable(name) is { } text ? int.Parse(text, CultureInfo.InvariantCulture) : fallback;
@@ -93,8 +111,13 @@ public sealed class RandomSwitchTests
 
         string context = $"{expected}{actual}before:\n{string.Join('\n', before)}";
         bool refused = actual.ExitCode != 0;
-        Assert.False(actual.Error.Contains("PCHECKOUT_TRACE", StringComparison.Ordinal) || twins.Subject.Exists(".git/index.lock"), context);
-        Assert.True(!refused || (before.SequenceEqual(Files(twins.Subject)) && rest == IndexAndHead(twins.Subject)), $"A refusal must change nothing.\n{context}");
+        Assert.False(
+            actual.Error.Contains("PCHECKOUT_TRACE", StringComparison.Ordinal)
+                || twins.Subject.Exists(".git/index.lock"),
+            context);
+        Assert.True(
+            !refused || (before.SequenceEqual(Files(twins.Subject)) && rest == IndexAndHead(twins.Subject)),
+            $"A refusal must change nothing.\n{context}");
         if (expected.ExitCode != 0)
         {
             Assert.True(refused, context);
@@ -115,8 +138,11 @@ public sealed class RandomSwitchTests
     // Where a file and a folder swap, git can drop a changed file, a staged one, or one of the target's.
     private static bool GitLost(TwinRepos twins, IEnumerable<string> changedFiles)
     {
-        var work = changedFiles.Where(line => !line.EndsWith('/') && !line.Contains(RandomSwitch.IgnoredText, StringComparison.Ordinal));
-        var staged = Lines(twins.Subject, "diff-index", "--cached", "--diff-filter=AMT", "HEAD").Select(line => line.Split(' ', '\t')).Select(field => $"{field[1]} {field[3]} 0\t{field[5]}");
+        var work = changedFiles.Where(
+            line => !line.EndsWith('/') && !line.Contains(RandomSwitch.IgnoredText, StringComparison.Ordinal));
+        var staged = Lines(twins.Subject, "diff-index", "--cached", "--diff-filter=AMT", "HEAD")
+            .Select(line => line.Split(' ', '\t'))
+            .Select(field => $"{field[1]} {field[3]} 0\t{field[5]}");
         var target = Lines(twins.Reference, "diff-tree", "-r", "--name-only", "--diff-filter=A", "start", "topic");
         return work.Intersect(Files(twins.Subject)).Except(Files(twins.Reference)).Any()
             || staged.Except(Lines(twins.Reference, "ls-files", "--stage")).Any()
@@ -143,9 +169,13 @@ public sealed class RandomSwitchTests
     private static string[] Files(TestRepo repo) =>
     [
         .. repo.Snapshot(SnapshotParts.Files).Split('\n'),
-        .. Directory.GetFiles(repo.Root, "work", new EnumerationOptions { RecurseSubdirectories = true, AttributesToSkip = FileAttributes.ReparsePoint })
+        .. Directory.GetFiles(
+            repo.Root,
+            "work",
+            new EnumerationOptions { RecurseSubdirectories = true, AttributesToSkip = FileAttributes.ReparsePoint })
             .Select(file => $"Nested repository: {Path.GetRelativePath(repo.Root, file)}"),
     ];
 
-    private static string[] Lines(TestRepo repo, params string[] command) => repo.GitText(command).Split('\n', StringSplitOptions.RemoveEmptyEntries);
+    private static string[] Lines(TestRepo repo, params string[] command) =>
+        repo.GitText(command).Split('\n', StringSplitOptions.RemoveEmptyEntries);
 }

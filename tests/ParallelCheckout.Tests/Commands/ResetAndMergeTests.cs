@@ -17,7 +17,8 @@ public sealed class ResetAndMergeTests(Branches branches) : IClassFixture<Branch
     [InlineData("", "reset --hard topic^{tree}", 128)]
     [InlineData("", "reset --hard HEAD -- a", 128)]
     [InlineData("write topic mine", "reset --hard topic", 128)]
-    public void Reset_does_what_git_does(string steps, string command, int exitCode) => branches.Compare(steps, command, exitCode);
+    public void Reset_does_what_git_does(string steps, string command, int exitCode) =>
+        branches.Compare(steps, command, exitCode);
 
     [Theory]
     [InlineData("", "merge --ff-only topic", 0)]
@@ -31,7 +32,8 @@ public sealed class ResetAndMergeTests(Branches branches) : IClassFixture<Branch
     [InlineData("", "merge --ff-only nothing", 1)]
     [InlineData(Branches.Conflict, "merge --ff-only topic", 128)]
     [InlineData($"{Branches.Conflict}; add a", "merge --ff-only topic", 128)]
-    public void A_fast_forward_does_what_git_does(string steps, string command, int exitCode) => branches.Compare(steps, command, exitCode);
+    public void A_fast_forward_does_what_git_does(string steps, string command, int exitCode) =>
+        branches.Compare(steps, command, exitCode);
 
     // Git moves ORIG_HEAD even when it refuses. Here a refusal changes nothing.
     [Theory]
@@ -54,8 +56,12 @@ public sealed class ResetAndMergeTests(Branches branches) : IClassFixture<Branch
         Needs.Unix();
         using var twins = branches.Twins();
 
-        twins.Both(repo => repo.Write(".git/HEAD", "ref:refs/heads/main\r\n")).Run("reset", "--hard", "topic").AssertSuccess();
-        twins.Both(repo => repo.Delete(".git/HEAD").Link(".git/HEAD", "refs/heads/main")).Run("reset", "--hard", "v1").AssertSuccess();
+        twins.Both(repo => repo.Write(".git/HEAD", "ref:refs/heads/main\r\n"))
+            .Run("reset", "--hard", "topic")
+            .AssertSuccess();
+        twins.Both(repo => repo.Delete(".git/HEAD").Link(".git/HEAD", "refs/heads/main"))
+            .Run("reset", "--hard", "v1")
+            .AssertSuccess();
         twins.Both(repo => repo.Setup("pack-refs", "--all")).Run("switch", "topic").AssertSuccess();
     }
 

@@ -2,7 +2,8 @@ namespace ParallelCheckout.Tests.Commands;
 
 public sealed class RestoreTests(Branches branches) : IClassFixture<Branches>
 {
-    private const string Edits = "write a staged; add a; write a edited; write d/x edited; delete same; write extra mine; add extra";
+    private const string Edits =
+        "write a staged; add a; write a edited; write d/x edited; delete same; write extra mine; add extra";
     private const string DeletedByUs = "rm a; commit -mRemove; merge topic";
 
     [Theory]
@@ -21,13 +22,15 @@ public sealed class RestoreTests(Branches branches) : IClassFixture<Branches>
     [InlineData("update-index --skip-worktree a; write a mine", "checkout -- .", 0)]
     [InlineData("update-index --skip-worktree a; write a mine", "checkout -- a", 1)]
     [InlineData("update-index --assume-unchanged a; write a mine", "checkout -- a", 0)]
-    public void Checkout_with_paths_does_what_git_does(string steps, string command, int exitCode) => branches.Compare(steps, command, exitCode);
+    public void Checkout_with_paths_does_what_git_does(string steps, string command, int exitCode) =>
+        branches.Compare(steps, command, exitCode);
 
     [Theory]
     [InlineData("topic:../")]
     [InlineData("topic:./..")]
     [InlineData("topic^{tree}:../d/../")]
-    public void A_path_in_a_revision_may_count_from_the_current_folder(string source) => branches.Compare("", $"restore -s {source} x", 0, "d");
+    public void A_path_in_a_revision_may_count_from_the_current_folder(string source) =>
+        branches.Compare("", $"restore -s {source} x", 0, "d");
 
     [Fact]
     public void A_mistyped_branch_is_not_reported_as_a_path_alone()
@@ -56,7 +59,8 @@ public sealed class RestoreTests(Branches branches) : IClassFixture<Branches>
     [InlineData("write extra mine; add -N extra", "restore -S extra", 0)]
     [InlineData(Branches.Unborn, "restore -S .", 128)]
     [InlineData(Branches.Unborn, "restore -s topic -SW .", 0)]
-    public void Restore_does_what_git_does(string steps, string command, int exitCode) => branches.Compare(steps, command, exitCode);
+    public void Restore_does_what_git_does(string steps, string command, int exitCode) =>
+        branches.Compare(steps, command, exitCode);
 
     [Theory]
     [InlineData(Branches.Conflict, "checkout a", 1)]
@@ -71,7 +75,8 @@ public sealed class RestoreTests(Branches branches) : IClassFixture<Branches>
     [InlineData(Branches.Conflict, "restore --ours -S a", 128)]
     [InlineData(DeletedByUs, "checkout --ours a", 1)]
     [InlineData(DeletedByUs, "restore --ours a", 0)]
-    public void Unmerged_paths_are_handled_as_git_does(string steps, string command, int exitCode) => branches.Compare(steps, command, exitCode);
+    public void Unmerged_paths_are_handled_as_git_does(string steps, string command, int exitCode) =>
+        branches.Compare(steps, command, exitCode);
 
     [Theory]
     [InlineData("restore .")]
@@ -87,7 +92,8 @@ public sealed class RestoreTests(Branches branches) : IClassFixture<Branches>
         twins.Run("checkout", "HEAD", "--", "a");
 
         Assert.NotEqual("", twins.Reference.GitText("ls-files", "--resolve-undo"));
-        Assert.Equal(twins.Reference.GitText("ls-files", "--resolve-undo"), twins.Subject.GitText("ls-files", "--resolve-undo"));
+        Assert.Equal(
+            twins.Reference.GitText("ls-files", "--resolve-undo"), twins.Subject.GitText("ls-files", "--resolve-undo"));
     }
 
     [Fact]
@@ -96,7 +102,10 @@ public sealed class RestoreTests(Branches branches) : IClassFixture<Branches>
         using var repo = branches.Copy("delete a; delete same; delete gone");
 
         repo.PCheckout(
-            session => session with { Terminal = session.Terminal with { OpenInput = () => new MemoryStream("a\0same\0"u8.ToArray()) } },
+            session => session with
+            {
+                Terminal = session.Terminal with { OpenInput = () => new MemoryStream("a\0same\0"u8.ToArray()) }
+            },
             "restore", "--pathspec-from-file=-", "--pathspec-file-nul").AssertSuccess();
 
         Assert.Equal(" D gone", repo.GitText("status", "--porcelain"));

@@ -41,7 +41,8 @@ public sealed class SubmoduleTests(Superproject project) : IClassFixture<Superpr
     public void A_pull_moves_the_submodules_that_lag_and_leaves_the_others_on_their_branch()
     {
         using var twins = project.Twins().Both(repo => repo.Config("submodule.recurse", "true"));
-        twins.At("ext/lib").Both(lib => lib.Setup("switch", "-qc", "work").Write("same.txt", "mine\n").Setup("add", "same.txt"));
+        twins.At("ext/lib")
+            .Both(lib => lib.Setup("switch", "-qc", "work").Write("same.txt", "mine\n").Setup("add", "same.txt"));
         twins.At("ext/lib/in").Both(inner => inner.Checkout("origin/topic"));
 
         Same(twins, "pull", "--ff-only").AssertSuccess();
@@ -57,7 +58,10 @@ public sealed class SubmoduleTests(Superproject project) : IClassFixture<Superpr
     [InlineData("true", "--no-recurse-submodules")]
     public void The_flag_of_a_pull_decides_whether_submodules_are_fetched(string setting, string flag)
     {
-        using var twins = project.Twins().Both(repo => repo.Config("submodule.recurse", setting).At("ext/lib").Setup("update-ref", "-d", "refs/remotes/origin/topic"));
+        using var twins = project.Twins()
+            .Both(repo => repo.Config("submodule.recurse", setting)
+                .At("ext/lib")
+                .Setup("update-ref", "-d", "refs/remotes/origin/topic"));
 
         Same(twins, "pull", "--ff-only", flag).AssertSuccess();
 
@@ -112,12 +116,18 @@ public sealed class SubmoduleTests(Superproject project) : IClassFixture<Superpr
     {
         using var repo = project.Clone.Copy().Config("submodule.recurse", "true");
         TestFile modules = (".gitmodules", repo.Read(".gitmodules") + Superproject.Section("new", "new", "../new"));
-        repo.Commit("ahead", modules, TestFile.Submodule("ext/lib", repo.Id("main")), TestFile.Submodule("new", repo.Id("main")));
+        repo.Commit(
+            "ahead",
+            modules,
+            TestFile.Submodule("ext/lib", repo.Id("main")),
+            TestFile.Submodule("new", repo.Id("main")));
 
         repo.PCheckout("switch", "ahead").AssertExit(1, "lacks commit");
         Assert.Equal(Superproject.State(project.Clone), Superproject.State(repo));
 
-        repo.Config("submodule.libs/one.active", "false").PCheckout("switch", "ahead").AssertExit(0, "'new' has never been cloned");
+        repo.Config("submodule.libs/one.active", "false")
+            .PCheckout("switch", "ahead")
+            .AssertExit(0, "'new' has never been cloned");
         Assert.Equal(project.Lib.Id("main"), repo.At("ext/lib").Id("HEAD"));
     }
 
@@ -126,7 +136,10 @@ public sealed class SubmoduleTests(Superproject project) : IClassFixture<Superpr
     {
         using var repo = project.Clone.Copy();
 
-        Assert.Contains("write 3,", repo.PCheckout("switch", "--dry-run", "--recurse-submodules", "topic").AssertSuccess().Output, StringComparison.Ordinal);
+        Assert.Contains(
+            "write 3,",
+            repo.PCheckout("switch", "--dry-run", "--recurse-submodules", "topic").AssertSuccess().Output,
+            StringComparison.Ordinal);
 
         Assert.Equal(Superproject.State(project.Clone), Superproject.State(repo));
     }
@@ -148,7 +161,10 @@ public sealed class SubmoduleTests(Superproject project) : IClassFixture<Superpr
             }
         });
 
-        Assert.Contains("made to fail", twins.Subject.PCheckout(fault, "switch", "--recurse-submodules", branch).Error, StringComparison.Ordinal);
+        Assert.Contains(
+            "made to fail",
+            twins.Subject.PCheckout(fault, "switch", "--recurse-submodules", branch).Error,
+            StringComparison.Ordinal);
         twins.Subject.PCheckout(cure).AssertSuccess();
 
         if (failing == "l.txt")
@@ -173,8 +189,11 @@ public sealed class SubmoduleTests(Superproject project) : IClassFixture<Superpr
     {
         string inner = project.Lib.PathOf("../inner").Replace('\\', '/');
         string id = project.Lib.At("../inner").Id("main");
-        string sections = Superproject.Section("first", "a", inner) + Superproject.Section(name, "b", url.Replace("LIB", inner, StringComparison.Ordinal)) + "\tupdate = !touch canary\n";
-        using var source = TestRepo.Create().Commit("main", (".gitmodules", sections), TestFile.Submodule("a", id), TestFile.Submodule("b", id));
+        string sections = Superproject.Section("first", "a", inner)
+            + Superproject.Section(name, "b", url.Replace("LIB", inner, StringComparison.Ordinal))
+            + "\tupdate = !touch canary\n";
+        using var source = TestRepo.Create()
+            .Commit("main", (".gitmodules", sections), TestFile.Submodule("a", id), TestFile.Submodule("b", id));
 
         source.PCheckout("clone", "--recurse-submodules", ".", "../c").AssertExit(128, mention);
 
@@ -198,7 +217,8 @@ public sealed class SubmoduleTests(Superproject project) : IClassFixture<Superpr
     private static RunResult Same(TwinRepos twins, params string[] command)
     {
         var result = twins.Run(SnapshotParts.None, command);
-        Snapshots.AssertEqual(Superproject.State(twins.Reference), Superproject.State(twins.Subject), result.ToString());
+        Snapshots.AssertEqual(
+            Superproject.State(twins.Reference), Superproject.State(twins.Subject), result.ToString());
         return result;
     }
 }

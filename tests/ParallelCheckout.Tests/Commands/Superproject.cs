@@ -9,7 +9,10 @@ public sealed class Superproject : IDisposable
     {
         var inner = Init("inner").Commits([("main", [("i.txt", "1\n")]), ("topic", [("i.txt", "2\n")])]);
         TestFile[] Holding(TestRepo repo, string branch, string name, string path) =>
-            [(".gitmodules", Section(name, path, $"../{Path.GetFileName(repo.Root)}")), TestFile.Submodule(path, repo.Id(branch))];
+            [
+                (".gitmodules", Section(name, path, $"../{Path.GetFileName(repo.Root)}")),
+                TestFile.Submodule(path, repo.Id(branch))
+            ];
         Lib = Init("lib").Commits(
         [
             ("main", [("l.txt", "1\n"), ("same.txt", "same\n"), .. Holding(inner, "main", "inner", "in")]),
@@ -33,14 +36,19 @@ public sealed class Superproject : IDisposable
 
     public void Dispose() => home.Dispose();
 
-    internal static string Section(string name, string path, string url) => $"[submodule \"{name}\"]\n\tpath = {path}\n\turl = {url}\n";
+    internal static string Section(string name, string path, string url) =>
+        $"[submodule \"{name}\"]\n\tpath = {path}\n\turl = {url}\n";
 
     /// <summary>The files of all, and the index and HEAD of each that is checked out.</summary>
     internal static string State(TestRepo top) => top.Snapshot(SnapshotParts.Checkout) + string.Concat(
-        new[] { "ext/lib", "ext/lib/in" }.Where(path => top.Exists($"{path}/.git")).Select(path => top.Read($"{path}/.git") + top.At(path).Snapshot(SnapshotParts.Index | SnapshotParts.Head)));
+        new[] { "ext/lib", "ext/lib/in" }
+            .Where(path => top.Exists($"{path}/.git"))
+            .Select(
+                path => top.Read($"{path}/.git") + top.At(path).Snapshot(SnapshotParts.Index | SnapshotParts.Head)));
 
     internal TwinRepos Twins() =>
-        TwinRepos.CopyOf(Clone).Both(repo => Array.ForEach(["ext/lib", "ext/lib/in"], path => repo.At(path).Setup("update-index", "-q", "--refresh")));
+        TwinRepos.CopyOf(Clone).Both(repo =>
+            Array.ForEach(["ext/lib", "ext/lib/in"], path => repo.At(path).Setup("update-index", "-q", "--refresh")));
 
     private TestRepo Init(string name) => home.Setup("init", "-q", "--template=", name).At(name);
 }

@@ -35,7 +35,8 @@ public sealed class SwitchTests(Branches branches) : IClassFixture<Branches>
     [InlineData("checkout v1", "checkout v1", 0)]
     [InlineData("checkout v1", "switch topic", 0)]
     [InlineData("branch -u topic", "checkout @{u}", 0)]
-    public void The_target_is_understood_as_git_understands_it(string steps, string command, int exitCode) => branches.Compare(steps, command, exitCode);
+    public void The_target_is_understood_as_git_understands_it(string steps, string command, int exitCode) =>
+        branches.Compare(steps, command, exitCode);
 
     [Theory]
     [InlineData("", "checkout -b x", 0)]
@@ -54,7 +55,8 @@ public sealed class SwitchTests(Branches branches) : IClassFixture<Branches>
     [InlineData("", "switch -c x --detach", 128)]
     [InlineData("write a mine", "checkout -b x topic", 1)]
     [InlineData("write a mine", "checkout -f -b x", 0)]
-    public void Branches_are_created_and_reset_as_git_does(string steps, string command, int exitCode) => branches.Compare(steps, command, exitCode);
+    public void Branches_are_created_and_reset_as_git_does(string steps, string command, int exitCode) =>
+        branches.Compare(steps, command, exitCode);
 
     [Theory]
     [InlineData("", "checkout remote", 0)]
@@ -114,7 +116,8 @@ public sealed class SwitchTests(Branches branches) : IClassFixture<Branches>
     [InlineData(Branches.Conflict, "switch -f topic", 128)]
     [InlineData("write a 3; commit -am3; cherry-pick topic", "switch -c x", 128)]
     [InlineData("write a 3; commit -am3; rebase topic", "switch -f main", 128)]
-    public void Local_changes_are_carried_refused_or_discarded_as_git_does(string steps, string command, int exitCode) => branches.Compare(steps, command, exitCode);
+    public void Local_changes_are_carried_refused_or_discarded_as_git_does(
+        string steps, string command, int exitCode) => branches.Compare(steps, command, exitCode);
 
     [Theory]
     [InlineData(Branches.Unborn, "checkout topic", 0)]
@@ -127,7 +130,8 @@ public sealed class SwitchTests(Branches branches) : IClassFixture<Branches>
     [InlineData("rm -r .; delete .git/index", "checkout topic", 0)]
     [InlineData("rm -r .; delete .git/index; write a mine", "checkout main", 1)]
     [InlineData("delete .git/index; write a mine; delete swap; write swap/x mine", "checkout -f main", 0)]
-    public void An_unborn_branch_and_a_missing_index_are_handled_as_git_does(string steps, string command, int exitCode) => branches.Compare(steps, command, exitCode);
+    public void An_unborn_branch_and_a_missing_index_are_handled_as_git_does(
+        string steps, string command, int exitCode) => branches.Compare(steps, command, exitCode);
 
     [Theory]
     [InlineData("", "checkout topic", 0, "d")]
@@ -136,7 +140,8 @@ public sealed class SwitchTests(Branches branches) : IClassFixture<Branches>
     [InlineData("worktree add ../linked topic", "switch --ignore-other-worktrees topic", 0, ".")]
     [InlineData("worktree add ../linked topic", "switch main", 128, "../linked")]
     [InlineData("worktree add ../linked topic", "switch -c x main", 0, "../linked/d")]
-    public void Subfolders_and_linked_worktrees_work(string steps, string command, int exitCode, string folder) => branches.Compare(steps, command, exitCode, folder);
+    public void Subfolders_and_linked_worktrees_work(string steps, string command, int exitCode, string folder) =>
+        branches.Compare(steps, command, exitCode, folder);
 
     [Theory]
     [InlineData("", true)]
@@ -148,7 +153,8 @@ public sealed class SwitchTests(Branches branches) : IClassFixture<Branches>
     [InlineData("tag kept", false)]
     [InlineData("branch kept", false, "checkout -B kept topic")]
     [InlineData("commit --allow-empty -mMore; checkout HEAD~", false, "checkout -")]
-    public void Leaving_a_commit_that_no_ref_holds_warns_when_git_does(string steps, bool warns, string command = "switch main")
+    public void Leaving_a_commit_that_no_ref_holds_warns_when_git_does(
+        string steps, bool warns, string command = "switch main")
     {
         // With git on PATH the history comes from it, and without from libgit2.
         foreach (var environment in new[] { [], Origin.NoGit() })
@@ -158,7 +164,8 @@ public sealed class SwitchTests(Branches branches) : IClassFixture<Branches>
 
             string said = twins.Subject.PCheckoutProcess(environment, command.Split(' ')).AssertSuccess().Error;
 
-            Assert.Equal(warns, twins.Reference.Git(command.Split(' ')).Error.Contains("behind", StringComparison.Ordinal));
+            Assert.Equal(
+                warns, twins.Reference.Git(command.Split(' ')).Error.Contains("behind", StringComparison.Ordinal));
             Assert.Equal(warns, said.Contains("git branch", StringComparison.Ordinal));
             Assert.Equal(warns, said.Contains($"git branch NAME {left}", StringComparison.Ordinal));
         }

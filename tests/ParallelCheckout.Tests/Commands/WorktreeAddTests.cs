@@ -27,7 +27,8 @@ public sealed class WorktreeAddTests(Origin origin) : IClassFixture<Origin>
     {
         using var repo = origin.Repo.Copy();
         bool? isLocked = null;
-        var watch = WatchedWorkTree.With((_, path) => isLocked = path.ToText() == "new/c.txt" ? repo.Exists(".git/worktrees/side/locked") : isLocked);
+        var watch = WatchedWorkTree.With((_, path) =>
+            isLocked = path.ToText() == "new/c.txt" ? repo.Exists(".git/worktrees/side/locked") : isLocked);
 
         repo.PCheckout(watch, "worktree", "add", "--workers", "1", "../side", "topic").AssertSuccess();
 
@@ -37,10 +38,15 @@ public sealed class WorktreeAddTests(Origin origin) : IClassFixture<Origin>
     [Fact]
     public void What_git_refuses_is_refused()
     {
-        using var twins = origin.Clones().Both(repo => repo.Write("../full/mine", "").Setup("worktree", "add", "-q", "-d", "../gone").Delete("../gone"));
+        using var twins = origin.Clones().Both(
+            repo => repo.Write("../full/mine", "").Setup("worktree", "add", "-q", "-d", "../gone").Delete("../gone"));
         string before = twins.Subject.Snapshot() + Records(twins.Subject);
 
-        foreach (string arguments in new[] { "../new main", "-f -B main ../new", "-b main ../new", "-d ../full", "../new nothing", "-d ../gone", "--track -d ../new" })
+        foreach (string arguments in new[]
+        {
+            "../new main", "-f -B main ../new", "-b main ../new", "-d ../full", "../new nothing", "-d ../gone",
+            "--track -d ../new"
+        })
         {
             Assert.NotEqual(0, twins.Reference.Git(["worktree", "add", .. arguments.Split(' ')]).ExitCode);
             twins.Subject.PCheckout(["worktree", "add", .. arguments.Split(' ')]).AssertExit(128);
@@ -55,7 +61,8 @@ public sealed class WorktreeAddTests(Origin origin) : IClassFixture<Origin>
     [Fact]
     public void Records_are_named_and_reused_as_in_git()
     {
-        using var twins = origin.Clones().Both(repo => repo.Setup("worktree", "add", "-q", "-d", "../gone").Delete("../gone"));
+        using var twins = origin.Clones()
+            .Both(repo => repo.Setup("worktree", "add", "-q", "-d", "../gone").Delete("../gone"));
 
         foreach (string folder in new[] { "../gone", "../other/gone", "../.odd name..lock" })
         {
@@ -90,7 +97,13 @@ public sealed class WorktreeAddTests(Origin origin) : IClassFixture<Origin>
 
     private static string Records(TestRepo repo) => string.Join(
         '\n',
-        [repo.GitText("worktree", "list", "--porcelain"), repo.GitText("config", "--local", "-l"), .. Directory.GetFiles(repo.PathOf(".git/worktrees"), "gitdir", SearchOption.AllDirectories).Order().Select(file => file + File.ReadAllText(file))])
+        [
+            repo.GitText("worktree", "list", "--porcelain"),
+            repo.GitText("config", "--local", "-l"),
+            .. Directory.GetFiles(repo.PathOf(".git/worktrees"), "gitdir", SearchOption.AllDirectories)
+                .Order()
+                .Select(file => file + File.ReadAllText(file))
+        ])
         .Replace(repo.PathOf(".."), "", StringComparison.Ordinal)
         .Replace(repo.PathOf("..").Replace('\\', '/'), "", StringComparison.Ordinal);
 }

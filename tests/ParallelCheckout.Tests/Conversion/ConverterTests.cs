@@ -12,7 +12,10 @@ public class ConverterTests
 {
     private static readonly string[] Combinations =
     [
-        .. from text in new[] { "", "text", "-text", "text=auto", "text=input", "text=odd -crlf", "crlf", "crlf=input", "binary" }
+        .. from text in new[]
+        {
+            "", "text", "-text", "text=auto", "text=input", "text=odd -crlf", "crlf", "crlf=input", "binary"
+        }
            from eol in new[] { "", "eol=lf", "eol=crlf" }
            from ident in new[] { "", "ident" }
            select $"{text} {eol} {ident}",
@@ -30,14 +33,17 @@ public class ConverterTests
     [InlineData(3, "core.autocrlf=true", "core.eol=lf")]
     [InlineData(4, "core.autocrlf=input", "core.eol=crlf")]
     public void Random_content_converts_as_in_git_in_both_directions(uint seed, string autoCrlf, string eol) =>
-        AssertSameAsGit(Combinations, Content.Array[Combinations.Length * 16].Draw(seed).Chunk(16).ToArray(), autoCrlf, eol);
+        AssertSameAsGit(
+            Combinations, Content.Array[Combinations.Length * 16].Draw(seed).Chunk(16).ToArray(), autoCrlf, eol);
 
     [Fact]
     public void Line_endings_and_keywords_that_straddle_two_pieces_convert_as_in_git()
     {
         string[] contents =
         [
-            .. new[] { 1, 2, 6 }.Select(before => $"{new string('x', Chunks.MaxLength - before)}{(before == 1 ? "\r\n" : "$Id: old $\n")}end\n"),
+            .. new[] { 1, 2, 6 }
+                .Select(before =>
+                    $"{new string('x', Chunks.MaxLength - before)}{(before == 1 ? "\r\n" : "$Id: old $\n")}end\n"),
             string.Concat(Enumerable.Repeat("$Id$ and the rest of a line that fills a temporary file\n", 170_000)),
         ];
 
@@ -54,15 +60,25 @@ public class ConverterTests
         Assert.Equal([2 * Chunks.MaxLength], writes.Lengths);
     }
 
-    /// <summary>The same contents serve as blobs to write and, shifted by one, as edited files to hash against those blobs.</summary>
+    /// <summary>
+    /// The same contents serve as blobs to write and, shifted by one, as edited files to hash against those blobs.
+    /// </summary>
     private static void AssertSameAsGit(string[] combinations, string[][] contents, params string[] settings)
     {
         string rules = string.Concat(combinations.Select((combination, i) => $"{i}/* {combination}\n"));
-        var files = contents.SelectMany((group, i) => group.Select((content, j) => (Path: $"{i}/{j}", Content: Encoding.UTF8.GetBytes(content)))).ToArray();
+        var files = contents.SelectMany(
+            (group, i) => group.Select((content, j) => (Path: $"{i}/{j}", Content: Encoding.UTF8.GetBytes(content))))
+            .ToArray();
         string[] git = ["-c", "core.safecrlf=false", .. settings.SelectMany(setting => new[] { "-c", setting })];
-        using var repo = TestRepo.Create().Commit("main", [(".gitattributes", rules), .. files.Select(file => (TestFile)file)]).Setup([.. git, "checkout", "-qf", "main"]);
+        using var repo = TestRepo.Create()
+            .Commit("main", [(".gitattributes", rules), .. files.Select(file => (TestFile)file)])
+            .Setup([.. git, "checkout", "-qf", "main"]);
         var repository = Repositories.Open(new Invocation { Directory = repo.Root, Settings = settings });
-        using var converter = new Converter(repository, new Attributes(repository, [(GitPath.From(".gitattributes"), Encoding.UTF8.GetBytes(rules))]), new Feedback(), default);
+        using var converter = new Converter(
+            repository,
+            new Attributes(repository, [(GitPath.From(".gitattributes"), Encoding.UTF8.GetBytes(rules))]),
+            new Feedback(),
+            default);
         using var objects = ObjectStore.Open(repository.Layout.ObjectsDirectory, repository.Format);
         using var reader = objects.NewReader();
         var hashes = new List<string>();
@@ -71,9 +87,12 @@ public class ConverterTests
             var id = repository.Format.Hash(ObjectType.Blob, content);
             using MemoryStream whole = new(), streamed = new();
             converter.Write(GitPath.From(path), id, new Blob(content), whole);
-            converter.Write(GitPath.From(path), id, new Blob(content.Length, () => new MemoryStream(content)), streamed);
+            converter.Write(
+                GitPath.From(path), id, new Blob(content.Length, () => new MemoryStream(content)), streamed);
             byte[] expected = repo.ReadBytes(path);
-            Assert.True(expected.AsSpan().SequenceEqual(whole.ToArray()), $"{path}: {Show(content)} gave {Show(whole.ToArray())}, not {Show(expected)}");
+            Assert.True(
+                expected.AsSpan().SequenceEqual(whole.ToArray()),
+                $"{path}: {Show(content)} gave {Show(whole.ToArray())}, not {Show(expected)}");
             Assert.Equal(expected, streamed.ToArray());
 
             byte[] onDisk = i % 2 == 0 ? expected : files[i - 1].Content;

@@ -9,7 +9,13 @@ public class FilterCommandTests
     {
         TestFile rules = (".gitattributes", "*.f filter=test ident eol=crlf\n*.u filter=unknown\n");
         using var twins = TwinRepos.Create(repo => repo
-            .Commit("main", rules, ("a.f", "one $Id$\n"), ("big.f", new string('x', 300_000)), ("empty.f", ""), ("a.u", "u"))
+            .Commit(
+                "main",
+                rules,
+                ("a.f", "one $Id$\n"),
+                ("big.f", new string('x', 300_000)),
+                ("empty.f", ""),
+                ("a.u", "u"))
             .Commit("topic", rules, ("a.f", "two\n"))
             .Config("filter.test.smudge", "echo %f 100%%; cat").Config("filter.test.clean", "tail -n +2"));
 
@@ -24,7 +30,9 @@ public class FilterCommandTests
     {
         Needs.Unix();
         string[] names = ["it's.f", "$(touch x).f", "`touch y`;.f", "a b\n\"!.f", "%f%%.f", "é\\.f"];
-        using var twins = TwinRepos.Create(repo => repo.Commit("main", [Rules, .. names.Select(name => (TestFile)(name, ""))]).Config("filter.test.smudge", "printf %%s %f"));
+        using var twins = TwinRepos.Create(repo =>
+            repo.Commit("main", [Rules, .. names.Select(name => (TestFile)(name, ""))])
+                .Config("filter.test.smudge", "printf %%s %f"));
 
         twins.Run("checkout", "-f", "main").AssertSuccess();
 
@@ -35,8 +43,12 @@ public class FilterCommandTests
     public void A_file_name_that_is_not_utf8_reaches_the_filter_unchanged()
     {
         Assert.SkipUnless(OperatingSystem.IsLinux(), "Only Linux holds such names.");
-        using var repo = TestRepo.Create().Config("filter.test.smudge", "printf %%s %f > ../name").Write(".git/info/attributes", "* filter=test\n");
-        repo.CommitTree("main", repo.RawObject("tree", [.. "100644 "u8, 0xE9, .. "'\0"u8, .. Convert.FromHexString(repo.Blob("x"))]));
+        using var repo = TestRepo.Create()
+            .Config("filter.test.smudge", "printf %%s %f > ../name")
+            .Write(".git/info/attributes", "* filter=test\n");
+        repo.CommitTree(
+            "main",
+            repo.RawObject("tree", [.. "100644 "u8, 0xE9, .. "'\0"u8, .. Convert.FromHexString(repo.Blob("x"))]));
 
         repo.PCheckout("checkout", "-f", "main").AssertSuccess();
 
@@ -47,7 +59,10 @@ public class FilterCommandTests
     public void A_filter_never_overlaps_itself()
     {
         const string Alone = "mkdir ../busy && cat && rmdir ../busy";
-        using var repo = WithFiles(40).Config("filter.test.smudge", Alone).Config("filter.test.clean", Alone).Config("filter.test.required", "true");
+        using var repo = WithFiles(40)
+            .Config("filter.test.smudge", Alone)
+            .Config("filter.test.clean", Alone)
+            .Config("filter.test.required", "true");
 
         repo.PCheckout("checkout", "--workers", "8", "-f", "main").AssertSuccess();
         repo.AgeIndex().PCheckout("switch", "--workers", "8", "empty").AssertSuccess();
@@ -56,10 +71,14 @@ public class FilterCommandTests
     [Fact]
     public void A_filter_that_the_user_calls_parallel_runs_beside_itself()
     {
-        const string AwaitAnother = "touch ../started-$$; for i in $(seq 3000); do set -- ../started-*; test $# -gt 1 && exec cat; sleep 0.01; done; exit 1";
-        using var repo = WithFiles(40).Config("filter.test.smudge", AwaitAnother).Config("filter.test.required", "true");
+        const string AwaitAnother = "touch ../started-$$; for i in $(seq 3000); do set -- ../started-*; "
+            + "test $# -gt 1 && exec cat; sleep 0.01; done; exit 1";
+        using var repo = WithFiles(40)
+            .Config("filter.test.smudge", AwaitAnother)
+            .Config("filter.test.required", "true");
 
-        repo.PCheckout("-c", "pcheckout.parallelFilters=other,test", "checkout", "--workers", "4", "-f", "main").AssertSuccess();
+        repo.PCheckout("-c", "pcheckout.parallelFilters=other,test", "checkout", "--workers", "4", "-f", "main")
+            .AssertSuccess();
 
         Assert.Equal("39", repo.Read("39.f"));
     }
@@ -69,7 +88,8 @@ public class FilterCommandTests
     [InlineData("no-such-program")]
     public void An_optional_filter_that_fails_leaves_the_content_unfiltered(string command)
     {
-        using var twins = TwinRepos.Create(repo => repo.Commit("main", Rules, ("a.f", new string('x', 300_000))).Config("filter.test.smudge", command));
+        using var twins = TwinRepos.Create(repo =>
+            repo.Commit("main", Rules, ("a.f", new string('x', 300_000))).Config("filter.test.smudge", command));
 
         twins.Run("checkout", "-f", "main").AssertExit(0, "the filter 'test' could not smudge 'a.f'", "not required");
     }
@@ -78,7 +98,8 @@ public class FilterCommandTests
     public void A_broken_pipe_ends_a_program_inside_a_filter_as_under_git()
     {
         Needs.Unix();
-        using var twins = TwinRepos.Create(repo => repo.Commit("main", Rules, ("a.f", "a")).Config("filter.test.smudge", "exec 3>&1; (yes; echo $? >&3) | true"));
+        using var twins = TwinRepos.Create(repo => repo.Commit("main", Rules, ("a.f", "a"))
+            .Config("filter.test.smudge", "exec 3>&1; (yes; echo $? >&3) | true"));
 
         twins.Run("checkout", "-f", "main").AssertSuccess();
 
@@ -91,9 +112,14 @@ public class FilterCommandTests
     [InlineData("kill -9 $$", "it failed")]
     public void A_required_filter_that_fails_is_named_and_the_switch_can_be_resumed(string command, string cause)
     {
-        using var repo = WithFiles(1).Checkout("empty").Config("filter.test.smudge", command).Config("filter.test.clean", "cat").Config("filter.test.required", "true");
+        using var repo = WithFiles(1)
+            .Checkout("empty")
+            .Config("filter.test.smudge", command)
+            .Config("filter.test.clean", "cat")
+            .Config("filter.test.required", "true");
 
-        repo.PCheckout("switch", "main").AssertExit(128, "the filter 'test' could not smudge '0.f'", cause, "filter.test.smudge");
+        repo.PCheckout("switch", "main")
+            .AssertExit(128, "the filter 'test' could not smudge '0.f'", cause, "filter.test.smudge");
 
         Assert.False(repo.Exists("0.f"));
         repo.Config("filter.test.smudge", "cat").PCheckout("resume").AssertSuccess();
@@ -106,7 +132,8 @@ public class FilterCommandTests
     [InlineData("clean", "cat", "filter.test.smudge")]
     public void A_required_filter_that_cannot_run_is_refused_before_any_change(string key, string command, string cause)
     {
-        using var repo = WithFiles(1).Checkout("empty").Config($"filter.test.{key}", command).Config("filter.test.required", "true");
+        using var repo =
+            WithFiles(1).Checkout("empty").Config($"filter.test.{key}", command).Config("filter.test.required", "true");
         string before = repo.Snapshot();
 
         repo.PCheckout("switch", "main").AssertExit(128, "'0.f'", cause);
@@ -124,12 +151,21 @@ public class FilterCommandTests
         using var cancellation = new CancellationTokenSource();
         using var error = new WatchedOutput("waiting", () => Task.Run(cancellation.Cancel));
 
-        var result = repo.PCheckout(session => error.Attach(session with { Invocation = session.Invocation with { Cancellation = cancellation.Token } }), "checkout", "-f", "main");
+        var result = repo.PCheckout(
+            session => error.Attach(
+                session with { Invocation = session.Invocation with { Cancellation = cancellation.Token } }),
+            "checkout",
+            "-f",
+            "main");
 
         result.AssertExit(130);
         Assert.False(repo.Exists("0.f"));
     }
 
     private static TestRepo WithFiles(int count) => TestRepo.Create()
-        .Commits([("empty", [("other", "")]), ("main", [Rules, .. Enumerable.Range(0, count).Select(i => (TestFile)($"{i}.f", $"{i}"))])]);
+        .Commits(
+            [
+                ("empty", [("other", "")]),
+                ("main", [Rules, .. Enumerable.Range(0, count).Select(i => (TestFile)($"{i}.f", $"{i}"))])
+            ]);
 }

@@ -2,7 +2,9 @@ namespace ParallelCheckout.Tests.Conversion;
 
 public class FilterProcessTests
 {
-    /// <summary>Smudges to upper case and cleans to lower case. Words in a file's name make it delay or misbehave.</summary>
+    /// <summary>
+    /// Smudges to upper case and cleans to lower case. Words in a file's name make it delay or misbehave.
+    /// </summary>
     private const string Script = """
         use strict; binmode STDIN; binmode STDOUT; $| = 1;
         sub packets { my @all; while (1) { read(STDIN, my $size, 4) == 4 or exit; return @all unless hex $size; read(STDIN, my $data, hex($size) - 4); push @all, $data } }
@@ -42,8 +44,18 @@ public class FilterProcessTests
     [InlineData("test")]
     public void Files_and_delayed_files_arrive_as_with_git(string parallel)
     {
-        string[] names = ["a.f", "é b=.f", "flood.f", "dir/delay1.f", "delay2.f", "plain", .. Enumerable.Range(0, 40).Select(i => $"delay/{i}.f")];
-        using var twins = TwinRepos.Create(repo => WithFilter(repo, names).Config("pcheckout.parallelFilters", parallel));
+        string[] names =
+        [
+            "a.f",
+            "é b=.f",
+            "flood.f",
+            "dir/delay1.f",
+            "delay2.f",
+            "plain",
+            .. Enumerable.Range(0, 40).Select(i => $"delay/{i}.f")
+        ];
+        using var twins = TwinRepos.Create(
+            repo => WithFilter(repo, names).Config("pcheckout.parallelFilters", parallel));
 
         twins.Run("switch", "main").AssertSuccess();
 
@@ -83,7 +95,8 @@ public class FilterProcessTests
     [InlineData("b-die.f")]
     public void An_optional_process_that_fails_on_a_file_goes_on_as_with_git(string name)
     {
-        using var twins = TwinRepos.Create(repo => WithFilter(repo, ["a.f", name, "c.f"]).Config("filter.test.required", "false"));
+        using var twins = TwinRepos.Create(
+            repo => WithFilter(repo, ["a.f", name, "c.f"]).Config("filter.test.required", "false"));
 
         twins.Run("switch", "main").AssertExit(0, $"could not smudge '{name}'");
     }
@@ -122,7 +135,12 @@ public class FilterProcessTests
     private static TestRepo WithFilter(TestRepo repo, string[] names, params TestFile[] more) => repo
         .Commits([
             ("empty", [("other", "")]),
-            ("main", [(".gitattributes", "*.f filter=test\n"), .. more, .. names.Select((name, i) => (TestFile)(name, $"content of {i}{new string('x', i < 2 ? 100_000 : 0)}"))])])
+            ("main",
+             [
+                 (".gitattributes", "*.f filter=test\n"),
+                 .. more,
+                 .. names.Select((name, i) => (TestFile)(name, $"content of {i}{new string('x', i < 2 ? 100_000 : 0)}"))
+             ])])
         .Checkout("empty")
         .Write("../filter.pl", Script)
         .Write(".git/config", $"{repo.Read(".git/config")}[filter \"test\"]\nprocess = perl ../filter.pl\nrequired\n");

@@ -29,9 +29,11 @@ internal sealed class LfsServer : IDisposable
     /// <summary>Runs when half of an object has been sent.</summary>
     public Action MidDownload { get; set; } = () => { };
 
-    public static string Oid(string content) => Convert.ToHexStringLower(SHA256.HashData(Encoding.UTF8.GetBytes(content)));
+    public static string Oid(string content) =>
+        Convert.ToHexStringLower(SHA256.HashData(Encoding.UTF8.GetBytes(content)));
 
-    public static string Pointer(string oid, long size) => $"version https://git-lfs.github.com/spec/v1\noid sha256:{oid}\nsize {size}\n";
+    public static string Pointer(string oid, long size) =>
+        $"version https://git-lfs.github.com/spec/v1\noid sha256:{oid}\nsize {size}\n";
 
     public static string Pointer(string content) => Pointer(Oid(content), content.Length);
 
@@ -66,13 +68,21 @@ internal sealed class LfsServer : IDisposable
             return;
         }
 
-        var wanted = JsonNode.Parse(context.Request.InputStream)!["objects"]!.AsArray().Select(item => (Oid: (string)item!["oid"]!, Size: (long)item["size"]!)).ToArray();
+        var wanted = JsonNode.Parse(context.Request.InputStream)!["objects"]!
+            .AsArray()
+            .Select(item => (Oid: (string)item!["oid"]!, Size: (long)item["size"]!))
+            .ToArray();
         Batches.Enqueue(wanted.Length);
         response.ContentType = "application/vnd.git-lfs+json";
         JsonSerializer.Serialize(response.OutputStream, new
         {
             objects = wanted.Select(item => objects.ContainsKey(item.Oid)
-                ? (object)new { oid = item.Oid, size = item.Size, actions = new { download = new { href = Url + item.Oid } } }
+                ? (object)new
+                {
+                    oid = item.Oid,
+                    size = item.Size,
+                    actions = new { download = new { href = Url + item.Oid } }
+                }
                 : new { oid = item.Oid, size = item.Size, error = new { code = 403, message = Refusal } }),
         });
     }

@@ -4,7 +4,8 @@ namespace ParallelCheckout.Tests.Conversion;
 
 public sealed class LfsTests : IDisposable
 {
-    private static readonly TestFile Rules = (".gitattributes", "*.bin filter=lfs diff=lfs merge=lfs -text\n*.txt filter=lfs eol=crlf\n");
+    private static readonly TestFile Rules =
+        (".gitattributes", "*.bin filter=lfs diff=lfs merge=lfs -text\n*.txt filter=lfs eol=crlf\n");
 
     private readonly LfsServer server;
 
@@ -19,12 +20,18 @@ public sealed class LfsTests : IDisposable
     [Fact]
     public void What_is_missing_is_fetched_in_batches_before_any_file_changes()
     {
-        TestFile[] files = [.. Enumerable.Range(0, 200).Select(i => server.Add($"{i % 7}/{i}.bin", $"large {i}")), server.Add("copy.bin", "large 1"), server.Add("kept.bin", "kept")];
+        TestFile[] files =
+        [
+            .. Enumerable.Range(0, 200).Select(i => server.Add($"{i % 7}/{i}.bin", $"large {i}")),
+            server.Add("copy.bin", "large 1"),
+            server.Add("kept.bin", "kept")
+        ];
         using var twins = TwinRepos.Create(repo => Store(WithLfs(repo, files), "kept"));
         twins.Reference.Setup("switch", "topic");
         server.Batches.Clear();
         bool changedEarly = false;
-        server.MidDownload = () => changedEarly |= twins.Subject.Exists(".gitattributes") || twins.Subject.Read("a") != "old";
+        server.MidDownload = () =>
+            changedEarly |= twins.Subject.Exists(".gitattributes") || twins.Subject.Read("a") != "old";
 
         twins.Subject.PCheckout("switch", "topic").AssertSuccess();
 
@@ -37,7 +44,8 @@ public sealed class LfsTests : IDisposable
     [Fact]
     public void A_refused_object_is_named_with_the_reason_and_nothing_changes()
     {
-        using var repo = WithLfs(TestRepo.Create(), server.Add("b.bin", "fine"), ("z.bin", LfsServer.Pointer("refused")));
+        using var repo = WithLfs(
+            TestRepo.Create(), server.Add("b.bin", "fine"), ("z.bin", LfsServer.Pointer("refused")));
         string before = repo.Snapshot();
 
         string error = repo.PCheckout("switch", "topic").AssertExit(128).Error;
@@ -69,8 +77,14 @@ public sealed class LfsTests : IDisposable
     [InlineData("filter.lfs.process", "git lfs filter-process")]
     public void Settings_choose_the_same_files_as_with_git(string key, string value)
     {
-        string[] paths = ["one.bin", "two.bin", "art/one.bin", "art/two.bin", "art/deep/two.bin", "more/art/two.bin", "more/art/deep/six.bin"];
-        using var twins = TwinRepos.Create(repo => Store(WithLfs(repo, [.. paths.Select(path => server.Add(path, path))]), "one.bin", "two.bin").Config(key, value));
+        string[] paths =
+        [
+            "one.bin", "two.bin", "art/one.bin", "art/two.bin", "art/deep/two.bin", "more/art/two.bin",
+            "more/art/deep/six.bin"
+        ];
+        using var twins = TwinRepos.Create(repo =>
+            Store(WithLfs(repo, [.. paths.Select(path => server.Add(path, path))]), "one.bin", "two.bin")
+                .Config(key, value));
 
         twins.Run("switch", "topic").AssertSuccess();
         twins.Subject.AgeIndex();
@@ -80,8 +94,12 @@ public sealed class LfsTests : IDisposable
     [Fact]
     public void The_lfsconfig_that_comes_with_the_files_decides_but_cannot_name_a_program()
     {
-        TestFile settings = (".lfsconfig", $"[lfs]\r\nurl = {server.Url}\r\nfetchexclude = skip\r\nstandalonetransferagent = x\r\n[lfs \"customtransfer.x\"]\r\npath = false\r\n");
-        using var twins = TwinRepos.Create(repo => Store(WithLfs(repo, settings, server.Add("b.bin", "b"), server.Add("skip/c.bin", "c")), "c").Setup("config", "--unset", "lfs.url"));
+        TestFile settings = (".lfsconfig",
+            $"[lfs]\r\nurl = {server.Url}\r\nfetchexclude = skip\r\nstandalonetransferagent = x\r\n"
+                + "[lfs \"customtransfer.x\"]\r\npath = false\r\n");
+        using var twins = TwinRepos.Create(repo =>
+            Store(WithLfs(repo, settings, server.Add("b.bin", "b"), server.Add("skip/c.bin", "c")), "c")
+                .Setup("config", "--unset", "lfs.url"));
 
         twins.Run("switch", "topic").AssertSuccess();
 
@@ -93,7 +111,8 @@ public sealed class LfsTests : IDisposable
     [Fact]
     public void A_clone_a_linked_worktree_and_an_export_from_a_bare_repository_get_the_content()
     {
-        using var origin = WithLfs(TestRepo.Create(), server.Add("b.bin", "data"), (".lfsconfig", $"[lfs]\nurl = {server.Url}\n"));
+        using var origin = WithLfs(
+            TestRepo.Create(), server.Add("b.bin", "data"), (".lfsconfig", $"[lfs]\nurl = {server.Url}\n"));
         string[] installed = ["-c", "filter.lfs.process=git-lfs filter-process", "-c", "filter.lfs.required=true"];
         origin.Setup("clone", "-q", "--bare", ".", "../bare");
 
@@ -120,11 +139,17 @@ public sealed class LfsTests : IDisposable
     {
         TestFile[] files =
         [
-            ("empty.bin", ""), ("no-pointer.bin", "plain\n"), ("crlf.bin", LfsServer.Pointer("x").Replace("\n", "\r\n", StringComparison.Ordinal)),
-            ("old.bin", LfsServer.Pointer("x").Replace("git-lfs.github", "hawser.github", StringComparison.Ordinal)), ("zero.bin", LfsServer.Pointer("")),
-            server.Add("text.txt", "a\nb\n"), server.Add("cut.bin", "was cut short"), ("refused.bin", LfsServer.Pointer("refused")),
+            ("empty.bin", ""),
+            ("no-pointer.bin", "plain\n"),
+            ("crlf.bin", LfsServer.Pointer("x").Replace("\n", "\r\n", StringComparison.Ordinal)),
+            ("old.bin", LfsServer.Pointer("x").Replace("git-lfs.github", "hawser.github", StringComparison.Ordinal)),
+            ("zero.bin", LfsServer.Pointer("")),
+            server.Add("text.txt", "a\nb\n"),
+            server.Add("cut.bin", "was cut short"),
+            ("refused.bin", LfsServer.Pointer("refused")),
         ];
-        using var twins = TwinRepos.Create(repo => Store(WithLfs(repo, files), "x").Config("lfs.skipdownloaderrors", "true"));
+        using var twins = TwinRepos.Create(
+            repo => Store(WithLfs(repo, files), "x").Config("lfs.skipdownloaderrors", "true"));
         twins.Subject.Write(StorePath(LfsServer.Oid("was cut short")), "was");
 
         twins.Run("switch", "topic").AssertExit(0, "'no-pointer.bin' has the attribute filter=lfs");
@@ -134,10 +159,13 @@ public sealed class LfsTests : IDisposable
     public void An_extension_is_left_to_git_lfs()
     {
         Needs.Unix();
-        string pointer = LfsServer.Pointer("DATA").Replace("oid ", $"ext-0-upper sha256:{LfsServer.Oid("data")}\noid ", StringComparison.Ordinal);
+        string pointer = LfsServer.Pointer("DATA")
+            .Replace("oid ", $"ext-0-upper sha256:{LfsServer.Oid("data")}\noid ", StringComparison.Ordinal);
         server.Add("", "DATA");
         using var twins = TwinRepos.Create(repo => WithLfs(repo, ("b.bin", pointer))
-            .Config("lfs.extension.upper.clean", "tr a-z A-Z").Config("lfs.extension.upper.smudge", "tr A-Z a-z").Config("lfs.extension.upper.priority", "0"));
+            .Config("lfs.extension.upper.clean", "tr a-z A-Z")
+            .Config("lfs.extension.upper.smudge", "tr A-Z a-z")
+            .Config("lfs.extension.upper.priority", "0"));
 
         twins.Run("switch", "topic").AssertSuccess();
 
@@ -150,8 +178,10 @@ public sealed class LfsTests : IDisposable
     public void Stored_content_is_written_and_hashed_without_starting_git_lfs()
     {
         Needs.Unix();
-        using var repo = Store(WithLfs(TestRepo.Create(), ("b.bin", LfsServer.Pointer("data"))), "data").WriteExecutable("../bin/git-lfs", "#!/bin/sh\nexit 1\n");
-        Dictionary<string, string?> broken = new() { ["PATH"] = $"{repo.PathOf("../bin")}:{Environment.GetEnvironmentVariable("PATH")}" };
+        using var repo = Store(WithLfs(TestRepo.Create(), ("b.bin", LfsServer.Pointer("data"))), "data")
+            .WriteExecutable("../bin/git-lfs", "#!/bin/sh\nexit 1\n");
+        Dictionary<string, string?> broken =
+            new() { ["PATH"] = $"{repo.PathOf("../bin")}:{Environment.GetEnvironmentVariable("PATH")}" };
 
         repo.PCheckoutProcess(broken, "switch", "topic").AssertSuccess();
 
@@ -164,7 +194,9 @@ public sealed class LfsTests : IDisposable
     public void Stored_content_may_be_a_link()
     {
         Needs.Unix();
-        using var twins = TwinRepos.Create(repo => WithLfs(repo, ("b.bin", LfsServer.Pointer("data"))).Write("../data", "data").Link(StorePath(LfsServer.Oid("data")), repo.PathOf("../data")));
+        using var twins = TwinRepos.Create(repo => WithLfs(repo, ("b.bin", LfsServer.Pointer("data")))
+            .Write("../data", "data")
+            .Link(StorePath(LfsServer.Oid("data")), repo.PathOf("../data")));
 
         twins.Run("switch", "topic").AssertSuccess();
     }
@@ -183,7 +215,8 @@ public sealed class LfsTests : IDisposable
     [Fact]
     public void Damaged_content_is_named_and_not_left_in_the_work_tree()
     {
-        using var repo = WithLfs(TestRepo.Create(), server.Add("b.bin", "data")).Write(StorePath(LfsServer.Oid("data")), "DATA");
+        using var repo = WithLfs(TestRepo.Create(), server.Add("b.bin", "data"))
+            .Write(StorePath(LfsServer.Oid("data")), "DATA");
 
         repo.PCheckout("switch", "topic").AssertExit(128, "'b.bin' is damaged", LfsServer.Oid("data"));
 
@@ -196,10 +229,12 @@ public sealed class LfsTests : IDisposable
     public void A_missing_git_lfs_is_named_and_nothing_changes()
     {
         Needs.Unix();
-        using var repo = WithLfs(TestRepo.Create(), server.Add("b.bin", "data")).Link("../bin/git", Needs.Program("git"));
+        using var repo = WithLfs(TestRepo.Create(), server.Add("b.bin", "data"))
+            .Link("../bin/git", Needs.Program("git"));
         string before = repo.Snapshot();
 
-        repo.PCheckoutProcess(new() { ["PATH"] = repo.PathOf("../bin") }, "switch", "topic").AssertExit(128, "'b.bin'", "git-lfs was not found");
+        repo.PCheckoutProcess(new() { ["PATH"] = repo.PathOf("../bin") }, "switch", "topic")
+            .AssertExit(128, "'b.bin'", "git-lfs was not found");
 
         Assert.Equal(before, repo.Snapshot());
     }
@@ -207,7 +242,8 @@ public sealed class LfsTests : IDisposable
     [Fact]
     public void Where_lfs_is_not_set_up_pointers_are_written_with_a_warning()
     {
-        using var twins = TwinRepos.Create(repo => WithLfs(repo, server.Add("b.bin", "data")).Setup("config", "--remove-section", "filter.lfs"));
+        using var twins = TwinRepos.Create(
+            repo => WithLfs(repo, server.Add("b.bin", "data")).Setup("config", "--remove-section", "filter.lfs"));
 
         twins.Run("switch", "topic").AssertExit(0, "git lfs install");
     }
@@ -216,7 +252,9 @@ public sealed class LfsTests : IDisposable
     [Trait("Size", "Huge")]
     public void A_file_of_over_4_GiB_is_written_whole_in_bounded_memory()
     {
-        Assert.SkipUnless(Environment.GetEnvironmentVariable("PCHECKOUT_HUGE_TESTS") == "1", "Writes 4 GiB; set PCHECKOUT_HUGE_TESTS=1.");
+        Assert.SkipUnless(
+            Environment.GetEnvironmentVariable("PCHECKOUT_HUGE_TESTS") == "1",
+            "Writes 4 GiB; set PCHECKOUT_HUGE_TESTS=1.");
         const long Size = (4L << 30) + (1 << 20);
         using var repo = TestRepo.Create();
         using (var file = File.Create(repo.PathOf("../huge")))
@@ -245,7 +283,8 @@ public sealed class LfsTests : IDisposable
 
     private static string StorePath(string oid) => $".git/lfs/objects/{oid[..2]}/{oid[2..4]}/{oid}";
 
-    private static TestRepo Store(TestRepo repo, params string[] contents) => contents.Aggregate(repo, (_, content) => repo.Write(StorePath(LfsServer.Oid(content)), content));
+    private static TestRepo Store(TestRepo repo, params string[] contents) =>
+        contents.Aggregate(repo, (_, content) => repo.Write(StorePath(LfsServer.Oid(content)), content));
 
     /// <summary>On the branch main; the branch topic changes "a" and adds the files.</summary>
     private TestRepo WithLfs(TestRepo repo, params TestFile[] files) => repo

@@ -2,8 +2,10 @@ namespace ParallelCheckout.Tests.Conversion;
 
 public class LineEndingCheckoutTests
 {
-    private static readonly string[] Contents = ["one\ntwo\n", "one\r\ntwo\r\n", "one\r\ntwo\n", "one\rtwo\n", "nul\0\n", "no end", "", "$Id$\n"];
-    private static readonly string[] Folders = ["plain", "text", "auto", "crlf", "lf", "binary", "ident", "macro", "text/off", "info", "user"];
+    private static readonly string[] Contents =
+        ["one\ntwo\n", "one\r\ntwo\r\n", "one\r\ntwo\n", "one\rtwo\n", "nul\0\n", "no end", "", "$Id$\n"];
+    private static readonly string[] Folders =
+        ["plain", "text", "auto", "crlf", "lf", "binary", "ident", "macro", "text/off", "info", "user"];
 
     [Theory]
     [InlineData("false", "lf")]
@@ -12,19 +14,25 @@ public class LineEndingCheckoutTests
     [InlineData("input", "native")]
     public void Attributes_from_every_source_follow_the_tree_being_checked_out(string autoCrlf, string eol)
     {
-        const string Rules = "[attr]dos text eol=crlf\r\nTEXT/** text\r\nauto/* text=auto\r\n\"crlf/*\" eol=crlf\r\nlf/* eol=lf\r\nbinary/* binary\r\nident/* ident\r\nmacro/* dos\r\ninfo/* -text";
+        const string Rules = "[attr]dos text eol=crlf\r\nTEXT/** text\r\nauto/* text=auto\r\n\"crlf/*\" eol=crlf\r\n"
+            + "lf/* eol=lf\r\nbinary/* binary\r\nident/* ident\r\nmacro/* dos\r\ninfo/* -text";
         using var twins = TwinRepos.Create(repo => repo
             .Commit("main", [(".gitattributes", Rules), ("text/off/.gitattributes", "* -text\n"), .. Files("")])
             .Commit("other", [(".gitattributes", "\uFEFF* eol=crlf\nlf/* text eol=crlf\n"), .. Files("changed\n")])
             .Write(".git/info/attributes", "\uFEFFinfo/* text eol=crlf\n")
             .Write("../user-attributes", "user/* eol=crlf\n")
-            .Write(".git/config", $"{repo.Read(".git/config")}[core]\nautocrlf = {autoCrlf}\neol = {eol}\nignorecase = true\nattributesFile = ../user-attributes\n"));
+            .Write(
+                ".git/config",
+                $"{repo.Read(".git/config")}[core]\nautocrlf = {autoCrlf}\neol = {eol}\nignorecase = true\n"
+                    + "attributesFile = ../user-attributes\n"));
 
         twins.Run(SnapshotParts.Checkout, "checkout", "-f", "main").AssertSuccess();
         twins.Run(SnapshotParts.Checkout, "checkout", "-f", "other").AssertSuccess();
         twins.Both(repo => repo.Delete("plain")).Run(SnapshotParts.Checkout, "restore", "plain").AssertSuccess();
 
-        static IEnumerable<TestFile> Files(string prefix) => Folders.SelectMany(folder => Contents.Select((content, i) => (TestFile)($"{folder}/{i}", prefix + content)));
+        static IEnumerable<TestFile> Files(string prefix) =>
+            Folders.SelectMany(
+                folder => Contents.Select((content, i) => (TestFile)($"{folder}/{i}", prefix + content)));
     }
 
     [Fact]

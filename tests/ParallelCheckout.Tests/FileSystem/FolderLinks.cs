@@ -12,6 +12,7 @@ internal static class FolderLinks
         }
 
         Wine.SkipInside("junctions");
-        RunResult.Of("cmd", repo.Root, ["/c", "mklink", "/J", repo.PathOf(path), repo.PathOf(targetFromRoot)]).AssertSuccess();
+        RunResult.Of("cmd", repo.Root, ["/c", "mklink", "/J", repo.PathOf(path), repo.PathOf(targetFromRoot)])
+            .AssertSuccess();
     }
 }

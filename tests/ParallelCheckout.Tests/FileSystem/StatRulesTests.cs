@@ -17,7 +17,8 @@ public sealed class StatRulesTests
     [InlineData("group", false, false, true)]
     [InlineData("mtime", false, false, false)]
     [InlineData("size", false, false, false)]
-    public void A_difference_counts_as_the_settings_say(string field, bool matchesByDefault, bool matchesWithoutCtime, bool matchesMinimal)
+    public void A_difference_counts_as_the_settings_say(
+        string field, bool matchesByDefault, bool matchesWithoutCtime, bool matchesMinimal)
     {
         var onDisk = field switch
         {
@@ -33,7 +34,14 @@ public sealed class StatRulesTests
             _ => Recorded with { Size = 9 },
         };
 
-        StatCheck[] checks = [new(TrustCtime: true, Minimal: false), new(TrustCtime: false, Minimal: false), new(TrustCtime: true, Minimal: true)];
-        Assert.Equal([matchesByDefault, matchesWithoutCtime, matchesMinimal], checks.Select(check => StatRules.Matches(Recorded, onDisk, check)));
+        StatCheck[] checks =
+        [
+            new(TrustCtime: true, Minimal: false),
+            new(TrustCtime: false, Minimal: false),
+            new(TrustCtime: true, Minimal: true)
+        ];
+        Assert.Equal(
+            [matchesByDefault, matchesWithoutCtime, matchesMinimal],
+            checks.Select(check => StatRules.Matches(Recorded, onDisk, check)));
     }
 }

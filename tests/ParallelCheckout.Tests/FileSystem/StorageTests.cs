@@ -11,7 +11,8 @@ public sealed class StorageTests(NtfsVolume ntfs)
     [InlineData("../../devices/vbd-51712/block/xvda/xvda1", true)]
     [InlineData("../../devices/LNXSYSTM:00/ACPI0004:00/VMBUS:00/fd1d2cbd/host0/target0:0:0/0:0:0:2/block/sdc", true)]
     [InlineData("../../devices/pci0000:00/0000:00:17.0/ata1/host0/target0:0:0/0:0:0:0/block/sda/sda2", false)]
-    public void A_virtual_disk_is_known_by_its_bus(string device, bool expected) => Assert.Equal(expected, LinuxStorage.IsVirtual(Encoding.UTF8.GetBytes(device)));
+    public void A_virtual_disk_is_known_by_its_bus(string device, bool expected) =>
+        Assert.Equal(expected, LinuxStorage.IsVirtual(Encoding.UTF8.GetBytes(device)));
 
     [Fact]
     public void A_user_space_file_system_without_a_device_is_remote() =>
@@ -34,7 +35,11 @@ public sealed class StorageTests(NtfsVolume ntfs)
         tree.Rename(GitPath.From("Docs/File"), GitPath.From("Docs/file"));
         tree.Rename(GitPath.From("Docs"), GitPath.From("docs"));
 
-        Assert.Equal([disk.PathOf("docs"), disk.PathOf("docs/file")], Directory.GetFileSystemEntries(disk.Root, "*", SearchOption.AllDirectories));
-        Assert.Equal(FileError.InvalidName, Assert.Throws<FileSystemException>(() => tree.CreateFile(GitPath.From("a?"), executable: false)).Error);
+        Assert.Equal(
+            [disk.PathOf("docs"), disk.PathOf("docs/file")],
+            Directory.GetFileSystemEntries(disk.Root, "*", SearchOption.AllDirectories));
+        Assert.Equal(
+            FileError.InvalidName,
+            Assert.Throws<FileSystemException>(() => tree.CreateFile(GitPath.From("a?"), executable: false)).Error);
     }
 }

@@ -24,7 +24,9 @@ public sealed class UnixWorkTreeTests : WorkTreeContract
         Put("our-program", executable: true);
         Tree.CreateFolder(At("our-folder"));
 
-        Assert.Equal([Mode("plain"), Mode("folder"), Mode("folder")], [Mode("our-plain"), Mode("our-program"), Mode("our-folder")]);
+        Assert.Equal(
+            [Mode("plain"), Mode("folder"), Mode("folder")],
+            [Mode("our-plain"), Mode("our-program"), Mode("our-folder")]);
         Assert.True(Tree.Stat(At("our-program")).IsExecutable);
 
         UnixFileMode Mode(string path) => new FileInfo(Disk.PathOf(path)).UnixFileMode;
@@ -37,9 +39,11 @@ public sealed class UnixWorkTreeTests : WorkTreeContract
         Disk.Setup("init", "-q").Setup("add", "file");
 
         Assert.Equal(
-            $"file ctime: {stat.Changed.Seconds}:{stat.Changed.Nanoseconds} mtime: {stat.Modified.Seconds}:{stat.Modified.Nanoseconds} "
+            $"file ctime: {stat.Changed.Seconds}:{stat.Changed.Nanoseconds} mtime: "
+                + $"{stat.Modified.Seconds}:{stat.Modified.Nanoseconds} "
             + $"dev: {stat.Device} ino: {stat.Inode} uid: {stat.User} gid: {stat.Group} size: {stat.Size} flags: 0",
-            string.Join(' ', Disk.GitText("ls-files", "--debug").Split((char[]?)null, StringSplitOptions.RemoveEmptyEntries)));
+            string.Join(
+                ' ', Disk.GitText("ls-files", "--debug").Split((char[]?)null, StringSplitOptions.RemoveEmptyEntries)));
     }
 
     [Fact]

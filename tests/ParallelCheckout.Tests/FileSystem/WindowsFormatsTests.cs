@@ -22,7 +22,8 @@ public sealed class WindowsFormatsTests
     }
 
     [Fact]
-    public void Bytes_that_are_not_utf8_have_no_name() => Assert.Equal(-1, WindowsFormats.NativeName(new GitPath([0x61, 0xE9]), new char[20]));
+    public void Bytes_that_are_not_utf8_have_no_name() =>
+        Assert.Equal(-1, WindowsFormats.NativeName(new GitPath([0x61, 0xE9]), new char[20]));
 
     [Theory]
     [InlineData(0xA000000Cu, true)] // symlink
@@ -35,7 +36,9 @@ public sealed class WindowsFormatsTests
     public void Only_a_reparse_point_that_stands_for_another_name_is_a_link(uint tag, bool isLink)
     {
         Assert.Equal(isLink ? FileKind.Link : FileKind.File, WindowsFormats.KindOf(FileAttributes.ReparsePoint, tag));
-        Assert.Equal(isLink ? FileKind.Link : FileKind.Folder, WindowsFormats.KindOf(FileAttributes.ReparsePoint | FileAttributes.Directory, tag));
+        Assert.Equal(
+            isLink ? FileKind.Link : FileKind.Folder,
+            WindowsFormats.KindOf(FileAttributes.ReparsePoint | FileAttributes.Directory, tag));
         Assert.Equal(FileKind.File, WindowsFormats.KindOf(FileAttributes.Archive, tag));
     }
 
@@ -48,7 +51,11 @@ public sealed class WindowsFormatsTests
         // The name to print comes first here, as Windows is free to order the two.
         byte[] name = Encoding.Unicode.GetBytes(stored);
         byte[] flags = tag == 0xA000000C ? [1, 0, 0, 0] : [];
-        byte[] data = [.. BitConverter.GetBytes(tag), 0, 0, 0, 0, 2, 0, (byte)name.Length, 0, 0, 0, 2, 0, .. flags, (byte)'x', 0, .. name];
+        byte[] data =
+        [
+            .. BitConverter.GetBytes(tag), 0, 0, 0, 0, 2, 0, (byte)name.Length, 0, 0, 0, 2, 0, .. flags, (byte)'x', 0,
+            .. name
+        ];
 
         Assert.Equal(expected, Encoding.UTF8.GetString(WindowsFormats.LinkTarget(data)));
     }
@@ -58,12 +65,15 @@ public sealed class WindowsFormatsTests
     {
         long created = DateTime.UnixEpoch.AddSeconds(1700000000).AddTicks(7).ToFileTimeUtc();
 
-        Assert.Equal(new StatData(new(1700000000, 700), new(1700000001, 700), 0, 0, 0, 0, 0x80000000), WindowsFormats.Stat(created, created + 10_000_000, 1L << 32));
+        Assert.Equal(
+            new StatData(new(1700000000, 700), new(1700000001, 700), 0, 0, 0, 0, 0x80000000),
+            WindowsFormats.Stat(created, created + 10_000_000, 1L << 32));
     }
 
     [Theory]
     [InlineData("C:/work/a", @"\\?\C:\work\a")]
     [InlineData("//server/share/a", @"\\?\UNC\server\share\a")]
     [InlineData(@"\\?\C:\work", @"\\?\C:\work")]
-    public void Win32_gets_paths_that_it_leaves_alone(string path, string expected) => Assert.Equal(expected, Kernel32.Verbatim(path));
+    public void Win32_gets_paths_that_it_leaves_alone(string path, string expected) =>
+        Assert.Equal(expected, Kernel32.Verbatim(path));
 }

@@ -63,7 +63,8 @@ public sealed class WindowsWorkTreeTests : WorkTreeContract
         var holders = Platform.Holders([Disk.PathOf("held")]);
 
         Wine.SkipInside("working Restart Manager");
-        Assert.Contains(holders, holder => holder.EndsWith($"(process {Environment.ProcessId})", StringComparison.Ordinal));
+        Assert.Contains(
+            holders, holder => holder.EndsWith($"(process {Environment.ProcessId})", StringComparison.Ordinal));
     }
 
     [Fact]
@@ -71,7 +72,8 @@ public sealed class WindowsWorkTreeTests : WorkTreeContract
     {
         Wine.SkipInside("POSIX deletion");
         Put("held");
-        using var held = File.Open(Disk.PathOf("held"), FileMode.Open, FileAccess.Read, FileShare.Read | FileShare.Delete);
+        using var held = File.Open(
+            Disk.PathOf("held"), FileMode.Open, FileAccess.Read, FileShare.Read | FileShare.Delete);
 
         Tree.Remove(At("held"));
 
@@ -88,7 +90,12 @@ public sealed class WindowsWorkTreeTests : WorkTreeContract
         hiding.CreateFolder(At("plain"));
         Tree.CreateFolder(At(".shown"));
 
-        Assert.Equal([".hidden"], new DirectoryInfo(Disk.Root).GetDirectories().Where(f => f.Attributes.HasFlag(FileAttributes.Hidden)).Select(f => f.Name));
+        Assert.Equal(
+            [".hidden"],
+            new DirectoryInfo(Disk.Root)
+                .GetDirectories()
+                .Where(f => f.Attributes.HasFlag(FileAttributes.Hidden))
+                .Select(f => f.Name));
     }
 
     [Fact]
@@ -107,7 +114,8 @@ public sealed class WindowsWorkTreeTests : WorkTreeContract
     }
 
     [Fact]
-    public void The_scratch_folder_is_on_a_local_volume() => Assert.NotEqual(StorageKind.Remote, Storage.Probe(Disk.PathOf("not/yet")));
+    public void The_scratch_folder_is_on_a_local_volume() =>
+        Assert.NotEqual(StorageKind.Remote, Storage.Probe(Disk.PathOf("not/yet")));
 
     private protected override IWorkTree Open(string root)
     {

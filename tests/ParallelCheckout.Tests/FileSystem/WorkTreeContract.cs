@@ -3,7 +3,9 @@ using ParallelCheckout.FileSystem;
 
 namespace ParallelCheckout.Tests.FileSystem;
 
-/// <summary>What every <see cref="IWorkTree"/> must do. It starts no program, so that it also runs inside Wine.</summary>
+/// <summary>
+/// What every <see cref="IWorkTree"/> must do. It starts no program, so that it also runs inside Wine.
+/// </summary>
 public abstract class WorkTreeContract : IDisposable
 {
     protected WorkTreeContract()
@@ -37,7 +39,8 @@ public abstract class WorkTreeContract : IDisposable
 
         Assert.Equal(content, Disk.ReadBytes("é/名.bin"));
         Assert.Equal(new FileStatus(FileKind.File, false, content.Length, recorded), Tree.Stat(At("é/名.bin")));
-        var written = DateTime.UnixEpoch.AddSeconds(recorded.Modified.Seconds).AddTicks(recorded.Modified.Nanoseconds / 100);
+        var written = DateTime.UnixEpoch.AddSeconds(recorded.Modified.Seconds)
+            .AddTicks(recorded.Modified.Nanoseconds / 100);
         Assert.Equal(File.GetLastWriteTimeUtc(Disk.PathOf("é/名.bin")), written);
     }
 
@@ -121,7 +124,8 @@ public abstract class WorkTreeContract : IDisposable
         Tree.Remove(At("link"));
 
         Assert.False(Disk.Exists("link"));
-        Assert.Equal(3, Directory.GetFileSystemEntries(Disk.PathOf("../outside"), "*", SearchOption.AllDirectories).Length);
+        Assert.Equal(
+            3, Directory.GetFileSystemEntries(Disk.PathOf("../outside"), "*", SearchOption.AllDirectories).Length);
     }
 
     [Fact]
@@ -165,10 +169,16 @@ public abstract class WorkTreeContract : IDisposable
     [Fact]
     public void Listing_gives_every_name_with_its_kind()
     {
-        string[] names = [.. Enumerable.Range(0, 400).Select(i => $"{new string('N', 100)}é{i}").Order(StringComparer.Ordinal)];
+        string[] names =
+            [.. Enumerable.Range(0, 400).Select(i => $"{new string('N', 100)}é{i}").Order(StringComparer.Ordinal)];
         Array.ForEach(names, name => Disk.Write($"many/{name}", ""));
 
-        Assert.Equal(names, Tree.List(At("many")).Where(entry => entry.Kind == FileKind.File).Select(NameOf).Order(StringComparer.Ordinal));
+        Assert.Equal(
+            names,
+            Tree.List(At("many"))
+                .Where(entry => entry.Kind == FileKind.File)
+                .Select(NameOf)
+                .Order(StringComparer.Ordinal));
         Assert.Equal([("many", FileKind.Folder)], Tree.List(default).Select(entry => (NameOf(entry), entry.Kind)));
         Assert.Equal(FileKind.Folder, Tree.Stat(default).Kind);
         Assert.Empty(Tree.List(At($"many/{names[0]}")));

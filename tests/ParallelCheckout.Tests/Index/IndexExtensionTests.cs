@@ -13,7 +13,8 @@ public sealed class IndexExtensionTests
     {
         using var repo = TestRepo.Create().Config("splitIndex.maxPercentChange", "100");
         string one = repo.Blob("1"), two = repo.Blob("2");
-        repo.SetEntries(Enumerable.Range(1000, 900).Select(i => $"100644 {one} 0\tf{i}")).Setup("update-index", "--split-index");
+        repo.SetEntries(Enumerable.Range(1000, 900).Select(i => $"100644 {one} 0\tf{i}"))
+            .Setup("update-index", "--split-index");
 
         // Long runs and scattered bits, in both bitmaps.
         repo.SetEntries([
@@ -26,14 +27,16 @@ public sealed class IndexExtensionTests
 
         Assert.Equal(expected, Listing(index.Entries));
         File.Delete(Directory.GetFiles(repo.PathOf(".git"), "sharedindex.*").Single());
-        Assert.Contains("sharedindex.", Assert.Throws<CheckoutException>(() => repo.ReadIndex()).Message, StringComparison.Ordinal);
+        Assert.Contains(
+            "sharedindex.", Assert.Throws<CheckoutException>(() => repo.ReadIndex()).Message, StringComparison.Ordinal);
         Assert.Equal(expected, repo.Write(IndexPath, Serialize(index)).Listing());
     }
 
     [Fact]
     public void The_folders_of_a_sparse_index_are_expanded()
     {
-        using var repo = TestRepo.Create().Commit("main", ("in/a", "1"), ("out.txt", "2"), ("out/a.b", "3"), ("out/a/c", "4"), ("out0", "5"))
+        using var repo = TestRepo.Create()
+            .Commit("main", ("in/a", "1"), ("out.txt", "2"), ("out/a.b", "3"), ("out/a/c", "4"), ("out0", "5"))
             .Checkout("main").Setup("sparse-checkout", "set", "--sparse-index", "in");
         Assert.Contains("out/\n", repo.GitText("ls-files", "--sparse"), StringComparison.Ordinal);
         string expected = repo.Listing();
@@ -50,17 +53,21 @@ public sealed class IndexExtensionTests
     public void Caches_of_the_work_tree_and_offset_tables_are_not_written_back()
     {
         Needs.Unix();
-        using var repo = TestRepo.Create().Commit("main", ("a/b", "1"), ("a/c", "2"), ("d", "3"), ("e", "4")).Checkout("main")
+        using var repo = TestRepo.Create()
+            .Commit("main", ("a/b", "1"), ("a/c", "2"), ("d", "3"), ("e", "4"))
+            .Checkout("main")
             .Hook("monitor", "printf 'token\\0'").Config("core.fsmonitor", ".git/hooks/monitor")
             .Config("core.untrackedCache", "true").Config("index.threads", "2")
             .Setup("update-index", "--index-version", "4").Setup("status");
         string[] names = ["UNTR", "FSMN", "EOIE", "IEOT"];
-        Assert.All(names, name => Assert.Contains(name, Encoding.Latin1.GetString(repo.ReadBytes(IndexPath)), StringComparison.Ordinal));
+        Assert.All(names, name =>
+            Assert.Contains(name, Encoding.Latin1.GetString(repo.ReadBytes(IndexPath)), StringComparison.Ordinal));
         string expected = repo.Listing();
 
         byte[] written = Serialize(repo.ReadIndex());
 
-        Assert.All(names, name => Assert.DoesNotContain(name, Encoding.Latin1.GetString(written), StringComparison.Ordinal));
+        Assert.All(
+            names, name => Assert.DoesNotContain(name, Encoding.Latin1.GetString(written), StringComparison.Ordinal));
         Assert.Equal(expected, repo.Write(IndexPath, written).Listing());
     }
 
@@ -70,10 +77,14 @@ public sealed class IndexExtensionTests
         using var repo = TestRepo.Create().Commit("main", ("a", "1")).Checkout("main");
         byte[] sound = repo.ReadBytes(IndexPath);
 
-        Assert.Single(repo.Write(IndexPath, [.. sound[..^20], .. "NEWS\0\0\0\u0001x"u8, .. sound[^20..]]).ReadIndex().Entries);
+        Assert.Single(
+            repo.Write(IndexPath, [.. sound[..^20], .. "NEWS\0\0\0\u0001x"u8, .. sound[^20..]]).ReadIndex().Entries);
 
         repo.Write(IndexPath, [.. sound[..^20], .. "news\0\0\0\u0001x"u8, .. sound[^20..]]);
-        Assert.Contains("extension 'news'", Assert.Throws<CheckoutException>(() => repo.ReadIndex()).Message, StringComparison.Ordinal);
+        Assert.Contains(
+            "extension 'news'",
+            Assert.Throws<CheckoutException>(() => repo.ReadIndex()).Message,
+            StringComparison.Ordinal);
     }
 
     [Fact]
@@ -81,24 +92,30 @@ public sealed class IndexExtensionTests
     {
         using var repo = TestRepo.Create();
         string one = repo.Blob("1"), two = repo.Blob("2");
-        repo.SetEntries("abcd".SelectMany(path => new[] { $"100644 {one} 1\t{path}", $"100755 {two} 3\t{path}" })).SetEntries($"100644 {one} 0\tb");
+        repo.SetEntries("abcd".SelectMany(path => new[] { $"100644 {one} 1\t{path}", $"100755 {two} 3\t{path}" }))
+            .SetEntries($"100644 {one} 0\tb");
         var before = repo.ReadIndex();
         repo.SetEntries($"100644 {two} 0\ta", $"0 {two} 0\tc");
         var after = repo.ReadIndex().Entries;
 
         Assert.Equal(repo.ReadBytes(IndexPath), Serialize(before, after));
-        Assert.Equal("", repo.Write(IndexPath, Serialize(before, after, resolveUndo: ResolveUndo.Clear)).GitText("ls-files", "--resolve-undo"));
+        Assert.Equal(
+            "",
+            repo.Write(IndexPath, Serialize(before, after, resolveUndo: ResolveUndo.Clear))
+                .GitText("ls-files", "--resolve-undo"));
     }
 
     [Fact]
     public void An_updated_cache_tree_is_the_one_that_git_computes()
     {
         var files = Gen.Select(Gen.OneOf("a", "a.b", "a0", "long").Array[0, 3], Gen.Int[0, 1], Gen.Int[0, 1])
-            .Select((folders, name, content) => (TestFile)(string.Join('/', [.. folders, $"f{name}"]), $"{content}")).Array[1, 6];
+            .Select((folders, name, content) =>
+                (TestFile)(string.Join('/', [.. folders, $"f{name}"]), $"{content}")).Array[1, 6];
         var random = new PCG(1, 3);
         TestFile[] common = [.. Enumerable.Range(0, 4).SelectMany(_ => files.Generate(random, null, out var _))];
         const int Rounds = 25;
-        using var repo = TestRepo.Create().Commits(Enumerable.Range(0, Rounds).Select(_ => ("main", common.Concat(files.Generate(random, null, out var _)))));
+        using var repo = TestRepo.Create().Commits(
+            Enumerable.Range(0, Rounds).Select(_ => ("main", common.Concat(files.Generate(random, null, out var _)))));
         using var objects = repo.OpenObjects();
         var previous = new GitIndex();
         for (int round = 0; round < Rounds; round++)
@@ -118,7 +135,9 @@ public sealed class IndexExtensionTests
     public void A_folder_is_not_cached_when_its_tree_does_not_exist_or_an_entry_is_unsettled()
     {
         string deep = string.Concat(Enumerable.Repeat("d/", CacheTree.MaxDepth + 2));
-        using var repo = TestRepo.Create().Commit("main", ("added/f", ""), ("edited/f", "1"), ("kept/f", "2"), ("unmerged/f", "3"), ($"{deep}f", "4"));
+        using var repo = TestRepo.Create()
+            .Commit(
+                "main", ("added/f", ""), ("edited/f", "1"), ("kept/f", "2"), ("unmerged/f", "3"), ($"{deep}f", "4"));
         var index = repo.Setup("read-tree", "main").ReadIndex();
         using var objects = repo.OpenObjects();
         index.Entries[index.Find(GitPath.From("added/f"))].Marks = EntryMarks.IntentToAdd;
@@ -128,7 +147,9 @@ public sealed class IndexExtensionTests
         var tree = CacheTree.Update(null, index.Entries, [], objects);
 
         Assert.False(tree.IsValid);
-        Assert.All(["added", "edited", "unmerged", "d"], name => Assert.False(tree.Child(Encoding.UTF8.GetBytes(name))!.IsValid));
+        Assert.All(
+            ["added", "edited", "unmerged", "d"],
+            name => Assert.False(tree.Child(Encoding.UTF8.GetBytes(name))!.IsValid));
         Assert.Equal(repo.Id("main:kept"), tree.Child("kept"u8)!.Id.ToString());
     }
 }

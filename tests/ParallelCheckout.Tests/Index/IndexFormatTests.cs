@@ -18,7 +18,14 @@ public sealed class IndexFormatTests
     {
         var format = hash == "sha1" ? ObjectFormat.Sha1 : ObjectFormat.Sha256;
         using var repo = TestRepo.Create($"--object-format={hash}").Config("index.version", $"{version}")
-            .Commit("main", ("a", "1"), ("a.b", "2"), ("zz/é", "3"), ("b/c/d", "4"), TestFile.Executable("b/run", "5"), TestFile.Link("link", "a"))
+            .Commit(
+                "main",
+                ("a", "1"),
+                ("a.b", "2"),
+                ("zz/é", "3"),
+                ("b/c/d", "4"),
+                TestFile.Executable("b/run", "5"),
+                TestFile.Link("link", "a"))
             .Checkout("main").Setup("update-index", "--assume-unchanged", "a");
         string blob = repo.Id("main:a");
 
@@ -54,7 +61,8 @@ public sealed class IndexFormatTests
             select new IndexEntry
             {
                 Path = GitPath.From(string.Join('/', path)),
-                Stat = new StatData(new(stat[0], stat[1]), new(stat[2], stat[3]), stat[4], stat[5], stat[6], stat[7], stat[8]),
+                Stat = new StatData(
+                    new(stat[0], stat[1]), new(stat[2], stat[3]), stat[4], stat[5], stat[6], stat[7], stat[8]),
                 Mode = mode,
                 Marks = (EntryMarks)marks,
                 Id = new ObjectId(id),
@@ -63,7 +71,8 @@ public sealed class IndexFormatTests
         var random = new PCG(1, 1);
         for (int round = 0; round < 60; round++)
         {
-            IndexEntry[] entries = [.. entry.Array[0, 30].Generate(random, null, out _).DistinctBy(e => e.Path).OrderBy(e => e.Path)];
+            IndexEntry[] entries =
+                [.. entry.Array[0, 30].Generate(random, null, out _).DistinctBy(e => e.Path).OrderBy(e => e.Path)];
 
             repo.Write(IndexPath, Serialize(new GitIndex(), entries, settings: $"index.version={2 + (round % 3)}"));
 
@@ -86,10 +95,16 @@ public sealed class IndexFormatTests
     {
         Needs.GitVersion(2, 40);
         using var repo = TestRepo.Create().Commit("main", ("a/b", "1"));
-        repo.Setup([.. settings.Append("core.untrackedCache=false").SelectMany(setting => new[] { "-c", setting }), "read-tree", "main"]);
+        repo.Setup(
+            [
+                .. settings.Append("core.untrackedCache=false").SelectMany(setting => new[] { "-c", setting }),
+                "read-tree",
+                "main"
+            ]);
         var index = repo.ReadIndex();
 
-        Assert.Equal(repo.ReadBytes(IndexPath), Serialize(new GitIndex(), index.Entries, index.Tree, settings: settings));
+        Assert.Equal(
+            repo.ReadBytes(IndexPath), Serialize(new GitIndex(), index.Entries, index.Tree, settings: settings));
         Assert.Equal(index.Version, Serialize(index, settings: "index.version=4")[7]);
     }
 
@@ -99,7 +114,8 @@ public sealed class IndexFormatTests
         using var repo = TestRepo.Create().Commit("main", ("a", "1"));
         Assert.False(repo.ReadIndex().Exists);
 
-        File.SetLastWriteTimeUtc(repo.Checkout("main").PathOf(IndexPath), DateTime.UnixEpoch.AddSeconds(1_700_000_000).AddTicks(1234));
+        File.SetLastWriteTimeUtc(
+            repo.Checkout("main").PathOf(IndexPath), DateTime.UnixEpoch.AddSeconds(1_700_000_000).AddTicks(1234));
 
         Assert.Equal(new Timestamp(1_700_000_000, 123_400), repo.ReadIndex().Written);
     }
@@ -113,7 +129,10 @@ public sealed class IndexFormatTests
             file.SetLength(EntryParser.MaxFileLength + 1);
         }
 
-        Assert.Contains("limit of 1 GiB", Assert.Throws<CheckoutException>(() => repo.ReadIndex()).Message, StringComparison.Ordinal);
+        Assert.Contains(
+            "limit of 1 GiB",
+            Assert.Throws<CheckoutException>(() => repo.ReadIndex()).Message,
+            StringComparison.Ordinal);
     }
 
     [Theory]
@@ -122,12 +141,17 @@ public sealed class IndexFormatTests
     [InlineData(4, "--split-index")]
     public void Damage_gives_a_clear_error_or_an_index_that_can_be_written(int version, string split)
     {
-        using var repo = TestRepo.Create().Config("index.version", $"{version}").Config("splitIndex.maxPercentChange", "100")
+        using var repo = TestRepo.Create()
+            .Config("index.version", $"{version}")
+            .Config("splitIndex.maxPercentChange", "100")
             .Commit("main", ("a/b", "1"), ("a/c/d", "2"), ("e", "3"), ("f", "4")).Checkout("main");
         string blob = repo.Id("main:e");
-        repo.Setup("update-index", split).SetEntries($"0 {blob} 0\te", $"100644 {blob} 2\te", $"100755 {blob} 0\tf").Setup("add", "e");
+        repo.Setup("update-index", split)
+            .SetEntries($"0 {blob} 0\te", $"100644 {blob} 2\te", $"100755 {blob} 0\tf")
+            .Setup("add", "e");
         byte[] sound = repo.ReadBytes(IndexPath);
-        var damage = Gen.Select(Gen.Int[0, sound.Length - 1], Gen.OneOf(Gen.Byte, Gen.OneOf<byte>(0, 0xFF))).Array[1, 3];
+        var damage = Gen.Select(
+            Gen.Int[0, sound.Length - 1], Gen.OneOf(Gen.Byte, Gen.OneOf<byte>(0, 0xFF))).Array[1, 3];
         var random = new PCG(1, 2);
         using var objects = repo.OpenObjects();
         int refused = 0;
@@ -143,7 +167,8 @@ public sealed class IndexFormatTests
             try
             {
                 var index = IndexReader.Read(repo.PathOf(IndexPath), objects.Format, () => objects);
-                Assert.Equal(index.Entries.Select(entry => entry.Path).Order(), index.Entries.Select(entry => entry.Path));
+                Assert.Equal(
+                    index.Entries.Select(entry => entry.Path).Order(), index.Entries.Select(entry => entry.Path));
                 Serialize(index, tree: CacheTree.Update(index.Tree, index.Entries, [GitPath.From("a/b")], objects));
             }
             catch (CheckoutException failure)

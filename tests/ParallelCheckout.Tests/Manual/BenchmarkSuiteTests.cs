@@ -11,7 +11,9 @@ public sealed class BenchmarkSuiteTests : IDisposable
         Run(TestRepo.Executable, "Full", "Loose").AssertSuccess();
 
         string table = folder.Read("out/results.md");
-        Assert.All<string>(["git", "pcheckout", "LibGit2Sharp"], program => Assert.Matches($@"\| SSD \| loose objects \| {program} \| [0-9.]+ s \|", table));
+        Assert.All<string>(
+            ["git", "pcheckout", "LibGit2Sharp"],
+            program => Assert.Matches($@"\| SSD \| loose objects \| {program} \| [0-9.]+ s \|", table));
         Assert.Equal("PNG"u8.ToArray(), folder.ReadBytes("out/results.png")[1..4]);
         Assert.Empty(Directory.GetFileSystemEntries(folder.PathOf("ssd")));
     }
@@ -32,8 +34,15 @@ public sealed class BenchmarkSuiteTests : IDisposable
     private RunResult Run(string pcheckout, params string[] suites)
     {
         // The suite is built with the tests, in the same configuration.
-        string output = Path.GetRelativePath(Path.Combine(Wine.SourceFolder, "tests", "ParallelCheckout.Tests"), AppContext.BaseDirectory);
+        string output = Path.GetRelativePath(
+            Path.Combine(Wine.SourceFolder, "tests", "ParallelCheckout.Tests"), AppContext.BaseDirectory);
         string program = Path.Combine(Wine.SourceFolder, "benchmarks", output, "ParallelCheckout.Benchmarks");
-        return RunResult.Of(program, folder.Root, ["--files", "40", "--runs", "1", "--ssd", "ssd", "--out", "out", "--pcheckout", pcheckout, "--only", .. suites]);
+        return RunResult.Of(
+            program,
+            folder.Root,
+            [
+                "--files", "40", "--runs", "1", "--ssd", "ssd", "--out", "out", "--pcheckout", pcheckout, "--only",
+                .. suites
+            ]);
     }
 }

@@ -1,11 +1,16 @@
 namespace ParallelCheckout.Tests.Manual;
 
-/// <summary>The project that the manual's examples speak of: a remote, and a clone that is one commit behind it.</summary>
+/// <summary>
+/// The project that the manual's examples speak of: a remote, and a clone that is one commit behind it.
+/// </summary>
 public sealed class ExampleProject : IDisposable
 {
     private static readonly TestFile[] First =
     [
-        ("App.cs", "// TODO: open\nstatic int end\r\n"), ("docs/guide.md", "old\n"), ("src/lib.c", "extern int close;\n"), TestFile.Link("latest", "App.cs"),
+        ("App.cs", "// TODO: open\nstatic int end\r\n"),
+        ("docs/guide.md", "old\n"),
+        ("src/lib.c", "extern int close;\n"),
+        TestFile.Link("latest", "App.cs"),
     ];
 
     private static readonly TestFile[] Second = [.. First, ("docs/news.md", "news\n")];
@@ -16,7 +21,10 @@ public sealed class ExampleProject : IDisposable
     {
         remote = TestRepo.Create().Config("uploadpack.allowFilter", "true").Commits(
         [
-            ("main", First), ("main", Second), ("topic", [.. Second, ("topic.txt", "")]), ("awkward", [.. Second, ("conf/aux.ini", "")]),
+            ("main", First),
+            ("main", Second),
+            ("topic", [.. Second, ("topic.txt", "")]),
+            ("awkward", [.. Second, ("conf/aux.ini", "")]),
         ]);
         remote.Setup("tag", "v1.0", "main~").Setup("tag", "v6.1", "main~").Setup("tag", "v6.12", "main");
         clone = TestRepo.Empty().Setup("clone", "-q", "--template=", remote.Root, ".");
@@ -29,7 +37,9 @@ public sealed class ExampleProject : IDisposable
         remote.Dispose();
     }
 
-    /// <summary>Runs a script in a copy of the clone, with the built program on PATH, up to the first command that fails.</summary>
+    /// <summary>
+    /// Runs a script in a copy of the clone, with the built program on PATH, up to the first command that fails.
+    /// </summary>
     internal RunResult Run(IEnumerable<string> lines)
     {
         using var repo = clone.Copy();
@@ -40,13 +50,14 @@ public sealed class ExampleProject : IDisposable
                 insteadOf = https://example.com/project.git
                 insteadOf = git@example.com:big.git
             """);
-        return RunResult.Of("sh", repo.Root, ["-exc", string.Join('\n', lines)], environment: new Dictionary<string, string?>
-        {
-            ["PATH"] = $"{AppContext.BaseDirectory}:{Environment.GetEnvironmentVariable("PATH")}",
-            ["GIT_CONFIG_GLOBAL"] = repo.PathOf("../gitconfig"),
+        return RunResult.Of(
+            "sh", repo.Root, ["-exc", string.Join('\n', lines)], environment: new Dictionary<string, string?>
+            {
+                ["PATH"] = $"{AppContext.BaseDirectory}:{Environment.GetEnvironmentVariable("PATH")}",
+                ["GIT_CONFIG_GLOBAL"] = repo.PathOf("../gitconfig"),
 
-            // A URL that is not mapped above fails, and reaches no network.
-            ["GIT_ALLOW_PROTOCOL"] = "file",
-        });
+                // A URL that is not mapped above fails, and reaches no network.
+                ["GIT_ALLOW_PROTOCOL"] = "file",
+            });
     }
 }

@@ -10,7 +10,15 @@ internal sealed partial class Page
     {
         Name = name;
         string text = File.ReadAllText(FullPath).ReplaceLineEndings("\n");
-        Blocks = [.. Fence().Matches(text).Select(match => new Block(match.Groups[1].Value, match.Groups[2].Value.Split('\n', StringSplitOptions.TrimEntries | StringSplitOptions.RemoveEmptyEntries)))];
+        Blocks =
+        [
+            .. Fence()
+                .Matches(text)
+                .Select(match => new Block(
+                    match.Groups[1].Value,
+                    match.Groups[2].Value.Split(
+                        '\n', StringSplitOptions.TrimEntries | StringSplitOptions.RemoveEmptyEntries)))
+        ];
         Prose = Fence().Replace(text, "");
     }
 
@@ -27,14 +35,20 @@ internal sealed partial class Page
 
     /// <summary>The targets of links and images, other than those on the web.</summary>
     public IEnumerable<string> Links =>
-        Link().Matches(Code().Replace(Prose, "")).Select(match => match.Groups[1].Value).Where(target => !target.Contains("://", StringComparison.Ordinal));
+        Link()
+            .Matches(Code().Replace(Prose, ""))
+            .Select(match => match.Groups[1].Value)
+            .Where(target => !target.Contains("://", StringComparison.Ordinal));
 
     /// <summary>Each heading as GitHub spells it after "#".</summary>
     public IEnumerable<string> Anchors => Heading().Matches(Prose).Select(match => string.Concat(
-        match.Groups[1].Value.ToLowerInvariant().Replace(' ', '-').Where(letter => char.IsLetterOrDigit(letter) || letter is '-' or '_')));
+        match.Groups[1].Value.ToLowerInvariant()
+            .Replace(' ', '-')
+            .Where(letter => char.IsLetterOrDigit(letter) || letter is '-' or '_')));
 
     /// <summary>What stands between backticks.</summary>
-    public static IEnumerable<string> CodeIn(string text) => Code().Matches(text).Select(match => match.Groups[1].Value);
+    public static IEnumerable<string> CodeIn(string text) =>
+        Code().Matches(text).Select(match => match.Groups[1].Value);
 
     [GeneratedRegex(@"^ *```(\w*)\n(.*?)^ *```$", RegexOptions.Multiline | RegexOptions.Singleline)]
     private static partial Regex Fence();

@@ -23,10 +23,16 @@ public sealed class AliasTests : IDisposable
     {
         repo.Commit(
             "main",
-            ("LONGRE~1.TXT", "short"), ("longreport.txt", "long"), ("OTHER~1.TXT", ""), ("longre~2.txt", "second"), ("longreport2.txt", ""),
+            ("LONGRE~1.TXT", "short"),
+            ("longreport.txt", "long"),
+            ("OTHER~1.TXT", ""),
+            ("longre~2.txt", "second"),
+            ("longreport2.txt", ""),
             ("longfolder/a", ""), ("longfo~1", "file"), ("wide-folder/a", ""), ("wide-f~1/b", ""));
 
-        new AliasingVolume { MakesShortNames = true }.PCheckout(repo, "checkout", "--strict", "--workers", workers, "main").AssertSuccess();
+        new AliasingVolume { MakesShortNames = true }
+            .PCheckout(repo, "checkout", "--strict", "--workers", workers, "main")
+            .AssertSuccess();
 
         repo.AssertSkips();
     }
@@ -35,7 +41,9 @@ public sealed class AliasTests : IDisposable
     public void A_tracked_look_alike_that_now_names_another_file_is_not_removed()
     {
         var volume = new AliasingVolume { MakesShortNames = true };
-        repo.Commit("short", ("LONGRE~1.TXT", "short")).Commit("long", ("longreport.txt", "long")).Commit("none", ("a", ""));
+        repo.Commit("short", ("LONGRE~1.TXT", "short"))
+            .Commit("long", ("longreport.txt", "long"))
+            .Commit("none", ("a", ""));
         volume.PCheckout(repo, "checkout", "long").AssertSuccess();
         repo.Setup("reset", "-q", "short");
 
@@ -50,7 +58,8 @@ public sealed class AliasTests : IDisposable
     public void Where_the_volume_merges_Unicode_forms_the_last_in_index_order_wins(string workers)
     {
         var volume = new AliasingVolume { MergesForms = true };
-        repo.Commit("both", (Composed, "composed"), (Decomposed, "decomposed"), ("\u00e9", "file"), ("e\u0301/x", "x")).Commit("one", (Decomposed, "decomposed"));
+        repo.Commit("both", (Composed, "composed"), (Decomposed, "decomposed"), ("\u00e9", "file"), ("e\u0301/x", "x"))
+            .Commit("one", (Decomposed, "decomposed"));
 
         var result = volume.PCheckout(repo, "checkout", "--json", "--workers", workers, "both").AssertSuccess();
         Assert.Equal([$"{Decomposed} name-collision", "\u00e9 name-collision"], result.Reasons());
@@ -67,7 +76,10 @@ public sealed class AliasTests : IDisposable
     public void A_file_that_was_there_under_another_name_stays_even_if_ignored_or_forced()
     {
         var volume = new AliasingVolume();
-        repo.Commit("main", ("Notes.txt", "theirs"), ("Build/out", ""), ("a", "")).Write("notes.txt", "mine").Write("build", "mine").Write(".git/info/exclude", "build\n");
+        repo.Commit("main", ("Notes.txt", "theirs"), ("Build/out", ""), ("a", ""))
+            .Write("notes.txt", "mine")
+            .Write("build", "mine")
+            .Write(".git/info/exclude", "build\n");
 
         volume.PCheckout(repo, "checkout", "--strict", "main").AssertExit(1, "Notes.txt", "notes.txt");
         volume.PCheckout(repo, "checkout", "-f", "main").AssertExit(0, "Notes.txt", "notes.txt", "Build/out");
@@ -80,9 +92,12 @@ public sealed class AliasTests : IDisposable
     [Fact]
     public void Merged_folders_take_the_last_spelling_and_a_case_sensitive_folder_holds_both_names()
     {
-        repo.Commit("main", ("Lib/Util.h", ""), ("Lib/only.h", ""), ("lib/util.h", ""), ("wsl/A", ""), ("wsl/a", "")).Write("wsl/mine", "");
+        repo.Commit("main", ("Lib/Util.h", ""), ("Lib/only.h", ""), ("lib/util.h", ""), ("wsl/A", ""), ("wsl/a", ""))
+            .Write("wsl/mine", "");
 
-        new AliasingVolume { CaseSensitiveFolder = "wsl" }.PCheckout(repo, "checkout", "--workers", "8", "main").AssertSuccess();
+        new AliasingVolume { CaseSensitiveFolder = "wsl" }
+            .PCheckout(repo, "checkout", "--workers", "8", "main")
+            .AssertSuccess();
 
         Assert.Equal(["lib/", "lib/only.h", "lib/util.h", "wsl/", "wsl/A", "wsl/a", "wsl/mine"], repo.Listing());
     }
@@ -104,7 +119,8 @@ public sealed class AliasTests : IDisposable
     [InlineData("rename", "Docs", "abort", "Docs/ Docs/a.txt Docs/mine README")]
     [InlineData("create", "z", "resume", "docs/ docs/a.txt docs/mine readme z")]
     [InlineData("create", "z", "abort", "Docs/ Docs/a.txt Docs/mine README")]
-    public void A_change_of_case_that_is_held_up_can_be_finished_or_undone(string verb, string held, string command, string expected)
+    public void A_change_of_case_that_is_held_up_can_be_finished_or_undone(
+        string verb, string held, string command, string expected)
     {
         var volume = DocsOnDisk();
         repo.Commit("three", ("docs/a.txt", "a"), ("readme", "2"), ("z", ""));
@@ -131,9 +147,11 @@ public sealed class AliasTests : IDisposable
     public void Marks_are_right_after_an_interruption(string command, string listing, params string[] marked)
     {
         var volume = new AliasingVolume();
-        repo.Commit("one", ("FILE", "upper")).Commit("two", ("FILE", "upper"), ("file", "lower"), ("aux.c", ""), ("z", ""));
+        repo.Commit("one", ("FILE", "upper"))
+            .Commit("two", ("FILE", "upper"), ("file", "lower"), ("aux.c", ""), ("z", ""));
         volume.PCheckout(repo, "checkout", "one").AssertSuccess();
-        volume.BeforeChange = (verb, path) => _ = path.ToText() == "z" ? throw new FileSystemException(FileError.NoSpace, verb, path, "full") : 0;
+        volume.BeforeChange = (verb, path) =>
+            _ = path.ToText() == "z" ? throw new FileSystemException(FileError.NoSpace, verb, path, "full") : 0;
         volume.PCheckout(repo, "switch", "--name-rules=windows", "--workers", "1", "two").AssertExit(1, "full");
         volume.BeforeChange = null;
 

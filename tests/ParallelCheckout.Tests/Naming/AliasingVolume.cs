@@ -22,9 +22,11 @@ internal sealed class AliasingVolume
     /// <summary>Runs before each change, with the verb and the path; it may throw.</summary>
     public Action<string, GitPath>? BeforeChange { get; set; }
 
-    public RunResult PCheckout(TestRepo repo, params string[] arguments) => repo.PCheckout(Wrap, ["-c", "core.ignoreCase=true", .. arguments]);
+    public RunResult PCheckout(TestRepo repo, params string[] arguments) =>
+        repo.PCheckout(Wrap, ["-c", "core.ignoreCase=true", .. arguments]);
 
-    private Session Wrap(Session session) => session with { Invocation = session.Invocation with { WrapWorkTree = tree => new Tree(this, tree) } };
+    private Session Wrap(Session session) =>
+        session with { Invocation = session.Invocation with { WrapWorkTree = tree => new Tree(this, tree) } };
 
     private GitPath Resolve(IWorkTree disk, GitPath path)
     {
@@ -35,13 +37,18 @@ internal sealed class AliasingVolume
 
         var folder = Resolve(disk, path.Parent);
         var wanted = folder.Child(path.Name);
-        var comparison = folder.ToText() == CaseSensitiveFolder ? StringComparison.Ordinal : StringComparison.OrdinalIgnoreCase;
+        var comparison = folder.ToText() == CaseSensitiveFolder
+            ? StringComparison.Ordinal
+            : StringComparison.OrdinalIgnoreCase;
         var names = disk.List(folder).Select(entry => folder.Child(entry.Name)).ToList();
         return names.FirstOrDefault(
-            name => Key(name).Equals(Key(wanted), comparison) || name.ToText() == longByShort.GetValueOrDefault(wanted.ToText()), wanted);
+            name => Key(name).Equals(Key(wanted), comparison)
+                || name.ToText() == longByShort.GetValueOrDefault(wanted.ToText()),
+            wanted);
     }
 
-    private string Key(GitPath path) => MergesForms ? path.ToText().Replace("e\u0301", "\u00e9", StringComparison.Ordinal) : path.ToText();
+    private string Key(GitPath path) =>
+        MergesForms ? path.ToText().Replace("e\u0301", "\u00e9", StringComparison.Ordinal) : path.ToText();
 
     private void GiveShortName(IWorkTree disk, GitPath path)
     {
@@ -49,7 +56,8 @@ internal sealed class AliasingVolume
         if (MakesShortNames && stem.Length > 8 && !longByShort.ContainsValue(path.ToText()))
         {
             var alias = Enumerable.Range(1, 4)
-                .Select(number => path.Parent.Child(GitPath.From($"{stem[..6]}~{number}{Path.GetExtension(path.ToText())}").Span))
+                .Select(number =>
+                    path.Parent.Child(GitPath.From($"{stem[..6]}~{number}{Path.GetExtension(path.ToText())}").Span))
                 .First(name => !disk.Stat(Resolve(disk, name)).Exists);
             longByShort[alias.ToText()] = path.ToText();
         }
@@ -71,7 +79,8 @@ internal sealed class AliasingVolume
 
         public byte[] ReadLink(GitPath path) => At(path, disk.ReadLink);
 
-        public NewFile CreateFile(GitPath path, bool executable) => Create(path, real => disk.CreateFile(real, executable));
+        public NewFile CreateFile(GitPath path, bool executable) =>
+            Create(path, real => disk.CreateFile(real, executable));
 
         public StatData CreateLink(GitPath path, ReadOnlySpan<byte> target, LinkKind kind)
         {
@@ -85,7 +94,8 @@ internal sealed class AliasingVolume
 
         public bool RemoveFolder(GitPath path) => At(path, disk.RemoveFolder);
 
-        public void Rename(GitPath from, GitPath to) => Change("rename", from, real => disk.Rename(real, volume.Resolve(disk, to.Parent).Child(to.Name)));
+        public void Rename(GitPath from, GitPath to) =>
+            Change("rename", from, real => disk.Rename(real, volume.Resolve(disk, to.Parent).Child(to.Name)));
 
         public void Dispose() => disk.Dispose();
 

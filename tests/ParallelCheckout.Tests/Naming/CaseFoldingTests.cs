@@ -11,6 +11,9 @@ public sealed class CaseFoldingTests(NtfsVolume ntfs)
         char[] table = MemoryMarshal.Cast<byte, char>(ntfs.ReadUpCase()).ToArray();
 
         Assert.Equal(char.MaxValue + 1, table.Length);
-        Assert.Empty(Enumerable.Range(0, table.Length).Where(unit => CaseFolding.Upper((char)unit) != table[unit]).Select(unit => $"U+{unit:X4}").ToArray());
+        Assert.Empty(Enumerable.Range(0, table.Length)
+            .Where(unit => CaseFolding.Upper((char)unit) != table[unit])
+            .Select(unit => $"U+{unit:X4}")
+            .ToArray());
     }
 }

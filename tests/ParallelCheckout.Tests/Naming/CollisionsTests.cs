@@ -30,7 +30,9 @@ public sealed class CollisionsTests
 
         var found = Collisions.Find(entries, [.. entries.Select(entry => entry.Path)], _ => true);
 
-        Assert.Equal(["Lib lib ", "Lib/Util.h lib/util.h 0"], found.Select(collision => $"{collision.Loser} {collision.Winner} {collision.Entry}"));
+        Assert.Equal(
+            ["Lib lib ", "Lib/Util.h lib/util.h 0"],
+            found.Select(collision => $"{collision.Loser} {collision.Winner} {collision.Entry}"));
     }
 
     [Fact]
@@ -60,20 +62,32 @@ public sealed class CollisionsTests
     [InlineData("𐐀", "𐐨", false)]
     public void Letters_fold_one_to_one_and_are_not_normalised(string left, string right, bool same)
     {
-        Assert.Equal(same, new HashSet<GitPath>([GitPath.From(left)], CaseFolding.Comparer).Contains(GitPath.From(right)));
+        Assert.Equal(
+            same, new HashSet<GitPath>([GitPath.From(left)], CaseFolding.Comparer).Contains(GitPath.From(right)));
         Assert.Equal(same, CaseFolding.Key(GitPath.From(left).Span) == CaseFolding.Key(GitPath.From(right).Span));
     }
 
     /// <summary>The paths in index order, without those that another needs as its folder.</summary>
     internal static string[] AsTree(string[] paths) =>
-        [.. paths.Distinct().Where(path => !paths.Any(other => other.StartsWith($"{path}/", StringComparison.Ordinal))).Order(StringComparer.Ordinal)];
+        [
+            .. paths.Distinct()
+                .Where(path => !paths.Any(other => other.StartsWith($"{path}/", StringComparison.Ordinal)))
+                .Order(StringComparer.Ordinal)
+        ];
 
     internal static bool Loses(string path, string[] paths) => paths.Any(other =>
         other.StartsWith($"{path}/", StringComparison.OrdinalIgnoreCase)
         || (other.Equals(path, StringComparison.OrdinalIgnoreCase) && string.CompareOrdinal(other, path) > 0));
 
     private static string[] Losers(string[] paths, string[] focus, Func<GitPath, bool>? ignoresCase = null) =>
-        [.. Collisions.Find(Entries(paths), [.. focus.Select(GitPath.From)], ignoresCase ?? (_ => true)).Select(collision => collision.Entry).OfType<int>().Order().Select(i => paths[i])];
+        [
+            .. Collisions.Find(Entries(paths), [.. focus.Select(GitPath.From)], ignoresCase ?? (_ => true))
+                .Select(collision => collision.Entry)
+                .OfType<int>()
+                .Order()
+                .Select(i => paths[i])
+        ];
 
-    private static IndexEntry[] Entries(string[] paths) => [.. paths.Select(path => new IndexEntry { Path = GitPath.From(path) })];
+    private static IndexEntry[] Entries(string[] paths) =>
+        [.. paths.Select(path => new IndexEntry { Path = GitPath.From(path) })];
 }

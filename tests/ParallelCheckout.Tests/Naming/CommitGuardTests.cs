@@ -54,7 +54,9 @@ public sealed class CommitGuardTests : IDisposable
         Assert.Equal("kept", repo.GitText("show", $"HEAD:{Skipped}"));
     }
 
-    /// <summary>Git's stash crashes on an invalid folder name, so here the stand-in is a file, listed by hand.</summary>
+    /// <summary>
+    /// Git's stash crashes on an invalid folder name, so here the stand-in is a file, listed by hand.
+    /// </summary>
     [Fact]
     public void A_stash_that_would_delete_a_skipped_name_is_refused()
     {
@@ -93,7 +95,10 @@ public sealed class CommitGuardTests : IDisposable
         repo.PCheckout("checkout", "main").AssertSuccess();
         repo.PCheckout(["sparse-checkout", .. sparse.Split(' ')]).AssertSuccess();
 
-        Assert.Contains("problem commit-guard", repo.Delete(".git/pcheckout/skipped").PCheckout("doctor").AssertExit(1).Output, StringComparison.Ordinal);
+        Assert.Contains(
+            "problem commit-guard",
+            repo.Delete(".git/pcheckout/skipped").PCheckout("doctor").AssertExit(1).Output,
+            StringComparison.Ordinal);
         repo.PCheckout("doctor", "--fix").AssertSuccess();
 
         Git("merge --no-edit side").AssertExit(1, "aux.c");
@@ -168,23 +173,33 @@ public sealed class CommitGuardTests : IDisposable
         repo.Write("a", "edited").Setup("commit", "-qam", "An ordinary commit");
         Git($"rm --cached --sparse {Skipped}").AssertSuccess();
 
-        RunResult.Of("git", repo.Root, ["commit", "-m", "Delete"], environment: new Dictionary<string, string?> { [CommitGuard.ReleaseVariable] = "1" }).AssertSuccess();
+        RunResult.Of(
+            "git",
+            repo.Root,
+            ["commit", "-m", "Delete"],
+            environment: new Dictionary<string, string?> { [CommitGuard.ReleaseVariable] = "1" })
+            .AssertSuccess();
         Assert.Empty(Audit(SkipAudit.Inspect).DroppedFromHead);
         Audit(SkipAudit.Repair);
 
         repo.AssertSkips();
         Assert.Equal(config, repo.GitText("config", "--list"));
-        Assert.False(repo.Exists(HookFile) || repo.Exists(".git/pcheckout/guard") || repo.Exists(".git/pcheckout/skipped"));
+        Assert.False(
+            repo.Exists(HookFile) || repo.Exists(".git/pcheckout/guard") || repo.Exists(".git/pcheckout/skipped"));
     }
 
     [Fact]
     public void Names_stay_text_in_the_guards_shell()
     {
         string[] names = ["$(touch pwned)?", "*", "a\"\\\n\té"];
-        repo.Commit("odd", [("kept", ""), ("gone", ""), .. names.Select(name => new TestFile(name, []))]).PCheckout("checkout", "odd").AssertSuccess();
+        repo.Commit("odd", [("kept", ""), ("gone", ""), .. names.Select(name => new TestFile(name, []))])
+            .PCheckout("checkout", "odd")
+            .AssertSuccess();
 
         repo.Setup("rm", "-q", "gone").Setup("commit", "-qm", "Another deletion");
-        repo.Setup(["update-index", "--force-remove", "--", .. names]).Git("commit", "-m", "Delete").AssertExit(1, "$(touch pwned)?", " *\n", @"""a\""\\\n\t\303\251""");
+        repo.Setup(["update-index", "--force-remove", "--", .. names])
+            .Git("commit", "-m", "Delete")
+            .AssertExit(1, "$(touch pwned)?", " *\n", @"""a\""\\\n\t\303\251""");
 
         Assert.Equal(["kept"], repo.Listing());
     }
@@ -193,19 +208,26 @@ public sealed class CommitGuardTests : IDisposable
     public void A_git_that_takes_hooks_from_its_configuration_leaves_the_users_hook_alone_and_guards_each_work_tree()
     {
         Needs.GitVersion(2, 54);
-        repo.Hook("prepare-commit-msg", "echo mine >&2").Commit("plain", ("a", "")).PCheckout("checkout", "main").AssertSuccess();
+        repo.Hook("prepare-commit-msg", "echo mine >&2")
+            .Commit("plain", ("a", ""))
+            .PCheckout("checkout", "main")
+            .AssertSuccess();
         var linked = repo.Setup("worktree", "add", "--no-checkout", "../linked", "side").At("../linked");
         linked.PCheckout("reset", "--hard").AssertSuccess();
 
         repo.PCheckout("switch", "plain").AssertSuccess();
 
-        linked.Setup("update-index", "--force-remove", Skipped).Git("commit", "-m", "Delete").AssertExit(1, "mine", "doctor --fix");
+        linked.Setup("update-index", "--force-remove", Skipped)
+            .Git("commit", "-m", "Delete")
+            .AssertExit(1, "mine", "doctor --fix");
     }
 
     [Fact]
     public void Otherwise_the_hook_file_is_used_if_it_is_free_and_if_not_the_default_is_to_fail()
     {
-        repo.Hook("prepare-commit-msg", "true").PCheckoutProcess(NoGit, "checkout", "main").AssertExit(1, "aux.c", "--invalid-names=skip");
+        repo.Hook("prepare-commit-msg", "true")
+            .PCheckoutProcess(NoGit, "checkout", "main")
+            .AssertExit(1, "aux.c", "--invalid-names=skip");
         Assert.Empty(repo.Listing());
 
         repo.PCheckoutProcess(NoGit, "checkout", "--invalid-names=skip", "main").AssertExit(0, "No hook");

@@ -12,7 +12,8 @@ public sealed class InvalidNameTests(NtfsVolume ntfs)
         using var source = TestRepo.Create().Commit("main", Devices);
         var folder = ntfs.NewFolder();
 
-        var result = folder.PCheckout("clone", "--json", source.Root, "work").AssertExit(0, "conf/aux.ini", "nul", "device", "hook");
+        var result = folder.PCheckout("clone", "--json", source.Root, "work")
+            .AssertExit(0, "conf/aux.ini", "nul", "device", "hook");
 
         var clone = folder.At("work");
         Assert.Equal(["conf/aux.ini reserved-name", "nul reserved-name"], result.Reasons());
@@ -31,7 +32,8 @@ public sealed class InvalidNameTests(NtfsVolume ntfs)
         repo.PCheckout("checkout", WindowsRules, option, "main").AssertExit(1, "conf/aux.ini", "nul");
 
         Assert.Empty(repo.Listing());
-        Assert.False(repo.Exists(".git/index") || repo.Exists(".git/index.lock") || repo.Exists(".git/pcheckout/skipped"));
+        Assert.False(
+            repo.Exists(".git/index") || repo.Exists(".git/index.lock") || repo.Exists(".git/pcheckout/skipped"));
     }
 
     [Fact]
@@ -40,7 +42,9 @@ public sealed class InvalidNameTests(NtfsVolume ntfs)
         using var repo = TestRepo.Empty().Init().Commit("main", Devices);
         string config = repo.Read(".git/config");
 
-        Assert.Equal(2, repo.PCheckout("checkout", WindowsRules, "--dry-run", "--json", "main").AssertSuccess().Reasons().Length);
+        Assert.Equal(
+            2,
+            repo.PCheckout("checkout", WindowsRules, "--dry-run", "--json", "main").AssertSuccess().Reasons().Length);
 
         Assert.Empty(repo.Listing());
         Assert.Equal(config, repo.Read(".git/config"));
@@ -50,7 +54,11 @@ public sealed class InvalidNameTests(NtfsVolume ntfs)
     [Fact]
     public void A_skipped_entry_follows_every_command_without_touching_the_disk()
     {
-        var repo = ntfs.NewFolder().Init().Commit("one", ("aux.c", "1"), ("a", "")).Commit("two", ("aux.c", "2"), ("q?", ""), ("a", "")).Commit("three", ("a", ""));
+        var repo = ntfs.NewFolder()
+            .Init()
+            .Commit("one", ("aux.c", "1"), ("a", ""))
+            .Commit("two", ("aux.c", "2"), ("q?", ""), ("a", ""))
+            .Commit("three", ("a", ""));
 
         repo.PCheckout("checkout", "one").AssertSuccess();
         repo.PCheckout("switch", "--detach", "two").AssertExit(0, "q?");
@@ -101,9 +109,14 @@ public sealed class InvalidNameTests(NtfsVolume ntfs)
     public void A_mark_goes_with_its_cause_but_not_over_unknown_content_and_the_users_marks_stay()
     {
         Needs.Unix();
-        using var repo = TestRepo.Empty().Init().Commit("main", ("aux.c", "aux"), ("nul", "nul"), ("prn", "prn"), ("mine", "mine"));
+        using var repo = TestRepo.Empty()
+            .Init()
+            .Commit("main", ("aux.c", "aux"), ("nul", "nul"), ("prn", "prn"), ("mine", "mine"));
         repo.PCheckout("checkout", WindowsRules, "main").AssertSuccess();
-        repo.Setup("update-index", "--skip-worktree", "mine").Delete("mine").Write("nul", "my work").Write("prn", "prn");
+        repo.Setup("update-index", "--skip-worktree", "mine")
+            .Delete("mine")
+            .Write("nul", "my work")
+            .Write("prn", "prn");
 
         repo.PCheckout("checkout", "-f", "main").AssertExit(0, "nul");
 
@@ -114,7 +127,9 @@ public sealed class InvalidNameTests(NtfsVolume ntfs)
     [Fact]
     public void Names_outside_a_sparse_cone_are_no_concern_until_the_cone_takes_them_in()
     {
-        var repo = ntfs.NewFolder().Init().Commit("main", ("app/main.c", ""), ("logs/10:30.txt", ""), ("logs/a\\b.txt", ""));
+        var repo = ntfs.NewFolder()
+            .Init()
+            .Commit("main", ("app/main.c", ""), ("logs/10:30.txt", ""), ("logs/a\\b.txt", ""));
         repo.Setup("sparse-checkout", "set", "app");
 
         Assert.Empty(repo.PCheckout("checkout", "--strict", "--json", "main").AssertSuccess().Reasons());

@@ -45,7 +45,11 @@ public sealed class NtfsCollisionTests(NtfsVolume ntfs)
     [Fact]
     public void What_happens_to_a_loser_never_reaches_the_winners_file()
     {
-        var repo = ntfs.NewFolder().Init().Commit("both", Upper, Lower).Commit("changed", ("FILE", "new"), Lower).Commit("lower", Lower);
+        var repo = ntfs.NewFolder()
+            .Init()
+            .Commit("both", Upper, Lower)
+            .Commit("changed", ("FILE", "new"), Lower)
+            .Commit("lower", Lower);
         repo.PCheckout("checkout", "both").AssertSuccess();
         repo.Write("file", "my edit");
 
@@ -77,7 +81,13 @@ public sealed class NtfsCollisionTests(NtfsVolume ntfs)
     [InlineData("--skip-worktree")]
     public void Doctor_takes_over_a_loser_that_git_checked_out_or_the_user_marked(string mark)
     {
-        var repo = ntfs.NewFolder().Init().Commit("both", Upper, Lower).Commit("upper", Upper).Checkout("both").Setup("update-index", mark, "FILE").Write("file", "my edit");
+        var repo = ntfs.NewFolder()
+            .Init()
+            .Commit("both", Upper, Lower)
+            .Commit("upper", Upper)
+            .Checkout("both")
+            .Setup("update-index", mark, "FILE")
+            .Write("file", "my edit");
 
         Assert.Matches("problem collisions: .*\n *FILE: .*'file'", repo.PCheckout("doctor").AssertExit(1).Output);
         repo.PCheckout("doctor", "--fix").AssertSuccess();
@@ -95,7 +105,9 @@ public sealed class NtfsCollisionTests(NtfsVolume ntfs)
         repo.PCheckout("checkout", "both").AssertSuccess();
         repo.Delete("file").PCheckout("doctor").AssertSuccess();
 
-        Assert.Matches("problem skips-ended: .*\n *FILE\n", repo.Setup("switch", "upper").PCheckout("doctor").AssertExit(1).Output);
+        Assert.Matches(
+            "problem skips-ended: .*\n *FILE\n",
+            repo.Setup("switch", "upper").PCheckout("doctor").AssertExit(1).Output);
         repo.PCheckout("doctor", "--fix").AssertSuccess();
 
         Assert.Equal("upper", repo.Read("FILE"));
@@ -123,7 +135,13 @@ public sealed class NtfsCollisionTests(NtfsVolume ntfs)
     {
         var repo = ntfs.NewFolder().Init()
             .Commit("long", ("longreport.txt", "long"), ("longfolder/a", "a"))
-            .Commit("both", ("longreport.txt", "long"), ("longfolder/a", "a"), ("LONGRE~1.TXT", "short"), ("LONGFO~1/b", "b"), ("GIT~2/config", "bad"))
+            .Commit(
+                "both",
+                ("longreport.txt", "long"),
+                ("longfolder/a", "a"),
+                ("LONGRE~1.TXT", "short"),
+                ("LONGFO~1/b", "b"),
+                ("GIT~2/config", "bad"))
             .Commit("short", ("LONGRE~1.TXT", "short"));
         repo.PCheckout("checkout", "long").AssertSuccess();
         NtfsVolume.SetShortName(repo, "longreport.txt", "LONGRE~1.TXT");
@@ -131,7 +149,13 @@ public sealed class NtfsCollisionTests(NtfsVolume ntfs)
         NtfsVolume.SetShortName(repo, ".git", "GIT~2");
 
         var result = repo.PCheckout("checkout", "-f", "--json", "both").AssertExit(0, "longreport.txt");
-        Assert.Equal(["GIT~2/config short-name-collision", "LONGFO~1/b short-name-collision", "LONGRE~1.TXT short-name-collision"], result.Reasons());
+        Assert.Equal(
+            [
+                "GIT~2/config short-name-collision",
+                "LONGFO~1/b short-name-collision",
+                "LONGRE~1.TXT short-name-collision"
+            ],
+            result.Reasons());
         Assert.Equal("long", repo.Read("longreport.txt"));
         Assert.False(repo.Exists("longfolder/b"));
 
@@ -143,7 +167,11 @@ public sealed class NtfsCollisionTests(NtfsVolume ntfs)
     [Fact]
     public void A_loser_in_a_sparse_checkout_stays_clean_under_git()
     {
-        var repo = ntfs.NewFolder().Init().Commit("both", Upper, Lower, ("far/x", "")).Commit("more", Upper, Lower, Other, ("far/x", "")).Commit("upper", Upper, ("far/x", ""));
+        var repo = ntfs.NewFolder()
+            .Init()
+            .Commit("both", Upper, Lower, ("far/x", ""))
+            .Commit("more", Upper, Lower, Other, ("far/x", ""))
+            .Commit("upper", Upper, ("far/x", ""));
         repo.Setup("sparse-checkout", "set", "near").PCheckout("checkout", "both").AssertSuccess();
         repo.AssertClean();
 

@@ -15,18 +15,27 @@ internal static class SkipAssertions
     }
 
     public static IEnumerable<string> Marked(this TestRepo repo) =>
-        repo.Git("ls-files", "-t", "-z").Output.Split('\0').Where(line => line.StartsWith('S')).Select(line => line[2..]);
+        repo.Git("ls-files", "-t", "-z")
+            .Output.Split('\0')
+            .Where(line => line.StartsWith('S'))
+            .Select(line => line[2..]);
 
     /// <summary>What is on disk outside .git, as the folders list it, with a slash after each folder.</summary>
     public static string[] Listing(this TestRepo repo) =>
     [
         .. new DirectoryInfo(repo.Root).EnumerateFileSystemInfos("*", SearchOption.AllDirectories)
-            .Select(item => Path.GetRelativePath(repo.Root, item.FullName).Replace(Path.DirectorySeparatorChar, '/') + (item is DirectoryInfo ? "/" : ""))
+            .Select(item => Path.GetRelativePath(repo.Root, item.FullName).Replace(Path.DirectorySeparatorChar, '/')
+                + (item is DirectoryInfo ? "/" : ""))
             .Where(path => path != ".git" && !path.StartsWith(".git/", StringComparison.Ordinal))
             .Order(StringComparer.Ordinal),
     ];
 
     /// <summary>"path reason" for each element of an array in a JSON report.</summary>
     public static string[] Reasons(this RunResult result, string array = "skipped") =>
-        [.. JsonElement.Parse(result.OutputBytes).GetProperty(array).EnumerateArray().Select(item => $"{item.GetProperty("path")} {item.GetProperty("reason")}")];
+        [
+            .. JsonElement.Parse(result.OutputBytes)
+                .GetProperty(array)
+                .EnumerateArray()
+                .Select(item => $"{item.GetProperty("path")} {item.GetProperty("reason")}")
+        ];
 }

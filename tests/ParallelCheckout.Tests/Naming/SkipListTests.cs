@@ -39,7 +39,9 @@ public sealed class SkipListTests : IDisposable
     [Fact]
     public void Any_bytes_survive_as_a_path()
     {
-        var paths = Gen.Byte[1, 255].Array[1, 6].Select(bytes => new GitPath(bytes)).Array[500].Generate(new PCG(1, 1), null, out _).Distinct();
+        var paths = Gen.Byte[1, 255].Array[1, 6].Select(bytes => new GitPath(bytes)).Array[500]
+            .Generate(new PCG(1, 1), null, out _)
+            .Distinct();
         Skip[] skips = [.. paths.Select(path => new Skip(path, NameFault.NameCollision, path))];
 
         SkipList.Write(folder.Root, skips);
@@ -54,7 +56,8 @@ public sealed class SkipListTests : IDisposable
     [InlineData("pcheckout skipped paths 1\nabsent\twhim\ta\t\n")]
     [InlineData("pcheckout skipped paths 1\nabsent\treserved-name\t\"a\t\n")]
     public void A_damaged_or_later_list_is_named_with_its_cure(string text) =>
-        Assert.Contains("doctor --fix", Assert.Throws<CheckoutException>(() => Read(text)).Message, StringComparison.Ordinal);
+        Assert.Contains(
+            "doctor --fix", Assert.Throws<CheckoutException>(() => Read(text)).Message, StringComparison.Ordinal);
 
     private Skip[] Read(string text) => [.. SkipList.Read(folder.Write(SkipList.RelativePath, text).Root).Values];
 }

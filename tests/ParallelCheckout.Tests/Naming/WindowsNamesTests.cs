@@ -5,7 +5,9 @@ namespace ParallelCheckout.Tests.Naming;
 public sealed class WindowsNamesTests
 {
     [Theory]
-    [InlineData("reserved-name", "nul", "conf/aux.ini", "AUX/a", "Con .txt", "prn.tar.gz", "CONIN$", "conout$.x", "com1", "COM9.c", "lpt0", "COM¹", "lpt³.txt", "nul ", "aux.")]
+    [InlineData(
+        "reserved-name", "nul", "conf/aux.ini", "AUX/a", "Con .txt", "prn.tar.gz", "CONIN$", "conout$.x", "com1",
+        "COM9.c", "lpt0", "COM¹", "lpt³.txt", "nul ", "aux.")]
     [InlineData("final-dot-or-space", "a.", "a ", "dir./a", "...", " ")]
     [InlineData("forbidden-character", "10:30.txt", "a\\b", "a?", "*", "<", ">", "a|b", "\"", "a\tb", "aux/a:b", "c:x")]
     public void Names_that_Windows_cannot_hold_are_told_apart_by_reason(string code, params string[] paths) =>
@@ -13,7 +15,10 @@ public sealed class WindowsNamesTests
 
     [Fact]
     public void Near_misses_are_ordinary_names() => Assert.All(
-        ["auxiliary.txt", "com0", "com10", "com", "lpt", "conin", "conin$x", "a.aux", " aux", "nul x", ".nul", "a. b", "com⁴", "a\u007fb", "😀"],
+        [
+            "auxiliary.txt", "com0", "com10", "com", "lpt", "conin", "conin$x", "a.aux", " aux", "nul x", ".nul",
+            "a. b", "com⁴", "a\u007fb", "😀"
+        ],
         path => Assert.Equal(NameFault.None, WindowsNames.Fault(GitPath.From(path))));
 
     [Fact]

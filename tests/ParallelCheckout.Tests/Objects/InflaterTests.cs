@@ -41,7 +41,8 @@ public sealed class InflaterTests
             if (TryFast(inflater, damaged, length) is { } inflated)
             {
                 byte[] expected = new byte[length];
-                using var stream = ObjectStream.Inflate(new MemoryStream([.. damaged, .. new byte[20]]), length, "the sample");
+                using var stream = ObjectStream.Inflate(
+                    new MemoryStream([.. damaged, .. new byte[20]]), length, "the sample");
                 ObjectStream.Fill(stream, expected);
                 Assert.Equal(expected, inflated);
             }
@@ -59,7 +60,9 @@ public sealed class InflaterTests
         byte[] content = new byte[length];
         Array.Fill(content, byte.MaxValue);
 
-        Assert.Equal(System.Buffers.Binary.BinaryPrimitives.ReadUInt32BigEndian(PackBuilder.Deflate(content).AsSpan()[^4..]), Adler32.Of(content));
+        Assert.Equal(
+            System.Buffers.Binary.BinaryPrimitives.ReadUInt32BigEndian(PackBuilder.Deflate(content).AsSpan()[^4..]),
+            Adler32.Of(content));
     }
 
     /// <summary>Skewed literals make long codes; copies at all distances make every kind of match.</summary>
@@ -85,17 +88,21 @@ public sealed class InflaterTests
         return content;
     }
 
-    private static byte[] Deflate(byte[] content, Random random) => PackBuilder.Deflate(content, new ZLibCompressionOptions
-    {
-        CompressionLevel = random.Next(10),
-        CompressionStrategy = random.Next(3) > 0 ? ZLibCompressionStrategy.Default : (ZLibCompressionStrategy)random.Next(5),
-    });
+    private static byte[] Deflate(byte[] content, Random random) =>
+        PackBuilder.Deflate(content, new ZLibCompressionOptions
+        {
+            CompressionLevel = random.Next(10),
+            CompressionStrategy = random.Next(3) > 0
+                ? ZLibCompressionStrategy.Default
+                : (ZLibCompressionStrategy)random.Next(5),
+        });
 
     private static byte[]? TryFast(Inflater inflater, byte[] compressed, int length)
     {
         byte[] buffer = new byte[length + Inflater.Slack + 64];
         Array.Fill(buffer, Canary);
-        bool taken = inflater.TryInflate([.. compressed, .. new byte[20]], buffer.AsSpan(0, length + Inflater.Slack), length);
+        bool taken = inflater.TryInflate(
+            [.. compressed, .. new byte[20]], buffer.AsSpan(0, length + Inflater.Slack), length);
         Assert.False(buffer.AsSpan(length + Inflater.Slack).ContainsAnyExcept(Canary));
         return taken ? buffer[..length] : null;
     }

@@ -25,7 +25,9 @@ internal sealed class PackBuilder
         return content.Length == 0 ? [0x78, 0x9C, 3, 0, 0, 0, 0, 1] : compressed.ToArray();
     }
 
-    /// <summary>A delta that copies the first <paramref name="kept"/> bytes of its base and appends a short tail.</summary>
+    /// <summary>
+    /// A delta that copies the first <paramref name="kept"/> bytes of its base and appends a short tail.
+    /// </summary>
     public static byte[] DeltaOf(int baseLength, int kept, byte[] tail, long? claimedLength = null)
     {
         List<byte> delta = [.. Varint(baseLength), .. Varint(claimedLength ?? kept + tail.Length)];
@@ -40,9 +42,11 @@ internal sealed class PackBuilder
     /// <summary>Leaves a hole, which costs no space on most file systems.</summary>
     public void SkipTo(long offset) => next = offset;
 
-    public ObjectId Blob(byte[] content, long? claimedLength = null) => Add(IdOf(content), 3, claimedLength ?? content.Length, [], content);
+    public ObjectId Blob(byte[] content, long? claimedLength = null) =>
+        Add(IdOf(content), 3, claimedLength ?? content.Length, [], content);
 
-    public ObjectId IdDelta(ObjectId id, ObjectId source, byte[] delta) => Add(id, 7, delta.Length, source.Bytes.ToArray(), delta);
+    public ObjectId IdDelta(ObjectId id, ObjectId source, byte[] delta) =>
+        Add(id, 7, delta.Length, source.Bytes.ToArray(), delta);
 
     public ObjectId OffsetDelta(ObjectId id, ObjectId source, byte[] delta)
     {
@@ -56,12 +60,16 @@ internal sealed class PackBuilder
         return Add(id, 6, delta.Length, [.. encoded], delta);
     }
 
-    /// <summary>Returns the pack's path. Its trailer is a name, not a real checksum: only git's verifiers look at that.</summary>
+    /// <summary>
+    /// Returns the pack's path. Its trailer is a name, not a real checksum: only git's verifiers look at that.
+    /// </summary>
     public string Save(string objectsDirectory)
     {
         var sorted = entries.OrderBy(entry => entry.Id.ToString(), StringComparer.Ordinal).ToList();
         byte[] name = SHA1.HashData([.. sorted.SelectMany(entry => entry.Id.Bytes.ToArray())]);
-        string path = Path.Join(Directory.CreateDirectory(Path.Join(objectsDirectory, "pack")).FullName, $"pack-{Convert.ToHexStringLower(name)}.pack");
+        string path = Path.Join(
+            Directory.CreateDirectory(Path.Join(objectsDirectory, "pack")).FullName,
+            $"pack-{Convert.ToHexStringLower(name)}.pack");
         using (var pack = File.Create(path))
         {
             pack.Write([.. "PACK"u8, .. Word(2), .. Word(entries.Count)]);
@@ -81,7 +89,8 @@ internal sealed class PackBuilder
             .. Enumerable.Range(0, 256).SelectMany(first => Word(sorted.Count(entry => entry.Id.Bytes[0] <= first))),
             .. sorted.SelectMany(entry => entry.Id.Bytes.ToArray()),
             .. new byte[4 * sorted.Count],
-            .. sorted.SelectMany(entry => Word(entry.Offset > int.MaxValue ? 0x80000000L + large.IndexOf(entry.Offset) : entry.Offset)),
+            .. sorted.SelectMany(
+                entry => Word(entry.Offset > int.MaxValue ? 0x80000000L + large.IndexOf(entry.Offset) : entry.Offset)),
             .. large.SelectMany(offset => Word(offset >> 32).Concat(Word(offset))),
             .. name, .. new byte[20],
         ]);
@@ -90,7 +99,8 @@ internal sealed class PackBuilder
 
     private static byte[] Word(long value) => BitConverter.GetBytes(BinaryPrimitives.ReverseEndianness((uint)value));
 
-    private static byte[] Varint(long value) => value < 0x80 ? [(byte)value] : [(byte)(value | 0x80), .. Varint(value >> 7)];
+    private static byte[] Varint(long value) =>
+        value < 0x80 ? [(byte)value] : [(byte)(value | 0x80), .. Varint(value >> 7)];
 
     private ObjectId Add(ObjectId id, int kind, long length, byte[] source, byte[] data)
     {

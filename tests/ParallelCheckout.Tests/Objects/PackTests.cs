@@ -18,7 +18,8 @@ public sealed class PackTests
             using var folder = TestRepo.Empty();
             var (pack, contents) = Forest(random, random.Next(1, 400));
             pack.Save(folder.Root);
-            byte[][] wanted = [.. Enumerable.Range(0, random.Next(600)).Select(_ => contents[random.Next(contents.Count)])];
+            byte[][] wanted =
+                [.. Enumerable.Range(0, random.Next(600)).Select(_ => contents[random.Next(contents.Count)])];
 
             Assert.Equal(wanted, Walk(folder.Root, [.. wanted.Select(PackBuilder.IdOf)], workers: random.Next(1, 5)));
         });
@@ -34,7 +35,8 @@ public sealed class PackTests
         for (int n = 0; n < 50_000; n++)
         {
             contents.Add([.. "the "u8, .. Encoding.ASCII.GetBytes($"{n}")]);
-            id = pack.OffsetDelta(PackBuilder.IdOf(contents[^1]), id, PackBuilder.DeltaOf(contents[^2].Length, 4, contents[^1][4..]));
+            id = pack.OffsetDelta(
+                PackBuilder.IdOf(contents[^1]), id, PackBuilder.DeltaOf(contents[^2].Length, 4, contents[^1][4..]));
         }
 
         pack.Save(folder.Root);
@@ -53,10 +55,13 @@ public sealed class PackTests
         var pack = new PackBuilder();
         var near = pack.Blob("near the start"u8.ToArray());
         pack.SkipTo(5L << 30);
-        var far = pack.OffsetDelta(PackBuilder.IdOf("near the end"u8.ToArray()), near, PackBuilder.DeltaOf(14, 9, "end"u8.ToArray()));
+        var far = pack.OffsetDelta(
+            PackBuilder.IdOf("near the end"u8.ToArray()), near, PackBuilder.DeltaOf(14, 9, "end"u8.ToArray()));
         pack.Save(repo.PathOf(".git/objects"));
 
-        Assert.Equal(repo.Git("cat-file", "blob", far.ToString()).AssertSuccess().OutputBytes, Walk(repo.PathOf(".git/objects"), [far])[0]);
+        Assert.Equal(
+            repo.Git("cat-file", "blob", far.ToString()).AssertSuccess().OutputBytes,
+            Walk(repo.PathOf(".git/objects"), [far])[0]);
     }
 
     [Fact]
@@ -68,7 +73,8 @@ public sealed class PackTests
         new Random(1).NextBytes(large.AsSpan(^70_000..));
         byte[] larger = [.. large, 1], small = [0, 0, 2];
         var root = pack.Blob(large);
-        var middle = pack.OffsetDelta(PackBuilder.IdOf(larger), root, PackBuilder.DeltaOf(large.Length, large.Length, [1]));
+        var middle = pack.OffsetDelta(
+            PackBuilder.IdOf(larger), root, PackBuilder.DeltaOf(large.Length, large.Length, [1]));
         var leaf = pack.IdDelta(PackBuilder.IdOf(small), middle, PackBuilder.DeltaOf(larger.Length, 2, [2]));
         pack.Save(folder.Root);
 
@@ -84,7 +90,8 @@ public sealed class PackTests
         new Random(2).NextBytes(contents[2]);
         Array.ForEach(contents, content => builder.Blob(content));
 
-        using var pack = new Pack(Path.ChangeExtension(builder.Save(folder.Root), ".idx"), ObjectFormat.Sha1, StorageKind.Remote);
+        using var pack = new Pack(
+            Path.ChangeExtension(builder.Save(folder.Root), ".idx"), ObjectFormat.Sha1, StorageKind.Remote);
         using var inflater = new Inflater();
         Assert.False(pack.Data.IsMapped);
         Assert.All(contents, content =>
@@ -105,7 +112,8 @@ public sealed class PackTests
             builder.SkipTo(12 + (n * 400_000L));
             return builder.Blob([(byte)n]);
         }).ToList();
-        using var pack = new Pack(Path.ChangeExtension(builder.Save(folder.Root), ".idx"), ObjectFormat.Sha1, StorageKind.Rotating);
+        using var pack = new Pack(
+            Path.ChangeExtension(builder.Save(folder.Root), ".idx"), ObjectFormat.Sha1, StorageKind.Rotating);
         long[] offsets = [.. ids.Concat(ids).Select(id => pack.Index.Find(id)).Order()];
 
         var windows = ReadAhead.Pack(pack, offsets, wide: false).ToList();
@@ -132,7 +140,11 @@ public sealed class PackTests
             using (var store = ObjectStore.Open(folder.Root, ObjectFormat.Sha1))
             using (var reader = store.NewReader())
             {
-                Exception?[] errors = [Record.Exception(() => Walk(folder.Root, ids)), Record.Exception(() => reader.Read(ids[^1], ObjectType.Blob))];
+                Exception?[] errors =
+                [
+                    Record.Exception(() => Walk(folder.Root, ids)),
+                    Record.Exception(() => reader.Read(ids[^1], ObjectType.Blob))
+                ];
                 Assert.All(errors, error => Assert.True(error is null or CheckoutException, error?.ToString()));
                 refused += errors[0] is null ? 0 : 1;
             }
@@ -179,7 +191,10 @@ public sealed class PackTests
             int kept = source.Length - random.Next(9);
             contents.Add([.. source[..kept], .. tail]);
             Func<ObjectId, ObjectId, byte[], ObjectId> add = random.Next(2) == 0 ? pack.OffsetDelta : pack.IdDelta;
-            add(PackBuilder.IdOf(contents[^1]), PackBuilder.IdOf(source), PackBuilder.DeltaOf(source.Length, kept, tail));
+            add(
+                PackBuilder.IdOf(contents[^1]),
+                PackBuilder.IdOf(source),
+                PackBuilder.DeltaOf(source.Length, kept, tail));
         }
 
         return (pack, contents);
@@ -189,7 +204,11 @@ public sealed class PackTests
     {
         using var store = ObjectStore.Open(objectsDirectory, ObjectFormat.Sha1);
         byte[][] contents = new byte[ids.Length][];
-        new BlobWalk(store, new WorkerPool(workers, StorageKind.Solid, CancellationToken.None), ids) { MostItemsAtOnce = 3 }.Run(() => new Collector(contents));
+        new BlobWalk(store, new WorkerPool(workers, StorageKind.Solid, CancellationToken.None), ids)
+        {
+            MostItemsAtOnce = 3
+        }
+            .Run(() => new Collector(contents));
         return contents;
     }
 

@@ -9,7 +9,10 @@ public sealed class InstallerTests(Wine wine)
     private const string MachineVariables = @"HKLM\System\CurrentControlSet\Control\Session Manager\Environment";
     private const string Folder = @"C:\Program Files\pcheckout";
 
-    /// <summary>Wine takes the package's ALLUSERS=2 for "per machine" and ignores MSIINSTALLPERUSER, so both scopes are asked for outright.</summary>
+    /// <summary>
+    /// Wine takes the package's ALLUSERS=2 for "per machine" and ignores MSIINSTALLPERUSER, so both scopes are
+    /// asked for outright.
+    /// </summary>
     private const string PerUser = "ALLUSERS=";
     private const string PerMachine = "ALLUSERS=1";
 
@@ -18,7 +21,11 @@ public sealed class InstallerTests(Wine wine)
     {
         Array.ForEach(["wixl", "msibuild", "zip"], program => Needs.Program(program));
         using var work = TestRepo.Empty().Write("older/obsolete.txt", "").Write("newer/successor.txt", "");
-        var variables = new Dictionary<string, string?> { ["PCHECKOUT_WIN_BUILD"] = wine.Build, ["PCHECKOUT_DOWNLOAD_URL"] = "https://example.invalid/v1" };
+        var variables = new Dictionary<string, string?>
+        {
+            ["PCHECKOUT_WIN_BUILD"] = wine.Build,
+            ["PCHECKOUT_DOWNLOAD_URL"] = "https://example.invalid/v1"
+        };
         RunResult.Of(Script("build.sh"), work.Root, ["."], environment: variables).AssertSuccess();
         RunResult.Of(Script("msi.sh"), work.Root, ["older", "0.0.0", "older.msi"]).AssertSuccess();
 
@@ -58,27 +65,42 @@ public sealed class InstallerTests(Wine wine)
         RunResult.Of("sha256sum", work.Root, ["--check", "--strict", "SHA256SUMS"]).AssertSuccess();
         string manifest = work.Read("winget/ParallelCheckout.pcheckout.installer.yaml");
         Assert.Contains($"InstallerUrl: https://example.invalid/v1/{msi}\n", manifest, StringComparison.Ordinal);
-        Assert.Contains($"InstallerSha256: {Convert.ToHexStringLower(SHA256.HashData(work.ReadBytes(msi)))}\n", manifest, StringComparison.Ordinal);
+        Assert.Contains(
+            $"InstallerSha256: {Convert.ToHexStringLower(SHA256.HashData(work.ReadBytes(msi)))}\n",
+            manifest,
+            StringComparison.Ordinal);
         Assert.Matches("ProductCode: \"{[-0-9A-F]{36}}\"", manifest);
 
         using var zip = ZipFile.OpenRead(work.PathOf(Path.ChangeExtension(msi, "zip")));
-        string[] expected = ["pcheckout.exe", "git-pcheckout.exe", "coreclr.dll", "LICENSE", "THIRD-PARTY-NOTICES.md", "licenses/libgit2.txt", "licenses/dotnet.txt"];
+        string[] expected =
+        [
+            "pcheckout.exe", "git-pcheckout.exe", "coreclr.dll", "LICENSE", "THIRD-PARTY-NOTICES.md",
+            "licenses/libgit2.txt", "licenses/dotnet.txt"
+        ];
         Assert.All(expected, name => Assert.NotNull(zip.GetEntry($"pcheckout/{name}")));
     }
 
-    private RunResult Install(TestRepo work, string action, string msi, string scope) => wine.Run(work.Root, "msiexec", action, msi, "/qn", scope);
+    private RunResult Install(TestRepo work, string action, string msi, string scope) =>
+        wine.Run(work.Root, "msiexec", action, msi, "/qn", scope);
 
-    private int PathEntries(TestRepo work, string key) => wine.Run(work.Root, "reg", "query", key, "/v", "PATH").Output.Split(Folder).Length - 1;
+    private int PathEntries(TestRepo work, string key) =>
+        wine.Run(work.Root, "reg", "query", key, "/v", "PATH").Output.Split(Folder).Length - 1;
 
     private int Registrations(TestRepo work) =>
-        wine.Run(work.Root, "reg", "query", @"HKLM\Software\Microsoft\Windows\CurrentVersion\Uninstall", "/s").Output.Split('\n')
-            .Count(line => line.Contains("DisplayName", StringComparison.Ordinal) && line.Contains("pcheckout", StringComparison.Ordinal));
+        wine.Run(work.Root, "reg", "query", @"HKLM\Software\Microsoft\Windows\CurrentVersion\Uninstall", "/s")
+            .Output.Split('\n')
+            .Count(line => line.Contains("DisplayName", StringComparison.Ordinal)
+                && line.Contains("pcheckout", StringComparison.Ordinal));
 
     private string InstalledFiles(TestRepo work) => wine.Run(work.Root, "cmd", "/c", "dir", "/b", Folder).Output.Trim();
 
     private void AssertNoTrace(TestRepo work)
     {
-        Assert.Equal((0, 0, 0), (PathEntries(work, UserVariables), PathEntries(work, MachineVariables), Registrations(work)));
-        Assert.DoesNotContain("pcheckout", wine.Run(work.Root, "cmd", "/c", "dir", "/b", @"C:\Program Files").AssertSuccess().Output, StringComparison.Ordinal);
+        Assert.Equal(
+            (0, 0, 0), (PathEntries(work, UserVariables), PathEntries(work, MachineVariables), Registrations(work)));
+        Assert.DoesNotContain(
+            "pcheckout",
+            wine.Run(work.Root, "cmd", "/c", "dir", "/b", @"C:\Program Files").AssertSuccess().Output,
+            StringComparison.Ordinal);
     }
 }

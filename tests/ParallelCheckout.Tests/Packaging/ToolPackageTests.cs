@@ -15,20 +15,57 @@ public sealed class ToolPackageTests
 
         // This machine's runtime stands for the others, each of which would cost a compilation.
         string runtime = $"{(OperatingSystem.IsMacOS() ? "osx" : "linux")}-{RuntimeInformation.OSArchitecture.ToString().ToLowerInvariant()}";
-        string[] options = [$"-p:ToolRuntimes={runtime}", "-p:RunAnalyzers=false", "--artifacts-path", Path.GetFullPath("../tool", AppContext.BaseDirectory), "--disable-build-servers"];
-        RunResult.Of("dotnet", Wine.SourceFolder, ["pack", "src/ParallelCheckout.Cli", "-c", "Release", "-o", work.Root, .. options], environment: home).AssertSuccess();
-        RunResult.Of("dotnet", work.Root, ["tool", "install", "--tool-path", "tools", "pcheckout", "--source", work.Root], environment: home).AssertSuccess();
+        string[] options =
+        [
+            $"-p:ToolRuntimes={runtime}",
+            "-p:RunAnalyzers=false",
+            "--artifacts-path",
+            Path.GetFullPath("../tool", AppContext.BaseDirectory),
+            "--disable-build-servers"
+        ];
+        RunResult.Of(
+            "dotnet",
+            Wine.SourceFolder,
+            ["pack", "src/ParallelCheckout.Cli", "-c", "Release", "-o", work.Root, .. options],
+            environment: home)
+            .AssertSuccess();
+        RunResult.Of(
+            "dotnet",
+            work.Root,
+            ["tool", "install", "--tool-path", "tools", "pcheckout", "--source", work.Root],
+            environment: home)
+            .AssertSuccess();
 
-        using var library = new PEReader(File.OpenRead(Directory.GetFiles(work.PathOf("tools"), "ParallelCheckout.dll", SearchOption.AllDirectories).Single()));
+        using var library = new PEReader(File.OpenRead(
+            Directory.GetFiles(work.PathOf("tools"), "ParallelCheckout.dll", SearchOption.AllDirectories).Single()));
         Assert.NotEqual(0, library.PEHeaders.CorHeader!.ManagedNativeHeaderDirectory.Size);
         using var portable = ZipFile.OpenRead(Directory.GetFiles(work.Root, "pcheckout.any.*.nupkg").Single());
-        Assert.All(["win-x64", "win-arm64", "linux-x64", "osx-arm64"], other => Assert.Contains(portable.Entries, entry => entry.FullName.Contains($"/{other}/native/", StringComparison.Ordinal)));
+        Assert.All(
+            ["win-x64", "win-arm64", "linux-x64", "osx-arm64"],
+            other => Assert.Contains(
+                portable.Entries, entry => entry.FullName.Contains($"/{other}/native/", StringComparison.Ordinal)));
 
         // The manual's alias, from a subfolder of a linked worktree, where git sets GIT_DIR and moves to the top.
-        using var repo = TestRepo.Create().Commit("main", ("a/f", "1"), ("f", "1")).Commit("main", ("a/f", "2"), ("f", "2")).Setup("worktree", "add", "-q", "--detach", "../linked", "main");
-        string alias = File.ReadLines(Path.Combine(Wine.SourceFolder, "docs", "install.md")).Single(line => line.StartsWith("git config --global alias.", StringComparison.Ordinal));
-        var path = new Dictionary<string, string?> { ["PATH"] = $"{work.PathOf("tools")}:{Environment.GetEnvironmentVariable("PATH")}" };
-        RunResult.Of("sh", repo.PathOf("../linked/a"), ["-ec", $"{alias.Replace("--global", "--local", StringComparison.Ordinal)}; git pcheckout restore --source 'HEAD^' f"], environment: path).AssertSuccess();
+        using var repo = TestRepo.Create()
+            .Commit("main", ("a/f", "1"), ("f", "1"))
+            .Commit("main", ("a/f", "2"), ("f", "2"))
+            .Setup("worktree", "add", "-q", "--detach", "../linked", "main");
+        string alias = File.ReadLines(Path.Combine(Wine.SourceFolder, "docs", "install.md"))
+            .Single(line => line.StartsWith("git config --global alias.", StringComparison.Ordinal));
+        var path = new Dictionary<string, string?>
+        {
+            ["PATH"] = $"{work.PathOf("tools")}:{Environment.GetEnvironmentVariable("PATH")}"
+        };
+        RunResult.Of(
+            "sh",
+            repo.PathOf("../linked/a"),
+            [
+                "-ec",
+                $"{alias.Replace("--global", "--local", StringComparison.Ordinal)}; "
+                    + "git pcheckout restore --source 'HEAD^' f"
+            ],
+            environment: path)
+            .AssertSuccess();
         Assert.Equal(("1", "2"), (repo.Read("../linked/a/f"), repo.Read("../linked/f")));
     }
 }

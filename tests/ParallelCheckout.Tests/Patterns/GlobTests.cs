@@ -13,12 +13,20 @@ public class GlobTests
     {
         // Older versions read "a**/b" as "a" followed by "**/b".
         Needs.GitVersion(2, 52);
-        string[] patterns = [.. RandomRules.Pattern.Array[2500].Draw(1).Select(pattern => $"/{pattern}").Where(pattern => !pattern.EndsWith('/'))];
+        string[] patterns =
+        [
+            .. RandomRules.Pattern.Array[2500].Draw(1)
+                .Select(pattern => $"/{pattern}")
+                .Where(pattern => !pattern.EndsWith('/'))
+        ];
         string[] paths = [.. RandomRules.Path.Array[300].Draw(2).Distinct()];
         using var repo = TestRepo.Create().Config("core.ignorecase", ignoreCase)
             .Write(".gitattributes", string.Concat(patterns.Select((pattern, i) => $"{pattern} p{i}\n")));
 
-        var expected = repo.Ask(paths, "check-attr", "--all").Chunk(3).Select(fields => (Path: fields[0], Name: fields[1])).ToHashSet();
+        var expected = repo.Ask(paths, "check-attr", "--all")
+            .Chunk(3)
+            .Select(fields => (Path: fields[0], Name: fields[1]))
+            .ToHashSet();
 
         Assert.True(expected.Count > 5000, "Too few matches to prove much.");
         var options = GlobOptions.PathName | (ignoreCase == "true" ? GlobOptions.IgnoreCase : 0);
@@ -42,11 +50,13 @@ public class GlobTests
     [InlineData("**/a*/", "a/")]
     public void A_pattern_that_defeats_backtracking_is_answered(string patternPiece, string textPiece)
     {
-        string pattern = string.Concat(Enumerable.Repeat(patternPiece, 100)), text = string.Concat(Enumerable.Repeat(textPiece, 400));
+        string pattern = string.Concat(Enumerable.Repeat(patternPiece, 100)),
+            text = string.Concat(Enumerable.Repeat(textPiece, 400));
 
         Assert.False(Matches($"{pattern}b", $"{text}c", GlobOptions.PathName));
         Assert.True(Matches($"{pattern}b", $"{text}b", GlobOptions.PathName));
     }
 
-    private static bool Matches(string pattern, string text, GlobOptions options) => Glob.IsMatch(Encoding.UTF8.GetBytes(pattern), Encoding.UTF8.GetBytes(text), options);
+    private static bool Matches(string pattern, string text, GlobOptions options) =>
+        Glob.IsMatch(Encoding.UTF8.GetBytes(pattern), Encoding.UTF8.GetBytes(text), options);
 }

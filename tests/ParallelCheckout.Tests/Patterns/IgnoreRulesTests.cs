@@ -8,7 +8,12 @@ public class IgnoreRulesTests
 {
     private static readonly Gen<string> RuleFile = Gen.Select(
         Gen.OneOf("", "", "\uFEFF"),
-        Gen.Select(Gen.OneOf("", "", "!", "!", "/", " "), Gen.OneOf(RandomRules.Pattern, RandomRules.Path), Gen.OneOf("", "", "/", " ", "\\ ", "\t"), Gen.OneOf("\n", "\r\n"), string.Concat).Array[0, 8],
+        Gen.Select(
+            Gen.OneOf("", "", "!", "!", "/", " "),
+            Gen.OneOf(RandomRules.Pattern, RandomRules.Path),
+            Gen.OneOf("", "", "/", " ", "\\ ", "\t"),
+            Gen.OneOf("\n", "\r\n"),
+            string.Concat).Array[0, 8],
         Gen.Bool,
         (bom, lines, cut) => bom + (cut ? string.Concat(lines).TrimEnd('\n') : string.Concat(lines)));
 
@@ -17,7 +22,8 @@ public class IgnoreRulesTests
     {
         Needs.GitVersion(2, 52);
         using var repo = TestRepo.Create().Config("core.excludesFile", "../user-ignore");
-        string[] files = ["../user-ignore", ".git/info/exclude", ".gitignore", "a/.gitignore", "a/b/.gitignore", "ab/.gitignore"];
+        string[] files =
+            ["../user-ignore", ".git/info/exclude", ".gitignore", "a/.gitignore", "a/b/.gitignore", "ab/.gitignore"];
         int ignoredInAll = 0;
         for (uint seed = 1; seed <= 120; seed++)
         {
@@ -34,7 +40,9 @@ public class IgnoreRulesTests
 
             string[] expected = repo.Ask(paths, "-c", setting, "check-ignore");
 
-            Assert.Equal(expected, paths.Where(path => rules.IsIgnored(GitPath.From(path), Directory.Exists(repo.PathOf(path)))));
+            Assert.Equal(
+                expected,
+                paths.Where(path => rules.IsIgnored(GitPath.From(path), Directory.Exists(repo.PathOf(path)))));
             ignoredInAll += expected.Length;
         }
 

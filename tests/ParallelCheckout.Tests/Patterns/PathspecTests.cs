@@ -6,10 +6,13 @@ namespace ParallelCheckout.Tests.Patterns;
 
 public sealed class PathspecTests
 {
-    private static readonly string[] Files = ["a", "B.c", "[a]", "d/a", "d/a.c", "d/e/B.c", "d/e/f/a", "da/b", "E/a", "é/a.c"];
+    private static readonly string[] Files =
+        ["a", "B.c", "[a]", "d/a", "d/a.c", "d/e/B.c", "d/e/f/a", "da/b", "E/a", "é/a.c"];
 
     private static readonly Gen<string> Argument = Gen.Select(
-        Gen.OneOf("", "", "", ":!", ":^", ":/", ":/!", "::", ":(glob)", ":(literal)", ":(icase)", ":(top,glob)", ":(exclude,icase)"),
+        Gen.OneOf(
+            "", "", "", ":!", ":^", ":/", ":/!", "::", ":(glob)", ":(literal)", ":(icase)", ":(top,glob)",
+            ":(exclude,icase)"),
         Gen.OneOf("a", "d", "e", "E", "b.c", "*", "**", "*.c", "d*", "?", "[a]", ".", "..", "é", "").Array[1, 3],
         (magic, parts) => magic + string.Join('/', parts));
 
@@ -23,8 +26,18 @@ public sealed class PathspecTests
         {
             var (start, arguments) = example;
 
-            // An exclusion that matches nothing keeps git from cutting off a common prefix, which it does wrongly for exclusions.
-            var git = repo.At(start).Git(["ls-files", "-z", "--full-name", "--", .. arguments, .. arguments.Any(IsInclusion) ? [":/none"] : Array.Empty<string>()]);
+            // An exclusion that matches nothing keeps git from cutting off a common prefix, which it does
+            // wrongly for exclusions.
+            var git = repo.At(start)
+                .Git(
+                    [
+                        "ls-files",
+                        "-z",
+                        "--full-name",
+                        "--",
+                        .. arguments,
+                        .. arguments.Any(IsInclusion) ? [":/none"] : Array.Empty<string>()
+                    ]);
             Pathspec Parse() => Pathspec.Parse(arguments, GitPath.From(start), repo.Root, PathspecDefault.StartFolder);
             if (git.ExitCode != 0)
             {
@@ -33,7 +46,8 @@ public sealed class PathspecTests
             }
 
             var pathspec = Parse();
-            string[] selected = [.. Files.Where(path => pathspec.Matches(GitPath.From(path))).Order(StringComparer.Ordinal)];
+            string[] selected =
+                [.. Files.Where(path => pathspec.Matches(GitPath.From(path))).Order(StringComparer.Ordinal)];
             Assert.Equal(git.Output.Split('\0', StringSplitOptions.RemoveEmptyEntries), selected);
             Assert.All(selected, path => Assert.True(pathspec.MayMatchInside(GitPath.From(path).Parent)));
         });
@@ -74,7 +88,8 @@ public sealed class PathspecTests
         Needs.Unix();
         using var repo = TestRepo.Empty().Link("../alias", "repo");
 
-        Assert.True(Pathspec.Parse([repo.PathOf("../alias/d")], GitPath.From("e"), repo.Root).Matches(GitPath.From("d/a")));
+        Assert.True(
+            Pathspec.Parse([repo.PathOf("../alias/d")], GitPath.From("e"), repo.Root).Matches(GitPath.From("d/a")));
         Assert.Throws<CheckoutException>(() => Pathspec.Parse([repo.PathOf("../other")], default, repo.Root));
     }
 

@@ -10,19 +10,20 @@ public sealed class PlannerTests
 {
     private static readonly string[] Paths = ["a", "a.txt", "a/b", "a/b/c", "a/b0", "a0", "b", "b/a"];
 
-    private static readonly Gen<SortedDictionary<string, TreeItem>> Trees = Gen.Int[0, 3].Array[Paths.Length].Select(choices =>
-    {
-        var tree = new SortedDictionary<string, TreeItem>(StringComparer.Ordinal);
-        foreach (var (path, choice) in Paths.Zip(choices).Where(pair => pair.Second > 1))
+    private static readonly Gen<SortedDictionary<string, TreeItem>> Trees =
+        Gen.Int[0, 3].Array[Paths.Length].Select(choices =>
         {
-            if (!tree.Keys.Any(other => Clash(other, path)))
+            var tree = new SortedDictionary<string, TreeItem>(StringComparer.Ordinal);
+            foreach (var (path, choice) in Paths.Zip(choices).Where(pair => pair.Second > 1))
             {
-                tree[path] = new TreeItem(EntryMode.File, ObjectFormat.Sha1.Hash(ObjectType.Blob, [(byte)choice]));
+                if (!tree.Keys.Any(other => Clash(other, path)))
+                {
+                    tree[path] = new TreeItem(EntryMode.File, ObjectFormat.Sha1.Hash(ObjectType.Blob, [(byte)choice]));
+                }
             }
-        }
 
-        return tree;
-    });
+            return tree;
+        });
 
     [Fact]
     public void A_one_way_merge_gives_the_tree_whatever_the_index_held()
@@ -31,10 +32,13 @@ public sealed class PlannerTests
         {
             var index = IndexOf(pair.Item1);
 
-            var plan = new Planner(index, TreeEdits.OneWay(index.Entries, Difference([], pair.Item2))).Finish(_ => true);
+            var plan = new Planner(index, TreeEdits.OneWay(index.Entries, Difference([], pair.Item2)))
+                .Finish(_ => true);
 
             Assert.Equal(pair.Item2, Model(plan.Entries));
-            Assert.Equal(Difference(pair.Item1, pair.Item2).Select(change => change.Path), plan.Changes.Select(change => change.Path));
+            Assert.Equal(
+                Difference(pair.Item1, pair.Item2).Select(change => change.Path),
+                plan.Changes.Select(change => change.Path));
         });
     }
 
@@ -49,9 +53,12 @@ public sealed class PlannerTests
 
             var plan = new Planner(index, TreeEdits.TwoWay(index.Entries, Difference(head, target))).Finish(_ => true);
 
-            var expected = Paths.ToDictionary(path => path, path => (staged.GetValueOrDefault(path) == head.GetValueOrDefault(path) ? target : staged).GetValueOrDefault(path))
+            var expected = Paths.ToDictionary(path => path, path =>
+                (staged.GetValueOrDefault(path) == head.GetValueOrDefault(path) ? target : staged)
+                    .GetValueOrDefault(path))
                 .Where(pair => pair.Value.Exists).ToDictionary();
-            bool conflicts = Paths.Any(path => new[] { head, staged, target }.Select(tree => tree.GetValueOrDefault(path)).Distinct().Count() == 3)
+            bool conflicts = Paths.Any(path =>
+                new[] { head, staged, target }.Select(tree => tree.GetValueOrDefault(path)).Distinct().Count() == 3)
                 || expected.Keys.Any(path => expected.Keys.Any(other => Clash(path, other)));
             Assert.Equal(conflicts, plan.Edits.Conflicts.Count > 0);
             if (!conflicts)
@@ -77,7 +84,9 @@ public sealed class PlannerTests
 
             var plan = planner.Finish(_ => true);
 
-            Assert.Equal(Model(plan.Entries.Where(entry => !entry.IsSkipped)), After(Model(index.Entries.Where(entry => !entry.IsSkipped)), plan));
+            Assert.Equal(
+                Model(plan.Entries.Where(entry => !entry.IsSkipped)),
+                After(Model(index.Entries.Where(entry => !entry.IsSkipped)), plan));
         });
 
         static void Withhold(IndexEntry[] entries, int bits)
@@ -92,13 +101,27 @@ public sealed class PlannerTests
     private static bool Clash(string file, string path) => path.StartsWith(file + "/", StringComparison.Ordinal);
 
     private static GitIndex IndexOf(SortedDictionary<string, TreeItem> tree) =>
-        new() { Entries = [.. tree.Select(pair => new IndexEntry { Path = GitPath.From(pair.Key), Mode = pair.Value.Mode, Id = pair.Value.Id })] };
+        new()
+        {
+            Entries =
+            [
+                .. tree.Select(pair =>
+                    new IndexEntry { Path = GitPath.From(pair.Key), Mode = pair.Value.Mode, Id = pair.Value.Id })
+            ]
+        };
 
-    private static Dictionary<string, TreeItem> Model(IEnumerable<IndexEntry> entries) => entries.ToDictionary(entry => entry.Path.ToText(), entry => entry.Item());
+    private static Dictionary<string, TreeItem> Model(IEnumerable<IndexEntry> entries) =>
+        entries.ToDictionary(entry => entry.Path.ToText(), entry => entry.Item());
 
-    private static TreeChange[] Difference(SortedDictionary<string, TreeItem> from, SortedDictionary<string, TreeItem> to) =>
+    private static TreeChange[] Difference(
+        SortedDictionary<string, TreeItem> from, SortedDictionary<string, TreeItem> to) =>
     [
-        .. Paths.Select(path => new TreeChange { Path = GitPath.From(path), Old = from.GetValueOrDefault(path), New = to.GetValueOrDefault(path) })
+        .. Paths.Select(path => new TreeChange
+        {
+            Path = GitPath.From(path),
+            Old = from.GetValueOrDefault(path),
+            New = to.GetValueOrDefault(path)
+        })
             .Where(change => change.Old != change.New),
     ];
 

@@ -15,41 +15,57 @@ public sealed class ConfigTests
         Needs.GitVersion(2, 45);
         using var folder = TestRepo.Empty();
         var start = Gen.OneOf("[a]\n", "\uFEFF[A \"S.\\\"x\"] ", "[a.B]\r\n", "# c\n[a-1]");
-        var piece = Gen.OneOf("\nk = ", "\n Key-2=", "\nbare\n", "v", "é", " ", "\t", "\"", "\"q #\"", "\\n", "\\\\", "\\\n", "\\\r\n", "\r\n", ";", "#", "\\x", "\n[b]", "[", "=");
+        var piece = Gen.OneOf(
+            "\nk = ", "\n Key-2=", "\nbare\n", "v", "é", " ", "\t", "\"", "\"q #\"", "\\n", "\\\\", "\\\n", "\\\r\n",
+            "\r\n", ";", "#", "\\x", "\n[b]", "[", "=");
 
-        Seeded.Check(Gen.Select(start, piece.Array[0, 7], (first, rest) => first + "k=" + string.Concat(rest)), 150, text =>
-        {
-            var expected = folder.Write("config", text).Git("config", "-f", "config", "-l", "-z");
-            List<ConfigEntry> Read() => ConfigParser.Read(folder.PathOf("config"), ConfigScope.Local);
-            if (expected.ExitCode == 0)
+        Seeded.Check(
+            Gen.Select(start, piece.Array[0, 7], (first, rest) => first + "k=" + string.Concat(rest)), 150, text =>
             {
-                Assert.Equal(Pairs(expected), Read().Select(entry => $"{entry.Key}\n{entry.Value}"));
-            }
-            else
-            {
-                Assert.Throws<CheckoutException>(Read);
-            }
-        });
+                var expected = folder.Write("config", text).Git("config", "-f", "config", "-l", "-z");
+                List<ConfigEntry> Read() => ConfigParser.Read(folder.PathOf("config"), ConfigScope.Local);
+                if (expected.ExitCode == 0)
+                {
+                    Assert.Equal(Pairs(expected), Read().Select(entry => $"{entry.Key}\n{entry.Value}"));
+                }
+                else
+                {
+                    Assert.Throws<CheckoutException>(Read);
+                }
+            });
     }
 
     [Fact]
     public void Includes_and_scopes_come_in_gits_order_in_every_worktree()
     {
         Needs.GitVersion(2, 56);
-        using var repo = TestRepo.Create().Commit("main", ("a", "")).Setup("worktree", "add", "-q", "-b", "fix/one", "../Linked");
-        string[] conditions = ["gitdir:repo/", "gitdir:./", "gitdir:worktrees/L*", "gitdir/i:REPO/.GIT", "gitdir:~/", "worktree:Linked", "worktree/i:linked", "onbranch:fix/", "onbranch:main", "hasconfig:remote.*.url:https://**", "hasconfig:remote.*.url:ssh://**", "unknown:x"];
+        using var repo = TestRepo.Create()
+            .Commit("main", ("a", ""))
+            .Setup("worktree", "add", "-q", "-b", "fix/one", "../Linked");
+        string[] conditions =
+        [
+            "gitdir:repo/", "gitdir:./", "gitdir:worktrees/L*", "gitdir/i:REPO/.GIT", "gitdir:~/", "worktree:Linked",
+            "worktree/i:linked", "onbranch:fix/", "onbranch:main", "hasconfig:remote.*.url:https://**",
+            "hasconfig:remote.*.url:ssh://**", "unknown:x"
+        ];
         foreach (var (i, condition) in conditions.Index())
         {
-            repo.Write($".git/inc/{i}", $"[t]\nfrom = {i}\n[include]\npath = nested\n").Config($"includeIf.{condition}.path", $"inc/{i}");
+            repo.Write($".git/inc/{i}", $"[t]\nfrom = {i}\n[include]\npath = nested\n")
+                .Config($"includeIf.{condition}.path", $"inc/{i}");
         }
 
-        repo.Write(".git/inc/nested", "[t]\nnested").Config("remote.o.url", "https://host.invalid/x").Config("extensions.worktreeConfig", "true");
+        repo.Write(".git/inc/nested", "[t]\nnested")
+            .Config("remote.o.url", "https://host.invalid/x")
+            .Config("extensions.worktreeConfig", "true");
         repo.At("../Linked").Setup("config", "--worktree", "t.from", "own");
 
         foreach (var place in new[] { repo, repo.At("../Linked") })
         {
-            var config = Repositories.Open(new Invocation { Directory = place.Root, Settings = ["T.Sub.From=x=y"] }).Config;
-            Assert.Equal(Pairs(place.Git("-c", "T.Sub.From=x=y", "config", "-l", "-z")), config.Entries.Select(entry => $"{entry.Key}\n{entry.Value}"));
+            var config = Repositories.Open(
+                new Invocation { Directory = place.Root, Settings = ["T.Sub.From=x=y"] }).Config;
+            Assert.Equal(
+                Pairs(place.Git("-c", "T.Sub.From=x=y", "config", "-l", "-z")),
+                config.Entries.Select(entry => $"{entry.Key}\n{entry.Value}"));
         }
     }
 
@@ -58,13 +74,19 @@ public sealed class ConfigTests
     {
         using var repo = TestRepo.Create().Config("include.path", "more");
 
-        repo.Write(".git/more", "[include]\npath = more\n").PCheckout("switch", "-c", "x").AssertExit(128, "more", "includes itself");
+        repo.Write(".git/more", "[include]\npath = more\n")
+            .PCheckout("switch", "-c", "x")
+            .AssertExit(128, "more", "includes itself");
         repo.Write(".git/more", "[a]\nb = \"open\n").PCheckout("switch", "-c", "x").AssertExit(128, "line 2", "more");
     }
 
     [Fact]
-    public void Settings_survive_the_trip_to_a_child() => Seeded.Check(Gen.Char["a '\\!=\"\n"].Array[0, 8], 200, value =>
-        Assert.Equal(new string(value), CommandSettings.Decode(Programs.WithSettings("'x.y'='z' 'x.bare'=", [$"a.b={new string(value)}"]))[2].Value));
+    public void Settings_survive_the_trip_to_a_child() =>
+        Seeded.Check(Gen.Char["a '\\!=\"\n"].Array[0, 8], 200, value =>
+            Assert.Equal(
+                new string(value),
+                CommandSettings.Decode(
+                    Programs.WithSettings("'x.y'='z' 'x.bare'=", [$"a.b={new string(value)}"]))[2].Value));
 
     [Fact]
     public void Settings_from_the_environment_are_used_and_reach_hooks()
@@ -84,7 +106,8 @@ public sealed class ConfigTests
             ["GIT_CONFIG_PARAMETERS"] = "'user.email'='passed@example.invalid' 't.v=inherited'",
         };
 
-        repo.PCheckoutProcess(environment, "-c", "t.v=it's given", "checkout", "--detach", "main").AssertExit(0, "system\nglobal\ninherited\nit's given\n");
+        repo.PCheckoutProcess(environment, "-c", "t.v=it's given", "checkout", "--detach", "main")
+            .AssertExit(0, "system\nglobal\ninherited\nit's given\n");
 
         Assert.Equal("1\r\n", repo.Read("a"));
         Assert.Contains("Counted <passed@example.invalid>", repo.Read(".git/logs/HEAD"), StringComparison.Ordinal);
@@ -94,12 +117,18 @@ public sealed class ConfigTests
     [InlineData("2k", 2048L)]
     [InlineData("-1M", -1048576L)]
     [InlineData("0x10", 16L)]
-    public void Numbers_take_gits_units(string text, long expected) => Assert.Equal(expected, GitConfig.Of($"a.b={text}").GetInt("A.B"));
+    public void Numbers_take_gits_units(string text, long expected) =>
+        Assert.Equal(expected, GitConfig.Of($"a.b={text}").GetInt("A.B"));
 
     [Fact]
     public void A_value_of_the_wrong_kind_names_its_key() =>
-        Assert.Contains("a.b", Assert.Throws<CheckoutException>(() => GitConfig.Of("a.b=maybe").GetBool("a.b")).Message, StringComparison.Ordinal);
+        Assert.Contains(
+            "a.b",
+            Assert.Throws<CheckoutException>(() => GitConfig.Of("a.b=maybe").GetBool("a.b")).Message,
+            StringComparison.Ordinal);
 
     private static IEnumerable<string> Pairs(RunResult listing) =>
-        Encoding.UTF8.GetString(listing.OutputBytes).Split('\0')[..^1].Select(pair => pair.Contains('\n') ? pair : pair + "\ntrue");
+        Encoding.UTF8.GetString(listing.OutputBytes)
+            .Split('\0')[..^1]
+            .Select(pair => pair.Contains('\n') ? pair : pair + "\ntrue");
 }

@@ -12,22 +12,39 @@ public sealed class RefTests
     {
         using var folder = TestRepo.Empty();
 
-        Seeded.Check(Gen.OneOf("a", "a", "é", "/", ".", ".lock", "@", "{", "*", "\\", " ", "~").Array[1, 5].Select(string.Concat), 120, name =>
-            Assert.Equal(folder.Git("check-ref-format", "--allow-onelevel", name).ExitCode == 0, RefNames.IsValid(name)));
+        Seeded.Check(
+            Gen.OneOf("a", "a", "é", "/", ".", ".lock", "@", "{", "*", "\\", " ", "~").Array[1, 5]
+                .Select(string.Concat),
+            120,
+            name =>
+                Assert.Equal(
+                    folder.Git("check-ref-format", "--allow-onelevel", name).ExitCode == 0, RefNames.IsValid(name)));
     }
 
     [Fact]
     public void Revisions_resolve_as_in_git()
     {
-        using var repo = Create().Setup("tag", "-a", "-m", "x", "topic", "main").Setup("update-ref", "refs/remotes/o/main", "refs/heads/topic")
-            .Setup("pack-refs", "--all").Setup("symbolic-ref", "refs/remotes/o/HEAD", "refs/remotes/o/main").Setup("branch", "config").Setup("branch", "beef")
+        using var repo = Create()
+            .Setup("tag", "-a", "-m", "x", "topic", "main")
+            .Setup("update-ref", "refs/remotes/o/main", "refs/heads/topic")
+            .Setup("pack-refs", "--all")
+            .Setup("symbolic-ref", "refs/remotes/o/HEAD", "refs/remotes/o/main")
+            .Setup("branch", "config")
+            .Setup("branch", "beef")
             .Setup("checkout", "-q", "beef").Setup("fetch", "-q", ".", "main");
         var repository = Repositories.Open(new Invocation { Directory = repo.Root });
         string id = repo.Id("heads/topic");
 
-        foreach (string revision in new[] { "@", "topic", "heads/topic", "o", "config", "beef", "FETCH_HEAD", id, id[..8], $"v1-1-g{id[..8]}", "o/main~", "topic^{}", "o:a", ":a", ":/to topic", "@{-1}", "main@{0}", "nothing", "abcdef", "main~9", "../config", "a b", "-x", "" })
+        foreach (string revision in new[]
         {
-            Assert.Equal((revision, repo.Git("rev-parse", "-q", "--verify", "--end-of-options", revision).Output.TrimEnd()), (revision, repository.Resolve(revision).ToString()));
+            "@", "topic", "heads/topic", "o", "config", "beef", "FETCH_HEAD", id, id[..8], $"v1-1-g{id[..8]}",
+            "o/main~", "topic^{}", "o:a", ":a", ":/to topic", "@{-1}", "main@{0}", "nothing", "abcdef", "main~9",
+            "../config", "a b", "-x", ""
+        })
+        {
+            Assert.Equal(
+                (revision, repo.Git("rev-parse", "-q", "--verify", "--end-of-options", revision).Output.TrimEnd()),
+                (revision, repository.Resolve(revision).ToString()));
         }
     }
 
@@ -42,7 +59,11 @@ public sealed class RefTests
         Needs.GitVersion(2, 48);
         using var twins = new TwinRepos(Create(), Create());
 
-        foreach (string command in new[] { "switch main", "switch -c a/b topic", "reset --hard", "reset --hard main", "checkout --detach", "checkout --detach", "reset --hard", "checkout topic~", "checkout -B main topic" })
+        foreach (string command in new[]
+        {
+            "switch main", "switch -c a/b topic", "reset --hard", "reset --hard main", "checkout --detach",
+            "checkout --detach", "reset --hard", "checkout topic~", "checkout -B main topic"
+        })
         {
             twins.Run(SnapshotParts.None, ["-c", setting, .. command.Split(' ')]).AssertSuccess();
         }
@@ -58,7 +79,13 @@ public sealed class RefTests
     {
         Needs.Unix();
         using var twins = new TwinRepos(Create(), Create());
-        var environment = new Dictionary<string, string?> { ["GIT_CONFIG_GLOBAL"] = "/dev/null", ["EMAIL"] = "e@example.invalid", ["GIT_COMMITTER_DATE"] = date, ["TZ"] = "XXX+3:30" };
+        var environment = new Dictionary<string, string?>
+        {
+            ["GIT_CONFIG_GLOBAL"] = "/dev/null",
+            ["EMAIL"] = "e@example.invalid",
+            ["GIT_COMMITTER_DATE"] = date,
+            ["TZ"] = "XXX+3:30"
+        };
 
         RunResult.Of("git", twins.Reference.Root, ["switch", "topic"], environment: environment).AssertSuccess();
         twins.Subject.PCheckoutProcess(environment, "switch", "topic").AssertSuccess();
@@ -83,12 +110,17 @@ public sealed class RefTests
     public void Steps_that_are_resumed_are_logged_once()
     {
         using var twins = new TwinRepos(Create(), Create());
-        CommitStep[] steps = [new(StepKind.SetRef, "refs/heads/new", twins.Subject.Id("topic"), "made"), new(StepKind.AttachHead, "refs/heads/new", Message: "moved")];
+        CommitStep[] steps =
+        [
+            new(StepKind.SetRef, "refs/heads/new", twins.Subject.Id("topic"), "made"),
+            new(StepKind.AttachHead, "refs/heads/new", Message: "moved")
+        ];
         IRepository Open(TestRepo repo) => Repositories.Open(new Invocation { Directory = repo.Root });
         twins.Both(repo => CommitSteps.Apply(Open(repo), steps));
 
         // As a kill leaves it between the log and the rename.
-        twins.Subject.Write(".git/HEAD.lock", twins.Subject.Read(".git/HEAD")).Write(".git/HEAD", "ref: refs/heads/main\n");
+        twins.Subject.Write(".git/HEAD.lock", twins.Subject.Read(".git/HEAD"))
+            .Write(".git/HEAD", "ref: refs/heads/main\n");
         CommitSteps.Resume(Open(twins.Subject), steps);
         CommitSteps.Resume(Open(twins.Subject), steps);
 
@@ -101,7 +133,11 @@ public sealed class RefTests
     public void A_reset_keeps_what_a_merge_had_stashed(string format)
     {
         Needs.GitVersion(2, 45);
-        using var twins = new TwinRepos(Create($"--ref-format={format}"), Create($"--ref-format={format}")).Both(repo => repo.Commit("main", ("a", "3\n"), ("b", "")).Checkout("main").Write("b", "mine\n").Git("merge", "--autostash", "topic"));
+        using var twins = new TwinRepos(Create($"--ref-format={format}"), Create($"--ref-format={format}"))
+            .Both(repo => repo.Commit("main", ("a", "3\n"), ("b", ""))
+                .Checkout("main")
+                .Write("b", "mine\n")
+                .Git("merge", "--autostash", "topic"));
 
         twins.Run("reset", "--hard").AssertSuccess();
 
@@ -114,13 +150,16 @@ public sealed class RefTests
         Needs.GitVersion(2, 56);
         using var twins = new TwinRepos(Create(), Create()).Both(repo =>
         {
-            repo.WriteExecutable(".git/hooks/post-checkout", "echo no interpreter line $3 >>log").Hook("reference-transaction", "grep -c refs/heads/new >/dev/null && echo $1 >>../refs; true");
+            repo.WriteExecutable(".git/hooks/post-checkout", "echo no interpreter line $3 >>log")
+                .Hook("reference-transaction", "grep -c refs/heads/new >/dev/null && echo $1 >>../refs; true");
             foreach (string name in new[] { "one", "t.w.o", "off", "cleared" })
             {
                 repo.Config($"hook.{name}.command", $"echo >>log {name}").Config($"hook.{name}.event", "post-checkout");
             }
 
-            repo.Config("hook.off.enabled", "false").Setup("config", "--add", "hook.cleared.event", "").Setup("config", "--add", "hook.one.event", "post-checkout");
+            repo.Config("hook.off.enabled", "false")
+                .Setup("config", "--add", "hook.cleared.event", "")
+                .Setup("config", "--add", "hook.one.event", "post-checkout");
         });
 
         twins.Run("switch", "-c", "new", "topic").AssertSuccess();
@@ -129,5 +168,6 @@ public sealed class RefTests
         Assert.Equal(twins.Reference.Read("../refs"), twins.Subject.Read("../refs"));
     }
 
-    private static TestRepo Create(params string[] options) => TestRepo.Create(options).Commits([("main", [("a", "1\n")]), ("topic", [("a", "2\n")])]).Checkout("main");
+    private static TestRepo Create(params string[] options) =>
+        TestRepo.Create(options).Commits([("main", [("a", "1\n")]), ("topic", [("a", "2\n")])]).Checkout("main");
 }

@@ -19,7 +19,8 @@ public sealed class UrlTests
     [InlineData("./x", "/srv/b", "/srv/b/x")]
     [InlineData("../../c/x", "git@host.invalid:a/b", "git@host.invalid:c/x")]
     [InlineData("../../other.invalid/x", "https://host.invalid/b", null)]
-    public void A_relative_URL_stays_on_its_host(string url, string parent, string? expected) => Assert.Equal(expected, Urls.Resolve(url, parent));
+    public void A_relative_URL_stays_on_its_host(string url, string parent, string? expected) =>
+        Assert.Equal(expected, Urls.Resolve(url, parent));
 
     [Fact]
     public void Words_for_the_sh_of_Git_for_Windows_are_always_quoted() =>

@@ -8,24 +8,41 @@ public sealed class GrepFlagTests(GrepCorpus corpus)
 {
     public static TheoryData<string> Found =>
     [
-        "alpha", "--cached alpha", "alpha HEAD", "alpha v1 main", "alpha HEAD:src", "alpha HEAD^{tree}", "-n alpha HEAD:text", "alpha HEAD:forced.dat",
+        "alpha", "--cached alpha", "alpha HEAD", "alpha v1 main", "alpha HEAD:src", "alpha HEAD^{tree}",
+        "-n alpha HEAD:text", "alpha HEAD:forced.dat",
         "--untracked alpha", "--untracked --no-exclude-standard alpha", "--untracked --exclude-standard alpha src",
         "alpha src", "alpha -- *.md", "alpha HEAD -- src :!*.c", "alpha :(icase)TEXT", "-- -B", "-e -B -- text",
-        "--max-depth 0 alpha", "--max-depth=1 -l a HEAD", "--max-depth 0 a src", "--no-recursive a", "--no-recursive -r a",
-        "-G a+b", "-E a+b", "-F a.b", @"-P \d\d", "-E -F a|b", "-E --no-extended-regexp a|b", "-i ALPHA", "-i É", "-w alpha", "-wi alpha", "-v a", "-vc a",
-        "-e gamma -e sum", "gamma\nsum", "-f ../patterns", "-e alpha --and -e beta", "-e alpha --and --not -e beta", "-e gamma --or -e sum",
-        "-e alpha --and ( -e beta -e end )", "--not ( -e a -e e )", "--all-match -e gamma -e alpha", "--all-match ( -e gamma -e sum ) -e int",
-        "-n alpha", "--column beta", "--column -v -e alpha --and -e beta", "-c alpha", "-hc alpha", "-l alpha", "--name-only alpha HEAD", "-L alpha", "-L alpha HEAD",
-        "-IL sum", "-o al[a-z]*", "-on --column ab", "-oE a|ab", @"-oP al\Kph", "-h alpha", "-h -H alpha", "-z -n alpha", "-zl alpha HEAD", "-zc alpha",
-        "-q alpha", "-q alpha HEAD", "-qL alpha", "-m1 a", "-m 2 -c a", "-m1 -A2 a", "-a alpha", "-I alpha", "-I sum HEAD",
-        "-A1 sum", "-B 2 sum", "-C1 -n sum", "-2 sum", "-n1 sum", "--context=1 sum HEAD", "--after 1 sum", "-p return", "-pn -B1 return", "-p gamma", "-W goto", "-Wn sum HEAD",
-        "--heading -n alpha", "--break alpha", "--heading --break -C1 sum", "--color -n --column alpha", "--color=always -C1 -p sum", "--color -c alpha", "--color --no-color alpha",
-        "--textconv converted", "--textconv converted HEAD", "--textconv --no-textconv gamma", "--threads 1 a", "--threads=7 a HEAD", "-n ^$", "-c ^$ HEAD",
+        "--max-depth 0 alpha",
+        "--max-depth=1 -l a HEAD",
+        "--max-depth 0 a src",
+        "--no-recursive a",
+        "--no-recursive -r a",
+        "-G a+b", "-E a+b", "-F a.b", @"-P \d\d", "-E -F a|b", "-E --no-extended-regexp a|b", "-i ALPHA", "-i É",
+        "-w alpha", "-wi alpha", "-v a", "-vc a",
+        "-e gamma -e sum", "gamma\nsum", "-f ../patterns", "-e alpha --and -e beta", "-e alpha --and --not -e beta",
+        "-e gamma --or -e sum",
+        "-e alpha --and ( -e beta -e end )",
+        "--not ( -e a -e e )",
+        "--all-match -e gamma -e alpha",
+        "--all-match ( -e gamma -e sum ) -e int",
+        "-n alpha", "--column beta", "--column -v -e alpha --and -e beta", "-c alpha", "-hc alpha", "-l alpha",
+        "--name-only alpha HEAD", "-L alpha", "-L alpha HEAD",
+        "-IL sum", "-o al[a-z]*", "-on --column ab", "-oE a|ab", @"-oP al\Kph", "-h alpha", "-h -H alpha",
+        "-z -n alpha", "-zl alpha HEAD", "-zc alpha",
+        "-q alpha", "-q alpha HEAD", "-qL alpha", "-m1 a", "-m 2 -c a", "-m1 -A2 a", "-a alpha", "-I alpha",
+        "-I sum HEAD",
+        "-A1 sum", "-B 2 sum", "-C1 -n sum", "-2 sum", "-n1 sum", "--context=1 sum HEAD", "--after 1 sum", "-p return",
+        "-pn -B1 return", "-p gamma", "-W goto", "-Wn sum HEAD",
+        "--heading -n alpha", "--break alpha", "--heading --break -C1 sum", "--color -n --column alpha",
+        "--color=always -C1 -p sum", "--color -c alpha", "--color --no-color alpha",
+        "--textconv converted", "--textconv converted HEAD", "--textconv --no-textconv gamma", "--threads 1 a",
+        "--threads=7 a HEAD", "-n ^$", "-c ^$ HEAD",
     ];
 
     [Theory]
     [MemberData(nameof(Found))]
-    public void Flags_print_what_git_prints(string arguments) => GrepCorpus.Compare(corpus.Repo, ["grep", .. arguments.Split(' ')]).AssertSuccess();
+    public void Flags_print_what_git_prints(string arguments) =>
+        GrepCorpus.Compare(corpus.Repo, ["grep", .. arguments.Split(' ')]).AssertSuccess();
 
     [Theory]
     [InlineData("alpha")]
@@ -80,18 +97,23 @@ public sealed class GrepFlagTests(GrepCorpus corpus)
     [InlineData("--color=sometimes a", 129)]
     [InlineData("--cached=1 a", 129)]
     [InlineData("-e", 129)]
-    public void Failures_exit_as_in_git(string arguments, int code) => GrepCorpus.Compare(corpus.Repo, ["grep", .. arguments.Split(' ')]).AssertExit(code);
+    public void Failures_exit_as_in_git(string arguments, int code) =>
+        GrepCorpus.Compare(corpus.Repo, ["grep", .. arguments.Split(' ')]).AssertExit(code);
 
     [Theory]
     [InlineData("--no-index")]
     [InlineData("-O")]
     [InlineData("--open-files-in-pager")]
-    public void Flags_that_are_not_supported_are_refused_by_name(string flag) => corpus.Repo.PCheckout("grep", flag, "alpha").AssertExit(129, flag);
+    public void Flags_that_are_not_supported_are_refused_by_name(string flag) =>
+        corpus.Repo.PCheckout("grep", flag, "alpha").AssertExit(129, flag);
 
     [Fact]
     public void A_terminal_gets_colour()
     {
-        var result = corpus.Repo.PCheckout(session => session with { Terminal = session.Terminal with { OutputDisplay = Display.Colour } }, "grep", "gamma");
+        var result = corpus.Repo.PCheckout(
+            session => session with { Terminal = session.Terminal with { OutputDisplay = Display.Colour } },
+            "grep",
+            "gamma");
 
         Assert.Equal(corpus.Repo.Git("grep", "--color", "gamma").Output, result.Output);
     }
@@ -117,12 +139,18 @@ public sealed class GrepFlagTests(GrepCorpus corpus)
     public void Random_combinations_of_flags_print_what_git_prints()
     {
         var flag = Gen.OneOf(
-            "-n", "-n", "--column", "-c", "-l", "-L", "-o", "-h", "-z", "-m1", "-m2", "-A1", "-B1", "-C3", "-p", "-W", "-a", "-I", "-v", "-w", "-i",
+            "-n", "-n", "--column", "-c", "-l", "-L", "-o", "-h", "-z", "-m1", "-m2", "-A1", "-B1", "-C3", "-p", "-W",
+            "-a", "-I", "-v", "-w", "-i",
             "--heading", "--break", "--color", "--all-match", "--cached", "--textconv");
         var pattern = Gen.OneOf("a", "sum", "return", "^$", "int", "a*", "b.*a", "^ *", "[gm]a", "}");
-        var term = Gen.Select(Gen.OneOf("", "", "", "--and", "--not", "--and --not"), pattern, (join, text) => (string[])[.. join.Split(' ', StringSplitOptions.RemoveEmptyEntries), "-e", text]);
+        var term = Gen.Select(
+            Gen.OneOf("", "", "", "--and", "--not", "--and --not"),
+            pattern,
+            (join, text) => (string[])[.. join.Split(' ', StringSplitOptions.RemoveEmptyEntries), "-e", text]);
 
         Seeded.Check(Gen.Select(flag.Array[1, 5], pattern, term.Array[0, 2]), 250, example =>
-            GrepCorpus.Compare(corpus.Repo, ["grep", .. example.Item1, "-e", example.Item2, .. example.Item3.SelectMany(words => words)]));
+            GrepCorpus.Compare(
+                corpus.Repo,
+                ["grep", .. example.Item1, "-e", example.Item2, .. example.Item3.SelectMany(words => words)]));
     }
 }

@@ -8,9 +8,12 @@ public sealed class GrepSourceTests
     [Fact]
     public void Bare_partial_and_sparse_clones_are_searched_as_by_git()
     {
-        using var origin = TestRepo.Create().Commit("main", ("top", "alpha\n"), ("in/a", "alpha in\n"), ("out/b", "alpha out\n"), ("out/c", "alpha c\n"))
+        using var origin = TestRepo.Create()
+            .Commit(
+                "main", ("top", "alpha\n"), ("in/a", "alpha in\n"), ("out/b", "alpha out\n"), ("out/c", "alpha c\n"))
             .Config("uploadpack.allowFilter", "true");
-        origin.Setup("clone", "-q", "--bare", ".", "../bare").Setup("clone", "-q", "--filter=blob:none", "--no-checkout", new Uri(origin.Root).AbsoluteUri, "../partial")
+        origin.Setup("clone", "-q", "--bare", ".", "../bare")
+            .Setup("clone", "-q", "--filter=blob:none", "--no-checkout", new Uri(origin.Root).AbsoluteUri, "../partial")
             .Setup("clone", "-q", ".", "../sparse");
         var sparse = origin.At("../sparse").Setup("sparse-checkout", "set", "--sparse-index", "in");
         var partial = origin.At("../partial");
@@ -19,7 +22,11 @@ public sealed class GrepSourceTests
         GrepCorpus.Compare(origin.At("../bare"), "grep", "alpha").AssertExit(128, "revision");
         GrepCorpus.Compare(sparse, "grep", "alpha").AssertSuccess();
         GrepCorpus.Compare(sparse, "grep", "--cached", "alpha").AssertSuccess();
-        GrepCorpus.Compare(sparse.Setup("sparse-checkout", "reapply", "--no-sparse-index").Write("out/b", "alpha here\n"), "grep", "here").AssertSuccess();
+        GrepCorpus.Compare(
+            sparse.Setup("sparse-checkout", "reapply", "--no-sparse-index").Write("out/b", "alpha here\n"),
+            "grep",
+            "here")
+            .AssertSuccess();
         Assert.Equal(origin.Git("grep", "alpha", "main").Output, partial.PCheckout("grep", "alpha", "main").Output);
         Assert.Equal(2, Directory.GetFiles(partial.PathOf(".git/objects/pack"), "*.pack").Length);
     }
@@ -27,7 +34,10 @@ public sealed class GrepSourceTests
     [Fact]
     public void An_unmerged_file_is_searched_once()
     {
-        using var repo = TestRepo.Create().Commit("base", ("a", "alpha\n")).Commit("topic", ("a", "alpha topic\n")).Setup("branch", "main", "base")
+        using var repo = TestRepo.Create()
+            .Commit("base", ("a", "alpha\n"))
+            .Commit("topic", ("a", "alpha topic\n"))
+            .Setup("branch", "main", "base")
             .Commit("main", ("a", "alpha main\n")).Checkout("main");
         repo.Git("merge", "topic").AssertExit(1);
 
@@ -42,19 +52,28 @@ public sealed class GrepSourceTests
         using var middle = TestRepo.Create().Commit("main", ("m.txt", "alpha middle\n")).Checkout("main")
             .Setup("submodule", "-q", "add", inner.Root, "inner").Setup("commit", "-qm", "Add");
         using var repo = TestRepo.Create().Commit("main", ("a", "alpha\n"), ("z", "alpha\n")).Checkout("main")
-            .Setup("submodule", "-q", "add", middle.Root, "lib/middle").Setup("submodule", "-q", "add", inner.Root, "idle").Setup("commit", "-qm", "Add")
-            .Setup("submodule", "-q", "update", "--init", "--recursive").Config("submodule.idle.active", "false").Write("lib/middle/m.txt", "alpha edited\n");
+            .Setup("submodule", "-q", "add", middle.Root, "lib/middle")
+            .Setup("submodule", "-q", "add", inner.Root, "idle")
+            .Setup("commit", "-qm", "Add")
+            .Setup("submodule", "-q", "update", "--init", "--recursive")
+            .Config("submodule.idle.active", "false")
+            .Write("lib/middle/m.txt", "alpha edited\n");
 
         Assert.All(
-            ["alpha", "--cached alpha", "alpha HEAD", "alpha -- lib/middle/inner", "alpha HEAD -- */m.txt", "--no-recurse-submodules alpha"],
-            arguments => GrepCorpus.Compare(repo, ["grep", "--recurse-submodules", .. arguments.Split(' ')]).AssertSuccess());
+            [
+                "alpha", "--cached alpha", "alpha HEAD", "alpha -- lib/middle/inner", "alpha HEAD -- */m.txt",
+                "--no-recurse-submodules alpha"
+            ],
+            arguments =>
+                GrepCorpus.Compare(repo, ["grep", "--recurse-submodules", .. arguments.Split(' ')]).AssertSuccess());
         GrepCorpus.Compare(repo.At("lib"), "-c", "submodule.recurse=true", "grep", "inner").AssertSuccess();
     }
 
     [Fact]
     public void With_crlf_a_line_ends_before_its_carriage_return()
     {
-        using var repo = TestRepo.Create().Config("core.autocrlf", "true").Commit("main", ("a.txt", "alpha\n")).Checkout("main");
+        using var repo =
+            TestRepo.Create().Config("core.autocrlf", "true").Commit("main", ("a.txt", "alpha\n")).Checkout("main");
 
         GrepCorpus.Compare(repo, "grep", "alpha$").AssertExit(1);
         GrepCorpus.Compare(repo, "grep", "--cached", "alpha$").AssertSuccess();
@@ -71,7 +90,9 @@ public sealed class GrepSourceTests
     public void With_decode_a_file_is_read_by_its_byte_order_mark(string name)
     {
         var encoding = Encoding.GetEncoding(name);
-        using var repo = TestRepo.Create().Commit("main", ("w.txt", (byte[])[.. encoding.Preamble, .. encoding.GetBytes("alpha é\nbeta\n")])).Checkout("main");
+        using var repo = TestRepo.Create()
+            .Commit("main", ("w.txt", (byte[])[.. encoding.Preamble, .. encoding.GetBytes("alpha é\nbeta\n")]))
+            .Checkout("main");
 
         GrepCorpus.Compare(repo, "grep", "^alpha").AssertExit(1);
         Assert.Equal("w.txt:1:alpha é\n", repo.PCheckout("grep", "--decode", "-n", "^alpha").Output);
@@ -81,7 +102,9 @@ public sealed class GrepSourceTests
     [Fact]
     public void With_decode_a_work_tree_file_is_read_by_its_attribute_and_a_blob_is_not()
     {
-        using var repo = TestRepo.Create().Commit("main", (".gitattributes", "w.txt working-tree-encoding=UTF-16LE\n"), ("w.txt", "alpha é\n")).Checkout("main");
+        using var repo = TestRepo.Create()
+            .Commit("main", (".gitattributes", "w.txt working-tree-encoding=UTF-16LE\n"), ("w.txt", "alpha é\n"))
+            .Checkout("main");
 
         GrepCorpus.Compare(repo, "grep", "alpha").AssertExit(1);
         Assert.Equal("w.txt:alpha é\n", repo.PCheckout("grep", "--decode", "alpha").Output);
@@ -92,12 +115,22 @@ public sealed class GrepSourceTests
     public void Textconv_runs_once_for_a_blob_and_never_beside_itself_and_its_failure_is_named()
     {
         Needs.Unix();
-        using var repo = TestRepo.Create().Commit("main", [(".gitattributes", "*.x diff=x\n"), .. Enumerable.Range(0, 60).Select(i => (TestFile)($"{i}.x", $"alpha {i % 6}\n"))])
-            .Checkout("main").Config("diff.x.textconv", "f() { mkdir ../busy && echo >> ../runs && cat \"$1\" && rmdir ../busy; }; f");
+        using var repo = TestRepo.Create()
+            .Commit(
+                "main",
+                [
+                    (".gitattributes", "*.x diff=x\n"),
+                    .. Enumerable.Range(0, 60).Select(i => (TestFile)($"{i}.x", $"alpha {i % 6}\n"))
+                ])
+            .Checkout("main")
+            .Config("diff.x.textconv", "f() { mkdir ../busy && echo >> ../runs && cat \"$1\" && rmdir ../busy; }; f");
 
-        Assert.Equal(repo.Git("grep", "alpha", "main").Output, repo.PCheckout("grep", "--threads=8", "--textconv", "alpha", "main").Output);
+        Assert.Equal(
+            repo.Git("grep", "alpha", "main").Output,
+            repo.PCheckout("grep", "--threads=8", "--textconv", "alpha", "main").Output);
         Assert.Equal(6, repo.Read("../runs").Length);
-        repo.PCheckout("-c", "diff.x.textconv=false", "grep", "--textconv", "alpha").AssertExit(128, "diff.x.textconv", ".x'");
+        repo.PCheckout("-c", "diff.x.textconv=false", "grep", "--textconv", "alpha")
+            .AssertExit(128, "diff.x.textconv", ".x'");
     }
 
     [Fact]
@@ -105,11 +138,28 @@ public sealed class GrepSourceTests
     {
         // 70 MB of output, from files longer than one block, among enough small ones to make several batches.
         string lines = string.Concat(Enumerable.Range(0, 350).Select(i => $"{i} {new string('a', 1000)}\n"));
-        using var repo = TestRepo.Create().Commit("main", Enumerable.Range(0, 600).Select(i => (TestFile)($"{i}", i % 3 == 0 ? $"{lines}{i} a" : $"a {i}\n"))).Checkout("main");
+        using var repo = TestRepo.Create()
+            .Commit(
+                "main",
+                Enumerable.Range(0, 600).Select(i => (TestFile)($"{i}", i % 3 == 0 ? $"{lines}{i} a" : $"a {i}\n")))
+            .Checkout("main");
 
-        Assert.All([["--threads=5", "-n", "a"], ["--threads=5", "-n", "a", "main"], ["-n", "-A2", "^2[56]. "], ["-B1", "--all-match", "-e", "^1 ", "-e", "^349"]], (string[] arguments) =>
-            Assert.True(repo.Git(["grep", .. arguments]).OutputBytes.AsSpan().SequenceEqual(repo.PCheckout(["grep", .. arguments]).AssertSuccess().OutputBytes)));
-        var cutOff = repo.PCheckout(session => session with { Terminal = session.Terminal with { Output = new ClosingPipe() } }, "grep", "--threads=5", "a");
+        Assert.All(
+            [
+                ["--threads=5", "-n", "a"],
+                ["--threads=5", "-n", "a", "main"],
+                ["-n", "-A2", "^2[56]. "],
+                ["-B1", "--all-match", "-e", "^1 ", "-e", "^349"]
+            ],
+            (string[] arguments) =>
+                Assert.True(repo.Git(["grep", .. arguments])
+                    .OutputBytes.AsSpan()
+                    .SequenceEqual(repo.PCheckout(["grep", .. arguments]).AssertSuccess().OutputBytes)));
+        var cutOff = repo.PCheckout(
+            session => session with { Terminal = session.Terminal with { Output = new ClosingPipe() } },
+            "grep",
+            "--threads=5",
+            "a");
         Assert.Equal((141, ""), (cutOff.ExitCode, cutOff.Error));
     }
 
@@ -117,6 +167,7 @@ public sealed class GrepSourceTests
     {
         private long written;
 
-        public override void Write(ReadOnlySpan<byte> buffer) => written += written < 1 << 20 ? buffer.Length : throw new OutputClosedException();
+        public override void Write(ReadOnlySpan<byte> buffer) =>
+            written += written < 1 << 20 ? buffer.Length : throw new OutputClosedException();
     }
 }

@@ -8,7 +8,8 @@ public sealed class PatternTests(GrepCorpus corpus)
 {
     private static readonly string[] Atoms =
     [
-        "a", "a", "b", "b", "ab", "alpha", "A", "s", "k", " ", "é", "😀", ".", ".", "[ab]", "[^a]", "[]a]", "[a-c]", "[^ -~]", @"\.", @"\w", @"\W", @"\s", @"\S",
+        "a", "a", "b", "b", "ab", "alpha", "A", "s", "k", " ", "é", "😀", ".", ".", "[ab]", "[^a]", "[]a]", "[a-c]",
+        "[^ -~]", @"\.", @"\w", @"\W", @"\s", @"\S",
         "[[:alpha:]]", "[[:upper:]]", "[[:digit:][:punct:]]", "[^[:space:]]",
     ];
 
@@ -28,15 +29,24 @@ public sealed class PatternTests(GrepCorpus corpus)
     }
 
     [Theory]
-    [InlineData("-G", @"*a \(*a\) ^*a a^ a$b a\|^b a** \{1\}a a\{1 a\{2,1\} a\{,2\}b \(a a\) \(a\)\1 \1 a\ [a [b-a] [a-c-e] [[:wrong:]] [[.a.]-c] [[=a=]] [a\] \+ a{1} \d")]
+    [InlineData(
+        "-G",
+        @"*a \(*a\) ^*a a^ a$b a\|^b a** \{1\}a a\{1 a\{2,1\} a\{,2\}b \(a a\) \(a\)\1 \1 a\ [a [b-a] [a-c-e] "
+            + @"[[:wrong:]] [[.a.]-c] [[=a=]] [a\] \+ a{1} \d")]
     [InlineData("-E", @"*a a|*b ^*a a** a{1 {1}a a{} a{,} a) (a () (|a)b a$b (a)b\1 a+? \(a\) a{99999}")]
-    [InlineData("-P", @"a{1 a{x} a** *a (a a) \y [b-a] [:alpha:] [[:^alpha:]]a [\d\-]+ [\Qa]\E] \Qa+b\E \x61\142 \x{1F600} \cI \p{Lu} \P{L}a \pN (?i)É (?i:A)b a(?i)B|c (?x)a#b")]
-    [InlineData("-P", @"(?<n>a)\k<n> (?P<n>b)(?P=n) (a)\g1 (a)\g{-1} (?i)(a).*\1 \2(a) a(?#note)b (?U)a+ \h\N a\r?$ \R")]
+    [InlineData(
+        "-P",
+        @"a{1 a{x} a** *a (a a) \y [b-a] [:alpha:] [[:^alpha:]]a [\d\-]+ [\Qa]\E] \Qa+b\E \x61\142 \x{1F600} \cI "
+            + @"\p{Lu} \P{L}a \pN (?i)É (?i:A)b a(?i)B|c (?x)a#b")]
+    [InlineData(
+        "-P", @"(?<n>a)\k<n> (?P<n>b)(?P=n) (a)\g1 (a)\g{-1} (?i)(a).*\1 \2(a) a(?#note)b (?U)a+ \h\N a\r?$ \R")]
     public void Corners_of_the_syntax_are_read_as_git_reads_them(string syntax, string patterns)
     {
         NeedsGnuAndRecentPcre();
 
-        Assert.All(patterns.Split(' '), pattern => GrepCorpus.Compare(corpus.Repo, "grep", syntax, "-no", "-e", pattern, "text"));
+        Assert.All(
+            patterns.Split(' '),
+            pattern => GrepCorpus.Compare(corpus.Repo, "grep", syntax, "-no", "-e", pattern, "text"));
     }
 
     [Theory]
@@ -69,7 +79,9 @@ public sealed class PatternTests(GrepCorpus corpus)
     {
         var regex = new TieredRegex(@"^(a|aa|a+)+\1$", GitPath.From("slow"), patience: TimeSpan.FromMilliseconds(50));
 
-        Assert.Contains("'slow' backtracks", Assert.Throws<CheckoutException>(() => regex.IsMatch($"{new string('a', 5000)}!")).Message);
+        Assert.Contains(
+            "'slow' backtracks",
+            Assert.Throws<CheckoutException>(() => regex.IsMatch($"{new string('a', 5000)}!")).Message);
     }
 
     private static void NeedsGnuAndRecentPcre()
@@ -78,7 +90,8 @@ public sealed class PatternTests(GrepCorpus corpus)
         Needs.GitVersion(2, 50);
     }
 
-    private static string ToBasic(string extended) => string.Concat(extended.Select(c => "(){}|+?".Contains(c) ? $"\\{c}" : $"{c}"));
+    private static string ToBasic(string extended) =>
+        string.Concat(extended.Select(c => "(){}|+?".Contains(c) ? $"\\{c}" : $"{c}"));
 
     /// <summary>Anchors stay outside groups, since the GNU C library loses them in repeated ones.</summary>
     private static Gen<string> Branches(string syntax, int depth)
@@ -88,12 +101,17 @@ public sealed class PatternTests(GrepCorpus corpus)
         if (depth > 0)
         {
             var opening = perl ? Gen.OneOf("(", "(?:", "(?>", "(?i:") : Gen.Const("(");
-            atom = Gen.Frequency<string>((4, atom), (1, Gen.Select(opening, Branches(syntax, depth - 1), (open, inner) => $"{open}{inner})")));
+            atom = Gen.Frequency<string>(
+                (4, atom), (1, Gen.Select(opening, Branches(syntax, depth - 1), (open, inner) => $"{open}{inner})")));
         }
 
-        var item = Gen.Select(atom, Gen.OneOf<string>(perl ? [.. Repeats, "*?", "+?", "++"] : Repeats), (body, repeat) => body + repeat);
-        var anchor = perl ? Gen.OneOf("^", "$", @"\b", @"\B", "(?=a)", "(?!b)", "(?<=a)", "(?<!a)") : Gen.OneOf("^", "$", @"\b", @"\<", @"\>");
-        var branch = (depth == 2 ? Gen.Frequency<string>((5, item), (1, anchor)) : item).Array[1, 3].Select(items => string.Concat(items));
+        var item = Gen.Select(
+            atom, Gen.OneOf<string>(perl ? [.. Repeats, "*?", "+?", "++"] : Repeats), (body, repeat) => body + repeat);
+        var anchor = perl
+            ? Gen.OneOf("^", "$", @"\b", @"\B", "(?=a)", "(?!b)", "(?<=a)", "(?<!a)")
+            : Gen.OneOf("^", "$", @"\b", @"\<", @"\>");
+        var branch = (depth == 2 ? Gen.Frequency<string>((5, item), (1, anchor)) : item).Array[1, 3]
+            .Select(items => string.Concat(items));
         return Gen.Frequency<string>((2, branch), (1, Gen.Select(branch, branch, (left, right) => $"{left}|{right}")));
     }
 }

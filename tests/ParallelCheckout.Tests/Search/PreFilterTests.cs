@@ -17,14 +17,16 @@ public sealed class PreFilterTests
             var (haystack, text, ignoreCase) = sample;
             Assert.Equal(
                 haystack.IndexOf(text, ignoreCase ? StringComparison.OrdinalIgnoreCase : StringComparison.Ordinal),
-                new Needle(Encoding.ASCII.GetBytes(text), ignoreCase ? GlobOptions.IgnoreCase : GlobOptions.None).IndexIn(Encoding.ASCII.GetBytes(haystack)));
+                new Needle(Encoding.ASCII.GetBytes(text), ignoreCase ? GlobOptions.IgnoreCase : GlobOptions.None)
+                    .IndexIn(Encoding.ASCII.GetBytes(haystack)));
         });
     }
 
     [Fact]
     public void Rare_punctuation_is_preferred_to_a_common_word()
     {
-        var tree = PatternParser.Parse([.. @"(static|extern) (int|double) \*"u8], new PatternOptions(PatternSyntax.Extended, TextUnit.Utf8));
+        var tree = PatternParser.Parse(
+            [.. @"(static|extern) (int|double) \*"u8], new PatternOptions(PatternSyntax.Extended, TextUnit.Utf8));
 
         Assert.Equal([" double *", " int *"], new RequiredText(tree).Texts!.Order());
     }

@@ -7,9 +7,14 @@ namespace ParallelCheckout.Tests.Sparse;
 public sealed class SparseCommandTests(SparseFixture fixture) : IClassFixture<SparseFixture>
 {
     [Theory]
-    [InlineData("list", "add|in", "reapply", "set|in", "add|out/deep/er/|./in/deep", "add|--skip-checks|odd [é]*", "list", "set", "set|modules|out/../in", "disable", "disable")]
-    [InlineData("set|out", "set|/in", "set|!in", "set|in*", "set|top", "set|../in", "set|--skip-checks|top|/in", "list", "reapply|--no-cone", "list", "reapply|--cone")]
-    [InlineData("set|--no-cone|*.md|/in/|!in/deep/", "add|top|one/", "list", "set|!/*|same", "set", "set|--cone|out/deep")]
+    [InlineData(
+        "list", "add|in", "reapply", "set|in", "add|out/deep/er/|./in/deep", "add|--skip-checks|odd [é]*", "list",
+        "set", "set|modules|out/../in", "disable", "disable")]
+    [InlineData(
+        "set|out", "set|/in", "set|!in", "set|in*", "set|top", "set|../in", "set|--skip-checks|top|/in", "list",
+        "reapply|--no-cone", "list", "reapply|--cone")]
+    [InlineData(
+        "set|--no-cone|*.md|/in/|!in/deep/", "add|top|one/", "list", "set|!/*|same", "set", "set|--cone|out/deep")]
     public void Each_action_leaves_gits_files_marks_rules_and_settings(params string[] commands)
     {
         using var twins = fixture.Twins();
@@ -26,7 +31,9 @@ public sealed class SparseCommandTests(SparseFixture fixture) : IClassFixture<Sp
         using var twins = fixture.Twins().Both(repo => repo.Setup("worktree", "add", "-q", "../linked", "topic"));
 
         Compare(twins.At("../linked/out"), "sparse-checkout", "set", "deep/er", "../in").AssertSuccess();
-        twins.Subject.At("../linked/out").PCheckout("sparse-checkout", "set", "--no-cone", "deep").AssertExit(128, "top of the work tree");
+        twins.Subject.At("../linked/out")
+            .PCheckout("sparse-checkout", "set", "--no-cone", "deep")
+            .AssertExit(128, "top of the work tree");
 
         twins.At("../linked").AssertSame(SnapshotParts.Checkout);
         Assert.Equal(Settings(twins.Reference), Settings(twins.Subject));
@@ -54,7 +61,11 @@ public sealed class SparseCommandTests(SparseFixture fixture) : IClassFixture<Sp
         string[] command = ["sparse-checkout", "set", mode, "--stdin"];
 
         twins.Reference.GitWithInput(input, command).AssertSuccess();
-        twins.Subject.PCheckout(session => session with { Terminal = new Terminal(() => new MemoryStream(input), Stream.Null, Stream.Null) }, command).AssertSuccess();
+        twins.Subject.PCheckout(
+            session =>
+                session with { Terminal = new Terminal(() => new MemoryStream(input), Stream.Null, Stream.Null) },
+            command)
+            .AssertSuccess();
 
         twins.AssertSame(SnapshotParts.Checkout);
         Assert.Equal(Settings(twins.Reference), Settings(twins.Subject));
@@ -64,7 +75,11 @@ public sealed class SparseCommandTests(SparseFixture fixture) : IClassFixture<Sp
     public void Changed_and_untracked_files_stay_with_a_warning_and_ignored_ones_go_with_their_folder()
     {
         using var twins = fixture.Twins().Both(repo => repo
-            .Write("in/same", "my edit").Write("in/deep/a.o", "built").Write("out/deep/a.tmp", "built").Write("out/b/a.o", "built").Write("odd [é]*/notes", "mine"));
+            .Write("in/same", "my edit")
+            .Write("in/deep/a.o", "built")
+            .Write("out/deep/a.tmp", "built")
+            .Write("out/b/a.o", "built")
+            .Write("odd [é]*/notes", "mine"));
 
         Compare(twins, "sparse-checkout", "set").AssertExit(0, "in/same", "odd [é]*");
 
@@ -91,7 +106,11 @@ public sealed class SparseCommandTests(SparseFixture fixture) : IClassFixture<Sp
     {
         using var twins = fixture.Twins().Both(repo =>
         {
-            repo.Write("in/changed", "3").Write("out/changed", "3").Setup("commit", "-qam", "Diverge").Git("merge", "topic").AssertExit(1);
+            repo.Write("in/changed", "3")
+                .Write("out/changed", "3")
+                .Setup("commit", "-qam", "Diverge")
+                .Git("merge", "topic")
+                .AssertExit(1);
             repo.Setup("add", "in/changed");
         });
 
@@ -103,7 +122,10 @@ public sealed class SparseCommandTests(SparseFixture fixture) : IClassFixture<Sp
     [Fact]
     public void Before_the_first_checkout_only_the_rules_are_written()
     {
-        using var twins = fixture.Twins().Both(repo => repo.Setup("clone", "-q", "--no-checkout", ".", "../clone").At("../clone").Setup("remote", "remove", "origin"));
+        using var twins = fixture.Twins()
+            .Both(repo => repo.Setup("clone", "-q", "--no-checkout", ".", "../clone")
+                .At("../clone")
+                .Setup("remote", "remove", "origin"));
 
         Compare(twins.At("../clone"), "sparse-checkout", "set", "in").AssertSuccess();
         Assert.False(twins.Subject.Exists("../clone/.git/index"));
@@ -116,8 +138,12 @@ public sealed class SparseCommandTests(SparseFixture fixture) : IClassFixture<Sp
     public void The_rules_follow_the_files_when_an_interrupted_change_is_finished_or_undone(string recovery)
     {
         using var twins = fixture.Twins("in");
-        var failing = WatchedWorkTree.With((verb, path) => _ = verb == "create" && path == GitPath.From("out/same") ? throw new IOException("The disk broke.") : 0);
-        Assert.Contains("resume", twins.Subject.PCheckout(failing, "sparse-checkout", "set", "out").Error, StringComparison.Ordinal);
+        var failing = WatchedWorkTree.With((verb, path) =>
+            _ = verb == "create" && path == GitPath.From("out/same") ? throw new IOException("The disk broke.") : 0);
+        Assert.Contains(
+            "resume",
+            twins.Subject.PCheckout(failing, "sparse-checkout", "set", "out").Error,
+            StringComparison.Ordinal);
         Assert.Equal("in", twins.Subject.GitText("sparse-checkout", "list"));
 
         twins.Subject.PCheckout(recovery).AssertSuccess();
@@ -136,7 +162,9 @@ public sealed class SparseCommandTests(SparseFixture fixture) : IClassFixture<Sp
 
         repo.PCheckout("sparse-checkout", "add", "out").AssertExit(1, "untracked");
         repo.PCheckout("sparse-checkout", "disable").AssertExit(1, "untracked");
-        Assert.Equal("Would write 0, remove 4 and skip 0 files.\n", repo.PCheckout("sparse-checkout", "set", "--dry-run").AssertSuccess().Output);
+        Assert.Equal(
+            "Would write 0, remove 4 and skip 0 files.\n",
+            repo.PCheckout("sparse-checkout", "set", "--dry-run").AssertSuccess().Output);
         repo.PCheckout("sparse-checkout", "init").AssertExit(129, "init");
         repo.PCheckout("sparse-checkout", "add", "--no-cone", "x").AssertExit(129, "--no-cone");
         repo.PCheckout("sparse-checkout", "set", "--sparse-index").AssertExit(129, "--sparse-index");

@@ -12,8 +12,13 @@ public sealed class SparseSwitchTests(SparseFixture fixture) : IClassFixture<Spa
         using var twins = fixture.Twins(rules);
         string[] commands =
         [
-            "switch topic", "checkout -f main", "checkout topic -- .", "reset --hard", "restore --source topic --staged --worktree .", "reset --hard",
-            "restore out/same", "checkout main -- out/same", "restore --ignore-skip-worktree-bits out/same", "checkout topic -- out/changed", "reset --hard",
+            "switch topic", "checkout -f main", "checkout topic -- .", "reset --hard",
+            "restore --source topic --staged --worktree .", "reset --hard",
+            "restore out/same",
+            "checkout main -- out/same",
+            "restore --ignore-skip-worktree-bits out/same",
+            "checkout topic -- out/changed",
+            "reset --hard",
             "merge --ff-only topic",
         ];
 
@@ -43,7 +48,8 @@ public sealed class SparseSwitchTests(SparseFixture fixture) : IClassFixture<Spa
     [InlineData("out/same", "my edit", "restore out/same", 0)]
     [InlineData("out/same", "my edit", "restore top", 0)]
     [InlineData("out/same", "my edit", "-c sparse.expectFilesOutsideOfPatterns=true switch topic", 0)]
-    public void A_file_that_is_present_outside_the_rules_is_treated_as_git_treats_it(string path, string content, string command, int exitCode)
+    public void A_file_that_is_present_outside_the_rules_is_treated_as_git_treats_it(
+        string path, string content, string command, int exitCode)
     {
         using var twins = fixture.Twins("in").Both(repo => repo.Write(path, content));
 
@@ -63,7 +69,9 @@ public sealed class SparseSwitchTests(SparseFixture fixture) : IClassFixture<Spa
     [Fact]
     public void Rules_that_were_edited_by_hand_apply_at_the_next_switch()
     {
-        using var twins = fixture.Twins("in").Both(repo => repo.Write(".git/info/sparse-checkout", "\uFEFF# mine\r\n/*\r\n!/*/\r\n/in/  \r\n!/in/*/\r\n"));
+        using var twins = fixture.Twins("in")
+            .Both(
+                repo => repo.Write(".git/info/sparse-checkout", "\uFEFF# mine\r\n/*\r\n!/*/\r\n/in/  \r\n!/in/*/\r\n"));
         Compare(twins, "switch", "topic").AssertSuccess();
 
         twins.Both(repo => repo.Write(".git/info/sparse-checkout", "*.md\n"));

@@ -5,7 +5,9 @@ using System.Text;
 
 namespace ParallelCheckout.Tests.Support;
 
-/// <summary>Serves the repositories below a folder on the loopback interface, through <c>git http-backend</c>.</summary>
+/// <summary>
+/// Serves the repositories below a folder on the loopback interface, through <c>git http-backend</c>.
+/// </summary>
 internal sealed class GitHttpServer : IDisposable
 {
     private readonly HttpListener listener;
@@ -52,7 +54,8 @@ internal sealed class GitHttpServer : IDisposable
     {
         using var body = new MemoryStream();
         using var input = request.Headers["Content-Encoding"] == "gzip"
-            ? new System.IO.Compression.GZipStream(request.InputStream, System.IO.Compression.CompressionMode.Decompress)
+            ? new System.IO.Compression.GZipStream(
+                request.InputStream, System.IO.Compression.CompressionMode.Decompress)
             : request.InputStream;
         input.CopyTo(body);
         if (IsFailing)
@@ -77,8 +80,12 @@ internal sealed class GitHttpServer : IDisposable
             ["CONTENT_TYPE"] = request.ContentType ?? "",
         }).OutputBytes;
         int end = output.AsSpan().IndexOf("\r\n\r\n"u8);
-        var headers = Encoding.ASCII.GetString(output, 0, end).Split("\r\n").Select(line => line.Split(": ", 2)).ToDictionary(pair => pair[0], pair => pair[1]);
-        response.StatusCode = int.Parse(headers.GetValueOrDefault("Status", "200").AsSpan(0, 3), CultureInfo.InvariantCulture);
+        var headers = Encoding.ASCII.GetString(output, 0, end)
+            .Split("\r\n")
+            .Select(line => line.Split(": ", 2))
+            .ToDictionary(pair => pair[0], pair => pair[1]);
+        response.StatusCode = int.Parse(
+            headers.GetValueOrDefault("Status", "200").AsSpan(0, 3), CultureInfo.InvariantCulture);
         response.ContentType = headers.GetValueOrDefault("Content-Type");
         response.ContentLength64 = output.Length - end - 4;
         response.OutputStream.Write(output.AsSpan(end + 4));

@@ -1,10 +1,13 @@
 namespace ParallelCheckout.Tests.Support;
 
-/// <summary>What a test needs beyond the SDK and git. A lack skips the test with its reason, but fails it in CI.</summary>
+/// <summary>
+/// What a test needs beyond the SDK and git. A lack skips the test with its reason, but fails it in CI.
+/// </summary>
 internal static class Needs
 {
     private static readonly Lazy<Version> InstalledGit = new(() =>
-        Version.Parse(string.Join('.', RunResult.Of("git", Path.GetTempPath(), ["version"]).Output.Split(' ')[2].Split('.')[..2])));
+        Version.Parse(string.Join(
+            '.', RunResult.Of("git", Path.GetTempPath(), ["version"]).Output.Split(' ')[2].Split('.')[..2])));
 
     public static void That(bool available, string what)
     {
@@ -28,7 +31,8 @@ internal static class Needs
 
     public static void Root() => That(Environment.IsPrivilegedProcess, "root");
 
-    public static void GitVersion(int major, int minor) => That(InstalledGit.Value >= new Version(major, minor), $"git {major}.{minor} or later");
+    public static void GitVersion(int major, int minor) =>
+        That(InstalledGit.Value >= new Version(major, minor), $"git {major}.{minor} or later");
 
     /// <summary>Another system is no lack of the machine's, so this skips in CI too.</summary>
     public static void Unix() => Assert.SkipWhen(OperatingSystem.IsWindows(), "Runs only on Unix.");

@@ -25,7 +25,8 @@ public sealed class NtfsVolume : IDisposable
         Run(Needs.Program("setfattr"), repo.Root, "-h", "-n", "system.ntfs_dos_name", "-v", alias, path);
 
     internal TestRepo NewFolder() =>
-        TestRepo.Existing(Directory.CreateDirectory(Path.Combine(Scratch(), "mount", $"{Interlocked.Increment(ref folders)}")).FullName);
+        TestRepo.Existing(Directory.CreateDirectory(
+            Path.Combine(Scratch(), "mount", $"{Interlocked.Increment(ref folders)}")).FullName);
 
     /// <summary>The volume's table of upper-case letters, by UTF-16 unit.</summary>
     internal byte[] ReadUpCase() => Run("ntfscat", Scratch(), "blank", "$UpCase").OutputBytes;
@@ -41,7 +42,8 @@ public sealed class NtfsVolume : IDisposable
         return folder;
     }
 
-    private static RunResult Run(string program, string folder, params string[] arguments) => RunResult.Of(program, folder, arguments).AssertSuccess();
+    private static RunResult Run(string program, string folder, params string[] arguments) =>
+        RunResult.Of(program, folder, arguments).AssertSuccess();
 
     private string Scratch()
     {

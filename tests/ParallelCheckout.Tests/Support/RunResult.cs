@@ -9,7 +9,11 @@ internal sealed record RunResult(string CommandLine, int ExitCode, byte[] Output
     public string Output => Encoding.UTF8.GetString(OutputBytes);
 
     /// <summary>Starts a program with its three streams redirected. A null value removes a variable.</summary>
-    public static Process Start(string program, string folder, IEnumerable<string> arguments, IReadOnlyDictionary<string, string?>? environment = null)
+    public static Process Start(
+        string program,
+        string folder,
+        IEnumerable<string> arguments,
+        IReadOnlyDictionary<string, string?>? environment = null)
     {
         var start = new ProcessStartInfo(program, arguments)
         {
@@ -27,7 +31,12 @@ internal sealed record RunResult(string CommandLine, int ExitCode, byte[] Output
         return Process.Start(start)!;
     }
 
-    public static RunResult Of(string program, string folder, IEnumerable<string> arguments, byte[]? input = null, IReadOnlyDictionary<string, string?>? environment = null)
+    public static RunResult Of(
+        string program,
+        string folder,
+        IEnumerable<string> arguments,
+        byte[]? input = null,
+        IReadOnlyDictionary<string, string?>? environment = null)
     {
         using var process = Start(program, folder, arguments, environment);
         return Of(process, input);
@@ -48,7 +57,11 @@ internal sealed record RunResult(string CommandLine, int ExitCode, byte[] Output
         process.StandardOutput.BaseStream.CopyTo(output);
         process.WaitForExit();
         Task.WaitAny(feeding);
-        return new($"{process.StartInfo.FileName} {string.Join(' ', process.StartInfo.ArgumentList)}", process.ExitCode, output.ToArray(), error.Result);
+        return new(
+            $"{process.StartInfo.FileName} {string.Join(' ', process.StartInfo.ArgumentList)}",
+            process.ExitCode,
+            output.ToArray(),
+            error.Result);
 
         void Feed()
         {

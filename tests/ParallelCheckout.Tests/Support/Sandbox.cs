@@ -31,7 +31,8 @@ internal static partial class Sandbox
     public static string RealHome { get; } = Environment.GetFolderPath(Environment.SpecialFolder.UserProfile);
 
     public static string NewFolder() =>
-        Directory.CreateDirectory(Path.Combine(Root, Interlocked.Increment(ref folders).ToString(CultureInfo.InvariantCulture))).FullName;
+        Directory.CreateDirectory(
+            Path.Combine(Root, Interlocked.Increment(ref folders).ToString(CultureInfo.InvariantCulture))).FullName;
 
     public static void Delete(string folder)
     {
@@ -43,7 +44,8 @@ internal static partial class Sandbox
         if (OperatingSystem.IsWindows())
         {
             // Git makes its objects read-only.
-            var files = new EnumerationOptions { RecurseSubdirectories = true, AttributesToSkip = FileAttributes.ReparsePoint };
+            var files =
+                new EnumerationOptions { RecurseSubdirectories = true, AttributesToSkip = FileAttributes.ReparsePoint };
             foreach (var file in new DirectoryInfo(folder).EnumerateFiles("*", files))
             {
                 file.IsReadOnly = false;

@@ -23,7 +23,9 @@ internal enum SnapshotParts
     All = Checkout | Refs | Reflogs,
 }
 
-/// <summary>A repository's state as lines of text. All but the files is read by git, never by the code under test.</summary>
+/// <summary>
+/// A repository's state as lines of text. All but the files is read by git, never by the code under test.
+/// </summary>
 internal static class Snapshots
 {
     private const int LongestShownContent = 60;
@@ -42,7 +44,8 @@ internal static class Snapshots
             (SnapshotParts.Reflogs, Reflogs),
         ];
         return string.Concat(readers.Where(reader => parts.HasFlag(reader.Part))
-            .SelectMany(reader => reader.Read(repo).Order(StringComparer.Ordinal).Select(line => $"{reader.Part}: {line}\n")));
+            .SelectMany(
+                reader => reader.Read(repo).Order(StringComparer.Ordinal).Select(line => $"{reader.Part}: {line}\n")));
     }
 
     /// <summary>Fails with the lines that only one side has.</summary>
@@ -51,7 +54,9 @@ internal static class Snapshots
         if (expected != actual)
         {
             string[] left = expected.Split('\n'), right = actual.Split('\n');
-            var lines = left.Except(right).Select(line => $"expected {line}").Concat(right.Except(left).Select(line => $"  actual {line}"));
+            var lines = left.Except(right)
+                .Select(line => $"expected {line}")
+                .Concat(right.Except(left).Select(line => $"  actual {line}"));
             Assert.Fail($"The repositories differ.\n{string.Join('\n', lines.Take(40))}\n{context}");
         }
     }
@@ -64,13 +69,15 @@ internal static class Snapshots
             _ => [$"{prefix}{item.Name} {(IsExecutable(item) ? "executable " : "")}{Content((FileInfo)item)}"],
         });
 
-    private static bool IsExecutable(FileSystemInfo file) => !OperatingSystem.IsWindows() && file.UnixFileMode.HasFlag(UnixFileMode.UserExecute);
+    private static bool IsExecutable(FileSystemInfo file) =>
+        !OperatingSystem.IsWindows() && file.UnixFileMode.HasFlag(UnixFileMode.UserExecute);
 
     private static string Content(FileInfo file)
     {
         if (file.Length <= LongestShownContent)
         {
-            return string.Concat(File.ReadAllBytes(file.FullName).Select(b => b is >= 32 and < 127 and not (byte)'\\' ? $"{(char)b}" : $"\\x{b:x2}"));
+            return string.Concat(File.ReadAllBytes(file.FullName)
+                .Select(b => b is >= 32 and < 127 and not (byte)'\\' ? $"{(char)b}" : $"\\x{b:x2}"));
         }
 
         using var stream = file.OpenRead();
@@ -82,7 +89,8 @@ internal static class Snapshots
         // Each entry is one line, then five of stat data that end with the flags.
         foreach (string[] entry in Lines(repo.Git("ls-files", "--stage", "--debug").AssertSuccess()).Chunk(6))
         {
-            int flags = int.Parse(entry[5].AsSpan(entry[5].LastIndexOf(' ') + 1), NumberStyles.HexNumber, CultureInfo.InvariantCulture);
+            int flags = int.Parse(
+                entry[5].AsSpan(entry[5].LastIndexOf(' ') + 1), NumberStyles.HexNumber, CultureInfo.InvariantCulture);
             yield return $"{entry[0]} marks {flags & MarkBits:x}";
         }
     }
@@ -98,7 +106,9 @@ internal static class Snapshots
         .. Lines(repo.Git("rev-parse", "-q", "--verify", "ORIG_HEAD")).Select(id => $"ORIG_HEAD {id}"),
     ];
 
-    private static string[] Reflogs(TestRepo repo) => Lines(repo.Git("log", "--walk-reflogs", "--all", "--format=%gD %H %gs").AssertSuccess());
+    private static string[] Reflogs(TestRepo repo) =>
+        Lines(repo.Git("log", "--walk-reflogs", "--all", "--format=%gD %H %gs").AssertSuccess());
 
-    private static string[] Lines(RunResult result) => Encoding.Latin1.GetString(result.OutputBytes).Split('\n', StringSplitOptions.RemoveEmptyEntries);
+    private static string[] Lines(RunResult result) =>
+        Encoding.Latin1.GetString(result.OutputBytes).Split('\n', StringSplitOptions.RemoveEmptyEntries);
 }

@@ -54,7 +54,9 @@ internal sealed partial class TestRepo
         return this;
     }
 
-    /// <summary>A copy of the whole folder. Its files are new, so the index's stat data no longer matches them.</summary>
+    /// <summary>
+    /// A copy of the whole folder. Its files are new, so the index's stat data no longer matches them.
+    /// </summary>
     public TestRepo Copy()
     {
         var copy = Empty();

@@ -20,7 +20,9 @@ internal sealed partial class TestRepo
         var started = new HashSet<string>();
         foreach (var (branch, files) in commits)
         {
-            Put($"commit refs/heads/{branch}\ncommitter Test <test@example.invalid> 1700000000 +0000\ndata <<END\nCommit to {branch}\nEND\n");
+            Put(
+                $"commit refs/heads/{branch}\ncommitter Test <test@example.invalid> 1700000000 +0000\ndata <<END\n"
+                + $"Commit to {branch}\nEND\n");
             if (!started.Contains(branch) && (HasBranch(branch) ? branch : lastBranch) is { } parent)
             {
                 // With ^0, fast-import reads the ref from the repository and not from this run.
@@ -45,7 +47,10 @@ internal sealed partial class TestRepo
             started.Add(lastBranch = branch);
         }
 
-        GitWithInput(script.ToArray(), "-c", "fastimport.unpackLimit=0", "-c", "core.ignoreCase=false", "-c", "core.protectNTFS=false", "fast-import", "--quiet").AssertSuccess();
+        GitWithInput(
+            script.ToArray(), "-c", "fastimport.unpackLimit=0", "-c", "core.ignoreCase=false", "-c",
+            "core.protectNTFS=false", "fast-import", "--quiet")
+            .AssertSuccess();
         return this;
 
         void Put(string text) => script.Write(Encoding.UTF8.GetBytes(text));
@@ -55,13 +60,20 @@ internal sealed partial class TestRepo
 
     /// <summary>Stores a loose object, however malformed, and returns its id.</summary>
     public string RawObject(string type, byte[] content) =>
-        GitWithInput(content, "hash-object", "-w", "--literally", "--stdin", "-t", type).AssertSuccess().Output.TrimEnd();
+        GitWithInput(content, "hash-object", "-w", "--literally", "--stdin", "-t", type)
+            .AssertSuccess()
+            .Output.TrimEnd();
 
     public string Blob(string content) => RawObject("blob", Encoding.UTF8.GetBytes(content));
 
     /// <summary>Stores a tree with these entries in this order, unchecked. A folder's mode is "40000".</summary>
     public string RawTree(params (string Mode, string Name, string Id)[] entries) =>
-        RawObject("tree", [.. entries.SelectMany(entry => Encoding.UTF8.GetBytes($"{entry.Mode} {entry.Name}\0").Concat(Convert.FromHexString(entry.Id)))]);
+        RawObject(
+            "tree",
+            [
+                .. entries.SelectMany(entry =>
+                    Encoding.UTF8.GetBytes($"{entry.Mode} {entry.Name}\0").Concat(Convert.FromHexString(entry.Id)))
+            ]);
 
     /// <summary>Points a branch at a new root commit of <paramref name="tree"/>.</summary>
     public TestRepo CommitTree(string branch, string tree) =>

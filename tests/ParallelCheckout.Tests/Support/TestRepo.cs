@@ -4,7 +4,9 @@ using ParallelCheckout.Cli.Output;
 
 namespace ParallelCheckout.Tests.Support;
 
-/// <summary>A scratch folder, usually a repository, in which git and pcheckout run. Methods that set up state chain.</summary>
+/// <summary>
+/// A scratch folder, usually a repository, in which git and pcheckout run. Methods that set up state chain.
+/// </summary>
 internal sealed partial class TestRepo : IDisposable
 {
     private readonly string? owned;
@@ -12,7 +14,8 @@ internal sealed partial class TestRepo : IDisposable
     private TestRepo(string root, string? owned) => (Root, this.owned) = (root, owned);
 
     /// <summary>The built program, for tests that need a real process.</summary>
-    public static string Executable { get; } = Path.Combine(AppContext.BaseDirectory, OperatingSystem.IsWindows() ? "pcheckout.exe" : "pcheckout");
+    public static string Executable { get; } = Path.Combine(
+        AppContext.BaseDirectory, OperatingSystem.IsWindows() ? "pcheckout.exe" : "pcheckout");
 
     /// <summary>The absolute folder. Its parent is scratch space too, so "../x" is safe to use.</summary>
     public string Root { get; }
@@ -24,7 +27,8 @@ internal sealed partial class TestRepo : IDisposable
         return new(Directory.CreateDirectory(Path.Combine(scratch, "repo")).FullName, scratch);
     }
 
-    public static TestRepo Create(params string[] initOptions) => Empty().Setup(["init", "-q", "--template=", .. initOptions]);
+    public static TestRepo Create(params string[] initOptions) =>
+        Empty().Setup(["init", "-q", "--template=", .. initOptions]);
 
     /// <summary>A view of any folder; disposing it deletes nothing.</summary>
     public static TestRepo Existing(string absoluteFolder) => new(absoluteFolder, null);
@@ -36,7 +40,8 @@ internal sealed partial class TestRepo : IDisposable
 
     public RunResult Git(params string[] arguments) => RunResult.Of("git", Root, arguments);
 
-    public RunResult GitWithInput(byte[] input, params string[] arguments) => RunResult.Of("git", Root, arguments, input);
+    public RunResult GitWithInput(byte[] input, params string[] arguments) =>
+        RunResult.Of("git", Root, arguments, input);
 
     /// <summary>The output of a git command that must succeed, without its final newline.</summary>
     public string GitText(params string[] arguments) => Git(arguments).AssertSuccess().Output.TrimEnd('\n');
@@ -56,16 +61,24 @@ internal sealed partial class TestRepo : IDisposable
     /// <summary>Runs pcheckout in this process.</summary>
     public RunResult PCheckout(params string[] arguments) => PCheckout(session => session, arguments);
 
-    /// <summary>Runs pcheckout in this process, with a changed session: input, a terminal, cancellation, a wrapped work tree.</summary>
+    /// <summary>
+    /// Runs pcheckout in this process, with a changed session: input, a terminal, cancellation, a wrapped work tree.
+    /// </summary>
     public RunResult PCheckout(Func<Session, Session> adjust, params string[] arguments)
     {
         using MemoryStream output = new(), error = new();
         var session = new Session(new Invocation { Directory = Root }, new Terminal(() => Stream.Null, output, error));
         int exitCode = App.Run(arguments, adjust(session));
-        return new($"pcheckout {string.Join(' ', arguments)}", exitCode, output.ToArray(), Encoding.UTF8.GetString(error.ToArray()));
+        return new(
+            $"pcheckout {string.Join(' ', arguments)}",
+            exitCode,
+            output.ToArray(),
+            Encoding.UTF8.GetString(error.ToArray()));
     }
 
-    /// <summary>Runs pcheckout as a process of its own, which costs far more. A null value removes a variable.</summary>
+    /// <summary>
+    /// Runs pcheckout as a process of its own, which costs far more. A null value removes a variable.
+    /// </summary>
     public RunResult PCheckoutProcess(Dictionary<string, string?> environment, params string[] arguments) =>
         RunResult.Of(Executable, Root, arguments, environment: environment);
 

@@ -25,7 +25,9 @@ internal sealed class TwinRepos(TestRepo reference, TestRepo subject) : IDisposa
     /// <summary>Views of the same subfolder, clone or linked worktree of each twin.</summary>
     public TwinRepos At(string relativePath) => new(reference.At(relativePath), subject.At(relativePath));
 
-    /// <summary>Runs one command through both programs, demands the same exit code and state, and returns pcheckout's result.</summary>
+    /// <summary>
+    /// Runs one command through both programs, demands the same exit code and state, and returns pcheckout's result.
+    /// </summary>
     public RunResult Run(params string[] arguments) => Run(SnapshotParts.All, arguments);
 
     public RunResult Run(SnapshotParts parts, params string[] arguments)
@@ -38,7 +40,8 @@ internal sealed class TwinRepos(TestRepo reference, TestRepo subject) : IDisposa
         return actual;
     }
 
-    public void AssertSame(SnapshotParts parts = SnapshotParts.All) => Snapshots.AssertEqual(reference.Snapshot(parts), subject.Snapshot(parts));
+    public void AssertSame(SnapshotParts parts = SnapshotParts.All) =>
+        Snapshots.AssertEqual(reference.Snapshot(parts), subject.Snapshot(parts));
 
     public void Dispose()
     {

@@ -15,7 +15,8 @@ public sealed class TwinReposTests
     [InlineData("reflog expire --expire=all HEAD")]
     public void A_snapshot_notices(string command)
     {
-        using var twins = TwinRepos.Create(repo => repo.Commit("main", ("a", "1\n")).Commit("topic", ("a", "2\n"), ("d/é", "")).Checkout("main"));
+        using var twins = TwinRepos.Create(
+            repo => repo.Commit("main", ("a", "1\n")).Commit("topic", ("a", "2\n"), ("d/é", "")).Checkout("main"));
         twins.AssertSame();
 
         twins.Subject.Setup(command.Split(' '));

@@ -3,13 +3,18 @@ using ParallelCheckout.FileSystem;
 
 namespace ParallelCheckout.Tests.Support;
 
-/// <summary>Calls back before each request to the disk, with its verb and path. The callback may count, wait or throw.</summary>
+/// <summary>
+/// Calls back before each request to the disk, with its verb and path. The callback may count, wait or throw.
+/// </summary>
 internal sealed class WatchedWorkTree(IWorkTree disk, Action<string, GitPath> before) : IWorkTree
 {
     public string Root => disk.Root;
 
     public static Func<Session, Session> With(Action<string, GitPath> before) =>
-        session => session with { Invocation = session.Invocation with { WrapWorkTree = disk => new WatchedWorkTree(disk, before) } };
+        session => session with
+        {
+            Invocation = session.Invocation with { WrapWorkTree = disk => new WatchedWorkTree(disk, before) }
+        };
 
     public IWorkTree Fork() => new WatchedWorkTree(disk.Fork(), before);
 
@@ -23,9 +28,11 @@ internal sealed class WatchedWorkTree(IWorkTree disk, Action<string, GitPath> be
 
     public byte[] ReadLink(GitPath path) => disk.ReadLink(Seen("readlink", path));
 
-    public NewFile CreateFile(GitPath path, bool executable) => new WatchedFile(disk.CreateFile(Seen("create", path), executable), verb => before(verb, path));
+    public NewFile CreateFile(GitPath path, bool executable) =>
+        new WatchedFile(disk.CreateFile(Seen("create", path), executable), verb => before(verb, path));
 
-    public StatData CreateLink(GitPath path, ReadOnlySpan<byte> target, LinkKind kind) => disk.CreateLink(Seen("link", path), target, kind);
+    public StatData CreateLink(GitPath path, ReadOnlySpan<byte> target, LinkKind kind) =>
+        disk.CreateLink(Seen("link", path), target, kind);
 
     public bool CreateFolder(GitPath path) => disk.CreateFolder(Seen("mkdir", path));
 

@@ -41,7 +41,9 @@ public sealed class Wine : IDisposable
         }
     }
 
-    private static bool IsInside => OperatingSystem.IsWindows() && NativeLibrary.TryGetExport(NativeLibrary.Load("ntdll.dll"), "wine_get_version", out _);
+    private static bool IsInside =>
+        OperatingSystem.IsWindows()
+        && NativeLibrary.TryGetExport(NativeLibrary.Load("ntdll.dll"), "wine_get_version", out _);
 
     public void Dispose()
     {
@@ -58,13 +60,18 @@ public sealed class Wine : IDisposable
     /// <summary>Skips a Windows test when this process itself runs in Wine.</summary>
     internal static void SkipInside(string feature) => Assert.SkipWhen(IsInside, $"Wine has no {feature}.");
 
-    /// <summary>Wine 8 hangs on the second exception that passes a native frame, as a skip does when reflection interprets the call.</summary>
+    /// <summary>
+    /// Wine 8 hangs on the second exception that passes a native frame, as a skip does when reflection
+    /// interprets the call.
+    /// </summary>
     [ModuleInitializer]
-    internal static void AvoidNativeFrames() => AppContext.SetSwitch("Switch.System.Reflection.ForceEmitInvoke", IsInside);
+    internal static void AvoidNativeFrames() =>
+        AppContext.SetSwitch("Switch.System.Reflection.ForceEmitInvoke", IsInside);
 
     internal static string WindowsPath(string absolutePath) => $"Z:{absolutePath.Replace('/', '\\')}";
 
-    internal RunResult PCheckout(TestRepo repo, params string[] arguments) => Run(repo.Root, [Path.Combine(Build, "pcheckout.exe"), .. arguments]);
+    internal RunResult PCheckout(TestRepo repo, params string[] arguments) =>
+        Run(repo.Root, [Path.Combine(Build, "pcheckout.exe"), .. arguments]);
 
     internal RunResult Run(string folder, params string[] command)
     {
@@ -83,9 +90,12 @@ public sealed class Wine : IDisposable
     /// <summary>Runs one class of these tests on Windows' side, against the libraries of the build.</summary>
     internal RunResult RunTests(Type testClass)
     {
-        // The tests are portable code that lacks only a runtime. The build has one, and a launcher that names its assembly in plain bytes.
+        // The tests are portable code that lacks only a runtime. The build has one, and a launcher that names its
+        // assembly in plain bytes.
         string folder = Sandbox.NewFolder(), tests = testClass.Assembly.GetName().Name!;
-        foreach (string file in Directory.GetFiles(Build).Concat(Directory.GetFiles(AppContext.BaseDirectory, "*.dll")).DistinctBy(Path.GetFileName))
+        foreach (string file in Directory.GetFiles(Build)
+            .Concat(Directory.GetFiles(AppContext.BaseDirectory, "*.dll"))
+            .DistinctBy(Path.GetFileName))
         {
             File.Copy(file, Path.Combine(folder, Path.GetFileName(file)));
         }
@@ -98,7 +108,9 @@ public sealed class Wine : IDisposable
 
     private static void Require()
     {
-        Assert.SkipUnless(OperatingSystem.IsLinux() && RuntimeInformation.OSArchitecture == Architecture.X64, "Wine is used only on Linux x64.");
+        Assert.SkipUnless(
+            OperatingSystem.IsLinux() && RuntimeInformation.OSArchitecture == Architecture.X64,
+            "Wine is used only on Linux x64.");
         Needs.Program("wine");
     }
 
@@ -109,10 +121,21 @@ public sealed class Wine : IDisposable
             return Path.GetFullPath(ready, SourceFolder);
         }
 
-        // Apart from the usual output, which tests are running from, but kept, so that the next run builds only what changed.
-        string artifacts = Path.GetFullPath("../win-x64", AppContext.BaseDirectory), output = Path.Combine(artifacts, "published");
-        string[] arguments = ["publish", "src/ParallelCheckout.Cli", "-c", "Release", "-r", "win-x64", "--self-contained", "-o", output, "--artifacts-path", artifacts, "--disable-build-servers", "-p:RunAnalyzers=false"];
-        RunResult.Of("dotnet", SourceFolder, arguments, environment: new Dictionary<string, string?> { ["HOME"] = Sandbox.RealHome }).AssertSuccess();
+        // Apart from the usual output, which tests are running from, but kept, so that the next run builds
+        // only what changed.
+        string artifacts = Path.GetFullPath("../win-x64", AppContext.BaseDirectory),
+            output = Path.Combine(artifacts, "published");
+        string[] arguments =
+        [
+            "publish", "src/ParallelCheckout.Cli", "-c", "Release", "-r", "win-x64", "--self-contained", "-o", output,
+            "--artifacts-path", artifacts, "--disable-build-servers", "-p:RunAnalyzers=false"
+        ];
+        RunResult.Of(
+            "dotnet",
+            SourceFolder,
+            arguments,
+            environment: new Dictionary<string, string?> { ["HOME"] = Sandbox.RealHome })
+            .AssertSuccess();
         return output;
     }
 
@@ -127,12 +150,15 @@ public sealed class Wine : IDisposable
             ["DOTNET_ROOT"] = null,
             ["DISPLAY"] = null,
 
-            // Under Wine 8 the optimising JIT gives up on many methods and at times crashes. Precompiled code is not affected.
+            // Under Wine 8 the optimising JIT gives up on many methods and at times crashes. Precompiled code
+            // is not affected.
             ["DOTNET_JITMinOpts"] = "1",
         };
 
-        // Wine's services live until the end of the run. They must not inherit a test's pipes, whose reader would wait for them.
-        const string Script = "exec >/dev/null 2>&1; wineserver -p120 && WINEDLLOVERRIDES=\"$WINEDLLOVERRIDES;mscoree=\" wine winecfg -v win10";
+        // Wine's services live until the end of the run. They must not inherit a test's pipes, whose reader
+        // would wait for them.
+        const string Script = "exec >/dev/null 2>&1; "
+            + "wineserver -p120 && WINEDLLOVERRIDES=\"$WINEDLLOVERRIDES;mscoree=\" wine winecfg -v win10";
         RunResult.Of("sh", Path.GetTempPath(), ["-c", Script], environment: variables).AssertSuccess();
         return variables;
     }

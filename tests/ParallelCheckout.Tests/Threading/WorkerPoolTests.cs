@@ -14,7 +14,8 @@ public sealed class WorkerPoolTests
     {
         int[] runs = new int[count];
 
-        NewPool(workers).Run(runs.Length, () => Stream.Null, (_, i) => Interlocked.Increment(ref runs[i]), batch, inOrder);
+        NewPool(workers)
+            .Run(runs.Length, () => Stream.Null, (_, i) => Interlocked.Increment(ref runs[i]), batch, inOrder);
 
         Assert.False(runs.AsSpan().ContainsAnyExcept(1));
     }
@@ -32,7 +33,8 @@ public sealed class WorkerPoolTests
             }
         }
 
-        Assert.Throws<InvalidDataException>(() => NewPool(8).Run(int.MaxValue, NewState, (_, i) => _ = i == 100 ? throw new InvalidDataException() : null!));
+        Assert.Throws<InvalidDataException>(() =>
+            NewPool(8).Run(int.MaxValue, NewState, (_, i) => _ = i == 100 ? throw new InvalidDataException() : null!));
 
         Assert.All(states, state => Assert.False(state.CanRead));
     }
@@ -46,12 +48,14 @@ public sealed class WorkerPoolTests
     [InlineData("Solid", 64, 0, 9, 7.9, 32)] // slow only from waiting for a core
     [InlineData("Remote", 100, 0, 9, 0.05, 128)]
     [InlineData("Rotating", 16, 0, 9, 0.05, 16)]
-    public void The_pool_grows_only_while_items_wait_and_cores_are_idle(string storage, int workers, int quick, int slow, double busyCores, int expected)
+    public void The_pool_grows_only_while_items_wait_and_cores_are_idle(
+        string storage, int workers, int quick, int slow, double busyCores, int expected)
     {
         var sample = new PoolSample(workers, quick, slow, TimeSpan.FromSeconds(1), TimeSpan.FromSeconds(busyCores));
 
         Assert.Equal(expected, PoolTuner.Next(Enum.Parse<StorageKind>(storage), cores: 8, sample));
     }
 
-    private static WorkerPool NewPool(int workers) => new(workers, StorageKind.Solid, TestContext.Current.CancellationToken);
+    private static WorkerPool NewPool(int workers) =>
+        new(workers, StorageKind.Solid, TestContext.Current.CancellationToken);
 }

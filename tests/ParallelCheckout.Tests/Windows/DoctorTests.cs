@@ -12,12 +12,17 @@ public sealed class DoctorTests
     [Fact]
     public void A_sound_repository_passes_and_is_left_as_it_was()
     {
-        using var repo = TestRepo.Create().Commit("main", (".gitattributes", "* text=auto\n"), ("old.txt", "a\r\n"), ("new.txt", "a\n")).Checkout("main");
+        using var repo = TestRepo.Create()
+            .Commit("main", (".gitattributes", "* text=auto\n"), ("old.txt", "a\r\n"), ("new.txt", "a\n"))
+            .Checkout("main");
         string before = repo.Snapshot();
 
         string report = repo.PCheckout("doctor", "--fix").AssertSuccess().Output;
 
-        Assert.Matches(@"(?s)file-system: \w.*storage: .*antivirus: closing a new file takes \d.*short-names: .*symlinks: .*\nok      repository: ", report);
+        Assert.Matches(
+            @"(?s)file-system: \w.*storage: .*antivirus: closing a new file takes \d.*short-names: .*symlinks: "
+                + @".*\nok      repository: ",
+            report);
         Assert.Equal(before, repo.Snapshot());
     }
 
@@ -26,7 +31,8 @@ public sealed class DoctorTests
     {
         using var folder = TestRepo.Empty();
 
-        Assert.Contains("only the machine", folder.PCheckout("doctor").AssertSuccess().Output, StringComparison.Ordinal);
+        Assert.Contains(
+            "only the machine", folder.PCheckout("doctor").AssertSuccess().Output, StringComparison.Ordinal);
 
         Assert.Empty(Directory.GetFileSystemEntries(folder.Root));
     }
@@ -36,7 +42,9 @@ public sealed class DoctorTests
     {
         using var folder = TestRepo.Empty();
 
-        string report = new AliasingVolume { MakesShortNames = true }.PCheckout(folder, "doctor").AssertSuccess().Output;
+        string report = new AliasingVolume { MakesShortNames = true }
+            .PCheckout(folder, "doctor")
+            .AssertSuccess().Output;
 
         Assert.Matches("(?s)ignores case.*note    short-names: 8.3 names are made", report);
     }
@@ -50,7 +58,8 @@ public sealed class DoctorTests
 
         var result = folder.PCheckout(Failing(failingVerb, FileError.NoSpace), "doctor").AssertExit(1);
 
-        Assert.Contains("problem writing: nothing can be written here: as arranged", result.Output, StringComparison.Ordinal);
+        Assert.Contains(
+            "problem writing: nothing can be written here: as arranged", result.Output, StringComparison.Ordinal);
         Assert.Empty(Directory.GetFileSystemEntries(folder.Root));
     }
 
@@ -60,12 +69,18 @@ public sealed class DoctorTests
         using var repo = TestRepo.Create().Commit(
             "main",
             (".gitattributes", "*.txt text\n*.auto text=auto\n*.bat eol=crlf\n*.id ident\n*.bin -text\n"),
-            ("crlf.txt", "a\r\n"), ("lf.txt", "a\n"), ("crlf.auto", "a\r\n"), ("d/mixed.bat", "a\r\nb\n"), ("d/lf.bat", "a\n"),
+            ("crlf.txt", "a\r\n"),
+            ("lf.txt", "a\n"),
+            ("crlf.auto", "a\r\n"),
+            ("d/mixed.bat", "a\r\nb\n"),
+            ("d/lf.bat", "a\n"),
             ("expanded.id", "$Id: 1234 $\n"), ("bare.id", "$Id$\n"), ("crlf.bin", "a\r\n")).Checkout("main");
 
         string[] found = PathsOf(Check(repo.PCheckout("doctor", "--json").AssertExit(1), "always-modified", "problem"));
 
-        Array.ForEach(repo.GitText("ls-files").Split('\n'), path => File.SetLastWriteTimeUtc(repo.PathOf(path), DateTime.UnixEpoch));
+        Array.ForEach(
+            repo.GitText("ls-files").Split('\n'),
+            path => File.SetLastWriteTimeUtc(repo.PathOf(path), DateTime.UnixEpoch));
         Assert.Equal(["crlf.txt", "d/mixed.bat", "expanded.id"], found);
         Assert.Equal(found, repo.GitText("diff", "--name-only").Split('\n'));
     }
@@ -75,7 +90,12 @@ public sealed class DoctorTests
     {
         string pointer = $"version https://git-lfs.github.com/spec/v1\noid sha256:{new string('a', 64)}\nsize 1\n";
         using var repo = TestRepo.Create()
-            .Commit("main", (".gitattributes", "*.psd filter=lfs\n"), ("raw.psd", "content"), ("pointer.psd", pointer), ("empty.psd", ""))
+            .Commit(
+                "main",
+                (".gitattributes", "*.psd filter=lfs\n"),
+                ("raw.psd", "content"),
+                ("pointer.psd", pointer),
+                ("empty.psd", ""))
             .Checkout("main");
         repo.PCheckout("doctor").AssertSuccess();
 
@@ -87,31 +107,49 @@ public sealed class DoctorTests
     [Fact]
     public void Skipped_paths_are_listed_and_one_that_git_dropped_is_put_back()
     {
-        using var repo = TestRepo.Create().Config("pcheckout.nameRules", "windows").Commit("main", ("aux.c", ""), ("A", "1"), ("a", "2"));
+        using var repo = TestRepo.Create()
+            .Config("pcheckout.nameRules", "windows")
+            .Commit("main", ("aux.c", ""), ("A", "1"), ("a", "2"));
         repo.PCheckout("checkout", "main").AssertSuccess();
         var skipped = Check(repo.PCheckout("doctor", "--json").AssertSuccess(), "skipped", "note");
         Assert.Equal(["A", "aux.c"], PathsOf(skipped));
         Assert.Contains("use pcheckout", (string?)skipped["cure"], StringComparison.Ordinal);
 
-        repo.Setup("update-index", "--force-remove", "aux.c").Config("hook.pcheckout-guard.event", "").Setup("config", "--remove-section", "hook.pcheckout-guard");
+        repo.Setup("update-index", "--force-remove", "aux.c")
+            .Config("hook.pcheckout-guard.event", "")
+            .Setup("config", "--remove-section", "hook.pcheckout-guard");
         Sandbox.Delete(repo.PathOf(".git/hooks"));
         var broken = repo.PCheckout("doctor", "--json").AssertExit(1);
         var mended = repo.PCheckout("doctor", "--fix", "--json").AssertSuccess();
 
         Assert.Equal(["aux.c"], PathsOf(Check(broken, "dropped-from-index", "problem")));
         Assert.Equal(["aux.c"], PathsOf(Check(mended, "dropped-from-index", "fixed")));
-        Assert.Equal((true, null), ((bool)Check(broken, "commit-guard", "problem")["fixable"]!, (string?)Check(mended, "commit-guard", "fixed")["cure"]));
+        Assert.Equal(
+            (true, null),
+            ((bool)Check(broken, "commit-guard", "problem")["fixable"]!,
+             (string?)Check(mended, "commit-guard", "fixed")["cure"]));
         repo.AssertClean();
     }
 
     [Fact]
     public void A_path_that_a_commit_dropped_is_staged_again()
     {
-        using var repo = TestRepo.Create().Config("pcheckout.nameRules", "windows").Commit("main", ("aux.c", "x"), ("a", ""));
+        using var repo = TestRepo.Create()
+            .Config("pcheckout.nameRules", "windows")
+            .Commit("main", ("aux.c", "x"), ("a", ""));
         repo.PCheckout("checkout", "main").AssertSuccess();
-        repo.Setup("update-index", "--force-remove", "aux.c").Setup("update-ref", "-m", "commit: Drop", "HEAD", repo.GitText("commit-tree", "-p", "HEAD", "-m", "Drop", repo.GitText("write-tree")));
+        repo.Setup("update-index", "--force-remove", "aux.c")
+            .Setup(
+                "update-ref",
+                "-m",
+                "commit: Drop",
+                "HEAD",
+                repo.GitText("commit-tree", "-p", "HEAD", "-m", "Drop", repo.GitText("write-tree")));
 
-        Assert.Contains($"aux.c: deleted by {repo.Id("HEAD")}", repo.PCheckout("doctor").AssertExit(1).Output, StringComparison.Ordinal);
+        Assert.Contains(
+            $"aux.c: deleted by {repo.Id("HEAD")}",
+            repo.PCheckout("doctor").AssertExit(1).Output,
+            StringComparison.Ordinal);
         repo.PCheckout("doctor", "--fix").AssertSuccess();
 
         Assert.Equal("A  aux.c", repo.GitText("status", "--porcelain"));
@@ -121,13 +159,20 @@ public sealed class DoctorTests
     public void Settings_that_make_git_see_changes_are_put_right()
     {
         string far = string.Join('/', Enumerable.Repeat(new string('d', 74), 4));
-        using var repo = TestRepo.Create().Config("core.symlinks", "false").Commit("main", TestFile.Link("link", "a"), (far, ""));
+        using var repo = TestRepo.Create()
+            .Config("core.symlinks", "false")
+            .Commit("main", TestFile.Link("link", "a"), (far, ""));
         repo.PCheckout("checkout", "main").AssertSuccess();
         repo.Config("core.symlinks", "true").Config("pcheckout.nameRules", "windows");
         var noLinks = Failing("link", FileError.NoLinks);
 
         var result = repo.PCheckout(noLinks, "doctor", "--json").AssertExit(1);
-        Assert.Equal(["link", far], [.. PathsOf(Check(result, "plain-links", "problem")), .. PathsOf(Check(result, "git-long-paths", "problem"))]);
+        Assert.Equal(
+            ["link", far],
+            [
+                .. PathsOf(Check(result, "plain-links", "problem")),
+                .. PathsOf(Check(result, "git-long-paths", "problem"))
+            ]);
         repo.PCheckout(noLinks, "doctor", "--fix").AssertSuccess();
 
         Assert.Equal("true", repo.GitText("config", "core.longpaths"));
@@ -141,7 +186,9 @@ public sealed class DoctorTests
         LockedFileTests.ThreeFiles(repo);
         repo.PCheckout(Failing("create", FileError.NoSpace), "switch", "topic").AssertExit(1);
 
-        Assert.Matches("problem unfinished: .*topic.*\n.*pcheckout resume", repo.PCheckout("doctor", "--fix").AssertExit(1).Output);
+        Assert.Matches(
+            "problem unfinished: .*topic.*\n.*pcheckout resume",
+            repo.PCheckout("doctor", "--fix").AssertExit(1).Output);
 
         Assert.True(repo.Exists(".git/index.lock"));
     }
@@ -149,26 +196,44 @@ public sealed class DoctorTests
     [Fact]
     public void A_stock_Windows_gets_a_cure_for_each_cost_and_a_tuned_one_none()
     {
-        var stock = new MachineFacts("NTFS", StorageKind.Rotating, null, new(null, false, false), new(TimeSpan.FromMilliseconds(4), true, true, WindowsErrors.NoPrivilegeCause));
-        var tuned = new MachineFacts("ReFS", StorageKind.Solid, "git", new(VolumeState.DevDrive | VolumeState.Trusted, true, true), new(TimeSpan.FromMicroseconds(40), true, false, null));
+        var stock = new MachineFacts(
+            "NTFS",
+            StorageKind.Rotating,
+            null,
+            new(null, false, false),
+            new(TimeSpan.FromMilliseconds(4), true, true, WindowsErrors.NoPrivilegeCause));
+        var tuned = new MachineFacts(
+            "ReFS",
+            StorageKind.Solid,
+            "git",
+            new(VolumeState.DevDrive | VolumeState.Trusted, true, true),
+            new(TimeSpan.FromMicroseconds(40), true, false, null));
 
-        Assert.Equal(["storage", "git", "antivirus", "short-names", "symlinks", "dev-drive", "long-paths"], Advised(stock));
+        Assert.Equal(
+            ["storage", "git", "antivirus", "short-names", "symlinks", "dev-drive", "long-paths"], Advised(stock));
         Assert.Empty(Advised(tuned));
         Assert.Equal(["dev-drive"], Advised(tuned with { Windows = new(VolumeState.DevDrive, true, true) }));
 
-        static IEnumerable<string> Advised(MachineFacts facts) => MachineChecks.Judge(facts).Where(line => line is { Health: Health.Note, Cure: not null }).Select(line => line.Check);
+        static IEnumerable<string> Advised(MachineFacts facts) =>
+            MachineChecks.Judge(facts)
+                .Where(line => line is { Health: Health.Note, Cure: not null })
+                .Select(line => line.Check);
     }
 
-    private static Func<Session, Session> Failing(string failingVerb, FileError error) => WatchedWorkTree.With((verb, path) =>
-    {
-        if (verb == failingVerb)
+    private static Func<Session, Session> Failing(string failingVerb, FileError error) =>
+        WatchedWorkTree.With((verb, path) =>
         {
-            throw new FileSystemException(error, verb, path, "as arranged");
-        }
-    });
+            if (verb == failingVerb)
+            {
+                throw new FileSystemException(error, verb, path, "as arranged");
+            }
+        });
 
     private static JsonNode Check(RunResult result, string name, string status) =>
-        Assert.Single(JsonNode.Parse(result.Output)!["checks"]!.AsArray(), check => (string?)check!["check"] == name && (string?)check["status"] == status)!;
+        Assert.Single(
+            JsonNode.Parse(result.Output)!["checks"]!.AsArray(),
+            check => (string?)check!["check"] == name && (string?)check["status"] == status)!;
 
-    private static string[] PathsOf(JsonNode check) => [.. check["paths"]!.AsArray().Select(path => (string)path!["path"]!)];
+    private static string[] PathsOf(JsonNode check) =>
+        [.. check["paths"]!.AsArray().Select(path => (string)path!["path"]!)];
 }

@@ -6,7 +6,8 @@ namespace ParallelCheckout.Tests.Windows;
 
 public sealed class LockedFileTests
 {
-    private static readonly string[] BriefSwitch = ["-c", "pcheckout.lockTimeout=5", "switch", "--workers", "1", "topic"];
+    private static readonly string[] BriefSwitch =
+        ["-c", "pcheckout.lockTimeout=5", "switch", "--workers", "1", "topic"];
 
     [Fact]
     public void Other_files_are_written_while_a_held_one_is_waited_for()
@@ -16,7 +17,9 @@ public sealed class LockedFileTests
         twins.Reference.Setup("switch", "topic");
 
         // The lock goes only once the others are there.
-        subject.PCheckout(Holding("remove", "m.bin", () => !subject.Exists("z.txt") || subject.Read("z.txt") != "new"), BriefSwitch).AssertSuccess();
+        subject.PCheckout(
+            Holding("remove", "m.bin", () => !subject.Exists("z.txt") || subject.Read("z.txt") != "new"), BriefSwitch)
+            .AssertSuccess();
 
         twins.AssertSame();
     }
@@ -29,7 +32,8 @@ public sealed class LockedFileTests
         using var twins = TwinRepos.Create(ThreeFiles);
         twins.Reference.Setup("switch", branch);
 
-        twins.Subject.PCheckout(Holding("remove", "m.bin", () => true), BriefSwitch).AssertExit(1, "'m.bin'", "another program", "pcheckout resume");
+        twins.Subject.PCheckout(Holding("remove", "m.bin", () => true), BriefSwitch)
+            .AssertExit(1, "'m.bin'", "another program", "pcheckout resume");
         Assert.Equal("new old new", string.Join(' ', new[] { "a.txt", "m.bin", "z.txt" }.Select(twins.Subject.Read)));
         twins.Subject.PCheckout(cure).AssertSuccess();
 
@@ -81,18 +85,28 @@ public sealed class LockedFileTests
         ThreeFiles(repo);
         int tries = 0;
 
-        repo.PCheckout(Holding("remove", "m.bin", () => ++tries == 1 && repo.Write("m.bin", "my work") is not null), BriefSwitch).AssertExit(1, "'m.bin' was changed");
+        repo.PCheckout(
+            Holding("remove", "m.bin", () => ++tries == 1 && repo.Write("m.bin", "my work") is not null), BriefSwitch)
+            .AssertExit(1, "'m.bin' was changed");
         repo.PCheckout("resume").AssertSuccess();
 
-        Assert.Equal("my work", File.ReadAllText(Assert.Single(Directory.GetFiles(repo.PathOf(".git/pcheckout/saved"), "*", SearchOption.AllDirectories))));
+        Assert.Equal(
+            "my work",
+            File.ReadAllText(Assert.Single(
+                Directory.GetFiles(repo.PathOf(".git/pcheckout/saved"), "*", SearchOption.AllDirectories))));
     }
 
     [Fact]
     public void A_change_of_case_that_an_open_file_blocks_is_a_lock_like_any_other()
     {
-        using var repo = TestRepo.Create().Commit("one", ("Docs/a.txt", "a")).Commit("two", ("docs/a.txt", "a")).Checkout("one").Write("Docs/mine", "mine");
+        using var repo = TestRepo.Create()
+            .Commit("one", ("Docs/a.txt", "a"))
+            .Commit("two", ("docs/a.txt", "a"))
+            .Checkout("one")
+            .Write("Docs/mine", "mine");
         var volume = new AliasingVolume { BeforeChange = Lock("rename", "Docs", () => true) };
-        volume.PCheckout(repo, "-c", "pcheckout.lockTimeout=5", "switch", "two").AssertExit(1, "'Docs'", "another program", "pcheckout resume");
+        volume.PCheckout(repo, "-c", "pcheckout.lockTimeout=5", "switch", "two")
+            .AssertExit(1, "'Docs'", "another program", "pcheckout resume");
         int tries = 0;
         volume.BeforeChange = Lock("rename", "Docs", () => ++tries < 3);
 
@@ -104,10 +118,12 @@ public sealed class LockedFileTests
     [Fact]
     public void An_emptied_folder_that_cannot_be_removed_stays_without_a_word()
     {
-        using var repo = TestRepo.Create().Commit("main", ("old/a.txt", ""), ("b", "")).Commit("topic", ("b", "")).Checkout("main");
+        using var repo =
+            TestRepo.Create().Commit("main", ("old/a.txt", ""), ("b", "")).Commit("topic", ("b", "")).Checkout("main");
         int tries = 0;
 
-        var result = repo.PCheckout(Holding("rmdir", "old", () => ++tries > 0), "switch", "-q", "topic").AssertSuccess();
+        var result = repo.PCheckout(Holding("rmdir", "old", () => ++tries > 0), "switch", "-q", "topic")
+            .AssertSuccess();
 
         Assert.Equal(("", 1), (result.Error, tries));
         Assert.Empty(Directory.GetFileSystemEntries(repo.PathOf("old")));
@@ -119,7 +135,8 @@ public sealed class LockedFileTests
         .Commit("topic", ("a.txt", "new"), ("m.bin", "new"), ("z.txt", "new"))
         .Checkout("main");
 
-    private static Func<Session, Session> Holding(string heldVerb, string heldPath, Func<bool> isHeld) => WatchedWorkTree.With(Lock(heldVerb, heldPath, isHeld));
+    private static Func<Session, Session> Holding(string heldVerb, string heldPath, Func<bool> isHeld) =>
+        WatchedWorkTree.With(Lock(heldVerb, heldPath, isHeld));
 
     private static Action<string, GitPath> Lock(string heldVerb, string heldPath, Func<bool> isHeld) => (verb, path) =>
     {

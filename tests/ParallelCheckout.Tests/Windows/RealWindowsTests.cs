@@ -10,7 +10,8 @@ public sealed class RealWindowsTests
     [Fact]
     public void The_index_holds_the_stat_data_that_Git_for_Windows_records()
     {
-        using var repo = TestRepo.Create().Commit("main", ("empty", ""), ("d/text", "a\n"), ("large", new byte[3 << 20]));
+        using var repo = TestRepo.Create()
+            .Commit("main", ("empty", ""), ("d/text", "a\n"), ("large", new byte[3 << 20]));
         repo.PCheckout("checkout", "main").AssertSuccess();
         string ours = repo.GitText("ls-files", "--debug");
 
@@ -38,8 +39,11 @@ public sealed class RealWindowsTests
     [Fact]
     public void Without_the_privilege_a_link_is_a_plain_file_and_status_is_clean()
     {
-        using var repo = TestRepo.Create().Config("core.symlinks", "true").Commit("main", TestFile.Link("latest", "v1.txt"));
-        Assert.SkipWhen(Record.Exception(() => repo.Link("../trial", "nowhere")) is null, "This account may create symlinks.");
+        using var repo = TestRepo.Create()
+            .Config("core.symlinks", "true")
+            .Commit("main", TestFile.Link("latest", "v1.txt"));
+        Assert.SkipWhen(
+            Record.Exception(() => repo.Link("../trial", "nowhere")) is null, "This account may create symlinks.");
 
         repo.PCheckout("checkout", "main").AssertExit(0, "Developer Mode");
 
@@ -67,7 +71,9 @@ public sealed class RealWindowsTests
 
         repo.PCheckout("checkout", "-f", "main").AssertExit(0, "LONGUN~1.TXT");
 
-        Assert.Equal(("short", "long", "mine"), (repo.Read("LONGRE~1.TXT"), repo.Read("longreport.txt"), repo.Read("longuntracked.txt")));
+        Assert.Equal(
+            ("short", "long", "mine"),
+            (repo.Read("LONGRE~1.TXT"), repo.Read("longreport.txt"), repo.Read("longuntracked.txt")));
     }
 
     [Fact]
@@ -77,7 +83,8 @@ public sealed class RealWindowsTests
         LockedFileTests.ThreeFiles(repo);
         using (File.Open(repo.PathOf("m.bin"), FileMode.Open, FileAccess.Read, FileShare.None))
         {
-            repo.PCheckout("-c", "pcheckout.lockTimeout=50", "switch", "topic").AssertExit(1, "'m.bin'", $"(process {Environment.ProcessId})");
+            repo.PCheckout("-c", "pcheckout.lockTimeout=50", "switch", "topic")
+                .AssertExit(1, "'m.bin'", $"(process {Environment.ProcessId})");
         }
 
         Assert.Equal("old", repo.Read("m.bin"));
@@ -86,10 +93,15 @@ public sealed class RealWindowsTests
     [Fact]
     public void A_folder_takes_the_case_of_the_target_once_nothing_in_it_is_open()
     {
-        using var repo = TestRepo.Create().Commit("one", ("Docs/a.txt", "a")).Commit("two", ("docs/a.txt", "a")).Checkout("one").Write("Docs/mine", "mine");
+        using var repo = TestRepo.Create()
+            .Commit("one", ("Docs/a.txt", "a"))
+            .Commit("two", ("docs/a.txt", "a"))
+            .Checkout("one")
+            .Write("Docs/mine", "mine");
         using (File.OpenRead(repo.PathOf("Docs/mine")))
         {
-            repo.PCheckout("-c", "pcheckout.lockTimeout=50", "switch", "two").AssertExit(1, "another program", "pcheckout resume");
+            repo.PCheckout("-c", "pcheckout.lockTimeout=50", "switch", "two")
+                .AssertExit(1, "another program", "pcheckout resume");
         }
 
         repo.PCheckout("resume").AssertSuccess();
@@ -101,7 +113,8 @@ public sealed class RealWindowsTests
     [Fact]
     public void A_long_path_is_clean_to_git_once_it_is_told_to_reach_it()
     {
-        using var repo = TestRepo.Create().Commit("main", (string.Join('/', Enumerable.Repeat(new string('d', 74), 4)), "far"));
+        using var repo = TestRepo.Create()
+            .Commit("main", (string.Join('/', Enumerable.Repeat(new string('d', 74), 4)), "far"));
 
         repo.PCheckout("checkout", "main").AssertExit(0, "core.longpaths");
 

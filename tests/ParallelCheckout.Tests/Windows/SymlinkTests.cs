@@ -23,10 +23,12 @@ public sealed class SymlinkTests
         using var twins = TwinRepos.Create(repo => WithLinks(repo).Config("core.symlinks", "true"));
         twins.Reference.Config("core.symlinks", "false").Setup("switch", "topic");
 
-        var result = twins.Subject.PCheckout(WithoutPrivilege, "switch", "-q", "topic").AssertExit(0, "Developer Mode", "core.symlinks");
+        var result = twins.Subject.PCheckout(WithoutPrivilege, "switch", "-q", "topic")
+            .AssertExit(0, "Developer Mode", "core.symlinks");
 
         Assert.Single(result.Error.TrimEnd().Split('\n'));
-        Assert.Equal(("v1.txt", "false"), (twins.Subject.Read("latest"), twins.Subject.GitText("config", "core.symlinks")));
+        Assert.Equal(
+            ("v1.txt", "false"), (twins.Subject.Read("latest"), twins.Subject.GitText("config", "core.symlinks")));
         twins.Subject.AssertClean();
         twins.AssertSame();
     }
@@ -70,25 +72,56 @@ public sealed class SymlinkTests
     {
         (string Link, string Target)[] toFolders =
         [
-            ("a-folder", "src"), ("a-chain", "a-folder"), ("a-through", "a-chain/lib"), ("src/lib/up", "../.."), ("src/self", "."), ("a-module", "sub"),
-            ("a-slash", "later/"), ("an-untracked", "build"), ("a-sibling", "../sibling"), ("forced.d", "nowhere"), ("forced.dd", "/abs"),
+            ("a-folder", "src"),
+            ("a-chain", "a-folder"),
+            ("a-through", "a-chain/lib"),
+            ("src/lib/up", "../.."),
+            ("src/self", "."),
+            ("a-module", "sub"),
+            ("a-slash", "later/"),
+            ("an-untracked", "build"),
+            ("a-sibling", "../sibling"),
+            ("forced.d", "nowhere"),
+            ("forced.dd", "/abs"),
         ];
         (string Link, string Target)[] toFiles =
         [
-            ("b-file", "src/lib/x.c"), ("b-chain", "./b-file"), ("b-dangling", "nowhere"), ("b-loop", "b-loop"), ("b-prefix", "sr"), ("b-absolute", "/tmp"),
+            ("b-file", "src/lib/x.c"),
+            ("b-chain", "./b-file"),
+            ("b-dangling", "nowhere"),
+            ("b-loop", "b-loop"),
+            ("b-prefix", "sr"),
+            ("b-absolute", "/tmp"),
             ("b-outside", "../nowhere"), ("forced.f", "src"),
         ];
         using var repo = TestRepo.Create().Write("build/out", "").Write("../sibling/file", "");
-        repo.Commit("main", [("src/lib/x.c", ""), ("src.c", ""), TestFile.Submodule("sub", new string('1', 40)), .. toFolders.Concat(toFiles).Select(link => TestFile.Link(link.Link, link.Target))]);
+        repo.Commit(
+            "main",
+            [
+                ("src/lib/x.c", ""),
+                ("src.c", ""),
+                TestFile.Submodule("sub", new string('1', 40)),
+                .. toFolders.Concat(toFiles).Select(link => TestFile.Link(link.Link, link.Target))
+            ]);
         repo.Setup("read-tree", "main");
         using var workspace = Workspace.Open(new Invocation { Directory = repo.Root });
-        var attributes = new Attributes(workspace.Repository, [(GitPath.From(".gitattributes"), "*.d symlink=dir\n*.dd symlink=directory\n*.f symlink=file\n"u8.ToArray())]);
+        var attributes = new Attributes(
+            workspace.Repository,
+            [
+                (GitPath.From(".gitattributes"),
+                 "*.d symlink=dir\n*.dd symlink=directory\n*.f symlink=file\n"u8.ToArray())
+            ]);
 
         var kinds = new LinkKinds(workspace.ReadIndex().Entries, attributes, workspace.Objects, repo.Root);
 
-        Assert.Equal(toFolders, toFolders.Concat(toFiles).Where(link => kinds.Of(GitPath.From(link.Link), GitPath.From(link.Target).Span) == LinkKind.Folder));
+        Assert.Equal(
+            toFolders,
+            toFolders.Concat(toFiles)
+                .Where(link => kinds.Of(GitPath.From(link.Link), GitPath.From(link.Target).Span) == LinkKind.Folder));
     }
 
     private static TestRepo WithLinks(TestRepo repo) =>
-        repo.Commit("main", ("v1.txt", "one")).Commit("topic", ("v1.txt", "one"), TestFile.Link("latest", "v1.txt"), TestFile.Link("other", "a/b")).Checkout("main");
+        repo.Commit("main", ("v1.txt", "one"))
+            .Commit("topic", ("v1.txt", "one"), TestFile.Link("latest", "v1.txt"), TestFile.Link("other", "a/b"))
+            .Checkout("main");
 }

@@ -12,7 +12,15 @@ public sealed class WineRepositoryTests(Wine wine, Superproject project) : IClas
         using var twins = project.Twins();
         var clone = folder.At("c");
 
-        wine.PCheckout(folder, "-c", "protocol.file.allow=always", "clone", "--recurse-submodules", Wine.WindowsPath(project.Top.Root), "c").AssertSuccess();
+        wine.PCheckout(
+            folder,
+            "-c",
+            "protocol.file.allow=always",
+            "clone",
+            "--recurse-submodules",
+            Wine.WindowsPath(project.Top.Root),
+            "c")
+            .AssertSuccess();
         Snapshots.AssertEqual(Superproject.State(twins.Reference), Superproject.State(clone));
 
         wine.PCheckout(clone, "pull", "--ff-only", "--recurse-submodules", "origin", "topic").AssertSuccess();

@@ -17,8 +17,16 @@ public sealed class WineTests(Wine wine)
     public void A_real_tree_is_checked_out_and_switched_as_git_does_it()
     {
         TestFile[] main = [.. OwnSources(), .. Awkward()];
-        TestFile[] topic = [.. main.Where((file, i) => i % 5 != 0 && file.Path != "empty").Select((file, i) => i % 3 == 0 && file.Path.EndsWith(".cs", StringComparison.Ordinal) ? (file.Path, [.. file.Content, .. "// changed\n"u8]) : file), ("empty/now a folder", "x\n")];
-        using var twins = TwinRepos.Create(repo => AsOnWindows(repo.Commits([("main", main), ("topic", topic)])).Config("core.autocrlf", "true"));
+        TestFile[] topic =
+        [
+            .. main.Where((file, i) => i % 5 != 0 && file.Path != "empty")
+                .Select((file, i) => i % 3 == 0 && file.Path.EndsWith(".cs", StringComparison.Ordinal)
+                    ? (file.Path, [.. file.Content, .. "// changed\n"u8])
+                    : file),
+            ("empty/now a folder", "x\n")
+        ];
+        using var twins = TwinRepos.Create(
+            repo => AsOnWindows(repo.Commits([("main", main), ("topic", topic)])).Config("core.autocrlf", "true"));
 
         foreach (string branch in new[] { "main", "topic", "main" })
         {
@@ -50,7 +58,9 @@ public sealed class WineTests(Wine wine)
     public void A_long_path_is_written_and_removed()
     {
         string path = string.Join('/', Enumerable.Repeat(new string('d', 74), 4)) + ".txt";
-        using var repo = AsOnWindows(TestRepo.Create()).Commit("main", ("a", ""), (path, "far")).Commit("topic", ("a", ""));
+        using var repo = AsOnWindows(TestRepo.Create())
+            .Commit("main", ("a", ""), (path, "far"))
+            .Commit("topic", ("a", ""));
 
         wine.PCheckout(repo, "checkout", "main").AssertExit(0, "core.longpaths");
         Assert.Equal("far", repo.Read(path));
@@ -64,26 +74,38 @@ public sealed class WineTests(Wine wine)
     public void Of_colliding_names_the_last_is_written_and_a_stream_name_is_skipped()
     {
         using var repo = AsOnWindows(TestRepo.Create())
-            .Commit("main", ("Lib/Util.h", "upper"), ("Lib/only.h", "only"), ("lib/util.h", "lower"), ("conf/aux.ini", ""), ("10:30.txt", ""));
+            .Commit(
+                "main",
+                ("Lib/Util.h", "upper"),
+                ("Lib/only.h", "only"),
+                ("lib/util.h", "lower"),
+                ("conf/aux.ini", ""),
+                ("10:30.txt", ""));
 
         wine.PCheckout(repo, "checkout", "main").AssertExit(0, "Lib/Util.h", "conf/aux.ini", "10:30.txt");
 
-        string folder = Assert.Single(Directory.GetFileSystemEntries(repo.Root), path => Path.GetFileName(path) != ".git");
+        string folder = Assert.Single(
+            Directory.GetFileSystemEntries(repo.Root), path => Path.GetFileName(path) != ".git");
         Assert.Equal(["lower", "only"], Directory.GetFiles(folder).Select(File.ReadAllText).Order());
-        Assert.Equal("S 10:30.txt\nS Lib/Util.h\nH Lib/only.h\nS conf/aux.ini\nH lib/util.h", repo.GitText("ls-files", "-t"));
+        Assert.Equal(
+            "S 10:30.txt\nS Lib/Util.h\nH Lib/only.h\nS conf/aux.ini\nH lib/util.h", repo.GitText("ls-files", "-t"));
         Assert.Equal(repo.Id("main^{tree}"), repo.GitText("write-tree"));
     }
 
     [Fact]
     public void A_file_that_another_process_holds_is_named_and_resume_finishes()
     {
-        using var repo = AsOnWindows(TestRepo.Create()).Commit("main", ("m.bin", new string('m', 300_000))).Commit("topic", ("m.bin", "new")).Checkout("main");
+        using var repo = AsOnWindows(TestRepo.Create())
+            .Commit("main", ("m.bin", new string('m', 300_000)))
+            .Commit("topic", ("m.bin", "new"))
+            .Checkout("main");
 
         // The shell keeps the file open, and lets nobody delete it, for as long as its output is not read.
         using var holder = wine.Start(repo.Root, "cmd", "/c", "type", "m.bin");
         Assert.Equal('m', holder.StandardOutput.BaseStream.ReadByte());
 
-        wine.PCheckout(repo, "-c", "pcheckout.lockTimeout=50", "switch", "topic").AssertExit(1, "'m.bin'", "another program", "pcheckout resume");
+        wine.PCheckout(repo, "-c", "pcheckout.lockTimeout=50", "switch", "topic")
+            .AssertExit(1, "'m.bin'", "another program", "pcheckout resume");
         RunResult.Of(holder);
         wine.PCheckout(repo, "resume").AssertSuccess();
 
@@ -118,13 +140,15 @@ public sealed class WineTests(Wine wine)
         copy.Setup("fsck").AssertClean();
     }
 
-    private static TestRepo AsOnWindows(TestRepo repo) => repo.Config("core.filemode", "false").Config("core.symlinks", "false");
+    private static TestRepo AsOnWindows(TestRepo repo) =>
+        repo.Config("core.filemode", "false").Config("core.symlinks", "false");
 
-    private static IEnumerable<TestFile> OwnSources() => Directory.EnumerateFiles(Path.Combine(Wine.SourceFolder, "src"), "*.cs*", SearchOption.AllDirectories)
-        .Select(file => Path.GetRelativePath(Wine.SourceFolder, file))
-        .Where(path => !path.Split('/').Any(name => name is "bin" or "obj"))
-        .Order(StringComparer.Ordinal)
-        .Select(path => (TestFile)(path, File.ReadAllBytes(Path.Combine(Wine.SourceFolder, path))));
+    private static IEnumerable<TestFile> OwnSources() =>
+        Directory.EnumerateFiles(Path.Combine(Wine.SourceFolder, "src"), "*.cs*", SearchOption.AllDirectories)
+            .Select(file => Path.GetRelativePath(Wine.SourceFolder, file))
+            .Where(path => !path.Split('/').Any(name => name is "bin" or "obj"))
+            .Order(StringComparer.Ordinal)
+            .Select(path => (TestFile)(path, File.ReadAllBytes(Path.Combine(Wine.SourceFolder, path))));
 
     private static TestFile[] Awkward()
     {
@@ -132,8 +156,15 @@ public sealed class WineTests(Wine wine)
         new Random(1).NextBytes(noise);
         return
         [
-            ("empty", ""), ("noise.bin", noise), (" leading space/it's #1 [a] %PATH%.txt", "a\nb\n"), ("名前/😀.txt", "text\n"), ("caf\u00e9.txt", "composed"),
-            ("cafe\u0301.txt", "decomposed"), (".hidden/.too", "x"), ("auxiliary.txt", "x"), (string.Join('/', Enumerable.Repeat("d", 30)), "deep\n"),
+            ("empty", ""),
+            ("noise.bin", noise),
+            (" leading space/it's #1 [a] %PATH%.txt", "a\nb\n"),
+            ("名前/😀.txt", "text\n"),
+            ("caf\u00e9.txt", "composed"),
+            ("cafe\u0301.txt", "decomposed"),
+            (".hidden/.too", "x"),
+            ("auxiliary.txt", "x"),
+            (string.Join('/', Enumerable.Repeat("d", 30)), "deep\n"),
             TestFile.Link("link", "名前/😀.txt"), TestFile.Submodule("module", new string('1', 40)),
         ];
     }

@@ -34,32 +34,43 @@ internal sealed class Applier : IDisposable
     {
         (this.workspace, this.site) = (workspace, site);
 
-        // When two threads take the first inodes of a block at once, ext4 reads that block from the disk, and every worker waits for the seek.
+        // When two threads take the first inodes of a block at once, ext4 reads that block from the disk, and every
+        // worker waits for the seek.
         creating = workspace.FileStorage == StorageKind.Rotating && OperatingSystem.IsLinux() ? new() : null;
         hasLinks = LinkWriter.IsWanted(workspace.Repository.Config);
         int[] writes = site.Where(i => site.Work[i].Does(Steps.Write));
         progress = new ProgressMeter(workspace.Invocation.Feedback, "Writing files", writes.Length);
         if (workspace.Objects.Fetcher is not null)
         {
-            var wanted = writes.Select(i => site.Work[i].Target).Where(item => item.Mode != EntryMode.Submodule).Select(item => item.Id);
+            var wanted = writes.Select(i => site.Work[i].Target)
+                .Where(item => item.Mode != EntryMode.Submodule)
+                .Select(item => item.Id);
             workspace.Objects.Recover([.. wanted, .. AttributeFiles.Blobs(site, entries)]);
         }
 
         var attributes = AttributeFiles.ForWriting(workspace, site, entries, source);
-        links = new LinkWriter(workspace, site, new LinkKinds(entries, attributes, workspace.Objects, site.Files.Root), progress);
-        converter = new Converter(workspace.Repository, attributes, workspace.Invocation.Feedback, workspace.Invocation.Cancellation);
+        links = new LinkWriter(
+            workspace, site, new LinkKinds(entries, attributes, workspace.Objects, site.Files.Root), progress);
+        converter = new Converter(
+            workspace.Repository, attributes, workspace.Invocation.Feedback, workspace.Invocation.Cancellation);
         try
         {
             foreach (int i in writes)
             {
                 ref readonly var work = ref site.Work[i];
-                (work.Target.Mode == EntryMode.Submodule ? submodules : work.Target.Mode.IsFile() && converter.IsExternal(work.Path) ? filtered : direct).Add(i);
+                (work.Target.Mode == EntryMode.Submodule ? submodules
+                    : work.Target.Mode.IsFile() && converter.IsExternal(work.Path) ? filtered
+                    : direct)
+                    .Add(i);
             }
 
             bool isSmall = writes.Length < workspace.Repository.Config.GetInt("checkout.thresholdForParallelism");
             blobs = Locate(direct, isSmall ? new WorkerPool(1, StorageKind.Solid, site.Pool.Cancellation) : site.Pool);
             _ = Locate(filtered, site.Pool);
-            converter.Prepare(new FileList(site, Array.FindAll(writes, i => site.Work[i].Target.Mode.IsFile())), workspace.Objects, site.Pool);
+            converter.Prepare(
+                new FileList(site, Array.FindAll(writes, i => site.Work[i].Target.Mode.IsFile())),
+                workspace.Objects,
+                site.Pool);
         }
         catch
         {
@@ -86,7 +97,8 @@ internal sealed class Applier : IDisposable
         site.Names?.Respell();
         clock.Lap("remove");
 
-        // Where names have aliases, the order of creates decides who gets one. Elsewhere a folder can wait for its first file.
+        // Where names have aliases, the order of creates decides who gets one. Elsewhere a folder can wait
+        // for its first file.
         for (int depth = 0; site.Names is { } names && depth < site.Levels.Count; depth++)
         {
             site.ForEach(Lacking(site.Levels[depth]), names.MakeFolder);
@@ -120,7 +132,8 @@ internal sealed class Applier : IDisposable
 
     public void Dispose() => converter.Dispose();
 
-    private static List<Folder> Lacking(List<Folder> level) => level.FindAll(folder => folder.GetsFiles && !folder.IsThere);
+    private static List<Folder> Lacking(List<Folder> level) =>
+        level.FindAll(folder => folder.GetsFiles && !folder.IsThere);
 
     /// <summary>A file whose old version another program still holds waits until all the others are written.</summary>
     private void WriteDirect(HeldFiles held)
@@ -132,14 +145,16 @@ internal sealed class Applier : IDisposable
         }
 
         var paths = held.Paths();
-        List<int> free = direct.FindAll(i => !paths.Contains(site.Work[i].Path)), late = direct.FindAll(i => paths.Contains(site.Work[i].Path));
+        List<int> free = direct.FindAll(i => !paths.Contains(site.Work[i].Path)),
+            late = direct.FindAll(i => paths.Contains(site.Work[i].Path));
         Write(Locate(free, site.Pool), free);
         held.Finish();
         Write(Locate(late, site.Pool), late);
     }
 
     private void Write(BlobWalk walk, List<int> items) =>
-        walk.Run(() => new Visitor(this, items), site.Pool.IsBlocking ? position => site.Spread(items[position]) : null);
+        walk.Run(
+            () => new Visitor(this, items), site.Pool.IsBlocking ? position => site.Spread(items[position]) : null);
 
     private void MakeSubmoduleFolder(IWorkTree files, int item)
     {
@@ -174,11 +189,12 @@ internal sealed class Applier : IDisposable
         site.ForEach(Among(submodules), MakeSubmoduleFolder);
     }
 
-    private void WriteFiltered(int[] items) => converter.WriteExternal(new FileList(site, items), workspace.Objects, site.Pool, (position, content) =>
-    {
-        using var writer = new FileWriter(site, progress);
-        writer.Create(items[position], content, converter: null);
-    });
+    private void WriteFiltered(int[] items) =>
+        converter.WriteExternal(new FileList(site, items), workspace.Objects, site.Pool, (position, content) =>
+        {
+            using var writer = new FileWriter(site, progress);
+            writer.Create(items[position], content, converter: null);
+        });
 
     private BlobWalk Locate(List<int> items, WorkerPool pool)
     {
@@ -188,7 +204,10 @@ internal sealed class Applier : IDisposable
             ids[i] = site.Work[items[i]].Target.Id;
         }
 
-        return new BlobWalk(workspace.Objects, pool, ids, position => site.Work[items[position]].Path.ToString()) { MostItemsAtOnce = MostCopiesAtOnce };
+        return new BlobWalk(workspace.Objects, pool, ids, position => site.Work[items[position]].Path.ToString())
+        {
+            MostItemsAtOnce = MostCopiesAtOnce
+        };
     }
 
     private sealed class Visitor(Applier applier, List<int> walked) : IBlobVisitor

@@ -9,7 +9,8 @@ internal sealed class FileList(Site site, int[] items) : IReadOnlyList<(GitPath 
 {
     public int Count => items.Length;
 
-    public (GitPath Path, ObjectId Id) this[int index] => (site.Work[items[index]].Path, site.Work[items[index]].Target.Id);
+    public (GitPath Path, ObjectId Id) this[int index] =>
+        (site.Work[items[index]].Path, site.Work[items[index]].Target.Id);
 
     public IEnumerator<(GitPath Path, ObjectId Id)> GetEnumerator()
     {

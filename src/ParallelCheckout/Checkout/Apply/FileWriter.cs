@@ -6,8 +6,13 @@ using ParallelCheckout.WorkTree;
 
 namespace ParallelCheckout.Checkout.Apply;
 
-/// <summary>One worker's pen: creates a site's files, and is the stream that their content is written to, so that it can count it.</summary>
-/// <param name="creating">Shared by workers that are to create one at a time. Writing and closing still overlap.</param>
+/// <summary>
+/// One worker's pen: creates a site's files, and is the stream that their content is written to, so
+/// that it can count it.
+/// </summary>
+/// <param name="creating">
+/// Shared by workers that are to create one at a time. Writing and closing still overlap.
+/// </param>
 internal sealed class FileWriter(Site site, ProgressMeter progress, Lock? creating = null) : WriteOnlyStream
 {
     private readonly IWorkTree files = site.Files.Fork();

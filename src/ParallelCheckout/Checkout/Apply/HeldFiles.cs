@@ -3,7 +3,9 @@ using ParallelCheckout.WorkTree;
 
 namespace ParallelCheckout.Checkout.Apply;
 
-/// <summary>Removals that another program has blocked. They are put aside while other work goes on, and then share one wait.</summary>
+/// <summary>
+/// Removals that another program has blocked. They are put aside while other work goes on, and then share one wait.
+/// </summary>
 internal sealed class HeldFiles(Site site, HeldFileRetry retry)
 {
     private List<Held> held = [];
@@ -55,9 +57,12 @@ internal sealed class HeldFiles(Site site, HeldFileRetry retry)
     private void Retry(IWorkTree files, Held file)
     {
         var path = file.Failure.Path;
-        if (file.Seen.Kind == FileKind.File && files.Stat(path) is { Exists: true } now && (now.Length, now.Stat.Modified) != (file.Seen.Length, file.Seen.Stat.Modified))
+        if (file.Seen.Kind == FileKind.File
+            && files.Stat(path) is { Exists: true } now
+            && (now.Length, now.Stat.Modified) != (file.Seen.Length, file.Seen.Stat.Modified))
         {
-            throw CheckoutException.Refused($"'{path}' was changed by another program while it was waiting to be removed, so it stays.");
+            throw CheckoutException.Refused(
+                $"'{path}' was changed by another program while it was waiting to be removed, so it stays.");
         }
 
         Remove(files, path, file.Seen);

@@ -4,7 +4,10 @@ using ParallelCheckout.WorkTree;
 
 namespace ParallelCheckout.Checkout.Apply;
 
-/// <summary>Builds the index that follows a plan. The cache tree needs no stat data, so it is hashed while the files are written.</summary>
+/// <summary>
+/// Builds the index that follows a plan. The cache tree needs no stat data, so it is hashed while the
+/// files are written.
+/// </summary>
 internal sealed class IndexUpdate(Workspace workspace, Plan plan) : IDisposable
 {
     private readonly Task<CacheTree> tree = Task.Factory.StartNew(
@@ -15,14 +18,24 @@ internal sealed class IndexUpdate(Workspace workspace, Plan plan) : IDisposable
     {
         foreach (ref readonly var work in plan.Work.AsSpan())
         {
-            if (work.Does(Steps.Settled) && work.New >= 0 && plan.Entries[work.New].Stage == 0 && plan.Entries[work.New].Item() == work.Target)
+            if (work.Does(Steps.Settled)
+                && work.New >= 0
+                && plan.Entries[work.New].Stage == 0
+                && plan.Entries[work.New].Item() == work.Target)
             {
                 plan.Entries[work.New].Stat = work.Status.Stat;
             }
         }
 
         var undo = plan.Edits is { IsWholeTree: true, KeepsResolveUndo: false } ? ResolveUndo.Clear : ResolveUndo.Keep;
-        IndexWriter.Write(destination, plan.Entries, tree.GetAwaiter().GetResult(), plan.Before, undo, workspace.Repository.Config, workspace.Repository.Format);
+        IndexWriter.Write(
+            destination,
+            plan.Entries,
+            tree.GetAwaiter().GetResult(),
+            plan.Before,
+            undo,
+            workspace.Repository.Config,
+            workspace.Repository.Format);
     }
 
     /// <summary>The task reads mapped packs, so it must end before they are unmapped.</summary>

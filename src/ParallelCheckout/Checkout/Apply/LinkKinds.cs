@@ -6,8 +6,8 @@ using ParallelCheckout.Objects;
 namespace ParallelCheckout.Checkout.Apply;
 
 /// <summary>
-/// Windows must be told whether a link leads to a file or a folder. The <c>symlink</c> attribute decides, then the tree,
-/// so the order of writing does not matter, and the disk only for what the tree does not hold. Thread-safe.
+/// Windows must be told whether a link leads to a file or a folder. The <c>symlink</c> attribute decides, then the
+/// tree, so the order of writing does not matter, and the disk only for what the tree does not hold. Thread-safe.
 /// </summary>
 internal sealed class LinkKinds(IndexEntry[] entries, Attributes attributes, ObjectStore objects, string root)
 {
@@ -27,7 +27,8 @@ internal sealed class LinkKinds(IndexEntry[] entries, Attributes attributes, Obj
         var (place, levelsUp) = (start, 0);
         for (int links = 0; !target.IsEmpty;)
         {
-            // An absolute target is never looked at: it may name a server, which Windows would send the user's credentials to.
+            // An absolute target is never looked at: it may name a server, which Windows would send the
+            // user's credentials to.
             if (target[0] == GitPath.Separator || links > MostLinks)
             {
                 return target[^1] == GitPath.Separator;
@@ -61,7 +62,9 @@ internal sealed class LinkKinds(IndexEntry[] entries, Attributes attributes, Obj
 
     private byte[]? LinkAt(GitPath path)
     {
-        if (GitIndex.Find(entries, path) is not (>= 0 and int at) || entries[at].Mode != EntryMode.Symlink || !objects.Contains(entries[at].Id))
+        if (GitIndex.Find(entries, path) is not (>= 0 and int at)
+            || entries[at].Mode != EntryMode.Symlink
+            || !objects.Contains(entries[at].Id))
         {
             return null;
         }

@@ -21,14 +21,20 @@ internal sealed class LinkWriter(Workspace workspace, Site site, LinkKinds kinds
 
     /// <summary>Git for Windows makes no links unless it is told to.</summary>
     public static bool IsWanted(GitConfig config) => config.GetBool("core.symlinks")
-        ?? (!OperatingSystem.IsWindows() || Environment.GetEnvironmentVariable("MSYS")?.Contains("winsymlinks:nativestrict", StringComparison.Ordinal) == true);
+        ?? (!OperatingSystem.IsWindows()
+            || Environment.GetEnvironmentVariable("MSYS")?.Contains(
+                "winsymlinks:nativestrict", StringComparison.Ordinal) == true);
 
     /// <summary>Any thread may call.</summary>
     public void Add(int item, Blob target)
     {
         var link = target.Length <= LongestTarget
             ? new Link(item, target.Span.ToArray())
-            : throw new FileSystemException(FileError.InvalidName, "link", site.Work[item].Path, "its target is longer than any file system allows");
+            : throw new FileSystemException(
+                FileError.InvalidName,
+                "link",
+                site.Work[item].Path,
+                "its target is longer than any file system allows");
         lock (links)
         {
             links.Add(link);
@@ -39,7 +45,8 @@ internal sealed class LinkWriter(Workspace workspace, Site site, LinkKinds kinds
     {
         try
         {
-            ForEach(links, (writer, link) => writer.CreateLink(link.Item, link.Target, kinds.Of(site.Work[link.Item].Path, link.Target)));
+            ForEach(links, (writer, link) =>
+                writer.CreateLink(link.Item, link.Target, kinds.Of(site.Work[link.Item].Path, link.Target)));
         }
         catch (FileSystemException failure) when (failure.Error == FileError.NoLinks)
         {
@@ -50,14 +57,21 @@ internal sealed class LinkWriter(Workspace workspace, Site site, LinkKinds kinds
                 workspace.Repository.SetConfig("core.symlinks", "false");
             }
 
-            ForEach(links.FindAll(link => !site.Work[link.Item].Does(Planning.Steps.Settled)), (writer, link) => writer.Create(link.Item, new Blob(link.Target), converter: null));
-            workspace.Invocation.Feedback.Warn($"symlinks were written as plain files that hold their targets, because {failure.Cause}."
-                + (isWorkTree ? " core.symlinks is now false; once links are possible, set it to true and 'pcheckout restore' them." : ""));
+            ForEach(
+                links.FindAll(link => !site.Work[link.Item].Does(Planning.Steps.Settled)),
+                (writer, link) => writer.Create(link.Item, new Blob(link.Target), converter: null));
+            workspace.Invocation.Feedback.Warn(
+                $"symlinks were written as plain files that hold their targets, because {failure.Cause}."
+                    + (isWorkTree
+                        ? " core.symlinks is now false; "
+                            + "once links are possible, set it to true and 'pcheckout restore' them."
+                        : ""));
         }
     }
 
     private void ForEach(List<Link> some, Action<FileWriter, Link> write) =>
-        site.Pool.Run(some.Count, () => new FileWriter(site, progress), (writer, i) => write(writer, some[i]), LinksPerBatch);
+        site.Pool.Run(
+            some.Count, () => new FileWriter(site, progress), (writer, i) => write(writer, some[i]), LinksPerBatch);
 
     private sealed record Link(int Item, byte[] Target);
 }

@@ -13,7 +13,8 @@ internal sealed class Remover(Workspace workspace, Site site)
     {
         int[] leaving = site.Where(i => site.Work[i].Does(Steps.Remove) && !site.Work[i].Does(Steps.Write));
         int[] replaced = site.Where(i => site.Work[i].Does(Steps.Remove) && site.Work[i].Does(Steps.Write));
-        var progress = new ProgressMeter(workspace.Invocation.Feedback, "Removing old files", leaving.Length + replaced.Length);
+        var progress = new ProgressMeter(
+            workspace.Invocation.Feedback, "Removing old files", leaving.Length + replaced.Length);
         var held = new HeldFiles(site, workspace.Retry);
         RemoveAll(leaving);
         site.ForEach(site.Debris, (files, path) => held.Remove(files, path, default));
@@ -36,7 +37,9 @@ internal sealed class Remover(Workspace workspace, Site site)
         // Removing the folder that the user's shell stands in would strand it.
         var start = workspace.Repository.Layout.Prefix;
         List<List<Folder>> levels = site.Levels.ConvertAll(level =>
-            level.FindAll(folder => folder is { LosesFiles: true, GetsFiles: false, Found: FileKind.Folder } && folder.Path != start && !BecomesSubmodule(folder.Path)));
+            level.FindAll(folder => folder is { LosesFiles: true, GetsFiles: false, Found: FileKind.Folder }
+                && folder.Path != start
+                && !BecomesSubmodule(folder.Path)));
         foreach (var path in site.OldFolders)
         {
             int depth = path.Span.Count(GitPath.Separator) + 1;
@@ -55,22 +58,26 @@ internal sealed class Remover(Workspace workspace, Site site)
         var held = new HeldFiles(site, workspace.Retry);
         for (int depth = levels.Count - 1; depth > 0; depth--)
         {
-            site.ForEach(site.OldFolders.Count == 0 ? levels[depth] : [.. levels[depth].DistinctBy(folder => folder.Path)], (files, folder) =>
-            {
-                if (IsInTheWay(folder.Path))
+            site.ForEach(
+                site.OldFolders.Count == 0 ? levels[depth] : [.. levels[depth].DistinctBy(folder => folder.Path)],
+                (files, folder) =>
                 {
-                    held.Remove(files, folder.Path, new FileStatus(FileKind.Folder));
-                }
-                else
-                {
-                    Remove(files, folder);
-                }
-            });
+                    if (IsInTheWay(folder.Path))
+                    {
+                        held.Remove(files, folder.Path, new FileStatus(FileKind.Folder));
+                    }
+                    else
+                    {
+                        Remove(files, folder);
+                    }
+                });
             held.Finish();
         }
     }
 
-    /// <summary>Takes back a failed checkout into an empty work tree. A file that has changed since it was written stays.</summary>
+    /// <summary>
+    /// Takes back a failed checkout into an empty work tree. A file that has changed since it was written stays.
+    /// </summary>
     public void RemoveWhatWasWritten()
     {
         site.ForEach(site.Where(i => site.Work[i].Does(Steps.Settled)), site.Files.Fork, (files, i) =>
@@ -80,7 +87,8 @@ internal sealed class Remover(Workspace workspace, Site site)
             {
                 files.RemoveFolder(work.Path);
             }
-            else if (StatRules.Matches(work.Status.Stat, files.Stat(work.Path).Stat, new StatCheck(TrustCtime: false, Minimal: false)))
+            else if (StatRules.Matches(
+                work.Status.Stat, files.Stat(work.Path).Stat, new StatCheck(TrustCtime: false, Minimal: false)))
             {
                 files.Remove(work.Path);
             }
@@ -91,7 +99,8 @@ internal sealed class Remover(Workspace workspace, Site site)
         }
     }
 
-    private bool BecomesSubmodule(GitPath folder) => site.Find(folder) is >= 0 and int at && site.Work[at].Target.Mode == EntryMode.Submodule;
+    private bool BecomesSubmodule(GitPath folder) =>
+        site.Find(folder) is >= 0 and int at && site.Work[at].Target.Mode == EntryMode.Submodule;
 
     /// <summary>Whether a file or link is to take the place of the folder, or of one above it.</summary>
     private bool IsInTheWay(GitPath folder)
@@ -111,7 +120,9 @@ internal sealed class Remover(Workspace workspace, Site site)
     {
         try
         {
-            if (!files.RemoveFolder(folder.Path) && site.Find(folder.Path) is >= 0 and int at && site.Work[at].Was.Mode == EntryMode.Submodule)
+            if (!files.RemoveFolder(folder.Path)
+                && site.Find(folder.Path) is >= 0 and int at
+                && site.Work[at].Was.Mode == EntryMode.Submodule)
             {
                 workspace.Invocation.Feedback.Warn($"the submodule folder '{folder.Path}' is not empty, so it stays.");
             }

@@ -9,7 +9,8 @@ namespace ParallelCheckout.Checkout.Journal;
 /// </summary>
 internal sealed class IndexLock : IDisposable
 {
-    private const string Mark = "pcheckout lock 1\nIf no pcheckout is running, run 'pcheckout resume' or 'pcheckout abort'.\n";
+    private const string Mark =
+        "pcheckout lock 1\nIf no pcheckout is running, run 'pcheckout resume' or 'pcheckout abort'.\n";
 
     private readonly FileStream alive;
     private readonly string lockFile;
@@ -20,7 +21,8 @@ internal sealed class IndexLock : IDisposable
         lockFile = layout.IndexFile + ".lock";
         Directory.CreateDirectory(stateFolder);
         alive = TryHold(stateFolder, FileAccess.ReadWrite)
-            ?? throw CheckoutException.Fatal($"another pcheckout is running in '{layout.Root}' and holds '{lockFile}'. Wait for it to end.");
+            ?? throw CheckoutException.Fatal(
+                $"another pcheckout is running in '{layout.Root}' and holds '{lockFile}'. Wait for it to end.");
         WasLeftBehind = IsOurs();
     }
 
@@ -53,7 +55,8 @@ internal sealed class IndexLock : IDisposable
             File.Delete(draft);
             throw CheckoutException.Fatal(
                 failure is FileSystemException { Error: FileError.Exists }
-                    ? $"'{lockFile}' exists, so another git program seems to be at work here. Wait for it; if there is none, remove the file."
+                    ? $"'{lockFile}' exists, so another git program seems to be at work here. "
+                        + "Wait for it; if there is none, remove the file."
                     : $"cannot create '{lockFile}': {failure.Message}",
                 failure);
         }
@@ -75,7 +78,8 @@ internal sealed class IndexLock : IDisposable
         const int sharingViolation = unchecked((int)0x80070020), wouldBlockOnLinux = 11, wouldBlockOnMac = 35;
         try
         {
-            return new FileStream(Path.Join(stateFolder, "owner"), FileMode.OpenOrCreate, access, FileShare.None, bufferSize: 0);
+            return new FileStream(
+                Path.Join(stateFolder, "owner"), FileMode.OpenOrCreate, access, FileShare.None, bufferSize: 0);
         }
         catch (IOException busy) when (busy.HResult is sharingViolation or wouldBlockOnLinux or wouldBlockOnMac)
         {
@@ -83,5 +87,8 @@ internal sealed class IndexLock : IDisposable
         }
     }
 
-    private bool IsOurs() => new FileInfo(lockFile) is { Exists: true } file && file.Length == Mark.Length && File.ReadAllText(lockFile) == Mark;
+    private bool IsOurs() =>
+        new FileInfo(lockFile) is { Exists: true } file
+        && file.Length == Mark.Length
+        && File.ReadAllText(lockFile) == Mark;
 }

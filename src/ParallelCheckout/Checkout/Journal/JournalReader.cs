@@ -21,7 +21,9 @@ internal sealed class JournalReader(Stream source) : BinaryReader(source, Encodi
             throw new InvalidDataException($"it has format {version}, from a newer pcheckout");
         }
 
-        return new JournalHeader(ReadString(), ReadList(ReadString), ReadHead(), ReadHead(), ReadId(), ReadTime(), ReadList(ReadStep), ReadList(ReadStep));
+        return new JournalHeader(
+            ReadString(), ReadList(ReadString), ReadHead(), ReadHead(), ReadId(), ReadTime(), ReadList(ReadStep),
+            ReadList(ReadStep));
     });
 
     /// <summary>The plan as it was, given the index that it was made from. Each status is what Guard saw.</summary>
@@ -30,9 +32,11 @@ internal sealed class JournalReader(Stream source) : BinaryReader(source, Encodi
         bool isWholeTree = ReadBoolean();
         var changes = ReadList(() => (Edit: new PathEdit(ReadPath(), ReadItem()), Marks: (EntryMarks)ReadByte()));
         RequireSorted([.. changes.Select(change => change.Edit.Path)]);
-        var merge = new Edits([.. changes.Select(change => change.Edit)], LocalChanges.Discard) { IsWholeTree = isWholeTree };
+        var merge =
+            new Edits([.. changes.Select(change => change.Edit)], LocalChanges.Discard) { IsWholeTree = isWholeTree };
         var entries = new Planner(before, merge).Entries;
-        var placed = changes.Select(change => new IndexChange(change.Edit.Path, Place(entries, change.Edit.Path))).ToArray();
+        var placed =
+            changes.Select(change => new IndexChange(change.Edit.Path, Place(entries, change.Edit.Path))).ToArray();
         for (int i = 0; i < placed.Length; i++)
         {
             if (placed[i].New >= 0)
@@ -45,7 +49,15 @@ internal sealed class JournalReader(Stream source) : BinaryReader(source, Encodi
         while (ReadBoolean())
         {
             var path = ReadPath();
-            work.Add(new PathWork { Path = path, Was = ReadItem(), Target = ReadItem(), Status = ReadStatus(), Old = Place(before.Entries, path), New = Place(entries, path) });
+            work.Add(new PathWork
+            {
+                Path = path,
+                Was = ReadItem(),
+                Target = ReadItem(),
+                Status = ReadStatus(),
+                Old = Place(before.Entries, path),
+                New = Place(entries, path)
+            });
         }
 
         RequireSorted([.. work.Select(item => item.Path)]);
@@ -75,7 +87,9 @@ internal sealed class JournalReader(Stream source) : BinaryReader(source, Encodi
         }
     }
 
-    private static void RequireSorted(GitPath[] paths) => Require(paths.Zip(paths.Prepend(default), (path, before) => before.CompareTo(path) < 0).All(ordered => ordered));
+    private static void RequireSorted(GitPath[] paths) =>
+        Require(
+            paths.Zip(paths.Prepend(default), (path, before) => before.CompareTo(path) < 0).All(ordered => ordered));
 
     private List<T> ReadList<T>(Func<T> read)
     {
@@ -111,7 +125,9 @@ internal sealed class JournalReader(Stream source) : BinaryReader(source, Encodi
     private FileStatus ReadStatus()
     {
         var status = new FileStatus((FileKind)ReadByte());
-        return status.Exists ? status with { Stat = new StatData(ReadTime(), ReadTime(), 0, ReadUInt32(), 0, 0, ReadUInt32()) } : status;
+        return status.Exists
+            ? status with { Stat = new StatData(ReadTime(), ReadTime(), 0, ReadUInt32(), 0, 0, ReadUInt32()) }
+            : status;
     }
 
     private Timestamp ReadTime() => new(ReadUInt32(), ReadUInt32());

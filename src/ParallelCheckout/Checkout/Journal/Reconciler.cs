@@ -18,7 +18,8 @@ internal enum Direction
 /// Guard's counterpart for an interrupted plan: decides from the disk what is left to do in either direction.
 /// It refuses nothing. Whatever is in the way and is neither side's content is saved first.
 /// </summary>
-internal sealed class Reconciler(Workspace workspace, JournalHeader operation, Plan recorded, Direction direction, Ledger skips)
+internal sealed class Reconciler(
+    Workspace workspace, JournalHeader operation, Plan recorded, Direction direction, Ledger skips)
 {
     private readonly List<Obstacle> unknown = [];
 
@@ -32,12 +33,17 @@ internal sealed class Reconciler(Workspace workspace, JournalHeader operation, P
         skips.CarryOver(plan.Entries);
 
         // A file that answers to two of the names is the old side's until it has been touched.
-        SharedNames.Separate(site, plan, skips, item => LooksAsSeen(site.Work[item].Status, recorded.Work[item]) ? 0 : recorded.Work[item].Target.Exists ? 1 : 2);
+        SharedNames.Separate(site, plan, skips, item => LooksAsSeen(site.Work[item].Status, recorded.Work[item]) ? 0
+            : recorded.Work[item].Target.Exists ? 1
+            : 2);
 
         // Each side's files were converted by that side's attributes.
         using var before = StateOf(site, recorded.Before.Entries);
         using var after = StateOf(site, recorded.Entries);
-        site.ForEach(site.Where(_ => true), () => new FileReader(site.Files, workspace.Objects), (reader, i) => Decide(site, i, reader, before, after));
+        site.ForEach(
+            site.Where(_ => true),
+            () => new FileReader(site.Files, workspace.Objects),
+            (reader, i) => Decide(site, i, reader, before, after));
         site.MarkFolders(mayEmptyFolders: _ => true);
         var obstacles = Obstacles.Find(site).FindAll(obstacle => obstacle.MustGo && obstacle.Kind != FileKind.Folder);
         site.Debris.AddRange(obstacles.Select(obstacle => obstacle.Path));
@@ -64,7 +70,8 @@ internal sealed class Reconciler(Workspace workspace, JournalHeader operation, P
             Old = forward.Old,
             New = forward.Old,
         });
-        return new Plan(recorded.Before, recorded.Edits with { IsWholeTree = false }, [.. recorded.Before.Entries], [], work);
+        return new Plan(
+            recorded.Before, recorded.Edits with { IsWholeTree = false }, [.. recorded.Before.Entries], [], work);
     }
 
     private void Decide(Site site, int item, FileReader reader, ChangeDetector before, ChangeDetector after)
@@ -76,7 +83,9 @@ internal sealed class Reconciler(Workspace workspace, JournalHeader operation, P
         if (!now.Exists || now.Kind == FileKind.Folder)
         {
             // A folder that was there from the start is the user's or a submodule's, not something to undo.
-            bool stays = direction == Direction.Back && now.Kind == FileKind.Folder && forward.Status.Kind == FileKind.Folder;
+            bool stays = direction == Direction.Back
+                && now.Kind == FileKind.Folder
+                && forward.Status.Kind == FileKind.Folder;
             work.Steps = stays ? Steps.None : write;
             if (now.Kind == FileKind.Folder && !stays && work.Was.Mode == EntryMode.Submodule && !work.Target.Exists)
             {
@@ -105,7 +114,9 @@ internal sealed class Reconciler(Workspace workspace, JournalHeader operation, P
         }
 
         work.Steps = Steps.Remove | write;
-        if (!isUntouched && !other.Holds(reader, work.Path, now, work.Was) && !wanted.Holds(reader, work.Path, now, work.Target))
+        if (!isUntouched
+            && !other.Holds(reader, work.Path, now, work.Was)
+            && !wanted.Holds(reader, work.Path, now, work.Target))
         {
             lock (unknown)
             {
@@ -117,6 +128,8 @@ internal sealed class Reconciler(Workspace workspace, JournalHeader operation, P
     private static bool LooksAsSeen(in FileStatus now, in PathWork forward) =>
         now.Kind == forward.Status.Kind && now.Stat with { Device = 0, User = 0, Group = 0 } == forward.Status.Stat;
 
-    /// <summary>Where both sides hold one blob, the file was to be rewritten for its form, which the hash cannot see.</summary>
+    /// <summary>
+    /// Where both sides hold one blob, the file was to be rewritten for its form, which the hash cannot see.
+    /// </summary>
     private static bool IsConvertedAlike(in PathWork work) => work.Was.Id != work.Target.Id;
 }

@@ -5,14 +5,19 @@ using ParallelCheckout.WorkTree;
 
 namespace ParallelCheckout.Checkout.Journal;
 
-/// <summary>Puts files that may be the user's work below .git/pcheckout/saved, in a folder for each run so that none replaces another.</summary>
+/// <summary>
+/// Puts files that may be the user's work below .git/pcheckout/saved, in a folder for each run so that none
+/// replaces another.
+/// </summary>
 internal static class SavedFiles
 {
     public static void Keep(Workspace workspace, List<Obstacle> files, CheckoutReport report)
     {
         string saved = Path.Join(Transaction.StateFolder(workspace.Repository), "saved");
         string time = DateTime.UtcNow.ToString("yyyyMMdd-HHmmss", CultureInfo.InvariantCulture);
-        string root = Enumerable.Range(1, int.MaxValue).Select(n => Path.Join(saved, $"{time}-{n}")).First(path => !Path.Exists(path));
+        string root = Enumerable.Range(1, int.MaxValue)
+            .Select(n => Path.Join(saved, $"{time}-{n}"))
+            .First(path => !Path.Exists(path));
         Directory.CreateDirectory(root);
 
         using var source = workspace.WorkTree.Fork();
@@ -53,11 +58,17 @@ internal static class SavedFiles
         }
     }
 
-    /// <summary>A linked worktree's git folder lies outside it, maybe on another volume. A link is kept as a file that holds its target.</summary>
+    /// <summary>
+    /// A linked worktree's git folder lies outside it, maybe on another volume. A link is kept as a file that
+    /// holds its target.
+    /// </summary>
     private static void Copy(IWorkTree source, IWorkTree destination, Obstacle file)
     {
-        using var content = file.Kind == FileKind.Link ? new MemoryStream(source.ReadLink(file.Path)) : source.OpenRead(file.Path);
-        using var copy = destination.CreateFile(file.Path, file.Kind == FileKind.File && source.Stat(file.Path).IsExecutable);
+        using var content = file.Kind == FileKind.Link
+            ? new MemoryStream(source.ReadLink(file.Path))
+            : source.OpenRead(file.Path);
+        using var copy = destination.CreateFile(
+            file.Path, file.Kind == FileKind.File && source.Stat(file.Path).IsExecutable);
         content?.CopyTo(copy);
         copy.Commit();
     }

@@ -61,20 +61,24 @@ internal sealed class Transaction : IDisposable
 
     public static bool HasJournal(IRepository repository) => File.Exists(PathOf(repository, Journal));
 
-    public static JournalHeader ReadOperation(IRepository repository) => Read(repository, reader => reader.ReadOperation());
+    public static JournalHeader ReadOperation(IRepository repository) =>
+        Read(repository, reader => reader.ReadOperation());
 
     /// <summary>Refuses when the index or HEAD is no longer what the journal was written for.</summary>
-    public static (JournalHeader JournalHeader, Plan Plan) ReadJournal(IRepository repository, GitIndex index, Direction direction) => Read(repository, reader =>
-    {
-        using var folder = WorkTrees.Open(StateFolder(repository));
-        var operation = reader.ReadOperation() with { Recorded = folder.Stat(GitPath.From(Journal)).Stat.Modified };
-        bool sameIndex = index.Checksum == operation.IndexChecksum && (index.Checksum != repository.Format.Zero || index.Written == operation.IndexWritten);
-        return sameIndex && operation.ExplainsRefs(repository, direction)
-            ? (operation, reader.ReadPlan(index))
-            : throw CheckoutException.Refused(
-                $"{(sameIndex ? "the branch or HEAD" : "the index")} has changed since '{operation.Description}' was interrupted, so it cannot be {(direction == Direction.Forward ? "finished" : "undone")}.\n"
-                + "'pcheckout abort --quit' forgets it and leaves the files as they are.");
-    });
+    public static (JournalHeader JournalHeader, Plan Plan) ReadJournal(
+        IRepository repository, GitIndex index, Direction direction) => Read(repository, reader =>
+        {
+            using var folder = WorkTrees.Open(StateFolder(repository));
+            var operation = reader.ReadOperation() with { Recorded = folder.Stat(GitPath.From(Journal)).Stat.Modified };
+            bool sameIndex = index.Checksum == operation.IndexChecksum
+                && (index.Checksum != repository.Format.Zero || index.Written == operation.IndexWritten);
+            return sameIndex && operation.ExplainsRefs(repository, direction)
+                ? (operation, reader.ReadPlan(index))
+                : throw CheckoutException.Refused(
+                    $"{(sameIndex ? "the branch or HEAD" : "the index")} has changed since '{operation.Description}' "
+                    + $"was interrupted, so it cannot be {(direction == Direction.Forward ? "finished" : "undone")}.\n"
+                    + "'pcheckout abort --quit' forgets it and leaves the files as they are.");
+        });
 
     /// <summary>Writes the journal. From here on the lock outlives a failure.</summary>
     public void Record(JournalHeader operation, Plan plan)
@@ -97,8 +101,11 @@ internal sealed class Transaction : IDisposable
         }
     }
 
-    /// <summary>Moves the refs while the journal can still take that back, then commits and lets go of the lock.</summary>
-    public void Commit(IReadOnlyList<CommitStep> steps, Action<IRepository, IReadOnlyList<CommitStep>> take, Action beforeUnlock)
+    /// <summary>
+    /// Moves the refs while the journal can still take that back, then commits and lets go of the lock.
+    /// </summary>
+    public void Commit(
+        IReadOnlyList<CommitStep> steps, Action<IRepository, IReadOnlyList<CommitStep>> take, Action beforeUnlock)
     {
         take(repository, [.. steps.Where(step => step.Kind != StepKind.EndMerge)]);
         File.Move(PathOf(repository, Journal), PathOf(repository, Done), overwrite: true);
@@ -133,7 +140,8 @@ internal sealed class Transaction : IDisposable
 
     private static T Read<T>(IRepository repository, Func<JournalReader, T> read)
     {
-        using var reader = new JournalReader(new FileStream(PathOf(repository, Journal), FileMode.Open, FileAccess.Read, FileShare.ReadWrite | FileShare.Delete));
+        using var reader = new JournalReader(new FileStream(
+            PathOf(repository, Journal), FileMode.Open, FileAccess.Read, FileShare.ReadWrite | FileShare.Delete));
         try
         {
             return read(reader);
@@ -141,7 +149,8 @@ internal sealed class Transaction : IDisposable
         catch (InvalidDataException damage)
         {
             throw CheckoutException.Fatal(
-                $"an operation was interrupted, and its journal '{PathOf(repository, Journal)}' cannot be read: {damage.Message}.\n"
+                "an operation was interrupted, "
+                    + $"and its journal '{PathOf(repository, Journal)}' cannot be read: {damage.Message}.\n"
                 + "'pcheckout abort --quit' forgets it and leaves the files as they are.",
                 damage);
         }
@@ -151,7 +160,8 @@ internal sealed class Transaction : IDisposable
     {
         try
         {
-            using var file = new FileStream(path, FileMode.Create, FileAccess.Write, FileShare.Read, bufferSize: 1 << 16);
+            using var file = new FileStream(
+                path, FileMode.Create, FileAccess.Write, FileShare.Read, bufferSize: 1 << 16);
             write(file);
         }
         catch

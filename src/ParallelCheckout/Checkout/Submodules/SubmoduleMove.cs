@@ -10,11 +10,22 @@ using ParallelCheckout.WorkTree;
 
 namespace ParallelCheckout.Checkout.Submodules;
 
-/// <summary>Takes one submodule from the commit that its superproject recorded to another, by a checkout of its own.</summary>
+/// <summary>
+/// Takes one submodule from the commit that its superproject recorded to another, by a checkout of its own.
+/// </summary>
 /// <param name="from">None when the submodule is new.</param>
 /// <param name="to">None when it goes.</param>
-/// <param name="asking">The superproject's step that asked for this, which goes on to the submodule's own submodules.</param>
-internal sealed class SubmoduleMove(Workspace parent, SubmoduleMap map, Submodule submodule, ObjectId from, ObjectId to, LocalChanges local, CommitStep asking)
+/// <param name="asking">
+/// The superproject's step that asked for this, which goes on to the submodule's own submodules.
+/// </param>
+internal sealed class SubmoduleMove(
+    Workspace parent,
+    SubmoduleMap map,
+    Submodule submodule,
+    ObjectId from,
+    ObjectId to,
+    LocalChanges local,
+    CommitStep asking)
 {
     public GitPath Path => submodule.Path;
 
@@ -33,7 +44,8 @@ internal sealed class SubmoduleMove(Workspace parent, SubmoduleMap map, Submodul
             }
 
             return Leaves && SubmoduleFolders.DotGitKind(parent, Path) == FileKind.Folder
-                ? throw CheckoutException.Refused("its folder is to go, but holds its whole repository. Run 'git submodule absorbgitdirs' first.")
+                ? throw CheckoutException.Refused(
+                    "its folder is to go, but holds its whole repository. Run 'git submodule absorbgitdirs' first.")
                 : Rehearse(present);
         }
 
@@ -45,7 +57,9 @@ internal sealed class SubmoduleMove(Workspace parent, SubmoduleMap map, Submodul
         // A folder that is there already may hold the user's files. Any other is the superproject's to clear.
         using var scratch = NewFolder.Temporary();
         using var files = parent.WorkTree.Fork();
-        string folder = !from.IsNone && files.Stat(Path).Kind == FileKind.Folder ? SubmoduleFolders.Folder(parent, Path) : scratch.Path;
+        string folder = !from.IsNone && files.Stat(Path).Kind == FileKind.Folder
+            ? SubmoduleFolders.Folder(parent, Path)
+            : scratch.Path;
         using var absent = SubmoduleFolders.Open(parent, Repositories.Rehearsal(stored, folder, scratch.Path));
         return Rehearse(absent);
     }
@@ -74,12 +88,19 @@ internal sealed class SubmoduleMove(Workspace parent, SubmoduleMap map, Submodul
         return report;
     }
 
-    /// <summary>A pull leaves a submodule that is at its commit already on its branch, with whatever is staged.</summary>
+    /// <summary>
+    /// A pull leaves a submodule that is at its commit already on its branch, with whatever is staged.
+    /// </summary>
     private bool Stays(Workspace workspace) =>
-        SubmoduleUpdate.CatchesUp(asking) && !Leaves && workspace.Repository.ReadHead().Commit == to && File.Exists(workspace.Repository.Layout.IndexFile);
+        SubmoduleUpdate.CatchesUp(asking)
+        && !Leaves
+        && workspace.Repository.ReadHead().Commit == to
+        && File.Exists(workspace.Repository.Layout.IndexFile);
 
     private CommitStep[] Steps(Workspace workspace) =>
-        Leaves || Stays(workspace) ? [asking] : [asking, new(StepKind.DetachHead, Value: to.ToString(), Message: asking.Message)];
+        Leaves || Stays(workspace)
+            ? [asking]
+            : [asking, new(StepKind.DetachHead, Value: to.ToString(), Message: asking.Message)];
 
     private CheckoutReport Rehearse(Workspace workspace)
     {
@@ -89,15 +110,20 @@ internal sealed class SubmoduleMove(Workspace parent, SubmoduleMap map, Submodul
         var head = workspace.Repository.ReadHead();
         if (local == LocalChanges.Protect && operation.Index.Entries.Length > 0 && !Stays(workspace))
         {
-            var staged = TreeDiff.List(workspace.Objects, head.Commit.IsNone ? default : reader.PeelToTree(head.Commit), workspace.Pool);
-            if (!staged.Select(file => (file.Path, file.New)).SequenceEqual(operation.Index.Entries.Select(entry => (entry.Path, entry.Item()))))
+            var staged = TreeDiff.List(
+                workspace.Objects, head.Commit.IsNone ? default : reader.PeelToTree(head.Commit), workspace.Pool);
+            if (!staged.Select(file => (file.Path, file.New))
+                .SequenceEqual(operation.Index.Entries.Select(entry => (entry.Path, entry.Item()))))
             {
                 throw CheckoutException.Refused("it has staged changes. Commit or stash them first.");
             }
 
-            if (head.Branch is null && head.Commit != from && workspace.Repository.IsStranded(head.Commit, Leaves ? from : to))
+            if (head.Branch is null
+                && head.Commit != from
+                && workspace.Repository.IsStranded(head.Commit, Leaves ? from : to))
             {
-                throw CheckoutException.Refused($"nothing but its HEAD holds commit {head.Commit}. Run 'git branch NAME' in it first.");
+                throw CheckoutException.Refused(
+                    $"nothing but its HEAD holds commit {head.Commit}. Run 'git branch NAME' in it first.");
             }
         }
 
@@ -107,10 +133,15 @@ internal sealed class SubmoduleMove(Workspace parent, SubmoduleMap map, Submodul
     /// <summary>Settles the submodule's own unfinished operation, if it has one.</summary>
     private bool NeedsMoreAfter(Workspace workspace, Direction direction, out CheckoutReport report)
     {
-        report = !Transaction.HasJournal(workspace.Repository) ? new() : direction == Direction.Forward ? Recovery.Resume(workspace) : Recovery.Abort(workspace);
+        report = !Transaction.HasJournal(workspace.Repository) ? new()
+            : direction == Direction.Forward ? Recovery.Resume(workspace)
+            : Recovery.Abort(workspace);
 
         // Going back leaves alone a submodule that the operation never got to.
-        return direction == Direction.Forward || Leaves || !File.Exists(workspace.Repository.Layout.IndexFile) || (from != to && workspace.Repository.ReadHead().Commit == from);
+        return direction == Direction.Forward
+            || Leaves
+            || !File.Exists(workspace.Repository.Layout.IndexFile)
+            || (from != to && workspace.Repository.ReadHead().Commit == from);
     }
 
     private Edits EditsOf(Workspace workspace, Operation operation)
@@ -132,7 +163,8 @@ internal sealed class SubmoduleMove(Workspace parent, SubmoduleMap map, Submodul
         var head = workspace.Repository.ReadHead().Commit;
         return local == LocalChanges.Discard
             ? operation.OneWay(tree)
-            : operation.TwoWay(head.IsNone || operation.Index.Entries.Length == 0 ? default : reader.PeelToTree(head), tree);
+            : operation.TwoWay(
+                head.IsNone || operation.Index.Entries.Length == 0 ? default : reader.PeelToTree(head), tree);
     }
 
     private IRepository? Stored() => Repositories.TryOpenAt(map.GitDirectory(submodule), parent.Invocation);
@@ -142,14 +174,18 @@ internal sealed class SubmoduleMove(Workspace parent, SubmoduleMap map, Submodul
         using var files = parent.WorkTree.Fork();
         if (Stored() is not { } stored)
         {
-            parent.Invocation.Feedback.Warn($"the submodule '{Path}' has never been cloned, so it stays empty; 'git submodule update --init' fills it.");
+            parent.Invocation.Feedback.Warn(
+                $"the submodule '{Path}' has never been cloned, so it stays empty; "
+                + "'git submodule update --init' fills it.");
             return null;
         }
 
         // Where names differ only in case, two submodules lead to one repository, and its index is the first one's.
-        if (stored.Layout.WorkTree is { } other && Discovery.InWorkTree(other)?.GitDirectory == stored.Layout.GitDirectory)
+        if (stored.Layout.WorkTree is { } other
+            && Discovery.InWorkTree(other)?.GitDirectory == stored.Layout.GitDirectory)
         {
-            parent.Invocation.Feedback.Warn($"the repository of the submodule '{Path}' is checked out at '{other}', so this folder stays empty.");
+            parent.Invocation.Feedback.Warn(
+                $"the repository of the submodule '{Path}' is checked out at '{other}', so this folder stays empty.");
             return null;
         }
 

@@ -21,7 +21,8 @@ internal sealed class SubmoduleUpdate
     private SubmoduleUpdate(Workspace workspace, Plan plan, CommitStep step, Direction? recovery)
     {
         this.recovery = recovery;
-        var (before, after) = (SubmoduleFolders.Map(workspace, plan.Before.Entries), SubmoduleFolders.Map(workspace, plan.Entries));
+        var (before, after) =
+            (SubmoduleFolders.Map(workspace, plan.Before.Entries), SubmoduleFolders.Map(workspace, plan.Entries));
         foreach (ref readonly var work in plan.Work.AsSpan())
         {
             var (old, @new) = (Commit(work.Was), Commit(work.Target));
@@ -32,7 +33,8 @@ internal sealed class SubmoduleUpdate
         if (CatchesUp(step) && recovery != Direction.Back)
         {
             HashSet<GitPath> planned = [.. moves.Select(move => move.Path)];
-            foreach (var entry in plan.Entries.Where(entry => entry is { Mode: EntryMode.Submodule, Stage: 0, IsSkipped: false } && !planned.Contains(entry.Path)))
+            foreach (var entry in plan.Entries.Where(entry =>
+                entry is { Mode: EntryMode.Submodule, Stage: 0, IsSkipped: false } && !planned.Contains(entry.Path)))
             {
                 Add(after, entry.Path, entry.Id, entry.Id);
             }
@@ -43,7 +45,9 @@ internal sealed class SubmoduleUpdate
             if (!(from.IsNone && to.IsNone) && map.At(path) is { } submodule && map.IsActive(submodule))
             {
                 // After an interruption, a change may be newer than the -f that would discard it.
-                moves.Add(new SubmoduleMove(workspace, map, submodule, from, to, recovery is null ? plan.Edits.Local : LocalChanges.Protect, step));
+                moves.Add(new SubmoduleMove(
+                    workspace, map, submodule, from, to, recovery is null ? plan.Edits.Local : LocalChanges.Protect,
+                    step));
             }
         }
     }
@@ -53,29 +57,41 @@ internal sealed class SubmoduleUpdate
 
     public bool Vacates => moves.Exists(move => move.Leaves);
 
-    /// <summary>The step that asks for the submodules to follow, if the command line or submodule.recurse wants it.</summary>
+    /// <summary>
+    /// The step that asks for the submodules to follow, if the command line or submodule.recurse wants it.
+    /// </summary>
     public static CommitStep[] Wanted(Workspace workspace) =>
-        workspace.Invocation.RecursesIntoSubmodules ?? workspace.Repository.Config.GetBool("submodule.recurse") ?? false ? [new(StepKind.UpdateSubmodules)] : [];
+        workspace.Invocation.RecursesIntoSubmodules ?? workspace.Repository.Config.GetBool("submodule.recurse") ?? false
+            ? [new(StepKind.UpdateSubmodules)]
+            : [];
 
-    /// <summary>The same for a pull, which as in git moves every submodule that is not at its recorded commit, and no other.</summary>
+    /// <summary>
+    /// The same for a pull, which as in git moves every submodule that is not at its recorded commit, and no other.
+    /// </summary>
     public static CommitStep[] WantedByPull(Workspace workspace, string message) =>
         Array.ConvertAll(Wanted(workspace), step => step with { Name = CatchUp, Message = message });
 
     public static bool CatchesUp(CommitStep step) => step.Name == CatchUp;
 
     /// <summary>Null when the steps do not ask for it.</summary>
-    public static SubmoduleUpdate? For(Workspace workspace, Plan plan, IReadOnlyList<CommitStep> steps, Direction? recovery = null) =>
-        steps.FirstOrDefault(step => step.Kind == StepKind.UpdateSubmodules) is { } asking ? new(workspace, plan, asking, recovery) : null;
+    public static SubmoduleUpdate? For(
+        Workspace workspace, Plan plan, IReadOnlyList<CommitStep> steps, Direction? recovery = null) =>
+        steps.FirstOrDefault(step => step.Kind == StepKind.UpdateSubmodules) is { } asking
+            ? new(workspace, plan, asking, recovery)
+            : null;
 
     public void Rehearse(CheckoutReport report) => Each(moves, report, move => move.Rehearse(Leaving));
 
-    public void Vacate(CheckoutReport report) => Each(moves.FindAll(move => move.Leaves), report, move => move.Run(recovery));
+    public void Vacate(CheckoutReport report) =>
+        Each(moves.FindAll(move => move.Leaves), report, move => move.Run(recovery));
 
-    public void Fill(CheckoutReport report) => Each(moves.FindAll(move => !move.Leaves), report, move => move.Run(recovery));
+    public void Fill(CheckoutReport report) =>
+        Each(moves.FindAll(move => !move.Leaves), report, move => move.Run(recovery));
 
     private static ObjectId Commit(in TreeItem item) => item.Mode == EntryMode.Submodule ? item.Id : default;
 
-    private static void Each(List<SubmoduleMove> chosen, CheckoutReport report, Func<SubmoduleMove, CheckoutReport> action)
+    private static void Each(
+        List<SubmoduleMove> chosen, CheckoutReport report, Func<SubmoduleMove, CheckoutReport> action)
     {
         foreach (var move in chosen)
         {
@@ -85,7 +101,8 @@ internal sealed class SubmoduleUpdate
             }
             catch (CheckoutException failure)
             {
-                throw new CheckoutException(failure.Kind, $"in the submodule '{move.Path}': {failure.Message}", failure);
+                throw new CheckoutException(
+                    failure.Kind, $"in the submodule '{move.Path}': {failure.Message}", failure);
             }
         }
     }

@@ -10,7 +10,8 @@ namespace ParallelCheckout.Checkout.Verify;
 /// Goes through what a survey found at the plan's names. A file that is there under another name stays, and
 /// the newcomer loses: Guard would take it for an obstacle, and remove it if it is ignored or the switch is forced.
 /// </summary>
-internal sealed class DiskReview(Workspace workspace, Plan plan, Site site, Volume volume, Marks marks, Ledger ledger) : IDisposable
+internal sealed class DiskReview(
+    Workspace workspace, Plan plan, Site site, Volume volume, Marks marks, Ledger ledger) : IDisposable
 {
     private readonly FileReader reader = new(site.Files, workspace.Objects);
     private readonly Dictionary<Folder, Taken> takenFolders = [];
@@ -18,7 +19,9 @@ internal sealed class DiskReview(Workspace workspace, Plan plan, Site site, Volu
     private HashSet<GitPath>? tracked;
 
     private ChangeDetector Local => local ??= new ChangeDetector(
-        workspace, plan.Before.Written, () => AttributeFiles.ForReading(workspace, site, plan.Before.Entries, AttributeSource.WorkTreeFirst));
+        workspace,
+        plan.Before.Written,
+        () => AttributeFiles.ForReading(workspace, site, plan.Before.Entries, AttributeSource.WorkTreeFirst));
 
     public void Run()
     {
@@ -50,13 +53,17 @@ internal sealed class DiskReview(Workspace workspace, Plan plan, Site site, Volu
         }
     }
 
-    /// <summary>Files that must leave for a winner although no edit names them, and that hold local changes. No flag discards those.</summary>
+    /// <summary>
+    /// Files that must leave for a winner although no edit names them, and that hold local changes. No
+    /// flag discards those.
+    /// </summary>
     public List<Skip> EditedLosers()
     {
         List<Skip> edited = [];
         foreach (var skip in ledger.Current.Values)
         {
-            if (site.Find(skip.Path) is >= 0 and int item && site.Work[item] is { OnlyVisibility: true, Was.Exists: true, Status.Exists: true } work
+            if (site.Find(skip.Path) is >= 0 and int item
+                && site.Work[item] is { OnlyVisibility: true, Was.Exists: true, Status.Exists: true } work
                 && !Local.IsClean(reader, plan.Before.Entries[work.Old], work.Status))
             {
                 edited.Add(skip);
@@ -78,10 +85,13 @@ internal sealed class DiskReview(Workspace workspace, Plan plan, Site site, Volu
         {
             takenFolders[folder] = taken;
         }
-        else if (folder.Found == FileKind.Folder ? ShortNames.IsLookAlike(folder.Path.Name) : folder.Found > FileKind.Blocked && plan.Before.Find(folder.Path) < 0)
+        else if (folder.Found == FileKind.Folder
+            ? ShortNames.IsLookAlike(folder.Path.Name)
+            : folder.Found > FileKind.Blocked && plan.Before.Find(folder.Path) < 0)
         {
             // Two folders that differ only in case are meant to become one.
-            if (OtherName(folder.Path) is { } holder && !(folder.Found == FileKind.Folder && CaseFolding.Same(holder.Span, folder.Path.Span)))
+            if (OtherName(folder.Path) is { } holder
+                && !(folder.Found == FileKind.Folder && CaseFolding.Same(holder.Span, folder.Path.Span)))
             {
                 takenFolders[folder] = new Taken(folder.Path, holder);
             }
@@ -93,13 +103,19 @@ internal sealed class DiskReview(Workspace workspace, Plan plan, Site site, Volu
     {
         if (!work.Was.Exists)
         {
-            // A tracked folder that gives way to a file of the same spelling is Guard's business, however the disk spells it.
-            return work.Target.Exists && !(work.Status.Kind == FileKind.Folder && SharedNames.HasFilesInside(plan.Before.Entries, work.Path)) ? OtherName(work.Path) : null;
+            // A tracked folder that gives way to a file of the same spelling is Guard's business, however
+            // the disk spells it.
+            return work.Target.Exists
+                && !(work.Status.Kind == FileKind.Folder && SharedNames.HasFilesInside(plan.Before.Entries, work.Path))
+                ? OtherName(work.Path)
+                : null;
         }
 
         // To git, a tracked file that the user has respelled is still that file.
-        return (Volume.MayBeAlias(work.Path) || plan.Before.Entries[work.Old].IsSkipped) && OtherName(work.Path) is { } holder
-            && (plan.Before.Find(holder) >= 0 || (ShortNames.IsLookAlike(work.Path.Name) && !CaseFolding.Same(holder.Span, work.Path.Span)))
+        return (Volume.MayBeAlias(work.Path) || plan.Before.Entries[work.Old].IsSkipped)
+            && OtherName(work.Path) is { } holder
+            && (plan.Before.Find(holder) >= 0
+                || (ShortNames.IsLookAlike(work.Path.Name) && !CaseFolding.Same(holder.Span, work.Path.Span)))
             ? holder
             : null;
     }
@@ -112,8 +128,14 @@ internal sealed class DiskReview(Workspace workspace, Plan plan, Site site, Volu
         }
 
         // The listing cannot tell when the difference lies in a folder above, or the driver hides case.
-        tracked ??= new(plan.Before.Entries.Where(entry => marks.WasOnDisk(entry)).OrderBy(entry => entry.IsSkipped).Select(entry => entry.Path), CaseFolding.Comparer);
-        return tracked.TryGetValue(path, out var other) && other != path && volume.IsSameFile(path, other) ? other : null;
+        tracked ??= new(
+            plan.Before.Entries.Where(entry => marks.WasOnDisk(entry))
+                .OrderBy(entry => entry.IsSkipped)
+                .Select(entry => entry.Path),
+            CaseFolding.Comparer);
+        return tracked.TryGetValue(path, out var other) && other != path && volume.IsSameFile(path, other)
+            ? other
+            : null;
     }
 
     private void Lose(in PathWork work, GitPath name, GitPath holder)
@@ -128,7 +150,10 @@ internal sealed class DiskReview(Workspace workspace, Plan plan, Site site, Volu
         }
     }
 
-    /// <summary>While the path was marked, git showed nothing of what was put there, so only the entry's own content ends the mark.</summary>
+    /// <summary>
+    /// While the path was marked, git showed nothing of what was put there, so only the entry's own
+    /// content ends the mark.
+    /// </summary>
     private void Reclaim(in PathWork work)
     {
         if (Local.Holds(reader, work.Path, work.Status, work.Target))

@@ -25,14 +25,18 @@ internal sealed class Marks(Planner planner, Ledger ledger, Visibility visibilit
     /// <summary>The plan for the marks as they are now.</summary>
     public Plan Plan => plan ??= Derive();
 
-    /// <summary>Takes last time's marks off, so that each is decided afresh, and puts back any that git has cleared.</summary>
+    /// <summary>
+    /// Takes last time's marks off, so that each is decided afresh, and puts back any that git has cleared.
+    /// </summary>
     public void Lift(Volume volume, NameRules rules)
     {
         foreach (var skip in ledger.Previous.Values)
         {
             int old = GitIndex.Find(before, skip.Path);
             if (old < 0 || (skip.State == SkipState.Outside && !visibility.Includes(skip.Path))
-                || !(before[old].IsSkipped || skip.State == SkipState.Written || (skip.Fault.IsCollision() && volume.IsSameFile(skip.Path, skip.Holder))))
+                || !(before[old].IsSkipped
+                    || skip.State == SkipState.Written
+                    || (skip.Fault.IsCollision() && volume.IsSameFile(skip.Path, skip.Holder))))
             {
                 continue;
             }
@@ -57,14 +61,18 @@ internal sealed class Marks(Planner planner, Ledger ledger, Visibility visibilit
     {
         foreach (ref readonly var entry in after.AsSpan())
         {
-            if (entry.IsSkipped && WindowsNames.Fault(entry.Path) is not NameFault.None and var fault && !visibility.Includes(entry.Path))
+            if (entry.IsSkipped
+                && WindowsNames.Fault(entry.Path) is not NameFault.None and var fault
+                && !visibility.Includes(entry.Path))
             {
                 ledger.Current.GetOrAdd(entry.Path, new Skip(entry.Path, fault, State: SkipState.Outside));
             }
         }
     }
 
-    /// <summary>Whatever answers to this old entry's name is not its file, so it is neither checked nor removed.</summary>
+    /// <summary>
+    /// Whatever answers to this old entry's name is not its file, so it is neither checked nor removed.
+    /// </summary>
     public void WasNotOnDisk(int old)
     {
         before[old].Marks |= EntryMarks.SkipWorktree;
@@ -105,7 +113,10 @@ internal sealed class Marks(Planner planner, Ledger ledger, Visibility visibilit
         }
     }
 
-    private bool IsWithheld(GitPath path) => offDisk.Contains(path) || ledger.Current.Get(path) is { State: SkipState.Absent } || visibility.IsWithheld(path);
+    private bool IsWithheld(GitPath path) =>
+        offDisk.Contains(path)
+        || ledger.Current.Get(path) is { State: SkipState.Absent }
+        || visibility.IsWithheld(path);
 
     private void Unmark(GitPath path)
     {
@@ -120,6 +131,8 @@ internal sealed class Marks(Planner planner, Ledger ledger, Visibility visibilit
     private Plan Derive()
     {
         var derived = planner.Finish(IsWithheld);
-        return idle.Count == 0 ? derived : derived with { Work = Array.FindAll(derived.Work, work => !idle.Contains(work.Path)) };
+        return idle.Count == 0
+            ? derived
+            : derived with { Work = Array.FindAll(derived.Work, work => !idle.Contains(work.Path)) };
     }
 }

@@ -16,13 +16,15 @@ internal sealed class NamePolicy(Workspace workspace, Volume volume, Ledger ledg
     private readonly NameSettings settings = ledger.Settings;
 
     /// <summary>Finishes the planner's plan and returns it with its surveyed site, or refuses.</summary>
-    public static (Plan Plan, Site Site) Settle(Workspace workspace, IWorkTree files, Planner planner, Visibility visibility, Ledger ledger)
+    public static (Plan Plan, Site Site) Settle(
+        Workspace workspace, IWorkTree files, Planner planner, Visibility visibility, Ledger ledger)
     {
         var settings = ledger.Settings;
         if (settings.HasAliases || settings.ForcesWindows || ledger.Previous.Count > 0)
         {
             using var volume = new Volume(files, settings);
-            return new NamePolicy(workspace, volume, ledger, new Marks(planner, ledger, visibility)).Settle(files, planner);
+            return new NamePolicy(workspace, volume, ledger, new Marks(planner, ledger, visibility))
+                .Settle(files, planner);
         }
 
         var plan = planner.Finish(visibility.IsWithheld);
@@ -30,7 +32,9 @@ internal sealed class NamePolicy(Workspace workspace, Volume volume, Ledger ledg
         return (plan, Surveyed(workspace, files, plan));
     }
 
-    /// <summary>The plan for a folder that does not exist yet, and would be made inside <paramref name="above"/>.</summary>
+    /// <summary>
+    /// The plan for a folder that does not exist yet, and would be made inside <paramref name="above"/>.
+    /// </summary>
     public static Plan Foresee(Workspace workspace, IWorkTree above, Planner planner, Ledger ledger)
     {
         var marks = new Marks(planner, ledger, Visibility.All);
@@ -109,7 +113,8 @@ internal sealed class NamePolicy(Workspace workspace, Volume volume, Ledger ledg
         {
             var plan = marks.Plan;
             var site = Surveyed(workspace, files, plan);
-            SharedNames.Separate(site, plan, ledger, item => site.Work[item] is { Was.Exists: true, Target.Exists: false } ? 0 : null);
+            SharedNames.Separate(
+                site, plan, ledger, item => site.Work[item] is { Was.Exists: true, Target.Exists: false } ? 0 : null);
             using var review = new DiskReview(workspace, plan, site, volume, marks, ledger);
             review.Run();
             if (ReferenceEquals(plan, marks.Plan))
@@ -137,7 +142,8 @@ internal sealed class NamePolicy(Workspace workspace, Volume volume, Ledger ledg
 
         foreach (var collision in Collisions.Find(before, PathsOf(plan.Work), volume.IgnoresCaseIn))
         {
-            if (collision.Entry is { } loser && (plan.Before.Find(collision.Winner) >= 0 || volume.IsFolder(collision.Winner))
+            if (collision.Entry is { } loser
+                && (plan.Before.Find(collision.Winner) >= 0 || volume.IsFolder(collision.Winner))
                 && volume.IsSameFile(collision.Loser, collision.Winner))
             {
                 marks.WasNotOnDisk(loser);
@@ -153,7 +159,8 @@ internal sealed class NamePolicy(Workspace workspace, Volume volume, Ledger ledg
             {
                 // What was written once is kept up, or the next plain switch would remove it.
                 bool writes = fault.CanBeForced()
-                    && (settings.Invalid == InvalidNames.Write || ledger.Previous.Get(work.Path)?.State == SkipState.Written);
+                    && (settings.Invalid == InvalidNames.Write
+                        || ledger.Previous.Get(work.Path)?.State == SkipState.Written);
                 if (work.Was.Exists && !writes && !volume.Has(work.Path))
                 {
                     marks.WasNotOnDisk(work.Old);
@@ -168,7 +175,8 @@ internal sealed class NamePolicy(Workspace workspace, Volume volume, Ledger ledg
 
         foreach (ref readonly var edit in plan.Edits.Paths.AsSpan())
         {
-            if (edit is { Scope: EditScope.IndexOnly, Item.Exists: true } && WindowsNames.Fault(edit.Path) is not NameFault.None and var fault
+            if (edit is { Scope: EditScope.IndexOnly, Item.Exists: true }
+                && WindowsNames.Fault(edit.Path) is not NameFault.None and var fault
                 && !plan.Entries[GitIndex.Find(plan.Entries, edit.Path)].IsSkipped && !volume.Has(edit.Path))
             {
                 marks.Add(new Skip(edit.Path, fault));
@@ -178,7 +186,8 @@ internal sealed class NamePolicy(Workspace workspace, Volume volume, Ledger ledg
 
     private void SkipLosers(Plan plan)
     {
-        foreach (var collision in Collisions.Find(plan.Entries, PathsOf(plan.Work), settings.ForcesWindows ? _ => true : volume.IgnoresCaseIn))
+        foreach (var collision in Collisions.Find(
+            plan.Entries, PathsOf(plan.Work), settings.ForcesWindows ? _ => true : volume.IgnoresCaseIn))
         {
             if (collision.Entry is not null)
             {

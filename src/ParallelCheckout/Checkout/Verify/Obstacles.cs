@@ -14,7 +14,10 @@ internal sealed record Obstacle(GitPath Path, FileKind Kind, bool MustGo = true)
     public bool IsRepository => Ascii.EqualsIgnoreCase(Path.Name, ".git"u8);
 }
 
-/// <summary>Finds the untracked things in the way of a site's writes: at a path, in a folder at a path, or where a folder must be.</summary>
+/// <summary>
+/// Finds the untracked things in the way of a site's writes: at a path, in a folder at a path, or where
+/// a folder must be.
+/// </summary>
 internal static class Obstacles
 {
     /// <summary>Sorted by path. Folders that have to make way are added to the site's old folders.</summary>
@@ -23,7 +26,8 @@ internal static class Obstacles
         List<Obstacle> found = [];
         foreach (var folder in site.Levels.SelectMany(level => level))
         {
-            if (folder is { GetsFiles: true, Found: FileKind.File or FileKind.Link or FileKind.Other } && !IsDealtWith(site, folder.Path))
+            if (folder is { GetsFiles: true, Found: FileKind.File or FileKind.Link or FileKind.Other }
+                && !IsDealtWith(site, folder.Path))
             {
                 found.Add(new Obstacle(folder.Path, folder.Found));
             }
@@ -56,7 +60,8 @@ internal static class Obstacles
     }
 
     private static bool IsDealtWith(Site site, GitPath path) =>
-        (site.Find(path) is >= 0 and int at && site.Work[at].Does(Steps.Remove)) || site.Names?.IsRemovedInOtherCase(path) == true;
+        (site.Find(path) is >= 0 and int at && site.Work[at].Does(Steps.Remove))
+        || site.Names?.IsRemovedInOtherCase(path) == true;
 
     public static void Search(Site site, IWorkTree files, GitPath top, List<Obstacle> found, bool mustGo)
     {

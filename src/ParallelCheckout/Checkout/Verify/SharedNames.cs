@@ -21,7 +21,9 @@ internal sealed class SharedNames(Site site, Volume volume)
     private readonly PathMap<Owner> owners = new(PathCase.Ignored);
 
     /// <summary>Readies a surveyed site for its volume's aliases, if there are any.</summary>
-    /// <param name="claim">How well a place in the site's work may claim what was found there: lowest first, null not at all.</param>
+    /// <param name="claim">
+    /// How well a place in the site's work may claim what was found there: lowest first, null not at all.
+    /// </param>
     public static void Separate(Site site, Plan plan, Ledger ledger, Func<int, int?> claim)
     {
         if (ledger.Settings.HasAliases)
@@ -29,13 +31,16 @@ internal sealed class SharedNames(Site site, Volume volume)
             using var volume = new Volume(site.Files, ledger.Settings);
             var shared = new SharedNames(site, volume);
             shared.FindOwners(claim);
-            site.Names = new ContestedWrites(site, plan, ledger, shared.owners.Count == 0 ? [] : shared.HideFromOthers(plan.Entries));
+            site.Names = new ContestedWrites(
+                site, plan, ledger, shared.owners.Count == 0 ? [] : shared.HideFromOthers(plan.Entries));
         }
     }
 
     public static bool HasFilesInside(IndexEntry[] entries, GitPath folder)
     {
-        for (int at = ~GitIndex.Find(entries, folder.Child([])); at < entries.Length && entries[at].Path.IsInside(folder); at++)
+        for (int at = ~GitIndex.Find(entries, folder.Child([]));
+            at < entries.Length && entries[at].Path.IsInside(folder);
+            at++)
         {
             if (!entries[at].IsSkipped)
             {
@@ -57,7 +62,9 @@ internal sealed class SharedNames(Site site, Volume volume)
                 folder = folder.Parent;
             }
 
-            if (work.Status.Exists && (work.Status.Kind != FileKind.Folder || work.Was.Mode == EntryMode.Submodule) && claim(item) is { } rank)
+            if (work.Status.Exists
+                && (work.Status.Kind != FileKind.Folder || work.Was.Mode == EntryMode.Submodule)
+                && claim(item) is { } rank)
             {
                 Claim(work.Path, rank);
             }
@@ -104,12 +111,16 @@ internal sealed class SharedNames(Site site, Volume volume)
                     {
                         vacated.Add(folder);
                     }
-                    else if (!owner.Name.SequenceEqual(folder.Path.Name) && !HasFilesInside(entries, owner) && HasFilesInside(entries, folder.Path))
+                    else if (!owner.Name.SequenceEqual(folder.Path.Name)
+                        && !HasFilesInside(entries, owner)
+                        && HasFilesInside(entries, folder.Path))
                     {
                         respellings.Add(new Respelling(folder.Path.Parent.Child(owner.Name), folder.Path));
                     }
 
-                    folder.Found = vacated.Contains(folder) || HasFilesInside(entries, folder.Path) ? FileKind.Missing : folder.Found;
+                    folder.Found = vacated.Contains(folder) || HasFilesInside(entries, folder.Path)
+                        ? FileKind.Missing
+                        : folder.Found;
                 }
             }
         }
@@ -128,7 +139,9 @@ internal sealed class SharedNames(Site site, Volume volume)
 
     /// <summary>The other path to which the file at this one belongs.</summary>
     private GitPath? OwnerOf(GitPath path) =>
-        owners.Get(Key(path)) is { } owner && owner.Path != path && volume.IsSameFile(owner.Path, path) ? owner.Path : null;
+        owners.Get(Key(path)) is { } owner && owner.Path != path && volume.IsSameFile(owner.Path, path)
+            ? owner.Path
+            : null;
 
     private GitPath Key(GitPath path) => Volume.MayBeAlias(path) ? volume.RealName(path) : path;
 

@@ -6,7 +6,9 @@ using ParallelCheckout.WorkTree;
 
 namespace ParallelCheckout.Checkout.Verify;
 
-/// <summary>Sets a new index's skip-worktree marks by the sparse rules. The planner derives the work from them.</summary>
+/// <summary>
+/// Sets a new index's skip-worktree marks by the sparse rules. The planner derives the work from them.
+/// </summary>
 internal sealed class SparseMarks(Workspace workspace, SparseRules rules, Planner planner)
 {
     private readonly GitIndex before = planner.Before;
@@ -32,7 +34,8 @@ internal sealed class SparseMarks(Workspace workspace, SparseRules rules, Planne
         if (leaving.FindAll(work => !entries[work.New].IsSkipped) is [_, ..] kept)
         {
             workspace.Invocation.Feedback.Warn(
-                $"these files lie outside the sparse checkout, but stay because of their local changes:\n\t{string.Join("\n\t", kept.Select(work => work.Path))}\n"
+                "these files lie outside the sparse checkout, but stay because of their local changes:\n"
+                + $"\t{string.Join("\n\t", kept.Select(work => work.Path))}\n"
                 + "Commit or restore them, then run 'pcheckout sparse-checkout reapply'.");
         }
     }
@@ -49,7 +52,9 @@ internal sealed class SparseMarks(Workspace workspace, SparseRules rules, Planne
             else if (!entry.IsSkipped)
             {
                 // A file that the merge changes is Guard's to check, and a forced one discards changes anyway.
-                if (planner.Edits.Local == LocalChanges.Protect && TreeEdits.Seek(before.Entries, entry.Path, ref old) && before.Entries[old].Item() == entry.Item())
+                if (planner.Edits.Local == LocalChanges.Protect
+                    && TreeEdits.Seek(before.Entries, entry.Path, ref old)
+                    && before.Entries[old].Item() == entry.Item())
                 {
                     leaving.Add(new PathWork { Path = entry.Path, Old = old, New = i });
                 }
@@ -67,14 +72,20 @@ internal sealed class SparseMarks(Workspace workspace, SparseRules rules, Planne
     private void KeepChanged(Site site)
     {
         site.Survey();
-        using var local = new ChangeDetector(workspace, before.Written, () => AttributeFiles.ForReading(workspace, site, before.Entries, AttributeSource.WorkTreeFirst));
-        site.ForEach(site.Where(i => site.Work[i].Status.Kind != FileKind.Missing), () => new FileReader(site.Files, workspace.Objects), (reader, i) =>
-        {
-            ref readonly var work = ref site.Work[i];
-            if (!local.IsClean(reader, before.Entries[work.Old], work.Status))
+        using var local = new ChangeDetector(
+            workspace,
+            before.Written,
+            () => AttributeFiles.ForReading(workspace, site, before.Entries, AttributeSource.WorkTreeFirst));
+        site.ForEach(
+            site.Where(i => site.Work[i].Status.Kind != FileKind.Missing),
+            () => new FileReader(site.Files, workspace.Objects),
+            (reader, i) =>
             {
-                entries[work.New].Marks &= ~EntryMarks.SkipWorktree;
-            }
-        });
+                ref readonly var work = ref site.Work[i];
+                if (!local.IsClean(reader, before.Entries[work.Old], work.Status))
+                {
+                    entries[work.New].Marks &= ~EntryMarks.SkipWorktree;
+                }
+            });
     }
 }

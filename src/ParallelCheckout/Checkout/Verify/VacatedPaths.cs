@@ -53,5 +53,6 @@ internal sealed class VacatedPaths(Workspace workspace, Plan plan, Site site, Ch
         }
     }
 
-    private bool IsTracked(GitPath folder) => !folder.IsRoot && (plan.Before.Find(folder) >= 0 || IsTracked(folder.Parent));
+    private bool IsTracked(GitPath folder) =>
+        !folder.IsRoot && (plan.Before.Find(folder) >= 0 || IsTracked(folder.Parent));
 }

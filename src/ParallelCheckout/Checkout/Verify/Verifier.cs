@@ -9,7 +9,10 @@ using ParallelCheckout.WorkTree;
 
 namespace ParallelCheckout.Checkout.Verify;
 
-/// <summary>Decides the steps for each path from what the survey found, and refuses a plan that would lose work. It changes nothing.</summary>
+/// <summary>
+/// Decides the steps for each path from what the survey found, and refuses a plan that would lose work. It
+/// changes nothing.
+/// </summary>
 internal sealed class Verifier(Workspace workspace, Plan plan, Site site, ChangeDetector local)
 {
     private readonly bool protects = plan.Edits.Local == LocalChanges.Protect;
@@ -43,7 +46,8 @@ internal sealed class Verifier(Workspace workspace, Plan plan, Site site, Change
         {
             if (PathSafety.Fault(path, mode, rules) is { } fault)
             {
-                throw CheckoutException.Fatal($"invalid path '{path}': {fault}. Nothing was changed; choose a revision without this path.");
+                throw CheckoutException.Fatal(
+                    $"invalid path '{path}': {fault}. Nothing was changed; choose a revision without this path.");
             }
         }
     }
@@ -56,7 +60,10 @@ internal sealed class Verifier(Workspace workspace, Plan plan, Site site, Change
             work.Steps = work.Target.Exists ? Steps.Write : Steps.None;
         }
 
-        site.ForEach(site.Where(i => site.Work[i].Status.Kind != FileKind.Missing), () => new FileReader(site.Files, workspace.Objects), Decide);
+        site.ForEach(
+            site.Where(i => site.Work[i].Status.Kind != FileKind.Missing),
+            () => new FileReader(site.Files, workspace.Objects),
+            Decide);
 
         // As in git, an empty folder stays if the file's own folder, further down, was gone already.
         site.MarkFolders(mayEmptyFolders: item => site.FolderOf(item).Found == FileKind.Folder);
@@ -66,14 +73,21 @@ internal sealed class Verifier(Workspace workspace, Plan plan, Site site, Change
         obstacles.RemoveAll(obstacle => Leaving?.Contains(obstacle.Path) ?? !obstacle.MustGo);
 
         var repositories = protects ? SortOut(obstacles, ignoredFiles) : [];
-        site.Debris.AddRange(obstacles.Where(obstacle => obstacle.MustGo && obstacle.Kind != FileKind.Folder).Select(obstacle => obstacle.Path));
+        site.Debris.AddRange(obstacles.Where(obstacle => obstacle.MustGo && obstacle.Kind != FileKind.Folder)
+            .Select(obstacle => obstacle.Path));
 
         var refusal = new Refusal();
         changed.AddRange(plan.Edits.Conflicts);
         refusal.Add("local changes to these files would be overwritten", changed, "Commit or stash them first.");
         refusal.Add("these untracked files would be overwritten or removed", untracked, "Move or remove them first.");
-        refusal.Add("these folders hold a repository of their own, which would be removed", repositories, "Move them away first.");
-        refusal.Add("this folder would be replaced by a file, and the command was started in it", StartFolderInTheWay(), "Run it from the top of the work tree.");
+        refusal.Add(
+            "these folders hold a repository of their own, which would be removed",
+            repositories,
+            "Move them away first.");
+        refusal.Add(
+            "this folder would be replaced by a file, and the command was started in it",
+            StartFolderInTheWay(),
+            "Run it from the top of the work tree.");
         refusal.ThrowIfAny();
     }
 
@@ -105,14 +119,18 @@ internal sealed class Verifier(Workspace workspace, Plan plan, Site site, Change
         }
 
         // A file in the place of a submodule is not the submodule: it stays, and may give way to its equal.
-        if (work.Was.Mode == EntryMode.Submodule && kind != FileKind.Folder && (!work.Target.Exists || !protects || local.Holds(reader, work.Path, work.Status, work.Target)))
+        if (work.Was.Mode == EntryMode.Submodule
+            && kind != FileKind.Folder
+            && (!work.Target.Exists || !protects || local.Holds(reader, work.Path, work.Status, work.Target)))
         {
             work.Steps |= work.Target.Exists ? Steps.Remove : Steps.None;
             return;
         }
 
         // Git checks a file that it was told not to watch even in a forced switch: nobody has been shown its changes.
-        bool isHidden = plan.Edits.IsWholeTree && work.Target != work.Was && entry.Has(EntryMarks.AssumeUnchanged | EntryMarks.SkipWorktree);
+        bool isHidden = plan.Edits.IsWholeTree
+            && work.Target != work.Was
+            && entry.Has(EntryMarks.AssumeUnchanged | EntryMarks.SkipWorktree);
         if ((protects || isHidden) && !local.IsClean(reader, entry, work.Status))
         {
             Note(changed, work.Path);
@@ -129,7 +147,9 @@ internal sealed class Verifier(Workspace workspace, Plan plan, Site site, Change
         }
     }
 
-    /// <summary>Like git, a forced checkout rewrites a file that was merely touched, which is how users renew its line endings.</summary>
+    /// <summary>
+    /// Like git, a forced checkout rewrites a file that was merely touched, which is how users renew its line endings.
+    /// </summary>
     private bool IsUntouched(FileReader reader, in IndexEntry entry, in FileStatus status) =>
         local.LookAt(entry, status) != Look.Touched && local.IsClean(reader, entry, status);
 
@@ -153,7 +173,8 @@ internal sealed class Verifier(Workspace workspace, Plan plan, Site site, Change
         if (untracked.Count + vacated.Occupants.Count > 0 && ignoredFiles == IgnoredFiles.Overwrite)
         {
             using var reader = new FileReader(site.Files, workspace.Objects);
-            var rules = new IgnoreRules(workspace.Repository, path => AttributeFiles.ReadIgnoreFile(reader, plan.Before, path));
+            var rules = new IgnoreRules(
+                workspace.Repository, path => AttributeFiles.ReadIgnoreFile(reader, plan.Before, path));
             untracked.RemoveAll(path => plan.Before.Find(path) < 0 && rules.IsIgnored(path, isFolder: false));
             vacated.Occupants.RemoveAll(path => rules.IsIgnored(path, isFolder: false));
         }
@@ -165,10 +186,14 @@ internal sealed class Verifier(Workspace workspace, Plan plan, Site site, Change
 
     private List<GitPath> StartFolderInTheWay()
     {
-        var start = site.Files.Root == workspace.Repository.Layout.WorkTree ? workspace.Repository.Layout.Prefix : default;
+        var start = site.Files.Root == workspace.Repository.Layout.WorkTree
+            ? workspace.Repository.Layout.Prefix
+            : default;
         for (; !start.IsRoot; start = start.Parent)
         {
-            if (site.Find(start) is >= 0 and int at && site.Work[at].Does(Steps.Write) && site.Work[at].Target.Mode != EntryMode.Submodule)
+            if (site.Find(start) is >= 0 and int at
+                && site.Work[at].Does(Steps.Write)
+                && site.Work[at].Target.Mode != EntryMode.Submodule)
             {
                 return [start];
             }

@@ -19,7 +19,8 @@ internal sealed record WriteTrial(TimeSpan Close, bool IgnoresCase, bool MakesSh
 /// <summary>The machine as found at one folder, before any judgement.</summary>
 /// <param name="Git">The git program, if one is on PATH.</param>
 /// <param name="Trial">Null when nothing can be written there, for the reason in <see cref="WhyNoTrial"/>.</param>
-internal sealed record MachineFacts(string FileSystem, StorageKind Storage, string? Git, WindowsFacts? Windows, WriteTrial? Trial)
+internal sealed record MachineFacts(
+    string FileSystem, StorageKind Storage, string? Git, WindowsFacts? Windows, WriteTrial? Trial)
 {
     private const int TrialFiles = 21;
 
@@ -94,6 +95,10 @@ internal sealed record MachineFacts(string FileSystem, StorageKind Storage, stri
     [SupportedOSPlatform("windows")]
     private static WindowsFacts AskWindows(string folder) => new(
         WindowsVolume.State(folder),
-        Registry.GetValue(@"HKEY_LOCAL_MACHINE\SOFTWARE\Microsoft\Windows\CurrentVersion\AppModelUnlock", "AllowDevelopmentWithoutDevLicense", 0) is 1,
-        Registry.GetValue(@"HKEY_LOCAL_MACHINE\SYSTEM\CurrentControlSet\Control\FileSystem", "LongPathsEnabled", 0) is 1);
+        Registry.GetValue(
+            @"HKEY_LOCAL_MACHINE\SOFTWARE\Microsoft\Windows\CurrentVersion\AppModelUnlock",
+            "AllowDevelopmentWithoutDevLicense",
+            0) is 1,
+        Registry.GetValue(
+            @"HKEY_LOCAL_MACHINE\SYSTEM\CurrentControlSet\Control\FileSystem", "LongPathsEnabled", 0) is 1);
 }

@@ -35,16 +35,27 @@ internal sealed class RepositoryChecks(Workspace workspace, MachineFacts machine
         CheckSkips(audit);
         CheckNeighbours(audit.LostNeighbours, entries);
         Add(
-            new("always-modified", Health.Problem, "these files were committed against their attributes, so git shows them as modified whatever is written", "Run 'git add --renormalize' on them and commit."),
+            new(
+                "always-modified",
+                Health.Problem,
+                "these files were committed against their attributes, "
+                    + "so git shows them as modified whatever is written",
+                "Run 'git add --renormalize' on them and commit."),
             UnstableFiles.Find(workspace, entries));
         if (!FileModes.AreVisible)
         {
             Add(
-                new("link-targets", Health.Note, "these symlinks have a backslash in their target, which git for Windows reads back as a slash", "Commit them with forward slashes."),
+                new(
+                    "link-targets",
+                    Health.Note,
+                    "these symlinks have a backslash in their target, which git for Windows reads back as a slash",
+                    "Commit them with forward slashes."),
                 Paths(entries, HasBackslashTarget));
         }
 
-        return report.Count > 0 ? report : [new("repository", Health.Ok, "no path is skipped, dropped or bound to show as modified")];
+        return report.Count > 0
+            ? report
+            : [new("repository", Health.Ok, "no path is skipped, dropped or bound to show as modified")];
     }
 
     private static List<GitPath> Paths(IndexEntry[] entries, Func<IndexEntry, bool> wanted) =>
@@ -53,11 +64,22 @@ internal sealed class RepositoryChecks(Workspace workspace, MachineFacts machine
     private void CheckSettings(IndexEntry[] entries, NameRules rules)
     {
         var (config, files) = (workspace.Repository.Config, workspace.WorkTree);
-        AddSetting("file-modes", "Windows has no execute bit, so git shows these files as modified", "core.filemode", "false", FileModes.ShownAsChanged(config, entries));
+        AddSetting(
+            "file-modes",
+            "Windows has no execute bit, so git shows these files as modified",
+            "core.filemode",
+            "false",
+            FileModes.ShownAsChanged(config, entries));
         if (machine.Trial?.WhyNoLinks is not null && LinkWriter.IsWanted(config))
         {
-            var plain = Paths(entries, entry => entry.Mode == EntryMode.Symlink && files.Stat(entry.Path).Kind == FileKind.File);
-            AddSetting("plain-links", "these symlinks can only be plain files here, which git shows as a change of type", "core.symlinks", "false", plain);
+            var plain = Paths(
+                entries, entry => entry.Mode == EntryMode.Symlink && files.Stat(entry.Path).Kind == FileKind.File);
+            AddSetting(
+                "plain-links",
+                "these symlinks can only be plain files here, which git shows as a change of type",
+                "core.symlinks",
+                "false",
+                plain);
         }
 
         if (rules.WindowsNames && config.GetBool("core.longpaths") != true)
@@ -70,37 +92,78 @@ internal sealed class RepositoryChecks(Workspace workspace, MachineFacts machine
     private void CheckSkips(SkipAudit found)
     {
         var now = found;
-        if (treatment == Treatment.Fix && (found.Rules.WindowsNames || found.Skipped.Count + found.DroppedFromIndex.Count + found.DroppedFromHead.Count + found.UnlistedLosers.Count > 0))
+        if (treatment == Treatment.Fix
+            && (found.Rules.WindowsNames
+                || found.Skipped.Count
+                    + found.DroppedFromIndex.Count
+                    + found.DroppedFromHead.Count
+                    + found.UnlistedLosers.Count > 0))
         {
             SkipAudit.Repair(workspace);
             now = SkipAudit.Inspect(workspace);
         }
 
         Add(
-            Fixable("dropped-from-index", "git has dropped these paths from the index, and the next commit would delete them", $"{FixAdvice} to put them back.", now.DroppedFromIndex.Count == 0),
+            Fixable(
+                "dropped-from-index",
+                "git has dropped these paths from the index, and the next commit would delete them",
+                $"{FixAdvice} to put them back.",
+                now.DroppedFromIndex.Count == 0),
             found.DroppedFromIndex);
         Add(
-            Fixable("dropped-from-head", "a commit made here has deleted these skipped paths, and only a new commit can bring them back", $"{FixAdvice} to stage them, then commit.", now.DroppedFromHead.Count == 0),
+            Fixable(
+                "dropped-from-head",
+                "a commit made here has deleted these skipped paths, and only a new commit can bring them back",
+                $"{FixAdvice} to stage them, then commit.",
+                now.DroppedFromHead.Count == 0),
             found.DroppedFromHead.ConvertAll(dropped => new PathNote(dropped.Path, $"deleted by {dropped.Commit}")));
         Add(
-            Fixable("collisions", "these paths have no file of their own, and git can show them as modified for ever", $"{FixAdvice} to skip them.", now.UnlistedLosers.Count == 0),
+            Fixable(
+                "collisions",
+                "these paths have no file of their own, and git can show them as modified for ever",
+                $"{FixAdvice} to skip them.",
+                now.UnlistedLosers.Count == 0),
             found.UnlistedLosers.ConvertAll(skip => new PathNote(skip.Path, skip.Reason)));
-        Add(Fixable("skips-ended", "these paths are still skipped, although the winner of their collision has gone", $"{FixAdvice} to write them.", isGone: false), now.Freed);
+        Add(
+            Fixable(
+                "skips-ended",
+                "these paths are still skipped, although the winner of their collision has gone",
+                $"{FixAdvice} to write them.",
+                isGone: false),
+            now.Freed);
         if (found.IsGuardMissing || now.IsGuardMissing)
         {
-            string cure = treatment == Treatment.Fix ? "Free the prepare-commit-msg hook or update git, then run this again." : $"{FixAdvice} to install it.";
-            report.Add(Fixable("commit-guard", "the hook that keeps git from committing the deletion of a skipped path is missing", cure, !now.IsGuardMissing));
+            string cure = treatment == Treatment.Fix
+                ? "Free the prepare-commit-msg hook or update git, then run this again."
+                : $"{FixAdvice} to install it.";
+            report.Add(Fixable(
+                "commit-guard",
+                "the hook that keeps git from committing the deletion of a skipped path is missing",
+                cure,
+                !now.IsGuardMissing));
         }
 
         var stillSkipped = now.Skipped.Select(skip => skip.Path).ToHashSet();
-        Add(new("skips-ended", Health.Fixed, "these paths are no longer skipped"), [.. found.Skipped.Select(skip => skip.Path).Where(path => !stillSkipped.Contains(path))]);
-        string collisions = now.Skipped.Exists(skip => skip.Fault.IsCollision()) ? " Until then, use pcheckout when the loser of a collision changes: git refuses to update it." : "";
         Add(
-            new("skipped", Health.Note, "these paths are in the index, marked skip-worktree", $"Rename them on a system that can hold them.{collisions}"),
-            now.Skipped.ExceptBy(now.Freed, skip => skip.Path).Select(skip => new PathNote(skip.Path, skip.Reason)).ToList());
+            new("skips-ended", Health.Fixed, "these paths are no longer skipped"),
+            [.. found.Skipped.Select(skip => skip.Path).Where(path => !stillSkipped.Contains(path))]);
+        string collisions = now.Skipped.Exists(skip => skip.Fault.IsCollision())
+            ? " Until then, use pcheckout when the loser of a collision changes: git refuses to update it."
+            : "";
+        Add(
+            new(
+                "skipped",
+                Health.Note,
+                "these paths are in the index, marked skip-worktree",
+                $"Rename them on a system that can hold them.{collisions}"),
+            now.Skipped.ExceptBy(now.Freed, skip => skip.Path)
+                .Select(skip => new PathNote(skip.Path, skip.Reason))
+                .ToList());
     }
 
-    /// <summary>A file that is still in the index was not deleted on purpose. Of any other, only the user knows.</summary>
+    /// <summary>
+    /// A file that is still in the index was not deleted on purpose. Of any other, only the user knows.
+    /// </summary>
     private void CheckNeighbours(List<Loss> losses, IndexEntry[] entries)
     {
         const string Detail = "a commit made here has deleted these files, as git does by mistake after a skipped path";
@@ -113,7 +176,9 @@ internal sealed class RepositoryChecks(Workspace workspace, MachineFacts machine
 
     private bool HasBackslashTarget(IndexEntry entry)
     {
-        if (entry.Mode != EntryMode.Symlink || workspace.WorkTree.Stat(entry.Path).Kind != FileKind.Link || !workspace.Objects.Contains(entry.Id))
+        if (entry.Mode != EntryMode.Symlink
+            || workspace.WorkTree.Stat(entry.Path).Kind != FileKind.Link
+            || !workspace.Objects.Contains(entry.Id))
         {
             return false;
         }
@@ -130,13 +195,20 @@ internal sealed class RepositoryChecks(Workspace workspace, MachineFacts machine
             workspace.Repository.SetConfig(key, value);
         }
 
-        Add(Fixable(check, sets ? $"{detail}; {key} is now {value}" : detail, $"{FixAdvice}, which sets {key} to {value}.", sets), paths);
+        Add(
+            Fixable(
+                check,
+                sets ? $"{detail}; {key} is now {value}" : detail,
+                $"{FixAdvice}, which sets {key} to {value}.",
+                sets),
+            paths);
     }
 
     private static Diagnosis Fixable(string check, string detail, string cure, bool isGone) =>
         new(check, isGone ? Health.Fixed : Health.Problem, detail, isGone ? null : cure) { IsFixable = true };
 
-    private void Add(Diagnosis diagnosis, List<GitPath> paths) => Add(diagnosis, paths.ConvertAll(path => new PathNote(path)));
+    private void Add(Diagnosis diagnosis, List<GitPath> paths) =>
+        Add(diagnosis, paths.ConvertAll(path => new PathNote(path)));
 
     private void Add(Diagnosis diagnosis, List<PathNote> paths)
     {

@@ -23,12 +23,16 @@ internal sealed class UnstableFiles : IDisposable
         this.workspace = workspace;
 
         // What a partial clone lacks is not worth a download.
-        var present = Array.FindAll(entries, entry => entry.Mode.IsFile() && entry.Stage == 0 && workspace.Objects.Contains(entry.Id));
+        var present = Array.FindAll(
+            entries, entry => entry.Mode.IsFile() && entry.Stage == 0 && workspace.Objects.Contains(entry.Id));
         using var reader = workspace.Objects.NewReader();
         attributes = new Attributes(workspace.Repository, present
             .Where(entry => entry.Path.Name.SequenceEqual(".gitattributes"u8))
-            .Select(entry => (entry.Path, AttributeFiles.ReadFile(workspace.WorkTree, entry.Path) ?? AttributeFile.FromBlob(reader.Read(entry.Id, ObjectType.Blob)))));
-        converter = new Converter(workspace.Repository, attributes, workspace.Invocation.Feedback, workspace.Invocation.Cancellation);
+            .Select(entry => (entry.Path,
+                AttributeFiles.ReadFile(workspace.WorkTree, entry.Path)
+                    ?? AttributeFile.FromBlob(reader.Read(entry.Id, ObjectType.Blob)))));
+        converter = new Converter(
+            workspace.Repository, attributes, workspace.Invocation.Feedback, workspace.Invocation.Cancellation);
 
         // core.autocrlf alone leaves such blobs as they are, so only a path with an attribute can be at fault.
         string[] names = ["text", "crlf", "eol", "ident", "working-tree-encoding", "filter"];
@@ -37,7 +41,8 @@ internal sealed class UnstableFiles : IDisposable
         {
             var values = new AttributeValue[names.Length];
             query.Get(entry.Path, values);
-            return !entry.IsSkipped && Array.Exists(values, value => value.State is AttributeState.Set or AttributeState.Text);
+            return !entry.IsSkipped
+                && Array.Exists(values, value => value.State is AttributeState.Set or AttributeState.Text);
         });
         isUnstable = new bool[suspects.Length];
     }
@@ -45,7 +50,11 @@ internal sealed class UnstableFiles : IDisposable
     public static List<GitPath> Find(Workspace workspace, IndexEntry[] entries)
     {
         using var search = new UnstableFiles(workspace, entries);
-        BlobWalk.Run(workspace.Objects, workspace.Pool, Array.ConvertAll(search.suspects, entry => entry.Id), () => new Visitor(search));
+        BlobWalk.Run(
+            workspace.Objects,
+            workspace.Pool,
+            Array.ConvertAll(search.suspects, entry => entry.Id),
+            () => new Visitor(search));
         return [.. search.suspects.Where((_, i) => search.isUnstable[i]).Select(entry => entry.Path)];
     }
 

@@ -50,7 +50,9 @@ internal sealed class ChildProgram : IDisposable
     public Stream Output { get; }
 
     /// <summary>The last lines of standard error; complete once the program has ended.</summary>
-    public string[] LastErrors => Encoding.UTF8.GetString(lastErrors).Split(['\r', '\n'], StringSplitOptions.RemoveEmptyEntries | StringSplitOptions.TrimEntries);
+    public string[] LastErrors =>
+        Encoding.UTF8.GetString(lastErrors)
+            .Split(['\r', '\n'], StringSplitOptions.RemoveEmptyEntries | StringSplitOptions.TrimEntries);
 
     /// <summary>Feeds the program all its input while collecting all its output, and demands exit code 0.</summary>
     public void Run(Blob input, Stream output)
@@ -74,15 +76,20 @@ internal sealed class ChildProgram : IDisposable
         }
     }
 
-    /// <summary>Ends a program that has failed, and describes how: by its exit code if it has one, else by the symptom.</summary>
+    /// <summary>
+    /// Ends a program that has failed, and describes how: by its exit code if it has one, else by the symptom.
+    /// </summary>
     public ProgramException Failure(string symptom)
     {
         Input.Dispose();
-        string cause = process.WaitForExit(ErrorGrace) && process.ExitCode != 0 ? $"{symptom} (exit code {process.ExitCode})" : symptom;
+        string cause = process.WaitForExit(ErrorGrace) && process.ExitCode != 0
+            ? $"{symptom} (exit code {process.ExitCode})"
+            : symptom;
         Kill();
         relay.Wait(ErrorGrace);
         cancellation.ThrowIfCancellationRequested();
-        return new ProgramException(LastErrors is [.., var last] ? $"{cause}, saying \"{last[..Math.Min(last.Length, 300)]}\"" : cause);
+        return new ProgramException(
+            LastErrors is [.., var last] ? $"{cause}, saying \"{last[..Math.Min(last.Length, 300)]}\"" : cause);
     }
 
     /// <summary>The end of its input is a program's sign to finish.</summary>
@@ -123,7 +130,11 @@ internal sealed class ChildProgram : IDisposable
             for (int read; (read = errors.Read(buffer)) > 0;)
             {
                 feedback.Relay(buffer.AsSpan(0, read));
-                lastErrors = [.. lastErrors.AsSpan(Math.Max(lastErrors.Length + read - KeptErrorBytes, 0)), .. buffer.AsSpan(0, read)];
+                lastErrors =
+                [
+                    .. lastErrors.AsSpan(Math.Max(lastErrors.Length + read - KeptErrorBytes, 0)),
+                    .. buffer.AsSpan(0, read)
+                ];
             }
         }
     }

@@ -11,12 +11,16 @@ internal static class FilterCommand
     public static string Expand(string command, GitPath path) =>
         string.Join('%', command.Split("%%").Select(part => part.Replace("%f", Quote(path), StringComparison.Ordinal)));
 
-    /// <summary>The program that the command starts with, if that is a bare name and the shell cannot find it.</summary>
+    /// <summary>
+    /// The program that the command starts with, if that is a bare name and the shell cannot find it.
+    /// </summary>
     public static string? MissingProgram(IRepository repository, string command, CancellationToken cancellation)
     {
         // A path may name a script that this very checkout is about to write.
         string name = command.TrimStart().Split(' ', '\t')[0].Trim('"');
-        if (name.Length == 0 || !name.All(c => char.IsAsciiLetterOrDigit(c) || c is '-' or '_' or '.') || Programs.Find(name) is not null)
+        if (name.Length == 0
+            || !name.All(c => char.IsAsciiLetterOrDigit(c) || c is '-' or '_' or '.')
+            || Programs.Find(name) is not null)
         {
             return null;
         }
@@ -24,7 +28,8 @@ internal static class FilterCommand
         // The shell knows more: its own keywords, and on Windows the folders of Git for Windows.
         try
         {
-            using var probe = new ChildProgram(repository.Shell($"command -v -- '{name}'"), new Feedback(), cancellation);
+            using var probe = new ChildProgram(
+                repository.Shell($"command -v -- '{name}'"), new Feedback(), cancellation);
             probe.Run(default, Stream.Null);
             return null;
         }

@@ -4,8 +4,11 @@ using ParallelCheckout.Repository;
 
 namespace ParallelCheckout.Conversion.Filters;
 
-/// <summary>One <c>[filter "name"]</c> section of the configuration, and the processes started for it. Thread-safe.</summary>
-internal sealed class FilterDriver(IRepository repository, string name, Feedback feedback, CancellationToken cancellation) : IDisposable
+/// <summary>
+/// One <c>[filter "name"]</c> section of the configuration, and the processes started for it. Thread-safe.
+/// </summary>
+internal sealed class FilterDriver(
+    IRepository repository, string name, Feedback feedback, CancellationToken cancellation) : IDisposable
 {
     private readonly string? process = repository.Config.Get($"filter.{name}.process");
     private readonly string? smudge = repository.Config.Get($"filter.{name}.smudge");
@@ -21,7 +24,8 @@ internal sealed class FilterDriver(IRepository repository, string name, Feedback
     public bool IsParallel => gate.IsParallel;
 
     /// <summary>As in git, a process takes the place of both commands, even when it is empty.</summary>
-    public string Command(FilterDirection direction) => process ?? (direction == FilterDirection.Smudge ? smudge : clean) ?? "";
+    public string Command(FilterDirection direction) =>
+        process ?? (direction == FilterDirection.Smudge ? smudge : clean) ?? "";
 
     public bool Handles(FilterDirection direction) => Command(direction).Length > 0;
 
@@ -32,7 +36,9 @@ internal sealed class FilterDriver(IRepository repository, string name, Feedback
         {
             if (name == "lfs" && !IsConfigured)
             {
-                feedback.Warn($"Git LFS is not set up, so '{path}' and files like it are written as pointers. Install git-lfs, then run 'git lfs install' and 'git lfs pull'.");
+                feedback.Warn(
+                    $"Git LFS is not set up, so '{path}' and files like it are written as pointers. "
+                    + "Install git-lfs, then run 'git lfs install' and 'git lfs pull'.");
             }
 
             return;
@@ -46,7 +52,9 @@ internal sealed class FilterDriver(IRepository repository, string name, Feedback
 
         if (FilterCommand.MissingProgram(repository, Command(request.Direction), cancellation) is { } program)
         {
-            throw CheckoutException.Fatal($"'{path}' needs the filter '{name}', but its program {program} was not found. Install {program} or add it to PATH.");
+            throw CheckoutException.Fatal(
+                $"'{path}' needs the filter '{name}', but its program {program} was not found. "
+                + $"Install {program} or add it to PATH.");
         }
     }
 
@@ -64,7 +72,8 @@ internal sealed class FilterDriver(IRepository repository, string name, Feedback
         }
         catch (ProgramException error) when (!required)
         {
-            feedback.Warn($"{Describe(request, error.Message)} The filter is not required, so the file is taken as it is.");
+            feedback.Warn(
+                $"{Describe(request, error.Message)} The filter is not required, so the file is taken as it is.");
             return false;
         }
         catch (ProgramException error)
@@ -73,7 +82,9 @@ internal sealed class FilterDriver(IRepository repository, string name, Feedback
         }
     }
 
-    /// <summary>Collects and delivers every delayed file, and ends the processes. No other thread may be using the driver.</summary>
+    /// <summary>
+    /// Collects and delivers every delayed file, and ends the processes. No other thread may be using the driver.
+    /// </summary>
     public void Finish()
     {
         foreach (var running in idle)
@@ -101,11 +112,16 @@ internal sealed class FilterDriver(IRepository repository, string name, Feedback
         try
         {
             var ready = running.AwaitReady();
-            foreach (var path in ready.Count > 0 ? ready : throw new ProgramException("it delayed the file and never delivered it"))
+            foreach (var path in ready.Count > 0
+                ? ready
+                : throw new ProgramException("it delayed the file and never delivered it"))
             {
-                current = running.Delayed.Remove(path, out var request) ? request : throw new ProgramException($"it offered '{path}', which it had not delayed");
+                current = running.Delayed.Remove(path, out var request)
+                    ? request
+                    : throw new ProgramException($"it offered '{path}', which it had not delayed");
                 using var output = new Spool();
-                if (running.Send(new FilterRequest(current.Direction, path, current.Blob), default, output) != FilterStatus.Success)
+                if (running.Send(
+                    new FilterRequest(current.Direction, path, current.Blob), default, output) != FilterStatus.Success)
                 {
                     throw new ProgramException("it delayed the file and then reported an error");
                 }
@@ -124,12 +140,17 @@ internal sealed class FilterDriver(IRepository repository, string name, Feedback
         using var turn = gate.Enter();
         if (process is null)
         {
-            using var program = new ChildProgram(repository.Shell(FilterCommand.Expand(Command(request.Direction), request.Path)), feedback, cancellation);
+            using var program = new ChildProgram(
+                repository.Shell(FilterCommand.Expand(Command(request.Direction), request.Path)),
+                feedback,
+                cancellation);
             program.Run(content, output);
             return true;
         }
 
-        var running = idle.TryPop(out var reused) ? reused : new FilterProcess(repository.Shell(process), feedback, cancellation);
+        var running = idle.TryPop(out var reused)
+            ? reused
+            : new FilterProcess(repository.Shell(process), feedback, cancellation);
         FilterStatus status;
         try
         {
@@ -148,11 +169,16 @@ internal sealed class FilterDriver(IRepository repository, string name, Feedback
         }
 
         idle.Push(running);
-        return status == FilterStatus.Error ? throw new ProgramException("it reported an error") : status != FilterStatus.Declined;
+        return status == FilterStatus.Error
+            ? throw new ProgramException("it reported an error")
+            : status != FilterStatus.Declined;
     }
 
-    private string Describe(FilterRequest request, string cause) => $"the filter '{name}' could not {request.Direction.Word()} '{request.Path}': {cause}.";
+    private string Describe(FilterRequest request, string cause) =>
+        $"the filter '{name}' could not {request.Direction.Word()} '{request.Path}': {cause}.";
 
     private CheckoutException Failure(FilterRequest request, string cause) =>
-        CheckoutException.Fatal($"{Describe(request, cause)} Check filter.{name}.{(process is null ? request.Direction.Word() : "process")} in git's configuration.");
+        CheckoutException.Fatal(
+            $"{Describe(request, cause)} Check "
+            + $"filter.{name}.{(process is null ? request.Direction.Word() : "process")} in git's configuration.");
 }

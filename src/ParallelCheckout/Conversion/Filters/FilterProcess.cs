@@ -113,5 +113,6 @@ internal sealed class FilterProcess : IDisposable
         return lines.ReadList();
     }
 
-    private string? ReadStatus() => lines.ReadList().FindLast(line => line.StartsWith("status=", StringComparison.Ordinal))?["status=".Length..];
+    private string? ReadStatus() =>
+        lines.ReadList().FindLast(line => line.StartsWith("status=", StringComparison.Ordinal))?["status=".Length..];
 }

@@ -27,5 +27,6 @@ internal sealed class FilterRequest(FilterDirection direction, GitPath path, Obj
 internal static class FilterDirections
 {
     /// <summary>The name in the configuration and in the protocol.</summary>
-    public static string Word(this FilterDirection direction) => direction == FilterDirection.Smudge ? "smudge" : "clean";
+    public static string Word(this FilterDirection direction) =>
+        direction == FilterDirection.Smudge ? "smudge" : "clean";
 }

@@ -6,7 +6,8 @@ namespace ParallelCheckout.Conversion.Filters;
 
 /// <summary>
 /// The framing of https://git-scm.com/docs/gitprotocol-common#_pkt_line_format, over a program's pipes. Lines are
-/// Latin-1, one char a byte, so that any path survives. A closed pipe or a bad frame is a <see cref="ProgramException"/>.
+/// Latin-1, one char a byte, so that any path survives. A closed pipe or a bad frame is a
+/// <see cref="ProgramException"/>.
 /// </summary>
 internal sealed class PacketLines(ChildProgram program)
 {
@@ -47,7 +48,8 @@ internal sealed class PacketLines(ChildProgram program)
         var lines = new List<string>();
         while (ReadPacket() is >= 0 and int length)
         {
-            lines.Add(Encoding.Latin1.GetString(packet, 0, length > 0 && packet[length - 1] == '\n' ? length - 1 : length));
+            lines.Add(
+                Encoding.Latin1.GetString(packet, 0, length > 0 && packet[length - 1] == '\n' ? length - 1 : length));
         }
 
         return lines;
@@ -79,7 +81,9 @@ internal sealed class PacketLines(ChildProgram program)
     /// <summary>The payload's length, or -1 for a flush packet.</summary>
     private int ReadPacket()
     {
-        if (!Utf8Parser.TryParse(Fill(HeaderLength), out int length, out int used, 'x') || used < HeaderLength || length is (> 0 and < HeaderLength) or > MaxPacketLength)
+        if (!Utf8Parser.TryParse(Fill(HeaderLength), out int length, out int used, 'x')
+            || used < HeaderLength
+            || length is (> 0 and < HeaderLength) or > MaxPacketLength)
         {
             throw program.Failure("it wrote something that is not part of git's filter protocol");
         }
@@ -90,6 +94,8 @@ internal sealed class PacketLines(ChildProgram program)
     private Span<byte> Fill(int length)
     {
         var bytes = packet.AsSpan(0, length);
-        return program.Output.ReadAtLeast(bytes, length, throwOnEndOfStream: false) == length ? bytes : throw program.Failure(Stopped);
+        return program.Output.ReadAtLeast(bytes, length, throwOnEndOfStream: false) == length
+            ? bytes
+            : throw program.Failure(Stopped);
     }
 }

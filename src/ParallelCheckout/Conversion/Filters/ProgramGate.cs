@@ -10,7 +10,8 @@ internal sealed class ProgramGate(GitConfig config, string driver)
 {
     private readonly Lock gate = new();
 
-    public bool IsParallel { get; } = config.GetAll("pcheckout.parallelfilters").Any(names => names.Split(',', ' ').Contains(driver));
+    public bool IsParallel { get; } = config.GetAll("pcheckout.parallelfilters")
+        .Any(names => names.Split(',', ' ').Contains(driver));
 
     public Lock.Scope Enter() => (IsParallel ? new Lock() : gate).EnterScope();
 }

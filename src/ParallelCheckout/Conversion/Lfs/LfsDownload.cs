@@ -8,19 +8,27 @@ namespace ParallelCheckout.Conversion.Lfs;
 /// Has git-lfs bring content into its store. <c>git lfs fetch</c> takes only whole commits, so this asks the filter
 /// process for just the missing files: it delays them all, downloads them in batches, and is never asked for the bytes.
 /// </summary>
-internal sealed class LfsDownload(IRepository repository, LfsStore store, Feedback feedback, CancellationToken cancellation)
+internal sealed class LfsDownload(
+    IRepository repository, LfsStore store, Feedback feedback, CancellationToken cancellation)
 {
     private static readonly TimeSpan ProgressInterval = TimeSpan.FromMilliseconds(200);
 
     private long filesDone;
     private long bytesDone;
 
-    /// <summary>Fails on the first file that cannot be had, unless <c>lfs.skipdownloaderrors</c> tells git-lfs to go on.</summary>
+    /// <summary>
+    /// Fails on the first file that cannot be had, unless <c>lfs.skipdownloaderrors</c> tells git-lfs to go on.
+    /// </summary>
     /// <returns>The ids of the content that git-lfs chose to do without.</returns>
     public HashSet<string> Run(Dictionary<GitPath, LfsPointer> files, LfsSettings settings)
     {
         // Through git, which finds git-lfs wherever it is installed and hands it the settings.
-        var start = repository.Git([.. settings.Incoming.SelectMany(pair => new[] { "-c", $"{pair.Key}={pair.Value}" }), "lfs", "filter-process"]);
+        var start = repository.Git(
+            [
+                .. settings.Incoming.SelectMany(pair => new[] { "-c", $"{pair.Key}={pair.Value}" }),
+                "lfs",
+                "filter-process"
+            ]);
         var current = files.First();
         FilterProcess? lfs = null;
         try
@@ -37,7 +45,10 @@ internal sealed class LfsDownload(IRepository repository, LfsStore store, Feedba
             {
                 current = file;
                 using var answer = new Spool();
-                if (lfs.Send(new FilterRequest(FilterDirection.Smudge, file.Key, default), new Blob(file.Value.Encode()), answer) != FilterStatus.Success)
+                if (lfs.Send(
+                    new FilterRequest(FilterDirection.Smudge, file.Key, default),
+                    new Blob(file.Value.Encode()),
+                    answer) != FilterStatus.Success)
                 {
                     throw new ProgramException("git-lfs reported an error");
                 }
@@ -52,9 +63,12 @@ internal sealed class LfsDownload(IRepository repository, LfsStore store, Feedba
         }
         catch (ProgramException error)
         {
-            string reason = lfs?.LastErrors.FirstOrDefault(line => line.Contains(current.Value.Oid, StringComparison.Ordinal)) ?? error.Message;
+            string reason = lfs?.LastErrors.FirstOrDefault(
+                line => line.Contains(current.Value.Oid, StringComparison.Ordinal))
+                ?? error.Message;
             throw CheckoutException.Fatal(
-                $"the Git LFS content of '{current.Key}' could not be downloaded: {reason}\nTry again when the server has it, or set GIT_LFS_SKIP_SMUDGE=1 to check out pointers instead.");
+                $"the Git LFS content of '{current.Key}' could not be downloaded: {reason}\n"
+                + "Try again when the server has it, or set GIT_LFS_SKIP_SMUDGE=1 to check out pointers instead.");
         }
         finally
         {
@@ -90,7 +104,9 @@ internal sealed class LfsDownload(IRepository repository, LfsStore store, Feedba
     }
 
     private ProgressTicker? ShowProgress(int total) => feedback.ShowsProgress
-        ? new ProgressTicker(feedback, () => new ProgressState("Downloading LFS files", filesDone, total, bytesDone + store.BytesArriving()))
+        ? new ProgressTicker(
+            feedback,
+            () => new ProgressState("Downloading LFS files", filesDone, total, bytesDone + store.BytesArriving()))
         : null;
 
     /// <summary>Git-lfs reports nothing of a file until it is whole, so a large one is watched as it grows.</summary>

@@ -20,7 +20,8 @@ internal sealed class LfsFilter
     private LfsSettings? settings;
     private int warned;
 
-    private LfsFilter(FilterDriver driver, bool skipSmudge, IRepository repository, Feedback feedback, CancellationToken cancellation)
+    private LfsFilter(
+        FilterDriver driver, bool skipSmudge, IRepository repository, Feedback feedback, CancellationToken cancellation)
     {
         Driver = driver;
         this.skipSmudge = skipSmudge;
@@ -33,20 +34,30 @@ internal sealed class LfsFilter
     public FilterDriver Driver { get; }
 
     /// <summary>Null unless the driver is git-lfs as <c>git lfs install</c> sets it up, with no extension.</summary>
-    public static LfsFilter? StandingInFor(FilterDriver driver, IRepository repository, Feedback feedback, CancellationToken cancellation)
+    public static LfsFilter? StandingInFor(
+        FilterDriver driver, IRepository repository, Feedback feedback, CancellationToken cancellation)
     {
         string smudge = driver.Command(FilterDirection.Smudge);
         bool standard = driver.Name == "lfs"
-            && smudge is "git-lfs filter-process" or "git-lfs filter-process --skip" or "git-lfs smudge -- %f" or "git-lfs smudge --skip -- %f"
-            && driver.Command(FilterDirection.Clean) is "git-lfs filter-process" or "git-lfs filter-process --skip" or "git-lfs clean -- %f"
-            && !repository.Config.Entries.Any(entry => entry.Key.StartsWith("lfs.extension.", StringComparison.Ordinal));
+            && smudge is "git-lfs filter-process" or "git-lfs filter-process --skip" or "git-lfs smudge -- %f"
+                or "git-lfs smudge --skip -- %f"
+            && driver.Command(FilterDirection.Clean) is "git-lfs filter-process"
+                or "git-lfs filter-process --skip"
+                or "git-lfs clean -- %f"
+            && !repository.Config.Entries.Any(
+                entry => entry.Key.StartsWith("lfs.extension.", StringComparison.Ordinal));
         bool skip = smudge.Contains("--skip", StringComparison.Ordinal)
-            || Environment.GetEnvironmentVariable("GIT_LFS_SKIP_SMUDGE")?.ToUpperInvariant() is "1" or "TRUE" or "T" or "ON" or "YES";
+            || Environment.GetEnvironmentVariable("GIT_LFS_SKIP_SMUDGE")?.ToUpperInvariant() is "1" or "TRUE" or "T"
+                or "ON" or "YES";
         return standard ? new LfsFilter(driver, skip, repository, feedback, cancellation) : null;
     }
 
-    /// <summary>Downloads what the store lacks of these files. <paramref name="lfsConfig"/> is the <c>.lfsconfig</c> that comes with them, or None.</summary>
-    public void Prepare(List<(GitPath Path, ObjectId Id)> files, ObjectId lfsConfig, ObjectStore objects, WorkerPool pool)
+    /// <summary>
+    /// Downloads what the store lacks of these files. <paramref name="lfsConfig"/> is the <c>.lfsconfig</c> that comes
+    /// with them, or None.
+    /// </summary>
+    public void Prepare(
+        List<(GitPath Path, ObjectId Id)> files, ObjectId lfsConfig, ObjectStore objects, WorkerPool pool)
     {
         if (skipSmudge)
         {
@@ -71,12 +82,17 @@ internal sealed class LfsFilter
 
         if (Array.Exists(absent, pointer => pointer is not null))
         {
-            var missing = absent.Index().Where(item => item.Item is not null).DistinctBy(item => item.Item).ToDictionary(item => files[item.Index].Path, item => item.Item!);
+            var missing = absent.Index()
+                .Where(item => item.Item is not null)
+                .DistinctBy(item => item.Item)
+                .ToDictionary(item => files[item.Index].Path, item => item.Item!);
             unavailable = new LfsDownload(repository, store, feedback, cancellation).Run(missing, settings);
         }
     }
 
-    /// <summary>False, with nothing written, when the file takes git-lfs itself, as all do before <see cref="Prepare"/>.</summary>
+    /// <summary>
+    /// False, with nothing written, when the file takes git-lfs itself, as all do before <see cref="Prepare"/>.
+    /// </summary>
     public bool TryWrite(GitPath path, Blob content, Stream destination)
     {
         using var start = new Chunks(content);
@@ -99,7 +115,9 @@ internal sealed class LfsFilter
 
         if (content.Length > 0 && Interlocked.Exchange(ref warned, 1) == 0)
         {
-            feedback.Warn($"'{path}' has the attribute filter=lfs but was committed without Git LFS, so git will show it as modified. 'git lfs fsck --pointers' lists all such files.");
+            feedback.Warn(
+                $"'{path}' has the attribute filter=lfs but was committed without Git LFS, "
+                + "so git will show it as modified. 'git lfs fsck --pointers' lists all such files.");
         }
 
         content.CopyTo(destination);

@@ -34,7 +34,9 @@ internal sealed record LfsPointer(string Oid, long Size)
         ReadOnlySpan<char> rest = content.Length < SizeLimit ? Encoding.UTF8.GetString(content) : default;
         return TakeLine(ref rest, Version, out var more) && more.IsEmpty
             && TakeLine(ref rest, OidKey, out var oid) && oid.Length == 64 && !oid.ContainsAnyExcept(HexDigits)
-            && TakeLine(ref rest, SizeKey, out var size) && long.TryParse(size, NumberStyles.None, null, out long length) && length > 0
+            && TakeLine(ref rest, SizeKey, out var size)
+            && long.TryParse(size, NumberStyles.None, null, out long length)
+            && length > 0
             && rest.IsWhiteSpace()
                 ? new LfsPointer(oid.ToString(), length)
                 : null;

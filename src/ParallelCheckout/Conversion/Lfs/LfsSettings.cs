@@ -7,7 +7,9 @@ using ParallelCheckout.Repository.Refs;
 
 namespace ParallelCheckout.Conversion.Lfs;
 
-/// <summary>Which files git-lfs would leave as pointers, by git's configuration and <c>.lfsconfig</c>. Immutable.</summary>
+/// <summary>
+/// Which files git-lfs would leave as pointers, by git's configuration and <c>.lfsconfig</c>. Immutable.
+/// </summary>
 internal sealed class LfsSettings
 {
     private const string FileName = ".lfsconfig";
@@ -55,11 +57,18 @@ internal sealed class LfsSettings
 
         using var reader = objects.NewReader();
         var blob = incoming.IsNone ? InHead(repository, reader) : incoming;
-        return blob.IsNone ? [] : ConfigParser.Parse(Encoding.UTF8.GetString(reader.Read(blob, ObjectType.Blob)).TrimStart('\uFEFF'), FileName, ConfigScope.Local);
+        return blob.IsNone
+            ? []
+            : ConfigParser.Parse(
+                Encoding.UTF8.GetString(reader.Read(blob, ObjectType.Blob)).TrimStart('\uFEFF'),
+                FileName,
+                ConfigScope.Local);
     }
 
     private static ObjectId InHead(IRepository repository, ObjectReader reader) =>
-        TreeLookup.Find(reader, repository.ReadHead().Commit, GitPath.From(FileName)) is var item && item.Mode.IsFile() ? item.Id : default;
+        TreeLookup.Find(reader, repository.ReadHead().Commit, GitPath.From(FileName)) is var item && item.Mode.IsFile()
+            ? item.Id
+            : default;
 
     private static PathPattern[] Patterns(string list, bool ignoreCase) =>
     [

@@ -11,9 +11,12 @@ internal sealed class LfsStore(IRepository repository)
     /// <summary>Small enough to stay in the processor's cache from the read through the hash to the write.</summary>
     private const int PieceLength = 256 << 10;
 
-    private readonly string root = Path.Combine(repository.Layout.CommonDirectory, repository.Config.Get("lfs.storage") is { Length: > 0 } storage ? storage : "lfs");
+    private readonly string root = Path.Combine(
+        repository.Layout.CommonDirectory,
+        repository.Config.Get("lfs.storage") is { Length: > 0 } storage ? storage : "lfs");
 
-    public bool Contains(LfsPointer pointer) => new FileInfo(PathOf(pointer)) is { Exists: true } file && file.Length == pointer.Size;
+    public bool Contains(LfsPointer pointer) =>
+        new FileInfo(PathOf(pointer)) is { Exists: true } file && file.Length == pointer.Size;
 
     /// <summary>The size so far of the downloads that are under way.</summary>
     public long BytesArriving()
@@ -57,7 +60,8 @@ internal sealed class LfsStore(IRepository repository)
 
         return Convert.ToHexStringLower(hash.GetHashAndReset()) == pointer.Oid
             ? true
-            : throw CheckoutException.Fatal($"the Git LFS content of '{path}' is damaged: its hash is wrong. Delete '{source}', so that it is downloaded again.");
+            : throw CheckoutException.Fatal($"the Git LFS content of '{path}' is damaged: its hash is wrong. "
+                + $"Delete '{source}', so that it is downloaded again.");
     }
 
     // The file was there a moment ago, so asking first would only cost a request.
@@ -73,5 +77,6 @@ internal sealed class LfsStore(IRepository repository)
         }
     }
 
-    private string PathOf(LfsPointer pointer) => Path.Join(root, "objects", pointer.Oid[..2], pointer.Oid[2..4], pointer.Oid);
+    private string PathOf(LfsPointer pointer) =>
+        Path.Join(root, "objects", pointer.Oid[..2], pointer.Oid[2..4], pointer.Oid);
 }

@@ -2,7 +2,9 @@ using System.Runtime.InteropServices;
 
 namespace ParallelCheckout.FileSystem.Unix;
 
-/// <summary>macOS. On x64 the calls that use 64-bit inode numbers have names of their own; on arm64 there are no others.</summary>
+/// <summary>
+/// macOS. On x64 the calls that use 64-bit inode numbers have names of their own; on arm64 there are no others.
+/// </summary>
 internal sealed unsafe partial class DarwinKernel : Kernel
 {
     private const int AT_SYMLINK_NOFOLLOW = 0x20;
@@ -60,11 +62,13 @@ internal sealed unsafe partial class DarwinKernel : Kernel
         {
             result = Libc.Result(name is null
                 ? arm ? fstat(file, stat) : fstat64(file, stat)
-                : arm ? fstatat(file, name, stat, AT_SYMLINK_NOFOLLOW) : fstatat64(file, name, stat, AT_SYMLINK_NOFOLLOW));
+                : arm ? fstatat(file, name, stat, AT_SYMLINK_NOFOLLOW)
+                : fstatat64(file, name, stat, AT_SYMLINK_NOFOLLOW));
         }
         while (result == Libc.Interrupted);
         id = new FileId(*(uint*)(stat + Device), *(ulong*)(stat + Inode));
-        status = Describe(*(ushort*)(stat + Mode), *(long*)(stat + Size), id, stat + Owner, stat + Modified, stat + Changed);
+        status = Describe(
+            *(ushort*)(stat + Mode), *(long*)(stat + Size), id, stat + Owner, stat + Modified, stat + Changed);
         return result;
     }
 
@@ -89,7 +93,8 @@ internal sealed unsafe partial class DarwinKernel : Kernel
 
     // The mode is variadic: x64 reads it from the fourth register, arm64 from the stack, where a ninth argument goes.
     [LibraryImport(Libc.Library, SetLastError = true)]
-    private static partial int openat(int folder, byte* name, int flags, nint mode, nint x4, nint x5, nint x6, nint x7, nint modeOnStack);
+    private static partial int openat(
+        int folder, byte* name, int flags, nint mode, nint x4, nint x5, nint x6, nint x7, nint modeOnStack);
 
     [LibraryImport(Libc.Library, SetLastError = true)]
     private static partial int renameatx_np(int fromFolder, byte* from, int toFolder, byte* to, uint flags);

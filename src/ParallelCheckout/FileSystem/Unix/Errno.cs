@@ -47,10 +47,15 @@ internal static class UnixErrors
 
     public static bool IsAbsent(int result) => result < 0 && Kind(result).MeansAbsent();
 
-    public static FileSystemException Failure(int result, string verb, GitPath path) => Failure(Kind(result), result, verb, path);
+    public static FileSystemException Failure(int result, string verb, GitPath path) =>
+        Failure(Kind(result), result, verb, path);
 
     public static FileSystemException Failure(FileError kind, int result, string verb, GitPath path) =>
-        new(kind, verb, path, kind == FileError.Blocked ? FileErrors.BlockedCause : Marshal.GetPInvokeErrorMessage(-result));
+        new(
+            kind,
+            verb,
+            path,
+            kind == FileError.Blocked ? FileErrors.BlockedCause : Marshal.GetPInvokeErrorMessage(-result));
 
     /// <summary>For calls on an open file, where an invalid argument says nothing about the name.</summary>
     public static FileSystemException TransferFailure(int result, string verb, GitPath path) =>

@@ -39,7 +39,10 @@ internal sealed unsafe class FolderCursor : IDisposable
 
     public FolderCursor Fork() => new(rootHandle, lookup);
 
-    /// <summary>Opens the path itself; the caller closes it. One call however far the path is from the last one, where the kernel allows.</summary>
+    /// <summary>
+    /// Opens the path itself; the caller closes it. One call however far the path is from the last one, where
+    /// the kernel allows.
+    /// </summary>
     public int Open(GitPath path, OpenFor purpose, int mode = 0)
     {
         if (!path.IsRoot && IsOneCall(path) && WorkTrees.StaysInside(path))

@@ -46,7 +46,9 @@ internal abstract unsafe class Kernel
     /// <summary>Does not follow a link in the last component, except for <see cref="OpenFor.Root"/>.</summary>
     public abstract int Open(int folder, byte* name, OpenFor purpose, int mode = 0);
 
-    /// <summary>Opens a path of many components in one call, through no link. Fails where the kernel has no such call.</summary>
+    /// <summary>
+    /// Opens a path of many components in one call, through no link. Fails where the kernel has no such call.
+    /// </summary>
     public abstract int OpenBeneath(int folder, byte* path, OpenFor purpose, int mode = 0);
 
     /// <summary>Describes the name in a folder without following it, or with no name the open file itself.</summary>
@@ -60,12 +62,21 @@ internal abstract unsafe class Kernel
 
     public virtual byte* NextEntry(nint listing) => Libc.readdir(listing);
 
-    /// <summary>The times point at a <c>struct timespec</c> each, and the owner at a user id followed by a group id.</summary>
+    /// <summary>
+    /// The times point at a <c>struct timespec</c> each, and the owner at a user id followed by a group id.
+    /// </summary>
     protected static FileStatus Describe(int mode, long length, FileId id, byte* owner, byte* modified, byte* changed)
     {
         const int OwnerExecute = 0x40;
         var kind = KindOf(mode >> 12);
-        var stat = new StatData(Time(changed), Time(modified), (uint)id.Volume, (uint)id.Number, ((uint*)owner)[0], ((uint*)owner)[1], StatData.SizeField(length));
+        var stat = new StatData(
+            Time(changed),
+            Time(modified),
+            (uint)id.Volume,
+            (uint)id.Number,
+            ((uint*)owner)[0],
+            ((uint*)owner)[1],
+            StatData.SizeField(length));
         return new FileStatus(kind, kind == FileKind.File && (mode & OwnerExecute) != 0, length, stat);
     }
 

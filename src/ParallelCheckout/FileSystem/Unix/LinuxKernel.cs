@@ -4,13 +4,20 @@ namespace ParallelCheckout.FileSystem.Unix;
 
 /// <summary>
 /// Linux on x64 and arm64. It makes system calls by number where C libraries differ:
-/// glibc exports no <c>fstatat</c> before 2.33, older musl no <c>renameat2</c>, and neither has long had <c>openat2</c>.
+/// glibc exports no <c>fstatat</c> before 2.33, older musl no <c>renameat2</c>, and neither has long
+/// had <c>openat2</c>.
 /// </summary>
 internal sealed unsafe partial class LinuxKernel : Kernel
 {
     public const int AT_FDCWD = -100;
     private const int AT_SYMLINK_NOFOLLOW = 0x100;
-    private const int O_WRONLY = 1, O_CREAT = 0x40, O_EXCL = 0x80, O_NOCTTY = 0x100, O_NONBLOCK = 0x800, O_CLOEXEC = 0x80000, O_PATH = 0x200000;
+    private const int O_WRONLY = 1,
+        O_CREAT = 0x40,
+        O_EXCL = 0x80,
+        O_NOCTTY = 0x100,
+        O_NONBLOCK = 0x800,
+        O_CLOEXEC = 0x80000,
+        O_PATH = 0x200000;
     private const int RESOLVE_NO_SYMLINKS = 4, RESOLVE_BENEATH = 8;
     private const int RENAME_NOREPLACE = 1;
     private const int SYS_openat2 = 437;
@@ -35,7 +42,8 @@ internal sealed unsafe partial class LinuxKernel : Kernel
 
     public override Errno Translate(int number) => (Errno)number;
 
-    public override int Open(int folder, byte* name, OpenFor purpose, int mode = 0) => Call(SYS_openat, folder, (nint)name, Flags(purpose), mode);
+    public override int Open(int folder, byte* name, OpenFor purpose, int mode = 0) =>
+        Call(SYS_openat, folder, (nint)name, Flags(purpose), mode);
 
     public override int OpenBeneath(int folder, byte* path, OpenFor purpose, int mode = 0)
     {
@@ -47,9 +55,17 @@ internal sealed unsafe partial class LinuxKernel : Kernel
     {
         const int Device = 0, Inode = 8, Size = 48, Modified = 88, Changed = 104;
         byte* stat = stackalloc byte[StatBytes];
-        int result = name is null ? Call(SYS_fstat, file, (nint)stat, 0, 0) : Call(SYS_newfstatat, file, (nint)name, (nint)stat, AT_SYMLINK_NOFOLLOW);
+        int result = name is null
+            ? Call(SYS_fstat, file, (nint)stat, 0, 0)
+            : Call(SYS_newfstatat, file, (nint)name, (nint)stat, AT_SYMLINK_NOFOLLOW);
         id = new FileId(*(ulong*)(stat + Device), *(ulong*)(stat + Inode));
-        status = Describe(*(int*)(stat + (arm ? 16 : 24)), *(long*)(stat + Size), id, stat + (arm ? 24 : 28), stat + Modified, stat + Changed);
+        status = Describe(
+            *(int*)(stat + (arm ? 16 : 24)),
+            *(long*)(stat + Size),
+            id,
+            stat + (arm ? 24 : 28),
+            stat + Modified,
+            stat + Changed);
         return result;
     }
 

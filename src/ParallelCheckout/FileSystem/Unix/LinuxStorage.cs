@@ -3,8 +3,17 @@ namespace ParallelCheckout.FileSystem.Unix;
 /// <summary>Finds the kind of storage from the file system's type and the block device's entry in sysfs.</summary>
 internal static unsafe class LinuxStorage
 {
-    private const uint Nfs = 0x6969, Smb = 0x517B, Cifs = 0xFF534D42, Smb2 = 0xFE534D42, Plan9 = 0x01021997, Ceph = 0x00C36400;
-    private const uint OpenAfs = 0x5346414F, KernelAfs = 0x6B414653, Lustre = 0x0BD00BD0, VirtualBox = 0x786F4256, Fuse = 0x65735546;
+    private const uint Nfs = 0x6969,
+        Smb = 0x517B,
+        Cifs = 0xFF534D42,
+        Smb2 = 0xFE534D42,
+        Plan9 = 0x01021997,
+        Ceph = 0x00C36400;
+    private const uint OpenAfs = 0x5346414F,
+        KernelAfs = 0x6B414653,
+        Lustre = 0x0BD00BD0,
+        VirtualBox = 0x786F4256,
+        Fuse = 0x65735546;
 
     public static StorageKind Probe(LinuxKernel kernel, string path)
     {
@@ -23,15 +32,21 @@ internal static unsafe class LinuxStorage
         uint minor = (uint)((id.Volume & 0xFF) | ((id.Volume >> 12) & 0xFFF00));
         return *(uint*)volume switch
         {
-            Nfs or Smb or Cifs or Smb2 or Plan9 or Ceph or OpenAfs or KernelAfs or Lustre or VirtualBox => StorageKind.Remote,
+            Nfs or Smb or Cifs or Smb2 or Plan9 or Ceph or OpenAfs or KernelAfs or Lustre or VirtualBox =>
+                StorageKind.Remote,
             Fuse when major == 0 => StorageKind.Remote,
-            _ => major != 0 && Rotates(kernel, $"/sys/dev/block/{major}:{minor}") ? StorageKind.Rotating : StorageKind.Solid,
+            _ => major != 0 && Rotates(kernel, $"/sys/dev/block/{major}:{minor}")
+                ? StorageKind.Rotating
+                : StorageKind.Solid,
         };
     }
 
     /// <summary>Disks of KVM, Xen and Hyper-V (so of WSL too) claim to rotate whatever lies behind them.</summary>
     public static bool IsVirtual(ReadOnlySpan<byte> devicePath) =>
-        devicePath.IndexOf("/virtio"u8) >= 0 || devicePath.IndexOf("/vbd-"u8) >= 0 || devicePath.IndexOf("/VMBUS"u8) >= 0 || devicePath.IndexOf("/MSFT1000"u8) >= 0;
+        devicePath.IndexOf("/virtio"u8) >= 0
+        || devicePath.IndexOf("/vbd-"u8) >= 0
+        || devicePath.IndexOf("/VMBUS"u8) >= 0
+        || devicePath.IndexOf("/MSFT1000"u8) >= 0;
 
     private static bool Rotates(LinuxKernel kernel, string device)
     {

@@ -29,7 +29,8 @@ internal sealed unsafe class UnixFileReader(GitPath path, int descriptor, long l
         {
             do
             {
-                count = Libc.Result(Libc.pread(descriptor, start, (nint)Math.Min(buffer.Length, length - Position), Position));
+                count = Libc.Result(
+                    Libc.pread(descriptor, start, (nint)Math.Min(buffer.Length, length - Position), Position));
             }
             while (count == Libc.Interrupted);
         }

@@ -22,7 +22,9 @@ internal static unsafe partial class UnixHost
         using var folder = WorkTrees.Open(Path.GetDirectoryName(path) ?? path);
         uint owner = folder.Stat(GitPath.From(Path.GetFileName(path))).Stat.User;
         uint user = geteuid();
-        return owner == user || (user == 0 && Environment.GetEnvironmentVariable("SUDO_UID") == owner.ToString(CultureInfo.InvariantCulture));
+        return owner == user
+            || (user == 0
+                && Environment.GetEnvironmentVariable("SUDO_UID") == owner.ToString(CultureInfo.InvariantCulture));
     }
 
     public static (string Login, string FullName) User()

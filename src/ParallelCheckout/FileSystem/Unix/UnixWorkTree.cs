@@ -31,7 +31,8 @@ internal sealed unsafe class UnixWorkTree : IWorkTree
         }
 
         // Each cursor adds a reference, so the descriptor closes with the last of them.
-        using var handle = new SafeFileHandle(folder >= 0 ? folder : throw Failure(folder, "open", GitPath.From(root)), ownsHandle: true);
+        using var handle = new SafeFileHandle(
+            folder >= 0 ? folder : throw Failure(folder, "open", GitPath.From(root)), ownsHandle: true);
         fixed (byte* self = ".\0"u8)
         {
             // Old kernels and sandboxes refuse the call with one error or another.
@@ -79,7 +80,9 @@ internal sealed unsafe class UnixWorkTree : IWorkTree
         if (file < 0)
         {
             // A socket cannot be opened at all.
-            return IsAbsent(file) || Of(file) is Errno.ENXIO or Errno.ENOTSUP ? null : throw Failure(file, "read", path);
+            return IsAbsent(file) || Of(file) is Errno.ENXIO or Errno.ENOTSUP
+                ? null
+                : throw Failure(file, "read", path);
         }
 
         int result = kernel.Stat(file, null, out var status, out _);
@@ -102,7 +105,9 @@ internal sealed unsafe class UnixWorkTree : IWorkTree
             length = parent < 0 ? parent : Libc.Result(Libc.readlinkat(parent, name, target, LongestTarget));
         }
         while (length == Libc.Interrupted);
-        return length >= 0 ? new ReadOnlySpan<byte>(target, length).ToArray() : throw Failure(length, "read the link", path);
+        return length >= 0
+            ? new ReadOnlySpan<byte>(target, length).ToArray()
+            : throw Failure(length, "read the link", path);
     }
 
     public NewFile CreateFile(GitPath path, bool executable)
@@ -126,7 +131,8 @@ internal sealed unsafe class UnixWorkTree : IWorkTree
         return Of(result) switch
         {
             Errno.None => Stat(path).Stat,
-            Errno.EPERM or Errno.ENOTSUP or Errno.ENOSYS => throw new FileSystemException(FileError.NoLinks, "create the link", path, FileErrors.NoLinksCause),
+            Errno.EPERM or Errno.ENOTSUP or Errno.ENOSYS =>
+                throw new FileSystemException(FileError.NoLinks, "create the link", path, FileErrors.NoLinksCause),
             _ => throw Failure(result, "create the link", path),
         };
     }
@@ -222,7 +228,8 @@ internal sealed unsafe class UnixWorkTree : IWorkTree
             if (!name.SequenceEqual("."u8) && !name.SequenceEqual(".."u8))
             {
                 // Some file systems leave the type out.
-                entries.Add(new FolderEntry(name.ToArray(), *type == 0 ? Stat(folder.Child(name)).Kind : Kernel.KindOf(*type)));
+                entries.Add(
+                    new FolderEntry(name.ToArray(), *type == 0 ? Stat(folder.Child(name)).Kind : Kernel.KindOf(*type)));
             }
         }
 
@@ -246,6 +253,8 @@ internal sealed unsafe class UnixWorkTree : IWorkTree
         }
 
         // NFS and many FUSE file systems have no exclusive rename.
-        return kernel.Stat(target, newName, out _, out _) >= 0 ? -(int)Errno.EEXIST : Libc.Result(Libc.renameat(source, oldName, target, newName));
+        return kernel.Stat(target, newName, out _, out _) >= 0
+            ? -(int)Errno.EEXIST
+            : Libc.Result(Libc.renameat(source, oldName, target, newName));
     }
 }

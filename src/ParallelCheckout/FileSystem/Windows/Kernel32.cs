@@ -43,11 +43,28 @@ internal static unsafe partial class Kernel32
     public static partial DriveType GetDriveTypeW(string root);
 
     [LibraryImport(Library, StringMarshalling = StringMarshalling.Utf16)]
-    public static partial int GetVolumeInformationW(string root, nint label, int labelLength, nint serial, nint longestName, nint flags, char* fileSystem, int fileSystemLength);
+    public static partial int GetVolumeInformationW(
+        string root,
+        nint label,
+        int labelLength,
+        nint serial,
+        nint longestName,
+        nint flags,
+        char* fileSystem,
+        int fileSystemLength);
 
     [LibraryImport(Library)]
-    public static partial int DeviceIoControl(nint handle, uint code, void* input, int inputLength, void* output, int outputLength, int* returned, nint overlapped);
+    public static partial int DeviceIoControl(
+        nint handle,
+        uint code,
+        void* input,
+        int inputLength,
+        void* output,
+        int outputLength,
+        int* returned,
+        nint overlapped);
 
     [LibraryImport(Library, SetLastError = true, StringMarshalling = StringMarshalling.Utf16)]
-    private static partial nint CreateFileW(string path, uint access, uint share, nint security, uint disposition, uint flags, nint template);
+    private static partial nint CreateFileW(
+        string path, uint access, uint share, nint security, uint disposition, uint flags, nint template);
 }

@@ -33,44 +33,98 @@ internal enum NtStatus : uint
     DiskQuotaExceeded = 0xC0000802,
 }
 
-/// <summary>The native API, which alone takes names relative to a handle, at any length and with no rewriting.</summary>
+/// <summary>
+/// The native API, which alone takes names relative to a handle, at any length and with no rewriting.
+/// </summary>
 internal static unsafe partial class NtDll
 {
-    public const uint FILE_READ_DATA = 1, FILE_WRITE_DATA = 2, FILE_TRAVERSE = 0x20, FILE_READ_ATTRIBUTES = 0x80, FILE_WRITE_ATTRIBUTES = 0x100;
+    public const uint FILE_READ_DATA = 1,
+        FILE_WRITE_DATA = 2,
+        FILE_TRAVERSE = 0x20,
+        FILE_READ_ATTRIBUTES = 0x80,
+        FILE_WRITE_ATTRIBUTES = 0x100;
     public const uint DELETE = 0x10000, SYNCHRONIZE = 0x100000, FILE_GENERIC_READ = 0x120089;
     public const uint FILE_SHARE_ALL = 7;
     public const uint FILE_OPEN = 1, FILE_CREATE = 2;
-    public const uint FILE_DIRECTORY_FILE = 1, FILE_SYNCHRONOUS_IO_NONALERT = 0x20, FILE_NON_DIRECTORY_FILE = 0x40, FILE_OPEN_REPARSE_POINT = 0x200000;
+    public const uint FILE_DIRECTORY_FILE = 1,
+        FILE_SYNCHRONOUS_IO_NONALERT = 0x20,
+        FILE_NON_DIRECTORY_FILE = 0x40,
+        FILE_OPEN_REPARSE_POINT = 0x200000;
     public const uint OBJ_CASE_INSENSITIVE = 0x40, OBJ_DONT_REPARSE = 0x1000;
-    public const int FileFullDirectoryInformation = 2, FileBasicInformation = 4, FileRenameInformation = 10, FileDispositionInformation = 13;
-    public const int FileNetworkOpenInformation = 34, FileAttributeTagInformation = 35, FileIdInformation = 59, FileDispositionInformationEx = 64;
+    public const int FileFullDirectoryInformation = 2,
+        FileBasicInformation = 4,
+        FileRenameInformation = 10,
+        FileDispositionInformation = 13;
+    public const int FileNetworkOpenInformation = 34,
+        FileAttributeTagInformation = 35,
+        FileIdInformation = 59,
+        FileDispositionInformationEx = 64;
     public const uint FSCTL_GET_REPARSE_POINT = 0x900A8;
 
     private const string Library = "ntdll.dll";
 
     [LibraryImport(Library)]
     public static partial NtStatus NtCreateFile(
-        nint* handle, uint access, ObjectAttributes* name, IoStatus* io, long* allocation, FileAttributes attributes, uint share, uint disposition, uint options, void* ea, uint eaLength);
+        nint* handle,
+        uint access,
+        ObjectAttributes* name,
+        IoStatus* io,
+        long* allocation,
+        FileAttributes attributes,
+        uint share,
+        uint disposition,
+        uint options,
+        void* ea,
+        uint eaLength);
 
     [LibraryImport(Library)]
     public static partial NtStatus NtClose(nint handle);
 
     [LibraryImport(Library)]
-    public static partial NtStatus NtWriteFile(nint handle, nint signal, nint apc, nint context, IoStatus* io, byte* buffer, int length, long* offset, uint* key);
+    public static partial NtStatus NtWriteFile(
+        nint handle,
+        nint signal,
+        nint apc,
+        nint context,
+        IoStatus* io,
+        byte* buffer,
+        int length,
+        long* offset,
+        uint* key);
 
     [LibraryImport(Library)]
-    public static partial NtStatus NtQueryInformationFile(nint handle, IoStatus* io, void* buffer, int length, int kind);
+    public static partial NtStatus NtQueryInformationFile(
+        nint handle, IoStatus* io, void* buffer, int length, int kind);
 
     [LibraryImport(Library)]
     public static partial NtStatus NtSetInformationFile(nint handle, IoStatus* io, void* buffer, int length, int kind);
 
     [LibraryImport(Library)]
     public static partial NtStatus NtQueryDirectoryFile(
-        nint handle, nint signal, nint apc, nint context, IoStatus* io, byte* buffer, int length, int kind, byte single, void* pattern, byte restart);
+        nint handle,
+        nint signal,
+        nint apc,
+        nint context,
+        IoStatus* io,
+        byte* buffer,
+        int length,
+        int kind,
+        byte single,
+        void* pattern,
+        byte restart);
 
     [LibraryImport(Library)]
     public static partial NtStatus NtFsControlFile(
-        nint handle, nint signal, nint apc, nint context, IoStatus* io, uint code, void* input, int inputLength, void* output, int outputLength);
+        nint handle,
+        nint signal,
+        nint apc,
+        nint context,
+        IoStatus* io,
+        uint code,
+        void* input,
+        int inputLength,
+        void* output,
+        int outputLength);
 
     [LibraryImport(Library)]
     public static partial int RtlNtStatusToDosError(NtStatus status);

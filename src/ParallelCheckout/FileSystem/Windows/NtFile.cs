@@ -33,10 +33,14 @@ internal readonly unsafe ref struct NtFile(nint handle)
         // BY_HANDLE_FILE_INFORMATION, in 32-bit words.
         const int VolumeSerial = 7, IndexHigh = 11, IndexLow = 12, Words = 13;
         uint* narrow = stackalloc uint[Words];
-        return Kernel32.GetFileInformationByHandle(handle, narrow) == 0 ? null : new FileId(narrow[VolumeSerial], ((ulong)narrow[IndexHigh] << 32) | narrow[IndexLow]);
+        return Kernel32.GetFileInformationByHandle(handle, narrow) == 0
+            ? null
+            : new FileId(narrow[VolumeSerial], ((ulong)narrow[IndexHigh] << 32) | narrow[IndexLow]);
     }
 
-    /// <summary>Frees the name as this handle closes, even if others are open. FAT and shares do not support it.</summary>
+    /// <summary>
+    /// Frees the name as this handle closes, even if others are open. FAT and shares do not support it.
+    /// </summary>
     public NtStatus DeleteAtOnce()
     {
         const uint Delete = 1, PosixSemantics = 2, IgnoreReadOnly = 0x10;
@@ -78,7 +82,9 @@ internal readonly unsafe ref struct NtFile(nint handle)
         byte* data = stackalloc byte[LargestReparseData];
         IoStatus io;
         var status = NtFsControlFile(handle, 0, 0, 0, &io, FSCTL_GET_REPARSE_POINT, null, 0, data, LargestReparseData);
-        target = status == NtStatus.Success ? WindowsFormats.LinkTarget(new ReadOnlySpan<byte>(data, (int)io.Information)) : [];
+        target = status == NtStatus.Success
+            ? WindowsFormats.LinkTarget(new ReadOnlySpan<byte>(data, (int)io.Information))
+            : [];
         return status;
     }
 
@@ -93,7 +99,9 @@ internal readonly unsafe ref struct NtFile(nint handle)
             {
                 NtStatus status;
                 IoStatus io;
-                while ((status = NtQueryDirectoryFile(handle, 0, 0, 0, &io, start, BatchBytes, FileFullDirectoryInformation, 0, null, 0)) == NtStatus.Success)
+                while ((status = NtQueryDirectoryFile(
+                    handle, 0, 0, 0, &io, start, BatchBytes, FileFullDirectoryInformation, 0, null,
+                    0)) == NtStatus.Success)
                 {
                     AddEntries(start, entries);
                 }
@@ -119,7 +127,9 @@ internal readonly unsafe ref struct NtFile(nint handle)
             string name = new((char*)(entry + Name), 0, *(int*)(entry + NameLength) / sizeof(char));
             if (name is not ("." or ".."))
             {
-                entries.Add(new FolderEntry(Encoding.UTF8.GetBytes(name), WindowsFormats.KindOf(*(FileAttributes*)(entry + Attributes), *(uint*)(entry + EaSize))));
+                entries.Add(new FolderEntry(
+                    Encoding.UTF8.GetBytes(name),
+                    WindowsFormats.KindOf(*(FileAttributes*)(entry + Attributes), *(uint*)(entry + EaSize))));
             }
         }
     }

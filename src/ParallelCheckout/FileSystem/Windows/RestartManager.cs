@@ -7,7 +7,9 @@ internal static unsafe partial class RestartManager
 {
     private const string Library = "rstrtmgr.dll";
 
-    /// <summary>Each as "name (process 123)". Empty when Windows does not know, as for a holder on another machine.</summary>
+    /// <summary>
+    /// Each as "name (process 123)". Empty when Windows does not know, as for a holder on another machine.
+    /// </summary>
     public static List<string> Holders(string[] files)
     {
         const int SessionKeyLength = 33;
@@ -55,7 +57,8 @@ internal static unsafe partial class RestartManager
 
     [LibraryImport(Library, StringMarshalling = StringMarshalling.Utf16)]
     [DefaultDllImportSearchPaths(DllImportSearchPath.System32)]
-    private static partial int RmRegisterResources(uint session, int fileCount, string[] files, int processCount, nint processes, int serviceCount, nint services);
+    private static partial int RmRegisterResources(
+        uint session, int fileCount, string[] files, int processCount, nint processes, int serviceCount, nint services);
 
     [LibraryImport(Library)]
     [DefaultDllImportSearchPaths(DllImportSearchPath.System32)]

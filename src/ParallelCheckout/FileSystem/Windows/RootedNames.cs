@@ -7,9 +7,10 @@ namespace ParallelCheckout.FileSystem.Windows;
 /// Opens and describes paths relative to the root folder's handle, through no link. An instance serves one thread.
 /// </summary>
 /// <remarks>
-/// Two defences overlap. Each leading folder is looked at once and then known to all forks, which works on every volume.
-/// OBJ_DONT_REPARSE catches a folder swapped for a link since, but file servers ignore it.
-/// No handle below the root is kept, as one would stop its folder from being removed and all above it from being renamed.
+/// Two defences overlap. Each leading folder is looked at once and then known to all forks, which works on every
+/// volume. OBJ_DONT_REPARSE catches a folder swapped for a link since, but file servers ignore it.
+/// No handle below the root is kept, as one would stop its folder from being removed and all above it
+/// from being renamed.
 /// </remarks>
 internal sealed unsafe class RootedNames : IDisposable
 {
@@ -35,19 +36,25 @@ internal sealed unsafe class RootedNames : IDisposable
     public NtStatus Open(GitPath path, uint access, uint options, out nint handle) =>
         Request(path, new Call(access, FILE_OPEN, options | FILE_OPEN_REPARSE_POINT), out handle);
 
-    /// <summary>Opens with the help of the driver behind a reparse point: a placeholder has no content without it.</summary>
+    /// <summary>
+    /// Opens with the help of the driver behind a reparse point: a placeholder has no content without it.
+    /// </summary>
     public NtStatus OpenContent(GitPath path, uint access, uint options, out nint handle) =>
         Request(path, new Call(access, FILE_OPEN, options), out handle);
 
     public NtStatus Create(GitPath path, uint access, uint options, FileAttributes attributes, out nint handle) =>
         Request(path, new Call(access, FILE_CREATE, options | FILE_OPEN_REPARSE_POINT, attributes), out handle);
 
-    public NtStatus Describe(GitPath path, out FileFacts facts, out FileKind kind) => Describe(Request(path, Look, out nint handle), handle, out facts, out kind);
+    public NtStatus Describe(GitPath path, out FileFacts facts, out FileKind kind) =>
+        Describe(Request(path, Look, out nint handle), handle, out facts, out kind);
 
     /// <summary>Proves that every leading component is a plain folder, for a call that takes a whole path.</summary>
-    public NtStatus Reach(GitPath path) => Spell(path) is var length and >= 0 ? CheckFolders(length, Trust.Nothing) : NtStatus.NameInvalid;
+    public NtStatus Reach(GitPath path) =>
+        Spell(path) is var length and >= 0 ? CheckFolders(length, Trust.Nothing) : NtStatus.NameInvalid;
 
-    /// <summary>To be called when a link is made or a name moves: a known folder's name may be a link from then on.</summary>
+    /// <summary>
+    /// To be called when a link is made or a name moves: a known folder's name may be a link from then on.
+    /// </summary>
     public void ForgetFolders()
     {
         lock (plainFolders)
@@ -150,7 +157,12 @@ internal sealed unsafe class RootedNames : IDisposable
         ObjectDisposedException.ThrowIf(disposed, this);
         fixed (char* text = name)
         {
-            var spelled = new UnicodeString { Length = (ushort)(2 * length), MaximumLength = (ushort)(2 * length), Buffer = text };
+            var spelled = new UnicodeString
+            {
+                Length = (ushort)(2 * length),
+                MaximumLength = (ushort)(2 * length),
+                Buffer = text
+            };
             var target = new ObjectAttributes
             {
                 Length = sizeof(ObjectAttributes),
@@ -162,7 +174,8 @@ internal sealed unsafe class RootedNames : IDisposable
             nint opened = 0;
             IoStatus io;
             var status = NtCreateFile(
-                &opened, call.Access | SYNCHRONIZE, &target, &io, null, call.Attributes, FILE_SHARE_ALL, call.Disposition, call.Options | FILE_SYNCHRONOUS_IO_NONALERT, null, 0);
+                &opened, call.Access | SYNCHRONIZE, &target, &io, null, call.Attributes, FILE_SHARE_ALL,
+                call.Disposition, call.Options | FILE_SYNCHRONOUS_IO_NONALERT, null, 0);
             handle = opened;
             return status;
         }

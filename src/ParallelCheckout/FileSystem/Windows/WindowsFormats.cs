@@ -5,7 +5,9 @@ using System.Text.Unicode;
 
 namespace ParallelCheckout.FileSystem.Windows;
 
-/// <summary>Turns git's names and records into those of Windows and back. Pure, so it is tested on every system.</summary>
+/// <summary>
+/// Turns git's names and records into those of Windows and back. Pure, so it is tested on every system.
+/// </summary>
 internal static class WindowsFormats
 {
     /// <summary>The longest name that the native API takes, in UTF-16 units.</summary>
@@ -19,7 +21,8 @@ internal static class WindowsFormats
     {
         if (path.Span.ContainsAny((byte)':', (byte)'\\')
             || !WorkTrees.StaysInside(path)
-            || Utf8.ToUtf16(path.Span, name, out _, out int length, replaceInvalidSequences: false) != OperationStatus.Done)
+            || Utf8.ToUtf16(
+                path.Span, name, out _, out int length, replaceInvalidSequences: false) != OperationStatus.Done)
         {
             return -1;
         }
@@ -38,13 +41,17 @@ internal static class WindowsFormats
         return length;
     }
 
-    /// <summary>Only reparse points that stand for another name are links. The rest, such as cloud placeholders, are what they seem.</summary>
+    /// <summary>
+    /// Only reparse points that stand for another name are links. The rest, such as cloud placeholders,
+    /// are what they seem.
+    /// </summary>
     public static FileKind KindOf(FileAttributes attributes, uint reparseTag)
     {
         const uint NameSurrogate = 0x20000000;
 
         // A reparse point that does not tell its tag is not trusted.
-        bool isLink = (attributes & FileAttributes.ReparsePoint) != 0 && (reparseTag == 0 || (reparseTag & NameSurrogate) != 0);
+        bool isLink = (attributes & FileAttributes.ReparsePoint) != 0
+            && (reparseTag == 0 || (reparseTag & NameSurrogate) != 0);
         return isLink ? FileKind.Link : (attributes & FileAttributes.Directory) != 0 ? FileKind.Folder : FileKind.File;
     }
 
@@ -52,7 +59,9 @@ internal static class WindowsFormats
     public static StatData Stat(long creationTime, long lastWriteTime, long length) =>
         new(Time(creationTime), Time(lastWriteTime), 0, 0, 0, 0, StatData.SizeField(length));
 
-    /// <summary>The target in a REPARSE_DATA_BUFFER ([MS-FSCC] 2.1.2) with forward slashes; empty for an unknown kind of link.</summary>
+    /// <summary>
+    /// The target in a REPARSE_DATA_BUFFER ([MS-FSCC] 2.1.2) with forward slashes; empty for an unknown kind of link.
+    /// </summary>
     public static byte[] LinkTarget(ReadOnlySpan<byte> data)
     {
         const uint Symlink = 0xA000000C, Junction = 0xA0000003, WslSymlink = 0xA000001D;
@@ -63,8 +72,11 @@ internal static class WindowsFormats
             return tag == WslSymlink ? data[WslTarget..].ToArray() : [];
         }
 
-        int start = (tag == Symlink ? SymlinkNames : JunctionNames) + BinaryPrimitives.ReadUInt16LittleEndian(data[NameOffset..]);
-        string target = Encoding.Unicode.GetString(data.Slice(start, BinaryPrimitives.ReadUInt16LittleEndian(data[NameLength..]))).Replace('\\', '/');
+        int start = (tag == Symlink ? SymlinkNames : JunctionNames)
+            + BinaryPrimitives.ReadUInt16LittleEndian(data[NameOffset..]);
+        string target = Encoding.Unicode
+            .GetString(data.Slice(start, BinaryPrimitives.ReadUInt16LittleEndian(data[NameLength..])))
+            .Replace('\\', '/');
         return Encoding.UTF8.GetBytes(
             target.StartsWith("/??/UNC/", StringComparison.Ordinal) ? "/" + target[7..]
             : target.StartsWith("/??/", StringComparison.Ordinal) ? target[4..]
@@ -75,6 +87,8 @@ internal static class WindowsFormats
     {
         const long UnixEpoch = 116444736000000000;
         long ticks = fileTime - UnixEpoch;
-        return new Timestamp((uint)(ticks / TimeSpan.TicksPerSecond), (uint)(ticks % TimeSpan.TicksPerSecond * TimeSpan.NanosecondsPerTick));
+        return new Timestamp(
+            (uint)(ticks / TimeSpan.TicksPerSecond),
+            (uint)(ticks % TimeSpan.TicksPerSecond * TimeSpan.NanosecondsPerTick));
     }
 }

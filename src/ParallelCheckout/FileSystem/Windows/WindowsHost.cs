@@ -11,7 +11,9 @@ internal static unsafe partial class WindowsHost
 {
     private const int MaxPathLength = 32768;
 
-    /// <summary>With links, short names, substituted drives and mapped drives resolved; null when nothing is there.</summary>
+    /// <summary>
+    /// With links, short names, substituted drives and mapped drives resolved; null when nothing is there.
+    /// </summary>
     public static string? FinalPath(string path)
     {
         nint handle = Kernel32.OpenShared(Path.GetFullPath(path), 0);
@@ -32,7 +34,9 @@ internal static unsafe partial class WindowsHost
         };
     }
 
-    /// <summary>What an administrator creates belongs to the group, so that counts for its members, elevated or not.</summary>
+    /// <summary>
+    /// What an administrator creates belongs to the group, so that counts for its members, elevated or not.
+    /// </summary>
     public static bool IsOwnedByUser(string path)
     {
         IdentityReference? owner;
@@ -40,7 +44,8 @@ internal static unsafe partial class WindowsHost
         {
             owner = new FileSecurity(path, AccessControlSections.Owner).GetOwner(typeof(SecurityIdentifier));
         }
-        catch (Exception e) when (e is UnauthorizedAccessException or NotSupportedException or InvalidOperationException)
+        catch (Exception e)
+            when (e is UnauthorizedAccessException or NotSupportedException or InvalidOperationException)
         {
             // The volume records no owners, or hides them.
             return false;
@@ -48,7 +53,9 @@ internal static unsafe partial class WindowsHost
 
         using var user = WindowsIdentity.GetCurrent();
         return owner is SecurityIdentifier id
-            && (id == user.User || (id.IsWellKnown(WellKnownSidType.BuiltinAdministratorsSid) && user.Claims.Any(claim => claim.Value == id.Value)));
+            && (id == user.User
+                || (id.IsWellKnown(WellKnownSidType.BuiltinAdministratorsSid)
+                    && user.Claims.Any(claim => claim.Value == id.Value)));
     }
 
     [LibraryImport("kernel32.dll")]

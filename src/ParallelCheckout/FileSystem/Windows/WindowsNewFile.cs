@@ -13,7 +13,9 @@ internal sealed unsafe class WindowsNewFile(WindowsWorkTree tree, GitPath path, 
             NtDll.IoStatus io;
             for (int done = 0; done < buffer.Length; done += (int)io.Information)
             {
-                NtDll.NtWriteFile(handle, 0, 0, 0, &io, start + done, Math.Min(buffer.Length - done, LargestWrite), null, null).Check("write", path);
+                NtDll.NtWriteFile(
+                    handle, 0, 0, 0, &io, start + done, Math.Min(buffer.Length - done, LargestWrite), null, null)
+                    .Check("write", path);
             }
         }
     }

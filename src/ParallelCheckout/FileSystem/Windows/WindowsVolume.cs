@@ -27,14 +27,19 @@ internal static unsafe class WindowsVolume
 
         // The flags, the mask of those asked for, the version and a reserved word.
         uint* state = stackalloc uint[] { 0, (uint)(VolumeState.DevDrive | VolumeState.Trusted), 1, 0 };
-        return Control(MountPoint(path), NtDll.FILE_READ_ATTRIBUTES, FSCTL_QUERY_PERSISTENT_VOLUME_STATE, state, 4 * sizeof(uint)) ? (VolumeState)state[0] : null;
+        return Control(
+            MountPoint(path), NtDll.FILE_READ_ATTRIBUTES, FSCTL_QUERY_PERSISTENT_VOLUME_STATE, state, 4 * sizeof(uint))
+            ? (VolumeState)state[0]
+            : null;
     }
 
     public static string FileSystemName(string path)
     {
         const int LongestName = 261;
         char* name = stackalloc char[LongestName];
-        return Kernel32.GetVolumeInformationW(MountPoint(path), 0, 0, 0, 0, 0, name, LongestName) != 0 ? new string(name) : "unknown";
+        return Kernel32.GetVolumeInformationW(MountPoint(path), 0, 0, 0, 0, 0, name, LongestName) != 0
+            ? new string(name)
+            : "unknown";
     }
 
     private static string MountPoint(string path)
@@ -43,7 +48,9 @@ internal static unsafe class WindowsVolume
         char[] mountPoint = new char[path.Length + 1024];
         fixed (char* text = mountPoint)
         {
-            return Kernel32.GetVolumePathNameW(path, text, mountPoint.Length) != 0 ? new string(text) : Path.GetPathRoot(path) ?? path;
+            return Kernel32.GetVolumePathNameW(path, text, mountPoint.Length) != 0
+                ? new string(text)
+                : Path.GetPathRoot(path) ?? path;
         }
     }
 
@@ -53,7 +60,8 @@ internal static unsafe class WindowsVolume
         const int VolumeNameLength = 64;
         char* volume = stackalloc char[VolumeNameLength];
 
-        // STORAGE_PROPERTY_QUERY goes in, and DEVICE_SEEK_PENALTY_DESCRIPTOR comes out with the answer in its ninth byte.
+        // STORAGE_PROPERTY_QUERY goes in, and DEVICE_SEEK_PENALTY_DESCRIPTOR comes out with the answer
+        // in its ninth byte.
         uint* query = stackalloc uint[] { StorageDeviceSeekPenaltyProperty, 0, 0 };
 
         // Without its final backslash the name opens the device, which needs no privilege when no access is asked.

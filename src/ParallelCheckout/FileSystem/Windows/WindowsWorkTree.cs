@@ -5,7 +5,9 @@ using static ParallelCheckout.FileSystem.Windows.NtDll;
 
 namespace ParallelCheckout.FileSystem.Windows;
 
-/// <summary>The work tree on Windows. Names go to the native API as they are, so no limit of 260 characters applies.</summary>
+/// <summary>
+/// The work tree on Windows. Names go to the native API as they are, so no limit of 260 characters applies.
+/// </summary>
 internal sealed class WindowsWorkTree : IWorkTree
 {
     private readonly RootedNames names;
@@ -30,7 +32,8 @@ internal sealed class WindowsWorkTree : IWorkTree
 
         // Each fork adds a reference, so the handle closes with the last of them.
         using var handle = new SafeFileHandle(folder, ownsHandle: true);
-        return new WindowsWorkTree(root, new RootedNames(handle, new HashSet<string>(StringComparer.Ordinal)), dotFiles);
+        return new WindowsWorkTree(
+            root, new RootedNames(handle, new HashSet<string>(StringComparer.Ordinal)), dotFiles);
     }
 
     public IWorkTree Fork() => new WindowsWorkTree(Root, names.Fork(), dotFiles);
@@ -44,8 +47,11 @@ internal sealed class WindowsWorkTree : IWorkTree
         }
 
         // To git, the size of a link is the length of its target.
-        long length = kind != FileKind.Link ? facts.EndOfFile : ReadLink(path, out byte[] target) == NtStatus.Success ? target.Length : 0;
-        return new FileStatus(kind, IsExecutable: false, length, WindowsFormats.Stat(facts.CreationTime, facts.LastWriteTime, length));
+        long length = kind != FileKind.Link ? facts.EndOfFile
+            : ReadLink(path, out byte[] target) == NtStatus.Success ? target.Length
+            : 0;
+        return new FileStatus(
+            kind, IsExecutable: false, length, WindowsFormats.Stat(facts.CreationTime, facts.LastWriteTime, length));
     }
 
     public FileId? Identify(GitPath path)
@@ -73,7 +79,9 @@ internal sealed class WindowsWorkTree : IWorkTree
     }
 
     public Stream? OpenRead(GitPath path) =>
-        OpenContent(path, FileKind.File, "read") is { } handle ? new FileStream(new SafeFileHandle(handle, ownsHandle: true), FileAccess.Read, bufferSize: 0) : null;
+        OpenContent(path, FileKind.File, "read") is { } handle
+            ? new FileStream(new SafeFileHandle(handle, ownsHandle: true), FileAccess.Read, bufferSize: 0)
+            : null;
 
     public byte[] ReadLink(GitPath path)
     {
@@ -83,8 +91,15 @@ internal sealed class WindowsWorkTree : IWorkTree
 
     public NewFile CreateFile(GitPath path, bool executable)
     {
-        var status = names.Create(path, FILE_WRITE_DATA | FILE_READ_ATTRIBUTES, FILE_NON_DIRECTORY_FILE, AttributesFor(path), out nint handle);
-        return status == NtStatus.Success ? new WindowsNewFile(this, path, handle) : throw WhyNotCreated(status, path).Failure("create", path);
+        var status = names.Create(
+            path,
+            FILE_WRITE_DATA | FILE_READ_ATTRIBUTES,
+            FILE_NON_DIRECTORY_FILE,
+            AttributesFor(path),
+            out nint handle);
+        return status == NtStatus.Success
+            ? new WindowsNewFile(this, path, handle)
+            : throw WhyNotCreated(status, path).Failure("create", path);
     }
 
     public StatData CreateLink(GitPath path, ReadOnlySpan<byte> target, LinkKind kind)
@@ -98,8 +113,10 @@ internal sealed class WindowsWorkTree : IWorkTree
             throw NtStatus.NameCollision.Failure(Verb, path);
         }
 
-        uint flags = Kernel32.SYMBOLIC_LINK_FLAG_ALLOW_UNPRIVILEGED_CREATE | (kind == LinkKind.Folder ? Kernel32.SYMBOLIC_LINK_FLAG_DIRECTORY : 0);
-        if (Kernel32.CreateSymbolicLinkW(Absolute(path), Encoding.UTF8.GetString(target).Replace('/', '\\'), flags) == 0)
+        uint flags = Kernel32.SYMBOLIC_LINK_FLAG_ALLOW_UNPRIVILEGED_CREATE
+            | (kind == LinkKind.Folder ? Kernel32.SYMBOLIC_LINK_FLAG_DIRECTORY : 0);
+        if (Kernel32.CreateSymbolicLinkW(
+            Absolute(path), Encoding.UTF8.GetString(target).Replace('/', '\\'), flags) == 0)
         {
             throw WindowsErrors.Failure(Marshal.GetLastPInvokeError(), Verb, path);
         }
@@ -107,7 +124,9 @@ internal sealed class WindowsWorkTree : IWorkTree
         // Wine reports success and makes nothing.
         names.ForgetFolders();
         var made = Stat(path);
-        return made.Kind == FileKind.Link ? made.Stat : throw new FileSystemException(FileError.NoLinks, Verb, path, FileErrors.NoLinksCause);
+        return made.Kind == FileKind.Link
+            ? made.Stat
+            : throw new FileSystemException(FileError.NoLinks, Verb, path, FileErrors.NoLinksCause);
     }
 
     public bool CreateFolder(GitPath path)
@@ -119,7 +138,9 @@ internal sealed class WindowsWorkTree : IWorkTree
             return true;
         }
 
-        return WhyNotCreated(status, path) == NtStatus.NameCollision ? false : throw status.Failure("create the folder", path);
+        return WhyNotCreated(status, path) == NtStatus.NameCollision
+            ? false
+            : throw status.Failure("create the folder", path);
     }
 
     public void Remove(GitPath path)
@@ -178,7 +199,9 @@ internal sealed class WindowsWorkTree : IWorkTree
             status = status.IsUnsupported() ? file.DeleteOnLastClose() : status;
         }
 
-        return status is NtStatus.CannotDelete or NtStatus.AccessDenied ? DeleteReadOnly(path, options) ?? status : status;
+        return status is NtStatus.CannotDelete or NtStatus.AccessDenied
+            ? DeleteReadOnly(path, options) ?? status
+            : status;
     }
 
     /// <summary>Null when the read-only attribute is not the obstacle.</summary>
@@ -206,7 +229,11 @@ internal sealed class WindowsWorkTree : IWorkTree
     {
         var status = names.Describe(path, out _, out var kind);
         if (status == NtStatus.Success && kind == expected
-            && (status = names.OpenContent(path, FILE_GENERIC_READ, kind == FileKind.Folder ? FILE_DIRECTORY_FILE : FILE_NON_DIRECTORY_FILE, out nint handle)) == NtStatus.Success)
+            && (status = names.OpenContent(
+                path,
+                FILE_GENERIC_READ,
+                kind == FileKind.Folder ? FILE_DIRECTORY_FILE : FILE_NON_DIRECTORY_FILE,
+                out nint handle)) == NtStatus.Success)
         {
             return handle;
         }
@@ -229,7 +256,8 @@ internal sealed class WindowsWorkTree : IWorkTree
 
     /// <summary>A name that something of another kind has taken is reported in several ways.</summary>
     private NtStatus WhyNotCreated(NtStatus status, GitPath path) =>
-        status is NtStatus.IsADirectory or NtStatus.NotADirectory or NtStatus.AccessDenied && names.Describe(path, out _, out _) == NtStatus.Success
+        status is NtStatus.IsADirectory or NtStatus.NotADirectory or NtStatus.AccessDenied
+        && names.Describe(path, out _, out _) == NtStatus.Success
             ? NtStatus.NameCollision
             : status;
 

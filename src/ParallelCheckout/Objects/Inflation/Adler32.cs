@@ -37,7 +37,8 @@ internal static class Adler32
                     oddRun += odd;
                 }
 
-                weighted += (sums << 8) + ((Fold(evenRun) + Fold(oddRun)) << 4) - Fold(even * evenPlaces) - Fold(odd * oddPlaces);
+                weighted += (sums << 8)
+                    + ((Fold(evenRun) + Fold(oddRun)) << 4) - Fold(even * evenPlaces) - Fold(odd * oddPlaces);
                 sums += Fold(even + odd);
             }
 
@@ -54,5 +55,6 @@ internal static class Adler32
         return ((high % Modulus) << 16) | (low % Modulus);
     }
 
-    private static Vector128<uint> Fold(Vector128<ushort> lanes) => (lanes.AsUInt32() & Vector128.Create(0xFFFFu)) + (lanes.AsUInt32() >>> 16);
+    private static Vector128<uint> Fold(Vector128<ushort> lanes) =>
+        (lanes.AsUInt32() & Vector128.Create(0xFFFFu)) + (lanes.AsUInt32() >>> 16);
 }

@@ -12,16 +12,22 @@ internal static unsafe class HuffmanTable
     public const uint EndOfBlock = 1 << 13;
     public const uint Invalid = 1 << 14;
 
-    /// <summary>The code is longer than the table is wide: the value is where a second table starts, indexed by the rest of 15 bits.</summary>
+    /// <summary>
+    /// The code is longer than the table is wide: the value is where a second table starts, indexed by the
+    /// rest of 15 bits.
+    /// </summary>
     public const uint Continued = 1 << 15;
     public const int LongestCode = 15;
 
-    public static uint Meaning(int value, int extraBits = 0, uint flags = 0) => ((uint)value << 16) | flags | (uint)extraBits;
+    public static uint Meaning(int value, int extraBits = 0, uint flags = 0) =>
+        ((uint)value << 16) | flags | (uint)extraBits;
 
     /// <summary>Entries needed at worst: each pair of long codes may start a second table.</summary>
     public static int Capacity(int width, int symbols) => (1 << width) + ((symbols / 2) << (LongestCode - width));
 
-    /// <summary>False unless the lengths make a complete code; the rare legal exceptions are left to the stream inflater.</summary>
+    /// <summary>
+    /// False unless the lengths make a complete code; the rare legal exceptions are left to the stream inflater.
+    /// </summary>
     [SkipLocalsInit]
     public static bool Build(uint* table, int width, ReadOnlySpan<byte> lengths, ReadOnlySpan<uint> meanings)
     {

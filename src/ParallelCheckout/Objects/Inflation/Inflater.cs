@@ -13,7 +13,9 @@ namespace ParallelCheckout.Objects.Inflation;
 /// </summary>
 internal sealed unsafe class Inflater : IDisposable
 {
-    /// <summary>Room needed after the output: two literals and a whole match are stored before the bound is looked at.</summary>
+    /// <summary>
+    /// Room needed after the output: two literals and a whole match are stored before the bound is looked at.
+    /// </summary>
     public const int Slack = 320;
 
     /// <summary>Input needed after the bits in use: up to two 8-byte loads follow each look at the bound.</summary>
@@ -27,7 +29,8 @@ internal sealed unsafe class Inflater : IDisposable
 
     private static readonly uint[] Meanings = BuildMeanings();
 
-    private readonly uint* tables = (uint*)NativeMemory.Alloc((nuint)(DistanceTable + Capacity(DistanceWidth, DistanceSymbols)), sizeof(uint));
+    private readonly uint* tables = (uint*)NativeMemory.Alloc(
+        (nuint)(DistanceTable + Capacity(DistanceWidth, DistanceSymbols)), sizeof(uint));
     private readonly byte[] lengths = new byte[LiteralSymbols + DistanceSymbols + 138];
     private byte* input;
     private byte* inputLimit;
@@ -35,9 +38,12 @@ internal sealed unsafe class Inflater : IDisposable
     private ulong bits;
     private uint bitCount;
 
-    private static ReadOnlySpan<byte> LengthCodeOrder => [16, 17, 18, 0, 8, 7, 9, 6, 10, 5, 11, 4, 12, 3, 13, 2, 14, 1, 15];
+    private static ReadOnlySpan<byte> LengthCodeOrder =>
+        [16, 17, 18, 0, 8, 7, 9, 6, 10, 5, 11, 4, 12, 3, 13, 2, 14, 1, 15];
 
-    /// <summary>True when <paramref name="source"/> starts with a sound stream of exactly <paramref name="length"/> bytes.</summary>
+    /// <summary>
+    /// True when <paramref name="source"/> starts with a sound stream of exactly <paramref name="length"/> bytes.
+    /// </summary>
     public bool TryInflate(ReadOnlySpan<byte> source, Span<byte> destination, int length)
     {
         ArgumentOutOfRangeException.ThrowIfLessThan(destination.Length - Slack, length);
@@ -77,7 +83,8 @@ internal sealed unsafe class Inflater : IDisposable
 
             AlignToByte();
             return output == start + length && input <= inputLimit
-                && BinaryPrimitives.ReadUInt32BigEndian(new ReadOnlySpan<byte>(input, 4)) == Adler32.Of(destination[..length]);
+                && BinaryPrimitives.ReadUInt32BigEndian(
+                    new ReadOnlySpan<byte>(input, 4)) == Adler32.Of(destination[..length]);
         }
     }
 
@@ -186,7 +193,9 @@ internal sealed unsafe class Inflater : IDisposable
         }
 
         // The first literals double as the plain symbols 0 to 18 of this code.
-        if (literals > 286 || distances > 30 || !Build(tables, LengthCodeWidth, lengths.AsSpan(0, LengthCodeOrder.Length), Meanings))
+        if (literals > 286
+            || distances > 30
+            || !Build(tables, LengthCodeWidth, lengths.AsSpan(0, LengthCodeOrder.Length), Meanings))
         {
             return false;
         }
@@ -223,7 +232,11 @@ internal sealed unsafe class Inflater : IDisposable
 
     private bool BuildTables(int literals, int distances) =>
         Build(tables, LiteralWidth, lengths.AsSpan(0, literals), Meanings)
-        && Build(tables + DistanceTable, DistanceWidth, lengths.AsSpan(literals, distances), Meanings.AsSpan(LiteralSymbols));
+        && Build(
+            tables + DistanceTable,
+            DistanceWidth,
+            lengths.AsSpan(literals, distances),
+            Meanings.AsSpan(LiteralSymbols));
 
     /// <summary>
     /// One block. The state is copied to locals to stay in registers. Whole entries are subtracted from the bit
@@ -248,7 +261,8 @@ internal sealed unsafe class Inflater : IDisposable
             {
                 if ((entry & Continued) != 0)
                 {
-                    entry = table[(entry >> 16) + ((window >> LiteralWidth) & ((1 << (LongestCode - LiteralWidth)) - 1))];
+                    entry =
+                        table[(entry >> 16) + ((window >> LiteralWidth) & ((1 << (LongestCode - LiteralWidth)) - 1))];
                     continue;
                 }
 
@@ -284,7 +298,11 @@ internal sealed unsafe class Inflater : IDisposable
             entry = table[DistanceTable + (window & ((1 << DistanceWidth) - 1))];
             if ((entry & (Continued | Invalid)) != 0)
             {
-                entry = (entry & Continued) == 0 ? entry : table[DistanceTable + (entry >> 16) + ((window >> DistanceWidth) & ((1 << (LongestCode - DistanceWidth)) - 1))];
+                entry = (entry & Continued) == 0
+                    ? entry
+                    : table[DistanceTable
+                        + (entry >> 16)
+                        + ((window >> DistanceWidth) & ((1 << (LongestCode - DistanceWidth)) - 1))];
                 if ((entry & Invalid) != 0)
                 {
                     return false;
@@ -312,7 +330,9 @@ internal sealed unsafe class Inflater : IDisposable
         return false;
     }
 
-    /// <summary>Copies in wide steps that may run past <paramref name="end"/>; later output overwrites the excess.</summary>
+    /// <summary>
+    /// Copies in wide steps that may run past <paramref name="end"/>; later output overwrites the excess.
+    /// </summary>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     private static void CopyMatch(byte* to, nuint distance, byte* end)
     {

@@ -4,7 +4,9 @@ using ParallelCheckout.Processes;
 
 namespace ParallelCheckout.Repository.Config;
 
-/// <summary>Settings that come from <c>-c</c> and from the environment, and the way they travel to a child program.</summary>
+/// <summary>
+/// Settings that come from <c>-c</c> and from the environment, and the way they travel to a child program.
+/// </summary>
 internal static class CommandSettings
 {
     private const string Variable = Programs.SettingsVariable;
@@ -76,10 +78,13 @@ internal static class CommandSettings
         throw CheckoutException.Fatal($"{Variable} is not a list of quoted settings; correct or unset it.");
     }
 
-    private static ConfigEntry Entry(string key, string value) => key.IndexOf('.') > 0 && key[^1] != '.' && !key.Contains('\n')
-        ? new ConfigEntry(GitConfig.Canonical(key), value, ConfigScope.Command)
-        : throw CheckoutException.Fatal($"'{GitPath.From(key)}' is not a configuration key; write it as section.name.");
+    private static ConfigEntry Entry(string key, string value) =>
+        key.IndexOf('.') > 0 && key[^1] != '.' && !key.Contains('\n')
+            ? new ConfigEntry(GitConfig.Canonical(key), value, ConfigScope.Command)
+            : throw CheckoutException.Fatal(
+                $"'{GitPath.From(key)}' is not a configuration key; write it as section.name.");
 
     private static string Required(string name) =>
-        Environment.GetEnvironmentVariable(name) ?? throw CheckoutException.Fatal($"{name} is not set; set it or lower GIT_CONFIG_COUNT.");
+        Environment.GetEnvironmentVariable(name)
+        ?? throw CheckoutException.Fatal($"{name} is not set; set it or lower GIT_CONFIG_COUNT.");
 }

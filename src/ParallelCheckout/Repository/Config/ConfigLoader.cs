@@ -22,7 +22,9 @@ internal sealed class ConfigLoader
         this.remoteUrls = remoteUrls;
         if (!GitConfig.IsVariableOn("GIT_CONFIG_NOSYSTEM"))
         {
-            AddFile(Environment.GetEnvironmentVariable("GIT_CONFIG_SYSTEM") ?? GitFolders.SystemFile("gitconfig"), ConfigScope.System);
+            AddFile(
+                Environment.GetEnvironmentVariable("GIT_CONFIG_SYSTEM") ?? GitFolders.SystemFile("gitconfig"),
+                ConfigScope.System);
         }
 
         if (Environment.GetEnvironmentVariable("GIT_CONFIG_GLOBAL") is { } global)
@@ -73,9 +75,11 @@ internal sealed class ConfigLoader
 
         // The folder is free of symlinks, so the start of the pattern has to be.
         string? start = pattern.StartsWith("~/", StringComparison.Ordinal) ? GitFolders.Home()
-            : pattern.StartsWith("./", StringComparison.Ordinal) && includingFile is not null ? Path.GetDirectoryName(HostPaths.Real(includingFile))
+            : pattern.StartsWith("./", StringComparison.Ordinal) && includingFile is not null
+                ? Path.GetDirectoryName(HostPaths.Real(includingFile))
             : null;
-        string glob = start is not null ? string.Concat(HostPaths.Slashed(HostPaths.Real(start)).Select(Literal)) + pattern[1..]
+        string glob = start is not null
+            ? string.Concat(HostPaths.Slashed(HostPaths.Real(start)).Select(Literal)) + pattern[1..]
             : Path.IsPathRooted(pattern) ? pattern
             : "**/" + pattern;
         return Matches(WithFolderContent(glob), HostPaths.Slashed(folder), options);
@@ -119,7 +123,9 @@ internal sealed class ConfigLoader
 
         if (depth > MaxIncludeDepth)
         {
-            throw CheckoutException.Fatal($"'{includingFile}' nests includes more than {MaxIncludeDepth} deep; look for a file that includes itself.");
+            throw CheckoutException.Fatal(
+                $"'{includingFile}' nests includes more than {MaxIncludeDepth} deep; "
+                + "look for a file that includes itself.");
         }
 
         AddFile(Path.Combine(Path.GetDirectoryName(includingFile) ?? "", path), entry.Scope, depth);
@@ -131,11 +137,20 @@ internal sealed class ConfigLoader
         switch (condition.Split(':', 2))
         {
             case ["gitdir" or "gitdir/i", var pattern]:
-                return MatchesFolder(pattern, site?.Layout.GitDirectory, file, condition["gitdir".Length] == '/' ? AnyCase : GlobOptions.PathName);
+                return MatchesFolder(
+                    pattern,
+                    site?.Layout.GitDirectory,
+                    file,
+                    condition["gitdir".Length] == '/' ? AnyCase : GlobOptions.PathName);
             case ["worktree" or "worktree/i", var pattern]:
-                return MatchesFolder(pattern, site?.Layout.WorkTree, file, condition["worktree".Length] == '/' ? AnyCase : GlobOptions.PathName);
+                return MatchesFolder(
+                    pattern,
+                    site?.Layout.WorkTree,
+                    file,
+                    condition["worktree".Length] == '/' ? AnyCase : GlobOptions.PathName);
             case ["onbranch", var pattern]:
-                return site?.HeadTarget() is not (null or RefNames.Head) and var branch && Matches(WithFolderContent(pattern), RefNames.Short(branch));
+                return site?.HeadTarget() is not (null or RefNames.Head) and var branch
+                    && Matches(WithFolderContent(pattern), RefNames.Short(branch));
             case ["hasconfig", var rest] when rest.Split(':', 2) is ["remote.*.url", var pattern]:
                 asksForRemotes = true;
                 return remoteUrls.Any(url => Matches(pattern, url));
@@ -149,5 +164,7 @@ internal sealed class ConfigLoader
 internal sealed record ConfigSite(RepositoryLayout Layout, RepositoryFormat Format, Func<string> HeadTarget)
 {
     public static string File(RepositoryLayout layout, ConfigScope scope) =>
-        scope == ConfigScope.Worktree ? Path.Join(layout.GitDirectory, "config.worktree") : Path.Join(layout.CommonDirectory, "config");
+        scope == ConfigScope.Worktree
+            ? Path.Join(layout.GitDirectory, "config.worktree")
+            : Path.Join(layout.CommonDirectory, "config");
 }

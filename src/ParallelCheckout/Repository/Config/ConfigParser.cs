@@ -22,10 +22,12 @@ internal sealed class ConfigParser
     /// <summary>The end of the text reads as the end of a line.</summary>
     private char Current => position < text.Length ? text[position] : '\n';
 
-    public static List<ConfigEntry> Parse(string text, string file, ConfigScope scope) => new ConfigParser(text, file).Entries(scope);
+    public static List<ConfigEntry> Parse(string text, string file, ConfigScope scope) =>
+        new ConfigParser(text, file).Entries(scope);
 
     /// <summary>A file that does not exist has no settings.</summary>
-    public static List<ConfigEntry> Read(string file, ConfigScope scope) => Parse(TextFiles.Read(file) ?? "", file, scope);
+    public static List<ConfigEntry> Read(string file, ConfigScope scope) =>
+        Parse(TextFiles.Read(file) ?? "", file, scope);
 
     private static bool IsBlank(char c) => c is ' ' or '\t' or '\r';
 
@@ -47,7 +49,8 @@ internal sealed class ConfigParser
             {
                 string key = section + Name('-');
                 SkipBlanks();
-                entries.Add(new ConfigEntry(key, Take('=') ? Value() : Current == '\n' ? "true" : throw Fault(), scope));
+                entries.Add(
+                    new ConfigEntry(key, Take('=') ? Value() : Current == '\n' ? "true" : throw Fault(), scope));
             }
             else
             {
@@ -165,5 +168,6 @@ internal sealed class ConfigParser
     }
 
     private CheckoutException Fault() => CheckoutException.Fatal(
-        $"line {text.AsSpan(0, Math.Min(position, text.Length)).Count('\n') + 1} of '{file}' is not valid git configuration; correct or remove it.");
+        $"line {text.AsSpan(0, Math.Min(position, text.Length)).Count('\n') + 1} of '{file}' is not valid git "
+        + "configuration; correct or remove it.");
 }

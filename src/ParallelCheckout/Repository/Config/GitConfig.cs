@@ -13,7 +13,9 @@ internal enum ConfigScope
     Command,
 }
 
-/// <summary>One setting. The key's section and name are in lower case, and a key that stood alone has the value "true".</summary>
+/// <summary>
+/// One setting. The key's section and name are in lower case, and a key that stood alone has the value "true".
+/// </summary>
 internal sealed record ConfigEntry(string Key, string Value, ConfigScope Scope);
 
 /// <summary>An immutable snapshot of git's settings. The last value of a key wins.</summary>
@@ -42,7 +44,8 @@ internal sealed class GitConfig
     public IReadOnlyList<string> Settings { get; }
 
     /// <summary>A snapshot of nothing but settings written as <c>-c</c> takes them.</summary>
-    public static GitConfig Of(params string[] settings) => new(Array.ConvertAll(settings, CommandSettings.Parse), settings);
+    public static GitConfig Of(params string[] settings) =>
+        new(Array.ConvertAll(settings, CommandSettings.Parse), settings);
 
     /// <summary>Lowers the section and the name; a subsection keeps its case.</summary>
     public static string Canonical(string key)
@@ -62,21 +65,25 @@ internal sealed class GitConfig
 
     /// <summary>A switch in the environment, such as GIT_CONFIG_NOSYSTEM.</summary>
     public static bool IsVariableOn(string name) =>
-        Environment.GetEnvironmentVariable(name) is { } text && (ParseBool(text) ?? throw Bad(name, text, "true or false"));
+        Environment.GetEnvironmentVariable(name) is { } text
+        && (ParseBool(text) ?? throw Bad(name, text, "true or false"));
 
     public string? Get(string key) => values.TryGetValue(Canonical(key), out var list) ? list[^1] : null;
 
     public IReadOnlyList<string> GetAll(string key) => values.TryGetValue(Canonical(key), out var list) ? list : [];
 
-    public bool? GetBool(string key) => Get(key) is { } text ? ParseBool(text) ?? throw Bad(key, text, "true or false") : null;
+    public bool? GetBool(string key) =>
+        Get(key) is { } text ? ParseBool(text) ?? throw Bad(key, text, "true or false") : null;
 
-    public long? GetInt(string key) => Get(key) is { } text ? ParseInt(text) ?? throw Bad(key, text, "a whole number") : null;
+    public long? GetInt(string key) =>
+        Get(key) is { } text ? ParseInt(text) ?? throw Bad(key, text, "a whole number") : null;
 
     /// <summary>The value with a leading <c>~</c> or <c>%(prefix)</c> expanded. It may be relative.</summary>
     public string? GetPath(string key) => Get(key) switch
     {
         null => null,
-        var text when text.Split(":(optional)", 2) is ["", var path] => GitFolders.Expand(path) is var file && Path.Exists(file) ? file : null,
+        var text when text.Split(":(optional)", 2) is ["", var path] =>
+            GitFolders.Expand(path) is var file && Path.Exists(file) ? file : null,
         var text => GitFolders.Expand(text),
     };
 
@@ -89,7 +96,9 @@ internal sealed class GitConfig
         {
             int first = entry.Key.IndexOf('.');
             int last = entry.Key.LastIndexOf('.');
-            if (last > first && entry.Key.AsSpan(0, first).SequenceEqual(section) && seen.Add(entry.Key[(first + 1)..last]))
+            if (last > first
+                && entry.Key.AsSpan(0, first).SequenceEqual(section)
+                && seen.Add(entry.Key[(first + 1)..last]))
             {
                 names.Add(entry.Key[(first + 1)..last]);
             }
@@ -103,7 +112,9 @@ internal sealed class GitConfig
         int shift = text.Length == 0 ? 0 : 10 * ("kmg".IndexOf(char.ToLowerInvariant(text[^1])) + 1);
         var digits = shift == 0 ? text : text.AsSpan(0, text.Length - 1);
         bool hex = digits.StartsWith("0x", StringComparison.OrdinalIgnoreCase);
-        var style = hex ? NumberStyles.AllowHexSpecifier : NumberStyles.AllowLeadingSign | NumberStyles.AllowLeadingWhite;
+        var style = hex
+            ? NumberStyles.AllowHexSpecifier
+            : NumberStyles.AllowLeadingSign | NumberStyles.AllowLeadingWhite;
         bool valid = long.TryParse(hex ? digits[2..] : digits, style, CultureInfo.InvariantCulture, out long number);
         return valid && (number << shift) >> shift == number ? number << shift : null;
     }

@@ -3,7 +3,10 @@ using ParallelCheckout.Patterns;
 
 namespace ParallelCheckout.Repository.Config;
 
-/// <summary>Which untracked paths git ignores: by each folder's <c>.gitignore</c>, info/exclude and the user's file. Thread-safe.</summary>
+/// <summary>
+/// Which untracked paths git ignores: by each folder's <c>.gitignore</c>, info/exclude and the user's
+/// file. Thread-safe.
+/// </summary>
 internal sealed class IgnoreRules
 {
     private readonly Func<GitPath, byte[]?> readFile;
@@ -16,7 +19,8 @@ internal sealed class IgnoreRules
     {
         this.readFile = readFile;
         ignoreCase = repository.Config.GetBool("core.ignorecase") == true;
-        var global = new Level(PatternList.Parse(RuleFiles.Global(repository, "core.excludesfile", "ignore"), default, ignoreCase), null);
+        var global = new Level(
+            PatternList.Parse(RuleFiles.Global(repository, "core.excludesfile", "ignore"), default, ignoreCase), null);
         outer = new Level(PatternList.Parse(RuleFiles.Info(repository, "exclude"), default, ignoreCase), global);
     }
 
@@ -31,7 +35,9 @@ internal sealed class IgnoreRules
             return known;
         }
 
-        var level = folder.IsRoot ? outer : RulesInside(folder.Parent) is { } above && !above.Ignores(folder, isFolder: true) ? above : null;
+        var level = folder.IsRoot ? outer
+            : RulesInside(folder.Parent) is { } above && !above.Ignores(folder, isFolder: true) ? above
+            : null;
         if (level is not null && readFile(folder.Child(".gitignore"u8)) is { } content)
         {
             level = new Level(PatternList.Parse(content, folder, ignoreCase), level);

@@ -2,7 +2,9 @@ using ParallelCheckout.Patterns;
 
 namespace ParallelCheckout.Repository.Config;
 
-/// <summary>Which tracked paths a sparse checkout keeps on disk. It remembers the last folder, so it serves one thread.</summary>
+/// <summary>
+/// Which tracked paths a sparse checkout keeps on disk. It remembers the last folder, so it serves one thread.
+/// </summary>
 internal sealed class SparseRules
 {
     private readonly Cone? cone;
@@ -11,9 +13,12 @@ internal sealed class SparseRules
 
     private SparseRules(Cone? cone, PatternList? patterns) => (this.cone, this.patterns) = (cone, patterns);
 
-    /// <summary>Null when the work tree is not sparse. As in git, that is also so while the rules' file is missing.</summary>
+    /// <summary>
+    /// Null when the work tree is not sparse. As in git, that is also so while the rules' file is missing.
+    /// </summary>
     public static SparseRules? Load(IRepository repository, Feedback? feedback = null) =>
-        SparseSettings.Mode(repository.Config) is not SparseMode.Off and var mode && SparseSettings.ReadFile(repository) is { } file
+        SparseSettings.Mode(repository.Config) is not SparseMode.Off and var mode
+        && SparseSettings.ReadFile(repository) is { } file
             ? Parse(file, mode, repository.Config, feedback)
             : null;
 
@@ -29,7 +34,9 @@ internal sealed class SparseRules
         var cone = Cone.Parse(file, IgnoresCase(config));
         if (cone is null)
         {
-            feedback?.Warn("core.sparseCheckoutCone is set, but the sparse-checkout file is not a list of folders; it is read as patterns. 'pcheckout sparse-checkout set' replaces it.");
+            feedback?.Warn(
+                "core.sparseCheckoutCone is set, but the sparse-checkout file is not a list of folders; "
+                + "it is read as patterns. 'pcheckout sparse-checkout set' replaces it.");
         }
 
         return cone;

@@ -19,18 +19,25 @@ internal static class SparseSettings
     private const string WorktreeConfigKey = "extensions.worktreeConfig";
 
     public static SparseMode Mode(GitConfig config) =>
-        config.GetBool(EnabledKey) != true ? SparseMode.Off : config.GetBool(ConeKey) == true ? SparseMode.Cone : SparseMode.Patterns;
+        config.GetBool(EnabledKey) != true ? SparseMode.Off
+        : config.GetBool(ConeKey) == true ? SparseMode.Cone
+        : SparseMode.Patterns;
 
     public static bool IsSparseAfter(GitConfig config, IReadOnlyList<CommitStep> steps) =>
-        steps is [.., { Kind: StepKind.SetSparseMode } last] ? last.Name != nameof(SparseMode.Off) : Mode(config) != SparseMode.Off;
+        steps is [.., { Kind: StepKind.SetSparseMode } last]
+            ? last.Name != nameof(SparseMode.Off)
+            : Mode(config) != SparseMode.Off;
 
-    public static string FileOf(IRepository repository) => Path.Join(repository.Layout.GitDirectory, "info", "sparse-checkout");
+    public static string FileOf(IRepository repository) =>
+        Path.Join(repository.Layout.GitDirectory, "info", "sparse-checkout");
 
-    public static byte[]? ReadFile(IRepository repository) => File.Exists(FileOf(repository)) ? File.ReadAllBytes(FileOf(repository)) : null;
+    public static byte[]? ReadFile(IRepository repository) =>
+        File.Exists(FileOf(repository)) ? File.ReadAllBytes(FileOf(repository)) : null;
 
     public static CommitStep ModeStep(SparseMode mode) => new(StepKind.SetSparseMode, mode.ToString());
 
-    public static CommitStep FileStep(byte[] file) => new(StepKind.SetSparseFile, Value: Encoding.Latin1.GetString(file));
+    public static CommitStep FileStep(byte[] file) =>
+        new(StepKind.SetSparseFile, Value: Encoding.Latin1.GetString(file));
 
     public static void WriteFile(IRepository repository, CommitStep step)
     {
@@ -53,7 +60,10 @@ internal static class SparseSettings
         }
     }
 
-    /// <summary>With the extension on, core.bare and core.worktree in the shared file would apply to every work tree, so they move.</summary>
+    /// <summary>
+    /// With the extension on, core.bare and core.worktree in the shared file would apply to every work
+    /// tree, so they move.
+    /// </summary>
     private static void GiveWorktreesTheirOwnConfig(IRepository repository)
     {
         var shared = new GitConfig(new RepositoryFormat(repository.Layout).Shared, []);
@@ -62,8 +72,11 @@ internal static class SparseSettings
             return;
         }
 
-        string mainFile = ConfigSite.File(repository.Layout with { GitDirectory = repository.Layout.CommonDirectory }, ConfigScope.Worktree);
-        string[] moving = Array.FindAll(["core.bare", "core.worktree"], key => key == "core.bare" ? shared.GetBool(key) == true : shared.Get(key) is not null);
+        string mainFile = ConfigSite.File(
+            repository.Layout with { GitDirectory = repository.Layout.CommonDirectory }, ConfigScope.Worktree);
+        string[] moving = Array.FindAll(
+            ["core.bare", "core.worktree"],
+            key => key == "core.bare" ? shared.GetBool(key) == true : shared.Get(key) is not null);
         Array.ForEach(moving, key => LibGit2.SetConfig(mainFile, key, shared.Get(key)));
         repository.SetConfig(WorktreeConfigKey, "true");
         Array.ForEach(moving, key => repository.SetConfig(key, null));

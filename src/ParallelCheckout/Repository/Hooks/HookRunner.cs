@@ -3,7 +3,9 @@ using ParallelCheckout.Processes;
 
 namespace ParallelCheckout.Repository.Hooks;
 
-/// <summary>Runs the hooks that the configuration defines for an event, then the one in the hooks folder (git-hook(1)).</summary>
+/// <summary>
+/// Runs the hooks that the configuration defines for an event, then the one in the hooks folder (git-hook(1)).
+/// </summary>
 internal static class HookRunner
 {
     /// <summary>How the hooks that pcheckout installs begin. They watch git, so pcheckout does not run them.</summary>
@@ -49,7 +51,8 @@ internal static class HookRunner
         List<string> hooks = [];
         foreach (var entry in config.Entries)
         {
-            if (entry.Key.Split('.') is ["hook", .. { Length: > 0 } parts, "event"] && (entry.Value == name || entry.Value.Length == 0))
+            if (entry.Key.Split('.') is ["hook", .. { Length: > 0 } parts, "event"]
+                && (entry.Value == name || entry.Value.Length == 0))
             {
                 // Naming the event again moves a hook to the end; an empty value takes it off every event.
                 string hook = string.Join('.', parts);
@@ -63,7 +66,8 @@ internal static class HookRunner
 
         hooks.RemoveAll(hook => hook.StartsWith(OwnPrefix, StringComparison.Ordinal));
         var commands = hooks.ConvertAll(hook => config.Get($"hook.{hook}.command")
-            ?? throw CheckoutException.Fatal($"hook.{hook}.event is set but hook.{hook}.command is not; set the one or remove the other."));
+            ?? throw CheckoutException.Fatal(
+                $"hook.{hook}.event is set but hook.{hook}.command is not; set the one or remove the other."));
         string file = Path.Join(Folder(repository), name);
         if ((OperatingSystem.IsWindows() && File.Exists(file) ? file : Programs.Executable(file)) is { } program
             && !IsOwn(program))

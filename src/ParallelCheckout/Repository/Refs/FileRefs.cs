@@ -20,10 +20,14 @@ internal sealed class FileRefs(IRepository repository) : IRefStore
     private readonly RepositoryLayout layout = repository.Layout;
     private readonly PackedRefs packed = new(Path.Join(repository.Layout.CommonDirectory, "packed-refs"));
 
-    /// <summary>Only git runs this hook at each stage of a write, and gives new files a shared repository's permissions.</summary>
+    /// <summary>
+    /// Only git runs this hook at each stage of a write, and gives new files a shared repository's permissions.
+    /// </summary>
     private GitProgramRefs? Delegate =>
         HookRunner.Exist(repository, "reference-transaction")
-        || (repository.Config.Get("core.sharedRepository") is { } shared && shared != "umask" && GitConfig.ParseBool(shared) != false)
+        || (repository.Config.Get("core.sharedRepository") is { } shared
+            && shared != "umask"
+            && GitConfig.ParseBool(shared) != false)
             ? new GitProgramRefs(repository)
             : null;
 
@@ -41,7 +45,8 @@ internal sealed class FileRefs(IRepository repository) : IRefStore
             {
                 // FETCH_HEAD goes on after its first id. A file that holds no id, such as "config", is no ref.
                 int end = text.AsSpan().IndexOfAny(" \t\r\n");
-                return new Ref(name, ObjectId.TryParse(end < 0 ? text : text.AsSpan(0, end), out var id) ? id : default);
+                return new Ref(
+                    name, ObjectId.TryParse(end < 0 ? text : text.AsSpan(0, end), out var id) ? id : default);
             }
 
             name = text[SymbolicMark.Length..].Trim();
@@ -108,7 +113,10 @@ internal sealed class FileRefs(IRepository repository) : IRefStore
             return;
         }
 
-        Replace(RefNames.Head, SymbolicPrefix + branch, () => Log(RefNames.Head, Read(RefNames.Head).Id, Read(branch).Id, message));
+        Replace(
+            RefNames.Head,
+            SymbolicPrefix + branch,
+            () => Log(RefNames.Head, Read(RefNames.Head).Id, Read(branch).Id, message));
     }
 
     public void DetachHead(ObjectId id, string message)
@@ -147,7 +155,10 @@ internal sealed class FileRefs(IRepository repository) : IRefStore
 
     public string LockFile(string name) => PathOf(name) + ".lock";
 
-    /// <summary>Settles the lock that a process left when it was killed in this step. A lock with any other content is someone else's.</summary>
+    /// <summary>
+    /// Settles the lock that a process left when it was killed in this step. A lock with any other content
+    /// is someone else's.
+    /// </summary>
     public void SettleLock(CommitStep step)
     {
         var (name, content) = step.Kind switch
@@ -182,9 +193,13 @@ internal sealed class FileRefs(IRepository repository) : IRefStore
         Directory.CreateDirectory(Path.GetDirectoryName(file)!);
     }
 
-    /// <summary>With core.preferSymlinkRefs git makes HEAD a link, which read through would pass for a detached one.</summary>
+    /// <summary>
+    /// With core.preferSymlinkRefs git makes HEAD a link, which read through would pass for a detached one.
+    /// </summary>
     private string? ReadLoose(string name) =>
-        name == RefNames.Head && new FileInfo(PathOf(name)).LinkTarget is { } target && target.StartsWith("refs/", StringComparison.Ordinal)
+        name == RefNames.Head
+        && new FileInfo(PathOf(name)).LinkTarget is { } target
+        && target.StartsWith("refs/", StringComparison.Ordinal)
             ? SymbolicPrefix + target
             : TextFiles.Read(PathOf(name));
 

@@ -11,25 +11,39 @@ internal sealed class GitProgramRefs(IRepository repository) : IRefStore
     private readonly ConcurrentDictionary<(string Name, string Tables), Ref> known = [];
 
     /// <summary>Each answer costs a process, and holds until a write changes the list of a reftable's files.</summary>
-    public Ref Read(string name) => TextFiles.Read(TableList(repository.Layout.CommonDirectory)) is { } shared && name.Split('/') is [_] or ["refs", ..]
-        ? known.GetOrAdd((name, shared + TextFiles.Read(TableList(repository.Layout.GitDirectory))), key => Ask(key.Name))
+    public Ref Read(string name) => TextFiles.Read(TableList(repository.Layout.CommonDirectory)) is { } shared
+        && name.Split('/') is [_] or ["refs", ..]
+        ? known.GetOrAdd(
+            (name, shared + TextFiles.Read(TableList(repository.Layout.GitDirectory))), key => Ask(key.Name))
         : Ask(name);
 
-    public List<Ref> List(string prefix) => [.. ForEach(prefix).Select(fields => new Ref(fields[1], ObjectId.Parse(fields[0])))];
+    public List<Ref> List(string prefix) =>
+        [.. ForEach(prefix).Select(fields => new Ref(fields[1], ObjectId.Parse(fields[0])))];
 
-    public IEnumerable<string> HeadLog() => Git("log", "--walk-reflogs", "--no-show-signature", "--format=%gs", RefNames.Head, "--").Output.Split('\n');
+    public IEnumerable<string> HeadLog() =>
+        Git("log", "--walk-reflogs", "--no-show-signature", "--format=%gs", RefNames.Head, "--").Output.Split('\n');
 
     public void Set(string name, ObjectId id, string message) =>
-        Write(name, "update-ref", message, name == RefNames.Stash ? "--create-reflog" : "--no-create-reflog", name, id.ToString());
+        Write(
+            name,
+            "update-ref",
+            message,
+            name == RefNames.Stash ? "--create-reflog" : "--no-create-reflog",
+            name,
+            id.ToString());
 
-    public void AttachHead(string branch, string message) => Write(RefNames.Head, "symbolic-ref", message, RefNames.Head, branch);
+    public void AttachHead(string branch, string message) =>
+        Write(RefNames.Head, "symbolic-ref", message, RefNames.Head, branch);
 
-    public void DetachHead(ObjectId id, string message) => Write(RefNames.Head, "update-ref", message, "--no-deref", RefNames.Head, id.ToString());
+    public void DetachHead(ObjectId id, string message) =>
+        Write(RefNames.Head, "update-ref", message, "--no-deref", RefNames.Head, id.ToString());
 
     public void Delete(string name) => DeleteRootRefs(name);
 
     public void DeleteRootRefs(params string[] names) => ChildProcess
-        .Run(repository.Git("update-ref", "--no-deref", "--stdin"), string.Concat(names.Select(name => $"delete {name}\n")))
+        .Run(
+            repository.Git("update-ref", "--no-deref", "--stdin"),
+            string.Concat(names.Select(name => $"delete {name}\n")))
         .OrThrow($"remove {names[0]}");
 
     public string LockFile(string name) =>
@@ -47,21 +61,28 @@ internal sealed class GitProgramRefs(IRepository repository) : IRefStore
         if (name.StartsWith("refs/", StringComparison.Ordinal))
         {
             var exact = ForEach(name).FirstOrDefault(fields => fields[1] == name);
-            return exact is null ? new Ref(name, default) : new Ref(exact[2].Length > 0 ? exact[2] : name, ObjectId.Parse(exact[0]));
+            return exact is null
+                ? new Ref(name, default)
+                : new Ref(exact[2].Length > 0 ? exact[2] : name, ObjectId.Parse(exact[0]));
         }
 
         // Outside refs/ there are only names such as HEAD; for any other, rev-parse would guess at a branch or a tag.
-        if (!name[(name.LastIndexOf('/') + 1)..].All(c => char.IsAsciiLetterUpper(c) || c == '_') || !(name.Contains('_') || name.EndsWith(RefNames.Head, StringComparison.Ordinal)))
+        if (!name[(name.LastIndexOf('/') + 1)..].All(c => char.IsAsciiLetterUpper(c) || c == '_')
+            || !(name.Contains('_') || name.EndsWith(RefNames.Head, StringComparison.Ordinal)))
         {
             return new Ref(name, default);
         }
 
         var target = Git("symbolic-ref", "--quiet", name);
-        return target.ExitCode == 1 ? new Ref(name, new GitProgramHistory(repository).Resolve(name)) : Read(target.OrThrow($"read {name}").Lines[0]);
+        return target.ExitCode == 1
+            ? new Ref(name, new GitProgramHistory(repository).Resolve(name))
+            : Read(target.OrThrow($"read {name}").Lines[0]);
     }
 
     private IEnumerable<string[]> ForEach(string pattern) =>
-        Git("for-each-ref", "--format=%(objectname) %(refname) %(symref)", pattern).OrThrow($"read {pattern}").Lines.Select(line => line.Split(' '));
+        Git("for-each-ref", "--format=%(objectname) %(refname) %(symref)", pattern)
+            .OrThrow($"read {pattern}")
+            .Lines.Select(line => line.Split(' '));
 
     private void Write(string name, string command, string message, params string[] operands) =>
         Git([command, .. message.Length > 0 ? new[] { "-m", message } : [], .. operands]).OrThrow($"update {name}");

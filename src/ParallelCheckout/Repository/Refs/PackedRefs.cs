@@ -9,7 +9,9 @@ internal sealed class PackedRefs(string file)
     private Content? last;
 
     public ObjectId Find(string name) =>
-        name.StartsWith("refs/", StringComparison.Ordinal) ? List(name).Find(found => found.Name == name)?.Id ?? default : default;
+        name.StartsWith("refs/", StringComparison.Ordinal)
+            ? List(name).Find(found => found.Name == name)?.Id ?? default
+            : default;
 
     public List<Ref> List(string prefix)
     {

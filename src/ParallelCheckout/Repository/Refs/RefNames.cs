@@ -17,7 +17,8 @@ internal static class RefNames
         char previous = '/';
         foreach (char c in name)
         {
-            if (c is <= ' ' or '\x7f' or '~' or '^' or ':' or '?' or '*' or '[' or '\\' || (previous, c) is ('/', '/' or '.') or ('.', '.') or ('@', '{'))
+            if (c is <= ' ' or '\x7f' or '~' or '^' or ':' or '?' or '*' or '[' or '\\'
+                || (previous, c) is ('/', '/' or '.') or ('.', '.') or ('@', '{'))
             {
                 return false;
             }
@@ -25,15 +26,19 @@ internal static class RefNames
             previous = c;
         }
 
-        return previous is not ('/' or '.') && name != "@" && !(name + "/").Contains(".lock/", StringComparison.Ordinal);
+        return previous is not ('/' or '.')
+            && name != "@"
+            && !(name + "/").Contains(".lock/", StringComparison.Ordinal);
     }
 
     /// <summary>Whether a branch may be given this short name.</summary>
     public static bool IsValidBranch(string name) => name is not (Head or ['-', ..]) && IsValid(Heads + name);
 
     /// <summary>The name without its refs/heads/, refs/tags/ or refs/remotes/.</summary>
-    public static string Short(string name) => name.Split('/', 3) is ["refs", "heads" or "tags" or "remotes", var rest] ? rest : name;
+    public static string Short(string name) =>
+        name.Split('/', 3) is ["refs", "heads" or "tags" or "remotes", var rest] ? rest : name;
 
     /// <summary>The full names that a short one may stand for, in order of precedence.</summary>
-    public static string[] Candidates(string name) => [name, "refs/" + name, Tags + name, Heads + name, Remotes + name, Remotes + name + "/" + Head];
+    public static string[] Candidates(string name) =>
+        [name, "refs/" + name, Tags + name, Heads + name, Remotes + name, Remotes + name + "/" + Head];
 }

@@ -12,9 +12,11 @@ internal static class RefQueries
     public static Head ReadHead(this IRepository repository) => repository.Refs.Read(RefNames.Head) switch
     {
         { Name: RefNames.Head, Id.IsNone: true } => throw CheckoutException.Fatal(
-            $"HEAD in '{repository.Layout.GitDirectory}' is damaged; 'git symbolic-ref HEAD refs/heads/BRANCH' sets it again."),
+            $"HEAD in '{repository.Layout.GitDirectory}' is damaged; "
+            + "'git symbolic-ref HEAD refs/heads/BRANCH' sets it again."),
 
-        // Its ref is not found under the mangled name, so it would pass for unborn, and a reset would remove every file.
+        // Its ref is not found under the mangled name, so it would pass for unborn, and a reset would
+        // remove every file.
         { Id.IsNone: true } lost when lost.Name.Contains('\uFFFD') => throw CheckoutException.Fatal(
             "The name of the current branch is not UTF-8. Rename it with 'git branch -m NAME', or use git."),
         { Name: RefNames.Head } detached => new Head(null, detached.Id),
@@ -39,7 +41,8 @@ internal static class RefQueries
     }
 
     /// <summary>What <c>@{-n}</c> stands for: a branch's short name or a commit's id.</summary>
-    public static string? PreviousCheckout(this IRepository repository, int n) => repository.Refs.HeadLog().Select(MovedFrom).OfType<string>().ElementAtOrDefault(n - 1);
+    public static string? PreviousCheckout(this IRepository repository, int n) =>
+        repository.Refs.HeadLog().Select(MovedFrom).OfType<string>().ElementAtOrDefault(n - 1);
 
     /// <summary>
     /// Whether moving a detached HEAD on would leave work that no ref holds. The walk from every ref is slow,
@@ -56,9 +59,11 @@ internal static class RefQueries
     public static Dictionary<ObjectId, ObjectId> Replacements(this IRepository repository)
     {
         Dictionary<ObjectId, ObjectId> replacements = [];
-        if (Environment.GetEnvironmentVariable("GIT_NO_REPLACE_OBJECTS") is null && repository.Config.GetBool("core.useReplaceRefs") != false)
+        if (Environment.GetEnvironmentVariable("GIT_NO_REPLACE_OBJECTS") is null
+            && repository.Config.GetBool("core.useReplaceRefs") != false)
         {
-            foreach (var found in repository.Refs.List(Environment.GetEnvironmentVariable("GIT_REPLACE_REF_BASE") ?? "refs/replace/"))
+            foreach (var found in repository.Refs.List(
+                Environment.GetEnvironmentVariable("GIT_REPLACE_REF_BASE") ?? "refs/replace/"))
             {
                 if (ObjectId.TryParse(found.Name.AsSpan(found.Name.LastIndexOf('/') + 1), out var original))
                 {
@@ -70,5 +75,6 @@ internal static class RefQueries
         return replacements;
     }
 
-    private static string? MovedFrom(string message) => message.Split(' ') is ["checkout:", "moving", "from", var from, "to", ..] ? from : null;
+    private static string? MovedFrom(string message) =>
+        message.Split(' ') is ["checkout:", "moving", "from", var from, "to", ..] ? from : null;
 }

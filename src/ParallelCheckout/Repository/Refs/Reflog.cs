@@ -42,7 +42,8 @@ internal static class Reflog
 
     /// <summary>Drops punctuation at the ends, and whatever would end the field early.</summary>
     private static string Tidy(string text) =>
-        string.Concat(text.Trim([' ', '\t', '\r', '\n', ',', ':', ';', '<', '>', '"', '\\', '\'']).Split('<', '>', '\n'));
+        string.Concat(
+            text.Trim([' ', '\t', '\r', '\n', ',', ':', ';', '<', '>', '"', '\\', '\'']).Split('<', '>', '\n'));
 
     private static string Time()
     {
@@ -58,13 +59,17 @@ internal static class Reflog
     private static string GivenTime(string text)
     {
         string[] raw = text.TrimStart('@').Split(' ');
-        if (raw is [_] or [_, ['+' or '-', _, _, _, _]] && long.TryParse(raw[0], NumberStyles.None, CultureInfo.InvariantCulture, out long seconds))
+        if (raw is [_] or [_, ['+' or '-', _, _, _, _]]
+            && long.TryParse(raw[0], NumberStyles.None, CultureInfo.InvariantCulture, out long seconds))
         {
             return raw.Length == 2 ? string.Join(' ', raw) : Stamp(seconds, Account.UtcOffset(seconds));
         }
 
-        // The date only labels a line that is written after the files, so one that cannot be read must not fail the command.
-        var date = DateTimeOffset.TryParse(text, CultureInfo.InvariantCulture, out var parsed) ? parsed : DateTimeOffset.Now;
+        // The date only labels a line that is written after the files, so one that cannot be read must not
+        // fail the command.
+        var date = DateTimeOffset.TryParse(text, CultureInfo.InvariantCulture, out var parsed)
+            ? parsed
+            : DateTimeOffset.Now;
         return Stamp(date.ToUnixTimeSeconds(), date.Offset);
     }
 

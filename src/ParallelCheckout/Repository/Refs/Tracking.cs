@@ -13,7 +13,8 @@ internal static class Tracking
     /// <summary>What the branch with this short name is set to follow.</summary>
     public static TrackedBranch? Upstream(GitConfig config, string branch)
     {
-        if (config.Get($"branch.{branch}.remote") is not { } remote || config.GetAll($"branch.{branch}.merge") is not [var merge, ..])
+        if (config.Get($"branch.{branch}.remote") is not { } remote
+            || config.GetAll($"branch.{branch}.merge") is not [var merge, ..])
         {
             return null;
         }
@@ -43,14 +44,16 @@ internal static class Tracking
             .OfType<TrackedBranch>(),
     ];
 
-    private static TrackedBranch? FromRemote(GitConfig config, string remote, string remoteRef) => Refspecs(config, remote)
-        .Select(spec => spec is [var from, var to] ? Map(from, to, remoteRef) : null)
-        .FirstOrDefault(local => local is not null) is { } found && !IsExcluded(config, remote, remoteRef)
-            ? new TrackedBranch(remote, remoteRef, found)
-            : null;
+    private static TrackedBranch? FromRemote(GitConfig config, string remote, string remoteRef) =>
+        Refspecs(config, remote)
+            .Select(spec => spec is [var from, var to] ? Map(from, to, remoteRef) : null)
+            .FirstOrDefault(local => local is not null) is { } found && !IsExcluded(config, remote, remoteRef)
+                ? new TrackedBranch(remote, remoteRef, found)
+                : null;
 
     private static bool IsExcluded(GitConfig config, string remote, string remoteRef) =>
-        Refspecs(config, remote).Any(spec => spec is [['^', .. var pattern]] && Map(pattern, "", remoteRef) is not null);
+        Refspecs(config, remote)
+            .Any(spec => spec is [['^', .. var pattern]] && Map(pattern, "", remoteRef) is not null);
 
     private static IEnumerable<string[]> Refspecs(GitConfig config, string remote) =>
         config.GetAll($"remote.{remote}.fetch").Select(spec => spec.TrimStart('+').Split(':', 2));
@@ -62,7 +65,9 @@ internal static class Tracking
             return from == name ? to : null;
         }
 
-        bool matches = name.Length >= start.Length + end.Length && name.StartsWith(start, StringComparison.Ordinal) && name.EndsWith(end, StringComparison.Ordinal);
+        bool matches = name.Length >= start.Length + end.Length
+            && name.StartsWith(start, StringComparison.Ordinal)
+            && name.EndsWith(end, StringComparison.Ordinal);
         return matches ? to.Replace("*", name[start.Length..^end.Length], StringComparison.Ordinal) : null;
     }
 }

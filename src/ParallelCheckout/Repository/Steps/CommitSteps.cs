@@ -15,7 +15,9 @@ internal static class CommitSteps
         {
             if (LockFile(repository, step) is { } file && File.Exists(file))
             {
-                throw CheckoutException.Fatal($"'{file}' exists, so another git program seems to be at work here. Wait for it; if there is none, remove the file.");
+                throw CheckoutException.Fatal(
+                    $"'{file}' exists, so another git program seems to be at work here. "
+                    + "Wait for it; if there is none, remove the file.");
             }
 
             if (step.Kind == StepKind.SetRef && step.Name.Contains('/') && repository.ReadRef(step.Name).IsNone)
@@ -63,7 +65,12 @@ internal static class CommitSteps
         int exitCode = 0;
         foreach (var step in steps)
         {
-            if (step.Kind == StepKind.RunHook && HookRunner.Run(repository, step.Name, step.Value.Split(' ', StringSplitOptions.RemoveEmptyEntries), feedback) is not 0 and var code)
+            if (step.Kind == StepKind.RunHook
+                && HookRunner.Run(
+                    repository,
+                    step.Name,
+                    step.Value.Split(' ', StringSplitOptions.RemoveEmptyEntries),
+                    feedback) is not 0 and var code)
             {
                 exitCode = code;
             }
@@ -74,7 +81,8 @@ internal static class CommitSteps
 
     private static string? LockFile(IRepository repository, CommitStep step) => step.Kind switch
     {
-        StepKind.SetRef => repository.Refs.LockFile(step.Name == RefNames.Head ? repository.Refs.Read(step.Name).Name : step.Name),
+        StepKind.SetRef =>
+            repository.Refs.LockFile(step.Name == RefNames.Head ? repository.Refs.Read(step.Name).Name : step.Name),
         StepKind.AttachHead or StepKind.DetachHead => repository.Refs.LockFile(RefNames.Head),
         StepKind.SetConfig => ConfigSite.File(repository.Layout, ConfigScope.Local) + ".lock",
         StepKind.SetSparseMode => ConfigSite.File(repository.Layout, ConfigScope.Worktree) + ".lock",

@@ -1,6 +1,8 @@
 namespace ParallelCheckout.Repository.Transport;
 
-/// <summary>An option of <c>git clone</c> or <c>git fetch</c> by its long name, such as "--depth". A flag has no value.</summary>
+/// <summary>
+/// An option of <c>git clone</c> or <c>git fetch</c> by its long name, such as "--depth". A flag has no value.
+/// </summary>
 internal sealed record TransportOption(string Name, string? Value = null)
 {
     public string Argument => Value is null ? Name : $"{Name}={Value}";
@@ -9,7 +11,9 @@ internal sealed record TransportOption(string Name, string? Value = null)
 /// <summary>What to download, and how.</summary>
 internal sealed record CloneSource(string Url, IReadOnlyList<TransportOption> Options)
 {
-    /// <summary>The URL comes from a repository's content and not from the user, so protocol.allow is stricter with it.</summary>
+    /// <summary>
+    /// The URL comes from a repository's content and not from the user, so protocol.allow is stricter with it.
+    /// </summary>
     public bool IsUntrusted { get; init; }
 
     public bool IsBare => Has("--bare") || Has("--mirror");

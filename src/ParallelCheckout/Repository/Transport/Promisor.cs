@@ -9,8 +9,14 @@ internal static class Promisor
 {
     public static bool IsPartialClone(GitConfig config) => Remotes(config).Count > 0;
 
-    /// <summary>Asks for all of them in one request. A tree comes with the trees below it, but not with its files.</summary>
-    public static void Fetch(IRepository repository, IReadOnlyCollection<ObjectId> missing, Feedback feedback, CancellationToken cancellation)
+    /// <summary>
+    /// Asks for all of them in one request. A tree comes with the trees below it, but not with its files.
+    /// </summary>
+    public static void Fetch(
+        IRepository repository,
+        IReadOnlyCollection<ObjectId> missing,
+        Feedback feedback,
+        CancellationToken cancellation)
     {
         string task = $"fetch {missing.Count} missing object(s) of this partial clone";
         if (GitConfig.IsVariableOn("GIT_NO_LAZY_FETCH"))
@@ -23,8 +29,15 @@ internal static class Promisor
         foreach (string remote in remotes)
         {
             // Telling the server what is here would make it leave out the very objects that are missing.
-            var git = repository.Git(["-c", "fetch.negotiationAlgorithm=noop", "fetch", Downloads.Verbosity(feedback), "--no-tags", "--no-write-fetch-head",
-                    "--no-auto-gc", "--recurse-submodules=no", "--filter=blob:none", "--stdin", "--", remote]);
+            var git = repository.Git(
+                [
+                    "-c",
+                    "fetch.negotiationAlgorithm=noop",
+                    "fetch",
+                    Downloads.Verbosity(feedback),
+                    "--no-tags",
+                    "--no-write-fetch-head",
+                        "--no-auto-gc", "--recurse-submodules=no", "--filter=blob:none", "--stdin", "--", remote]);
             var result = ChildProcess.Run(git, wanted, feedback, cancellation);
             if (result.ExitCode == 0 || remote == remotes[^1])
             {
@@ -37,7 +50,8 @@ internal static class Promisor
     private static List<string> Remotes(GitConfig config)
     {
         var remotes = config.Subsections("remote")
-            .FindAll(remote => config.GetBool($"remote.{remote}.promisor") == true || config.Get($"remote.{remote}.partialCloneFilter") is not null);
+            .FindAll(remote => config.GetBool($"remote.{remote}.promisor") == true
+                || config.Get($"remote.{remote}.partialCloneFilter") is not null);
         if (config.Get("extensions.partialClone") is { } last)
         {
             remotes.Remove(last);

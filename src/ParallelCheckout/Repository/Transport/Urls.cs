@@ -12,7 +12,8 @@ internal static class Urls
             : "ssh";
     }
 
-    public static bool IsPath(string url) => Protocol(url) == "file" && !url.StartsWith("file://", StringComparison.Ordinal);
+    public static bool IsPath(string url) =>
+        Protocol(url) == "file" && !url.StartsWith("file://", StringComparison.Ordinal);
 
     /// <summary>The URL without a user name and password, for messages and reflogs.</summary>
     public static string Anonymous(string url)
@@ -32,10 +33,14 @@ internal static class Urls
             rest = host;
         }
 
-        return Without(rest[(rest.LastIndexOfAny(['/', ':']) + 1)..], rest.EndsWith(".bundle", StringComparison.Ordinal) ? ".bundle" : ".git");
+        return Without(
+            rest[(rest.LastIndexOfAny(['/', ':']) + 1)..],
+            rest.EndsWith(".bundle", StringComparison.Ordinal) ? ".bundle" : ".git");
     }
 
-    /// <summary>Resolves a submodule's "./x" or "../x" against its superproject's URL. Null when it climbs out of that.</summary>
+    /// <summary>
+    /// Resolves a submodule's "./x" or "../x" against its superproject's URL. Null when it climbs out of that.
+    /// </summary>
     public static string? Resolve(string url, string parent)
     {
         if (url is not (['.', '/', ..] or ['.', '.', '/', ..]))
@@ -63,5 +68,6 @@ internal static class Urls
         return parent + separator + url.TrimEnd('/');
     }
 
-    private static string Without(string text, string end) => text.EndsWith(end, StringComparison.Ordinal) ? text[..^end.Length] : text;
+    private static string Without(string text, string end) =>
+        text.EndsWith(end, StringComparison.Ordinal) ? text[..^end.Length] : text;
 }

@@ -47,7 +47,9 @@ internal sealed record Condition(ConditionKind Kind, Condition[] Operands, int P
             }
 
             // To git's --all-match, a closing "( a b )" is two operands and an earlier one is one.
-            return operands[^1].Kind == ConditionKind.Any ? Join(ConditionKind.Any, [.. operands[..^1], .. operands[^1].Operands]) : Join(ConditionKind.Any, operands);
+            return operands[^1].Kind == ConditionKind.Any
+                ? Join(ConditionKind.Any, [.. operands[..^1], .. operands[^1].Operands])
+                : Join(ConditionKind.Any, operands);
         }
 
         Condition All(int depth)
@@ -80,7 +82,9 @@ internal sealed record Condition(ConditionKind Kind, Condition[] Operands, int P
         }
     }
 
-    private static Condition Join(ConditionKind kind, List<Condition> operands) => operands.Count == 1 ? operands[0] : new(kind, [.. operands]);
+    private static Condition Join(ConditionKind kind, List<Condition> operands) =>
+        operands.Count == 1 ? operands[0] : new(kind, [.. operands]);
 
-    private static CheckoutException Malformed(string cause) => CheckoutException.Fatal($"invalid search expression: {cause}");
+    private static CheckoutException Malformed(string cause) =>
+        CheckoutException.Fatal($"invalid search expression: {cause}");
 }

@@ -4,7 +4,9 @@ using ParallelCheckout.Search.Syntax;
 
 namespace ParallelCheckout.Search.Matching;
 
-/// <summary>The current line as the UTF-16 that .NET's engine reads, made once for all patterns. One a worker.</summary>
+/// <summary>
+/// The current line as the UTF-16 that .NET's engine reads, made once for all patterns. One a worker.
+/// </summary>
 internal sealed class DecodedLine(TextUnit unit)
 {
     private char[] chars = [];
@@ -30,7 +32,9 @@ internal sealed class DecodedLine(TextUnit unit)
             chars = new char[Math.Max(line.Length, Math.Min(2L * line.Length, 1 << 20))];
         }
 
-        Repertoire = Ascii.ToUtf16(line, chars, out length) == OperationStatus.Done ? Repertoire.Ascii : Repertoire.Unicode;
+        Repertoire = Ascii.ToUtf16(line, chars, out length) == OperationStatus.Done
+            ? Repertoire.Ascii
+            : Repertoire.Unicode;
         if (Repertoire == Repertoire.Unicode)
         {
             Decode(line);
@@ -44,7 +48,13 @@ internal sealed class DecodedLine(TextUnit unit)
         Repertoire == Repertoire.Ascii ? byteOffset : Array.BinarySearch(byteOffsets, 0, length + 1, byteOffset) switch
         {
             < 0 and int missing => ~missing,
-            int found => found < length && char.IsLowSurrogate(chars[found]) && found > 0 && char.IsHighSurrogate(chars[found - 1]) ? found + 1 : found,
+            int found =>
+                found < length
+                && char.IsLowSurrogate(chars[found])
+                && found > 0
+                && char.IsHighSurrogate(chars[found - 1])
+                    ? found + 1
+                    : found,
         };
 
     private void Decode(ReadOnlySpan<byte> line)

@@ -1,6 +1,8 @@
 namespace ParallelCheckout.Search.Matching;
 
-/// <summary>Decides which lines the patterns and their operators select, and where the matches are. One a worker.</summary>
+/// <summary>
+/// Decides which lines the patterns and their operators select, and where the matches are. One a worker.
+/// </summary>
 internal sealed class LineMatcher
 {
     private readonly SearchQuery query;
@@ -18,7 +20,9 @@ internal sealed class LineMatcher
         matchers = Array.ConvertAll(query.Patterns, pattern => new PatternMatcher(pattern, decoded));
     }
 
-    /// <summary>Where the patterns first matched in the line that was tested last, from 1; 0 if nowhere or not asked for.</summary>
+    /// <summary>
+    /// Where the patterns first matched in the line that was tested last, from 1; 0 if nowhere or not asked for.
+    /// </summary>
     public int Column => firstWanted + 1;
 
     /// <summary>The same for the patterns that keep a line from being selected, which is what -v reports.</summary>
@@ -33,7 +37,9 @@ internal sealed class LineMatcher
         }
     }
 
-    /// <summary>A position before whose line none can satisfy the condition, or <see cref="PatternMatcher.NoCandidate"/>.</summary>
+    /// <summary>
+    /// A position before whose line none can satisfy the condition, or <see cref="PatternMatcher.NoCandidate"/>.
+    /// </summary>
     public int NextCandidate(Condition condition, ReadOnlySpan<byte> text, int from)
     {
         if (condition.Kind is ConditionKind.Pattern or ConditionKind.Not)
@@ -45,7 +51,9 @@ internal sealed class LineMatcher
         foreach (var operand in condition.Operands)
         {
             int candidate = NextCandidate(operand, text, from);
-            position = condition.Kind == ConditionKind.All ? Math.Max(position, candidate) : Math.Min(position, candidate);
+            position = condition.Kind == ConditionKind.All
+                ? Math.Max(position, candidate)
+                : Math.Min(position, candidate);
         }
 
         return position;
@@ -62,10 +70,13 @@ internal sealed class LineMatcher
     public bool PosixMatchesEmpty()
     {
         decoded.Forget();
-        return Array.Exists(matchers, matcher => matcher.Pattern is { IsPosix: true, Needles: null } && matcher.IsMatch([]));
+        return Array.Exists(
+            matchers, matcher => matcher.Pattern is { IsPosix: true, Needles: null } && matcher.IsMatch([]));
     }
 
-    /// <summary>The earliest match of any pattern, the longest of them on a tie. Calls for a line start at 0 and go forward.</summary>
+    /// <summary>
+    /// The earliest match of any pattern, the longest of them on a tie. Calls for a line start at 0 and go forward.
+    /// </summary>
     public LineSpan NextMatch(ReadOnlySpan<byte> line, int from)
     {
         if (from == 0)
@@ -77,15 +88,21 @@ internal sealed class LineMatcher
         foreach (var matcher in from < line.Length ? matchers : [])
         {
             var match = Find(matcher, Searched(line), from);
-            best = match.Exists && (!best.Exists || match.Start < best.Start || (match.Start == best.Start && match.End > best.End)) ? match : best;
+            best =
+                match.Exists
+                && (!best.Exists || match.Start < best.Start || (match.Start == best.Start && match.End > best.End))
+                    ? match
+                    : best;
         }
 
         return best;
     }
 
-    private ReadOnlySpan<byte> Searched(ReadOnlySpan<byte> line) => query.Options.Crlf && line.EndsWith((byte)'\r') ? line[..^1] : line;
+    private ReadOnlySpan<byte> Searched(ReadOnlySpan<byte> line) =>
+        query.Options.Crlf && line.EndsWith((byte)'\r') ? line[..^1] : line;
 
-    private LineSpan Find(PatternMatcher matcher, ReadOnlySpan<byte> line, int from) => query.Options.WholeWords ? matcher.FindWord(line, from) : matcher.Find(line, from);
+    private LineSpan Find(PatternMatcher matcher, ReadOnlySpan<byte> line, int from) =>
+        query.Options.WholeWords ? matcher.FindWord(line, from) : matcher.Find(line, from);
 
     private bool Evaluate(Condition condition, ReadOnlySpan<byte> text, Line line, ref int wanted, ref int unwanted)
     {

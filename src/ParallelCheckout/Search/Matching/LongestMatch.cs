@@ -21,8 +21,11 @@ internal sealed class LongestMatch
 
     public LongestMatch(PatternNode pattern) => entry = Build(pattern, accept);
 
-    /// <summary>Where only single characters repeat and nothing branches, greed alone finds the longest match.</summary>
-    public static bool IsNeededFor(PatternNode pattern) => pattern.Has(node => node is Choice or Repeat { Body: not OneOf });
+    /// <summary>
+    /// Where only single characters repeat and nothing branches, greed alone finds the longest match.
+    /// </summary>
+    public static bool IsNeededFor(PatternNode pattern) =>
+        pattern.Has(node => node is Choice or Repeat { Body: not OneOf });
 
     /// <summary>How many states the pattern takes, at most; counted repeats multiply.</summary>
     public static double StatesOf(PatternNode node) => node switch
@@ -40,7 +43,9 @@ internal sealed class LongestMatch
         pending.Push(entry);
         for (int at = start, width; pending.Count > 0; at += width)
         {
-            int character = Rune.DecodeFromUtf16(subject[at..], out var rune, out width) == OperationStatus.Done ? rune.Value : -1;
+            int character = Rune.DecodeFromUtf16(subject[at..], out var rune, out width) == OperationStatus.Done
+                ? rune.Value
+                : -1;
             Spread(subject, at, character);
             longest = accept.SeenAt == step ? at : longest;
             foreach (var state in waiting)
@@ -57,7 +62,8 @@ internal sealed class LongestMatch
     private static State Build(PatternNode node, State next) => node switch
     {
         Sequence sequence => Enumerable.Reverse(sequence.Items).Aggregate(next, (rest, item) => Build(item, rest)),
-        Choice choice => choice.Options.Select(option => Build(option, next)).Aggregate((left, right) => new State(null, left) { Other = right }),
+        Choice choice => choice.Options.Select(option => Build(option, next))
+            .Aggregate((left, right) => new State(null, left) { Other = right }),
         Group group => Build(group.Body, next),
         Repeat repeat => Build(repeat, next),
         _ => new State(node, next),
@@ -74,7 +80,9 @@ internal sealed class LongestMatch
 
         for (int copy = repeat.Max ?? repeat.Min; copy > 0; copy--)
         {
-            first = copy > repeat.Min ? new State(null, next) { Other = Build(repeat.Body, first) } : Build(repeat.Body, first);
+            first = copy > repeat.Min
+                ? new State(null, next) { Other = Build(repeat.Body, first) }
+                : Build(repeat.Body, first);
         }
 
         return first;
@@ -82,8 +90,13 @@ internal sealed class LongestMatch
 
     private static bool Holds(WordEdge edge, ReadOnlySpan<char> before, ReadOnlySpan<char> after)
     {
-        bool wordBefore = !before.IsEmpty && edge.Word.Contains(Rune.DecodeLastFromUtf16(before, out var last, out _) == OperationStatus.Done ? last.Value : before[^1]);
-        bool wordAfter = !after.IsEmpty && edge.Word.Contains(Rune.DecodeFromUtf16(after, out var next, out _) == OperationStatus.Done ? next.Value : after[0]);
+        bool wordBefore = !before.IsEmpty
+            && edge.Word.Contains(Rune.DecodeLastFromUtf16(before, out var last, out _) == OperationStatus.Done
+                ? last.Value
+                : before[^1]);
+        bool wordAfter = !after.IsEmpty
+            && edge.Word.Contains(
+                Rune.DecodeFromUtf16(after, out var next, out _) == OperationStatus.Done ? next.Value : after[0]);
         return edge.Kind switch
         {
             EdgeKind.Start => !wordBefore && wordAfter,
@@ -92,7 +105,9 @@ internal sealed class LongestMatch
         };
     }
 
-    /// <summary>Visits every state that is reached without reading, and notes those that follow the character.</summary>
+    /// <summary>
+    /// Visits every state that is reached without reading, and notes those that follow the character.
+    /// </summary>
     private void Spread(ReadOnlySpan<char> subject, int at, int character)
     {
         step++;

@@ -39,7 +39,8 @@ internal sealed class Needle
             Probe first = new(this, haystack, rarest), second = new(this, haystack, nextRarest);
             for (; at <= starts - (2 * Width); at += 2 * Width)
             {
-                var (low, high) = (first.Differences(at) | second.Differences(at), first.Differences(at + Width) | second.Differences(at + Width));
+                var (low, high) = (first.Differences(at) | second.Differences(at),
+                    first.Differences(at + Width) | second.Differences(at + Width));
                 if (!Vector256.EqualsAny(Vector256.Min(low, high), Vector256<byte>.Zero))
                 {
                     continue;
@@ -68,7 +69,8 @@ internal sealed class Needle
     }
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    private static ulong Zeros(Vector256<byte> bytes) => Vector256.Equals(bytes, Vector256<byte>.Zero).ExtractMostSignificantBits();
+    private static ulong Zeros(Vector256<byte> bytes) =>
+        Vector256.Equals(bytes, Vector256<byte>.Zero).ExtractMostSignificantBits();
 
     // Inlined and free of calls, so that the vectors around it stay in registers.
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
@@ -84,7 +86,8 @@ internal sealed class Needle
     }
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    private byte CaseBit(int position) => (byte)(options == GlobOptions.IgnoreCase && char.IsAsciiLetter((char)text[position]) ? 0x20 : 0);
+    private byte CaseBit(int position) =>
+        (byte)(options == GlobOptions.IgnoreCase && char.IsAsciiLetter((char)text[position]) ? 0x20 : 0);
 
     private int Rarest(int awayFrom)
     {
@@ -97,19 +100,24 @@ internal sealed class Needle
         return best;
 
         // Neighbours tend to come together, and a byte that leads a UTF-8 sequence comes with a whole alphabet.
-        double Weight(int i) => (text[i] >= 0xC0 ? 0.5 : RequiredText.Frequency(text[i] | CaseBit(i))) + Math.Abs(i - awayFrom) switch { 0 => 1, 1 => 0.1, _ => 0 };
+        double Weight(int i) =>
+            (text[i] >= 0xC0 ? 0.5 : RequiredText.Frequency(text[i] | CaseBit(i)))
+            + Math.Abs(i - awayFrom) switch { 0 => 1, 1 => 0.1, _ => 0 };
     }
 
     /// <summary>One byte of the text, held against every start in a haystack.</summary>
     [method: MethodImpl(MethodImplOptions.AggressiveInlining)]
     private readonly ref struct Probe(Needle needle, ReadOnlySpan<byte> haystack, int position)
     {
-        private readonly ref byte bytes = ref Unsafe.Add(ref MemoryMarshal.GetReference(haystack), Math.Min(position, haystack.Length));
+        private readonly ref byte bytes = ref Unsafe.Add(
+            ref MemoryMarshal.GetReference(haystack), Math.Min(position, haystack.Length));
         private readonly Vector256<byte> caseBit = Vector256.Create(needle.CaseBit(position));
-        private readonly Vector256<byte> wanted = Vector256.Create((byte)(needle.text[position] | needle.CaseBit(position)));
+        private readonly Vector256<byte> wanted = Vector256.Create(
+            (byte)(needle.text[position] | needle.CaseBit(position)));
 
         /// <summary>Zero for each start, from this one on, that has the byte.</summary>
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
-        public Vector256<byte> Differences(int start) => (Vector256.LoadUnsafe(ref bytes, (uint)start) | caseBit) ^ wanted;
+        public Vector256<byte> Differences(int start) =>
+            (Vector256.LoadUnsafe(ref bytes, (uint)start) | caseBit) ^ wanted;
     }
 }

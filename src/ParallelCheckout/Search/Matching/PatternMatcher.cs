@@ -23,7 +23,8 @@ internal sealed class PatternMatcher(SearchPattern pattern, DecodedLine decoded)
     public SearchPattern Pattern => pattern;
 
     private TieredRegex Regex => regexByRepertoire[(int)decoded.Repertoire] ??=
-        new TieredRegex(RegexWriter.Write(pattern.Tree!, decoded.Repertoire), pattern.Source, TieredRegex.DefaultPatience);
+        new TieredRegex(
+            RegexWriter.Write(pattern.Tree!, decoded.Repertoire), pattern.Source, TieredRegex.DefaultPatience);
 
     public void StartText() => needleAt.AsSpan().Fill(-1);
 
@@ -35,7 +36,9 @@ internal sealed class PatternMatcher(SearchPattern pattern, DecodedLine decoded)
         {
             if (needleAt[i] < from)
             {
-                needleAt[i] = pattern.Needles![i].IndexIn(text[from..]) is >= 0 and int found ? from + found : NoCandidate;
+                needleAt[i] = pattern.Needles![i].IndexIn(text[from..]) is >= 0 and int found
+                    ? from + found
+                    : NoCandidate;
             }
 
             first = Math.Min(first, needleAt[i]);
@@ -55,13 +58,18 @@ internal sealed class PatternMatcher(SearchPattern pattern, DecodedLine decoded)
         return Regex.IsMatch(decoded.Chars);
     }
 
-    /// <summary>The first match. As in git, the pattern sees nothing before <paramref name="from"/>, but knows that the line does not start there.</summary>
+    /// <summary>
+    /// The first match. As in git, the pattern sees nothing before <paramref name="from"/>, but knows that the line
+    /// does not start there.
+    /// </summary>
     public LineSpan Find(ReadOnlySpan<byte> line, int from)
     {
         if (pattern.Tree is null)
         {
             var needle = pattern.Needles![0];
-            return needle.IndexIn(line[from..]) is >= 0 and int found ? new LineSpan(from + found, from + found + needle.Length) : LineSpan.None;
+            return needle.IndexIn(line[from..]) is >= 0 and int found
+                ? new LineSpan(from + found, from + found + needle.Length)
+                : LineSpan.None;
         }
 
         decoded.Load(line);
@@ -83,7 +91,9 @@ internal sealed class PatternMatcher(SearchPattern pattern, DecodedLine decoded)
     {
         for (LineSpan match; (match = Find(line, from)).Exists;)
         {
-            if (match.End > match.Start && (match.Start == from || !IsWordByte(line[match.Start - 1])) && (match.End == line.Length || !IsWordByte(line[match.End])))
+            if (match.End > match.Start
+                && (match.Start == from || !IsWordByte(line[match.Start - 1]))
+                && (match.End == line.Length || !IsWordByte(line[match.End])))
             {
                 return match;
             }
@@ -114,7 +124,10 @@ internal sealed class PatternMatcher(SearchPattern pattern, DecodedLine decoded)
             return LineSpan.None;
         }
 
-        int end = pattern.NeedsLongest ? (longest ??= new LongestMatch(pattern.Tree!)).End(subject, found.Start.Value) : found.End.Value;
-        return new LineSpan(decoded.ByteOffset(subjectStart + found.Start.Value), decoded.ByteOffset(subjectStart + end));
+        int end = pattern.NeedsLongest
+            ? (longest ??= new LongestMatch(pattern.Tree!)).End(subject, found.Start.Value)
+            : found.End.Value;
+        return new LineSpan(
+            decoded.ByteOffset(subjectStart + found.Start.Value), decoded.ByteOffset(subjectStart + end));
     }
 }

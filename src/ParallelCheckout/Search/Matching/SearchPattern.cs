@@ -3,7 +3,9 @@ using ParallelCheckout.Search.Syntax;
 
 namespace ParallelCheckout.Search.Matching;
 
-/// <summary>One pattern, checked and analysed. Immutable; each worker runs it through a <see cref="PatternMatcher"/> of its own.</summary>
+/// <summary>
+/// One pattern, checked and analysed. Immutable; each worker runs it through a <see cref="PatternMatcher"/> of its own.
+/// </summary>
 internal sealed class SearchPattern
 {
     public SearchPattern(byte[] source, PatternOptions options)
@@ -21,7 +23,8 @@ internal sealed class SearchPattern
         MovesStart = Tree.Has(node => node is PatternNode.Anchor { Kind: AnchorKind.MatchStart });
         if (IsPosix && LongestMatch.IsNeededFor(Tree))
         {
-            ExtentObstacle = Tree.Has(node => node is PatternNode.BackReference) ? "a back-reference beside alternatives or repeated groups"
+            ExtentObstacle = Tree.Has(node => node is PatternNode.BackReference)
+                ? "a back-reference beside alternatives or repeated groups"
                 : LongestMatch.StatesOf(Tree) > LongestMatch.MaxStates ? "repeat counts that multiply this far"
                 : null;
             NeedsLongest = ExtentObstacle is null;

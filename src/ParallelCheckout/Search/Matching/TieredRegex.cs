@@ -6,7 +6,8 @@ namespace ParallelCheckout.Search.Matching;
 
 /// <summary>
 /// A regex that starts in the interpreter, which is ready at once, and moves to the linear-time engine when it has used
-/// up what that costs to build. A pattern that only backtracking can match is compiled, and has a time limit. One a worker.
+/// up what that costs to build. A pattern that only backtracking can match is compiled, and has a time
+/// limit. One a worker.
 /// </summary>
 internal sealed class TieredRegex(string expression, GitPath shownAs, TimeSpan patience)
 {
@@ -40,7 +41,11 @@ internal sealed class TieredRegex(string expression, GitPath shownAs, TimeSpan p
     {
         var match = regex.Match(subject.ToString(), startAt);
         int end = match.Index + match.Length;
-        return !match.Success ? null : (match.Groups[RegexWriter.MatchStartGroup] is { Success: true } mark ? Math.Min(mark.Index, end) : match.Index)..end;
+        return !match.Success
+            ? null
+            : (match.Groups[RegexWriter.MatchStartGroup] is { Success: true } mark
+                ? Math.Min(mark.Index, end)
+                : match.Index)..end;
     }
 
     private Range? Run(Query query, ReadOnlySpan<char> subject, int startAt)
@@ -57,7 +62,9 @@ internal sealed class TieredRegex(string expression, GitPath shownAs, TimeSpan p
             try
             {
                 var found = query(regex, subject, startAt);
-                allowance += (regex.Options == RegexOptions.Compiled ? AllowancePerChar * (subject.Length + 1) : default) - Stopwatch.GetElapsedTime(started);
+                allowance += (regex.Options == RegexOptions.Compiled
+                    ? AllowancePerChar * (subject.Length + 1)
+                    : default) - Stopwatch.GetElapsedTime(started);
                 return found;
             }
             catch (RegexMatchTimeoutException)
@@ -74,7 +81,8 @@ internal sealed class TieredRegex(string expression, GitPath shownAs, TimeSpan p
         if (regex.Options == RegexOptions.Compiled)
         {
             throw CheckoutException.Fatal(
-                $"pattern '{shownAs}' backtracks too much to finish; remove nested repeats, or the back-references, look-arounds and word edges that need backtracking");
+                $"pattern '{shownAs}' backtracks too much to finish; "
+                + "remove nested repeats, or the back-references, look-arounds and word edges that need backtracking");
         }
 
         try

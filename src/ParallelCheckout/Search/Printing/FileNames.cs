@@ -5,7 +5,9 @@ namespace ParallelCheckout.Search.Printing;
 
 internal static class FileNames
 {
-    /// <summary>A file's name as git shows it: its revision, then its path from the start folder, quoted if need be.</summary>
+    /// <summary>
+    /// A file's name as git shows it: its revision, then its path from the start folder, quoted if need be.
+    /// </summary>
     public static byte[] Of(in SearchTarget target, GitPath startFolder, SearchOptions options)
     {
         if (target.Place.Kind == PlaceKind.Blob)
@@ -22,7 +24,9 @@ internal static class FileNames
         }
 
         name.AddRange(path.Span[(folder.IsRoot ? 0 : folder.Length + 1)..]);
-        byte[] shown = options.NulSeparated ? [.. name] : CQuoting.Quote([.. name], highestPlain: options.QuoteNonAscii ? (byte)'~' : byte.MaxValue);
+        byte[] shown = options.NulSeparated
+            ? [.. name]
+            : CQuoting.Quote([.. name], highestPlain: options.QuoteNonAscii ? (byte)'~' : byte.MaxValue);
         return target.Place.Revision is { } revision ? [.. Encoding.UTF8.GetBytes($"{revision}:"), .. shown] : shown;
     }
 }

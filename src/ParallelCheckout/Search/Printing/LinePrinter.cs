@@ -32,7 +32,9 @@ internal sealed class LinePrinter(SearchOptions options, LineMatcher matcher)
 
     /// <summary>What stands between two groups of lines.</summary>
     public static byte[] HunkSeparator(SearchOptions options) =>
-        options.Palette is { } palette && !palette[Ink.Separator].IsEmpty ? [.. palette[Ink.Separator], .. "--"u8, .. Palette.Reset, .. "\n"u8] : [.. "--\n"u8];
+        options.Palette is { } palette && !palette[Ink.Separator].IsEmpty
+            ? [.. palette[Ink.Separator], .. "--"u8, .. Palette.Reset, .. "\n"u8]
+            : [.. "--\n"u8];
 
     public void StartFile(IOutputSink destination) => (sink, part, LastShown, IsWanted) = (destination, null, 0, true);
 
@@ -92,10 +94,13 @@ internal sealed class LinePrinter(SearchOptions options, LineMatcher matcher)
             return;
         }
 
-        var lineInk = role switch { LineRole.Selected => Ink.Selected, LineRole.Context => Ink.Context, _ => Ink.Function };
+        var lineInk =
+            role switch { LineRole.Selected => Ink.Selected, LineRole.Context => Ink.Context, _ => Ink.Function };
         WritePrefix(number, role, column);
         int rest = 0;
-        for (; options.Palette is not null && matcher.NextMatch(line, rest) is var match && match.End > match.Start; rest = match.End)
+        for (;
+            options.Palette is not null && matcher.NextMatch(line, rest) is var match && match.End > match.Start;
+            rest = match.End)
         {
             Write(line[rest..match.Start], lineInk);
             Write(line[match.Start..match.End], matchInk);
@@ -164,7 +169,8 @@ internal sealed class LinePrinter(SearchOptions options, LineMatcher matcher)
         Write(digits[..length], ink);
     }
 
-    private ReadOnlySpan<byte> Colour(Ink? ink) => ink is not null && options.Palette is { } palette ? palette[ink.Value] : default;
+    private ReadOnlySpan<byte> Colour(Ink? ink) =>
+        ink is not null && options.Palette is { } palette ? palette[ink.Value] : default;
 
     private void Write(ReadOnlySpan<byte> text, Ink? ink)
     {

@@ -21,7 +21,8 @@ internal sealed class OrderedOutput(BufferedStream output, SearchOptions options
     private bool abandoned;
 
     /// <summary>Starts on the next files, numbered from 0, once all earlier ones are finished.</summary>
-    public void Start(int files) => (early, finished, turn) = (new List<(OutputPart, byte[])>?[files], new bool[files], 0);
+    public void Start(int files) =>
+        (early, finished, turn) = (new List<(OutputPart, byte[])>?[files], new bool[files], 0);
 
     /// <summary>False once the output is abandoned.</summary>
     public bool Add(int file, byte[] name, OutputPart part)

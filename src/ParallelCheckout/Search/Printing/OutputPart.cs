@@ -2,7 +2,9 @@ using System.Buffers;
 
 namespace ParallelCheckout.Search.Printing;
 
-/// <summary>Some of one file's output. The file's name is left out, so the same part serves every path that has this content.</summary>
+/// <summary>
+/// Some of one file's output. The file's name is left out, so the same part serves every path that has this content.
+/// </summary>
 internal sealed class OutputPart
 {
     private const int Overhead = 200;

@@ -18,15 +18,20 @@ internal enum Ink
     MatchContext,
 }
 
-/// <summary>The escape sequence for each part of the output: https://git-scm.com/docs/git-config#Documentation/git-config.txt-color.</summary>
+/// <summary>
+/// The escape sequence for each part of the output:
+/// https://git-scm.com/docs/git-config#Documentation/git-config.txt-color.
+/// </summary>
 internal sealed class Palette
 {
     private const string Section = "color.grep.";
 
-    private static readonly string[] Hues = ["black", "red", "green", "yellow", "blue", "magenta", "cyan", "white", "", "default"];
+    private static readonly string[] Hues =
+        ["black", "red", "green", "yellow", "blue", "magenta", "cyan", "white", "", "default"];
     private static readonly string[] Styles = ["", "bold", "dim", "italic", "ul", "blink", "", "reverse", "", "strike"];
 
-    private readonly byte[][] sequences = Array.ConvertAll(["magenta", "green", "green", "cyan", "", "", "", "bold red", "bold red"], text => Parse(text)!);
+    private readonly byte[][] sequences = Array.ConvertAll(
+        ["magenta", "green", "green", "cyan", "", "", "", "bold red", "bold red"], text => Parse(text)!);
 
     public Palette(GitConfig config)
     {
@@ -35,8 +40,11 @@ internal sealed class Palette
             if (key.StartsWith(Section, StringComparison.Ordinal))
             {
                 string slot = key[Section.Length..];
-                Ink[] inks = slot == "match" ? [Ink.MatchSelected, Ink.MatchContext] : Enum.TryParse(slot, ignoreCase: true, out Ink named) ? [named] : [];
-                Array.ForEach(inks, ink => sequences[(int)ink] = Parse(value) ?? throw CheckoutException.Fatal($"{key} is not a colour; write one such as 'bold red'."));
+                Ink[] inks = slot == "match" ? [Ink.MatchSelected, Ink.MatchContext]
+                    : Enum.TryParse(slot, ignoreCase: true, out Ink named) ? [named]
+                    : [];
+                Array.ForEach(inks, ink => sequences[(int)ink] = Parse(value)
+                    ?? throw CheckoutException.Fatal($"{key} is not a colour; write one such as 'bold red'."));
             }
         }
     }
@@ -71,7 +79,12 @@ internal sealed class Palette
             }
         }
 
-        string[] codes = [.. resets ? [""] : Array.Empty<string>(), .. styles.Select(style => $"{style}"), .. colours.Where(colour => colour.Length > 0)];
+        string[] codes =
+        [
+            .. resets ? [""] : Array.Empty<string>(),
+            .. styles.Select(style => $"{style}"),
+            .. colours.Where(colour => colour.Length > 0)
+        ];
         return codes.Length == 0 ? [] : Encoding.ASCII.GetBytes($"\e[{string.Join(';', codes)}m");
     }
 
@@ -84,7 +97,9 @@ internal sealed class Palette
         return negated && code > 0 ? 20 + Math.Max(code, 2) : code;
     }
 
-    /// <summary>The layer is 30 for the foreground and 40 for the background. "normal" takes its place and sets nothing.</summary>
+    /// <summary>
+    /// The layer is 30 for the foreground and 40 for the background. "normal" takes its place and sets nothing.
+    /// </summary>
     private static string? Colour(string word, int layer)
     {
         if (word is ['#', .. { Length: 3 or 6 } digits] && digits.All(char.IsAsciiHexDigit))
@@ -94,7 +109,14 @@ internal sealed class Palette
 
         if (int.TryParse(word, CultureInfo.InvariantCulture, out int number))
         {
-            return number switch { -1 => "", < 0 or > 255 => null, < 8 => $"{layer + number}", < 16 => $"{layer + 52 + number}", _ => $"{layer + 8};5;{number}" };
+            return number switch
+            {
+                -1 => "",
+                < 0 or > 255 => null,
+                < 8 => $"{layer + number}",
+                < 16 => $"{layer + 52 + number}",
+                _ => $"{layer + 8};5;{number}"
+            };
         }
 
         bool bright = word.StartsWith("bright", StringComparison.Ordinal);

@@ -3,8 +3,11 @@ using ParallelCheckout.Objects;
 
 namespace ParallelCheckout.Search.Sources;
 
-/// <summary>What a path's attributes and diff driver mean for a search. Paths with equal attributes share one. Thread-safe.</summary>
-internal sealed class FileRules(bool? isBinary, Lazy<FunctionLines> functionLines, TextConverter? converter, WorkTreeEncoding? encoding)
+/// <summary>
+/// What a path's attributes and diff driver mean for a search. Paths with equal attributes share one. Thread-safe.
+/// </summary>
+internal sealed class FileRules(
+    bool? isBinary, Lazy<FunctionLines> functionLines, TextConverter? converter, WorkTreeEncoding? encoding)
 {
     /// <summary>Null when the content decides.</summary>
     public bool? IsBinary => isBinary;
@@ -39,7 +42,9 @@ internal sealed class FileRules(bool? isBinary, Lazy<FunctionLines> functionLine
     {
         Span<byte> start = stackalloc byte[4];
         using var stream = content.IsInMemory ? null : content.Open();
-        switch (stream is null ? content.Span : start[..stream.ReadAtLeast(start, start.Length, throwOnEndOfStream: false)])
+        switch (stream is null
+            ? content.Span
+            : start[..stream.ReadAtLeast(start, start.Length, throwOnEndOfStream: false)])
         {
             case [0xFF, 0xFE, 0, 0, ..] or [0, 0, 0xFE, 0xFF, ..]:
                 return Decode(content, WorkTreeEncoding.Named("UTF-32"));

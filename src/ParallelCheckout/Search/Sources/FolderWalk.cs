@@ -6,7 +6,9 @@ using ParallelCheckout.WorkTree;
 
 namespace ParallelCheckout.Search.Sources;
 
-/// <summary>Lists the files on disk, tracked or not, a level of folders at a time on the pool. Other repositories are left out.</summary>
+/// <summary>
+/// Lists the files on disk, tracked or not, a level of folders at a time on the pool. Other repositories are left out.
+/// </summary>
 internal static class FolderWalk
 {
     public static IEnumerable<SearchTarget> Files(SearchedRepository repository, Pathspec pathspec, SearchScope scope)
@@ -27,7 +29,8 @@ internal static class FolderWalk
                 {
                     var path = level[i].Child(name);
                     bool isFolder = kind == FileKind.Folder;
-                    if ((isFolder ? pathspec.MayMatchInside(path) : kind == FileKind.File && pathspec.Matches(path)) && ignored?.IsIgnored(path, isFolder) != true)
+                    if ((isFolder ? pathspec.MayMatchInside(path) : kind == FileKind.File && pathspec.Matches(path))
+                        && ignored?.IsIgnored(path, isFolder) != true)
                     {
                         lock (files)
                         {
@@ -49,7 +52,11 @@ internal static class FolderWalk
         {
             var entries = tree.List(folder);
             bool hasDotGit = entries.RemoveAll(entry => entry.Name.AsSpan().SequenceEqual(".git"u8)) > 0;
-            return hasDotGit && !folder.IsRoot && Discovery.InWorkTree(Path.Join(tree.Root, folder.ToText())) is not null ? [] : entries;
+            return hasDotGit
+                    && !folder.IsRoot
+                    && Discovery.InWorkTree(Path.Join(tree.Root, folder.ToText())) is not null
+                ? []
+                : entries;
         }
         catch (FileSystemException unreadable)
         {

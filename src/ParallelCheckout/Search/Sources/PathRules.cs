@@ -58,9 +58,13 @@ internal sealed class PathRules(SearchedRepository repository, TextUnit unit)
         string? driver = diff.State == AttributeState.Unspecified ? "default" : diff.Text;
         string binaryKey = $"diff.{driver}.binary";
         return new FileRules(
-            driver is null ? diff.State == AttributeState.Unset : "auto".Equals(config.Get(binaryKey), StringComparison.OrdinalIgnoreCase) ? null : config.GetBool(binaryKey),
+            driver is null ? diff.State == AttributeState.Unset
+                : "auto".Equals(config.Get(binaryKey), StringComparison.OrdinalIgnoreCase) ? null
+                : config.GetBool(binaryKey),
             new Lazy<FunctionLines>(() => new FunctionLines(config, driver, unit)),
-            driver is not null && config.Get($"diff.{driver}.textconv") is { } command ? converters.GetOrAdd(driver, new TextConverter(config, driver, command)) : null,
+            driver is not null && config.Get($"diff.{driver}.textconv") is { } command
+                ? converters.GetOrAdd(driver, new TextConverter(config, driver, command))
+                : null,
             encoding is null || WorkTreeEncoding.IsUtf8(encoding) ? null : WorkTreeEncoding.Named(encoding));
     }
 

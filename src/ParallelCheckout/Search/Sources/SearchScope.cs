@@ -10,7 +10,9 @@ internal sealed class SearchScope
 
     public bool Untracked { get; set; }
 
-    /// <summary>Whether ignored files are left out of <see cref="Untracked"/>; null for the default, which is that they are.</summary>
+    /// <summary>
+    /// Whether ignored files are left out of <see cref="Untracked"/>; null for the default, which is that they are.
+    /// </summary>
     public bool? ExcludeIgnored { get; set; }
 
     /// <summary>Null leaves it to <c>submodule.recurse</c>.</summary>

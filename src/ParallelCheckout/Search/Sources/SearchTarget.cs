@@ -14,8 +14,11 @@ internal enum PlaceKind
     Blob,
 }
 
-/// <summary>What many targets share. The revision is as the user wrote it; null for the work tree and the index.</summary>
-internal sealed record SearchPlace(SearchedRepository Repository, PlaceKind Kind = PlaceKind.Whole, string? Revision = null)
+/// <summary>
+/// What many targets share. The revision is as the user wrote it; null for the work tree and the index.
+/// </summary>
+internal sealed record SearchPlace(
+    SearchedRepository Repository, PlaceKind Kind = PlaceKind.Whole, string? Revision = null)
 {
     /// <summary>The path from the top of the outermost repository.</summary>
     public GitPath FullPath(GitPath path) => Repository.Folder.IsRoot ? path : Repository.Folder.Child(path.Span);

@@ -35,7 +35,9 @@ internal sealed class SearchedRepository : IDisposable
 
     public IndexEntry[] Entries => index.Value.Entries;
 
-    /// <summary>A .gitattributes file: from the work tree, else from the index, whatever is being searched. Any thread may call.</summary>
+    /// <summary>
+    /// A .gitattributes file: from the work tree, else from the index, whatever is being searched. Any thread may call.
+    /// </summary>
     public byte[]? ReadAttributes(GitPath path)
     {
         if (!HasFiles)
@@ -44,7 +46,8 @@ internal sealed class SearchedRepository : IDisposable
         }
 
         using var reader = new FileReader(Workspace.WorkTree, Workspace.Objects);
-        return AttributeFiles.ReadFile(reader.Files, path) ?? AttributeFiles.ReadBlob(reader.Objects, AttributeFiles.Staged(Entries, path));
+        return AttributeFiles.ReadFile(reader.Files, path)
+            ?? AttributeFiles.ReadBlob(reader.Objects, AttributeFiles.Staged(Entries, path));
     }
 
     /// <summary>Null for one that is not active, or whose repository is not here.</summary>
@@ -52,7 +55,9 @@ internal sealed class SearchedRepository : IDisposable
     {
         if (!submodules.TryGetValue(path.ToText(), out var submodule))
         {
-            submodules[path.ToText()] = submodule = Open(path) is { } workspace ? new SearchedRepository(workspace, unit, Folder.Child(path.Span)) : null;
+            submodules[path.ToText()] = submodule = Open(path) is { } workspace
+                ? new SearchedRepository(workspace, unit, Folder.Child(path.Span))
+                : null;
         }
 
         return submodule;
@@ -77,6 +82,8 @@ internal sealed class SearchedRepository : IDisposable
         }
 
         return SubmoduleFolders.TryOpen(Workspace, path)
-            ?? (Repositories.TryOpenAt(map.GitDirectory(submodule), Workspace.Invocation) is { } stored ? SubmoduleFolders.Open(Workspace, stored) : null);
+            ?? (Repositories.TryOpenAt(map.GitDirectory(submodule), Workspace.Invocation) is { } stored
+                ? SubmoduleFolders.Open(Workspace, stored)
+                : null);
     }
 }

@@ -20,14 +20,19 @@ internal sealed class TextConverter(GitConfig config, string driver, string comm
         {
             using var turn = gate.Enter();
             string file = scratch is null ? AsArgument(target.Path) : WriteOut(target, content, scratch);
-            using var program = new ChildProgram(workspace.Repository.Shell(command, file), workspace.Invocation.Feedback, workspace.Invocation.Cancellation);
+            using var program = new ChildProgram(
+                workspace.Repository.Shell(command, file),
+                workspace.Invocation.Feedback,
+                workspace.Invocation.Cancellation);
             program.Run(default, text);
             return text;
         }
         catch (ProgramException failure)
         {
             text.Dispose();
-            throw CheckoutException.Fatal($"diff.{driver}.textconv could not convert '{target.Path}': {failure.Message}. Correct the setting, or search without --textconv.");
+            throw CheckoutException.Fatal(
+                $"diff.{driver}.textconv could not convert '{target.Path}': {failure.Message}. "
+                + "Correct the setting, or search without --textconv.");
         }
         finally
         {
@@ -37,13 +42,22 @@ internal sealed class TextConverter(GitConfig config, string driver, string comm
 
     private static string AsArgument(GitPath path) => path.Span[0] == '-' ? $"./{path.ToText()}" : path.ToText();
 
-    /// <summary>The program gets the file as a checkout would write it. It may go by the extension, so that is kept.</summary>
+    /// <summary>
+    /// The program gets the file as a checkout would write it. It may go by the extension, so that is kept.
+    /// </summary>
     private static string WriteOut(in SearchTarget target, Blob content, DirectoryInfo folder)
     {
         var (repository, invocation) = (target.Place.Repository, target.Place.Repository.Workspace.Invocation);
-        string name = string.Concat(new GitPath(target.Path.Name.ToArray()).ToText().TakeLast(100).Select(c => char.IsAsciiLetterOrDigit(c) || c is '.' or '-' ? c : '_'));
+        string name = string.Concat(new GitPath(target.Path.Name.ToArray())
+            .ToText()
+            .TakeLast(100)
+            .Select(c => char.IsAsciiLetterOrDigit(c) || c is '.' or '-' ? c : '_'));
         string path = Path.Join(folder.FullName, $"blob-{name}");
-        using var converter = new Converter(repository.Workspace.Repository, repository.Rules.AttributesOf(target.Path), invocation.Feedback, invocation.Cancellation);
+        using var converter = new Converter(
+            repository.Workspace.Repository,
+            repository.Rules.AttributesOf(target.Path),
+            invocation.Feedback,
+            invocation.Cancellation);
         using var file = File.Create(path);
         converter.Write(target.Path, target.Id, content, file);
         return path;

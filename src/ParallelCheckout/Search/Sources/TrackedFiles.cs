@@ -14,11 +14,13 @@ internal sealed class TrackedFiles(Pathspec pathspec, SearchScope scope)
         var config = repository.Workspace.Repository.Config;
 
         // In a sparse checkout git forgets the mark of a file that turns out to be there.
-        bool trustsMarks = config.GetBool("core.sparseCheckout") != true || config.GetBool("sparse.expectFilesOutsideOfPatterns") == true;
+        bool trustsMarks = config.GetBool("core.sparseCheckout") != true
+            || config.GetBool("sparse.expectFilesOutsideOfPatterns") == true;
         for (int i = 0; i < entries.Length; i++)
         {
             var entry = entries[i];
-            bool isLaterStage = entry.Stage > 1 && i > 0 && entries[i - 1].Path == entry.Path && entries[i - 1].Mode.IsFile();
+            bool isLaterStage =
+                entry.Stage > 1 && i > 0 && entries[i - 1].Path == entry.Path && entries[i - 1].Mode.IsFile();
             if (isLaterStage || (entry.IsSkipped && trustsMarks && !scope.Cached))
             {
                 continue;
@@ -58,7 +60,10 @@ internal sealed class TrackedFiles(Pathspec pathspec, SearchScope scope)
 
         if (type == ObjectType.Blob)
         {
-            yield return new SearchTarget(new SearchPlace(repository, PlaceKind.Blob, revision), PathIn(revision, workspace.Repository.Layout.Prefix), id);
+            yield return new SearchTarget(
+                new SearchPlace(repository, PlaceKind.Blob, revision),
+                PathIn(revision, workspace.Repository.Layout.Prefix),
+                id);
             yield break;
         }
 
@@ -79,19 +84,30 @@ internal sealed class TrackedFiles(Pathspec pathspec, SearchScope scope)
         }
     }
 
-    /// <summary>The path in "HEAD:a/b" or ":2:./b", whose attributes apply to the blob; the root if there is none.</summary>
+    /// <summary>
+    /// The path in "HEAD:a/b" or ":2:./b", whose attributes apply to the blob; the root if there is none.
+    /// </summary>
     private static GitPath PathIn(string revision, GitPath startFolder)
     {
-        string path = revision is [':', >= '0' and <= '3', ':', .. var staged] ? staged : revision.Contains(':') ? revision[(revision.IndexOf(':') + 1)..] : "";
-        var resolved = path.StartsWith("./", StringComparison.Ordinal) || path.StartsWith("../", StringComparison.Ordinal) ? startFolder : default;
+        string path = revision is [':', >= '0' and <= '3', ':', .. var staged] ? staged
+            : revision.Contains(':') ? revision[(revision.IndexOf(':') + 1)..]
+            : "";
+        var resolved =
+            path.StartsWith("./", StringComparison.Ordinal) || path.StartsWith("../", StringComparison.Ordinal)
+                ? startFolder
+                : default;
         foreach (string part in path.Split('/'))
         {
-            resolved = part == ".." ? resolved.Parent : part is "." or "" ? resolved : resolved.Child(GitPath.From(part).Span);
+            resolved = part == ".." ? resolved.Parent
+                : part is "." or "" ? resolved
+                : resolved.Child(GitPath.From(part).Span);
         }
 
         return resolved;
     }
 
     private SearchedRepository? Enter(SearchPlace place, GitPath path) =>
-        scope.Submodules == true && pathspec.MayMatchInside(place.FullPath(path)) ? place.Repository.Submodule(path) : null;
+        scope.Submodules == true && pathspec.MayMatchInside(place.FullPath(path))
+            ? place.Repository.Submodule(path)
+            : null;
 }

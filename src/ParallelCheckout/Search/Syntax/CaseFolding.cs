@@ -16,7 +16,10 @@ internal sealed class CaseFolding
         var byRepresentative = new Dictionary<int, List<int>>();
         for (int letter = 'A'; letter <= last; letter++)
         {
-            if (Rune.IsValid(letter) && representative(letter) is int other && other != letter && !byRepresentative.TryAdd(other, [other, letter]))
+            if (Rune.IsValid(letter)
+                && representative(letter) is int other
+                && other != letter
+                && !byRepresentative.TryAdd(other, [other, letter]))
             {
                 byRepresentative[other].Add(letter);
             }
@@ -31,7 +34,8 @@ internal sealed class CaseFolding
     public static CaseFolding Posix { get; } = new(LastCasedLetter, letter => letter == DotlessI ? 'I' : Upper(letter));
 
     /// <summary>Unicode's simple case folding.</summary>
-    public static CaseFolding Perl { get; } = new(LastCasedLetter, letter => Rune.ToLowerInvariant(new Rune(Upper(letter))).Value);
+    public static CaseFolding Perl { get; } = new(
+        LastCasedLetter, letter => Rune.ToLowerInvariant(new Rune(Upper(letter))).Value);
 
     /// <summary>The set with the other cases of its members added.</summary>
     public CharSet Widen(CharSet set)

@@ -2,7 +2,9 @@ using System.Globalization;
 
 namespace ParallelCheckout.Search.Syntax;
 
-/// <summary>The named classes, which git's two engines (the C library's and PCRE2) fill differently beyond ASCII.</summary>
+/// <summary>
+/// The named classes, which git's two engines (the C library's and PCRE2) fill differently beyond ASCII.
+/// </summary>
 internal static class CharClasses
 {
     // In the order of UnicodeCategory.
@@ -54,7 +56,9 @@ internal static class CharClasses
         _ => Posix(name),
     };
 
-    /// <summary>What <c>\p{name}</c> stands for, or null for scripts and other properties that .NET has no table of.</summary>
+    /// <summary>
+    /// What <c>\p{name}</c> stands for, or null for scripts and other properties that .NET has no table of.
+    /// </summary>
     public static CharSet? Property(string name) => name switch
     {
         "Any" => CharSet.All,
@@ -62,12 +66,14 @@ internal static class CharClasses
         "Xan" => Perl("alnum"),
         "Xsp" or "Xps" => Perl("space"),
         "Xwd" => Perl("word"),
-        [>= 'A' and <= 'Z'] or [>= 'A' and <= 'Z', _] when CategoryNames.Contains(name, StringComparison.Ordinal) => Categories(name),
+        [>= 'A' and <= 'Z'] or [>= 'A' and <= 'Z', _] when CategoryNames.Contains(name, StringComparison.Ordinal) =>
+            Categories(name),
         _ => null,
     };
 
     private static CharSet Categories(params string[] names) => CharSet.FromRuns(CategoryStarts.Value, start =>
-        Array.Exists(names, name => CategoryNames.AsSpan(2 * (int)CharUnicodeInfo.GetUnicodeCategory(start)).StartsWith(name)));
+        Array.Exists(
+            names, name => CategoryNames.AsSpan(2 * (int)CharUnicodeInfo.GetUnicodeCategory(start)).StartsWith(name)));
 
     private static List<int> FindCategoryStarts()
     {

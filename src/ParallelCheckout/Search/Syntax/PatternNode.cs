@@ -33,7 +33,9 @@ internal abstract record PatternNode
 
     public sealed record Anchor(AnchorKind Kind) : PatternNode;
 
-    /// <summary>Holds where being in <paramref name="Word"/> differs, or not, for the characters on each side.</summary>
+    /// <summary>
+    /// Holds where being in <paramref name="Word"/> differs, or not, for the characters on each side.
+    /// </summary>
     public sealed record WordEdge(EdgeKind Kind, CharSet Word) : PatternNode;
 
     public sealed record BackReference(int Number, bool IgnoreCase) : PatternNode;

@@ -23,14 +23,18 @@ internal abstract class PatternParser(byte[] pattern, PatternOptions options)
 
     protected abstract CaseFolding UnicodeFolding { get; }
 
-    /// <summary>Whether the pattern stands for itself, in which case git hands it to PCRE2 whatever its syntax.</summary>
+    /// <summary>
+    /// Whether the pattern stands for itself, in which case git hands it to PCRE2 whatever its syntax.
+    /// </summary>
     public static bool IsPlainText(ReadOnlySpan<byte> pattern, PatternSyntax syntax) =>
         syntax == PatternSyntax.Fixed || !pattern.ContainsAny(Operators);
 
     public static PatternNode Parse(byte[] pattern, PatternOptions options)
     {
         bool plain = IsPlainText(pattern, options.Syntax);
-        PatternParser parser = plain || options.Syntax == PatternSyntax.Perl ? new PerlParser(pattern, options) : new PosixParser(pattern, options);
+        PatternParser parser = plain || options.Syntax == PatternSyntax.Perl
+            ? new PerlParser(pattern, options)
+            : new PosixParser(pattern, options);
         if (options.Unit == TextUnit.Utf8 && !Utf8.IsValid(pattern))
         {
             throw parser.Unsupported("a byte that is not UTF-8", "set LC_ALL=C to match bytes");
@@ -41,7 +45,8 @@ internal abstract class PatternParser(byte[] pattern, PatternOptions options)
 
     protected abstract PatternNode ParseWhole();
 
-    protected static PatternNode Either(List<PatternNode> options) => options.Count == 1 ? options[0] : new Choice([.. options]);
+    protected static PatternNode Either(List<PatternNode> options) =>
+        options.Count == 1 ? options[0] : new Choice([.. options]);
 
     protected bool Sees(string token) => Rest.StartsWith(token);
 
@@ -74,19 +79,25 @@ internal abstract class PatternParser(byte[] pattern, PatternOptions options)
         string[] parts = bounds.Split(',');
         int min = parts is ["", _] ? 0 : Count(parts[0]);
         int? max = parts is [_, ""] ? null : Count(parts[^1]);
-        return parts.Length > 2 || max < min ? throw Invalid("a repeat count is not of the form {least,most}") : (min, max);
+        return parts.Length > 2 || max < min
+            ? throw Invalid("a repeat count is not of the form {least,most}")
+            : (min, max);
 
-        int Count(string digits) => int.TryParse(digits, NumberStyles.None, CultureInfo.InvariantCulture, out int count) && count <= limit
-            ? count
-            : throw Invalid($"a repeat count is not a number from 0 to {limit}");
+        int Count(string digits) =>
+            int.TryParse(digits, NumberStyles.None, CultureInfo.InvariantCulture, out int count) && count <= limit
+                ? count
+                : throw Invalid($"a repeat count is not a number from 0 to {limit}");
     }
 
-    protected CharSet RangeOf(int first, int last) => first <= last ? CharSet.Range(first, last) : throw Invalid("a range ends before it starts");
+    protected CharSet RangeOf(int first, int last) =>
+        first <= last ? CharSet.Range(first, last) : throw Invalid("a range ends before it starts");
 
-    protected CharSet Folded(CharSet set) => (options.Unit == TextUnit.Byte ? CaseFolding.Ascii : UnicodeFolding).Widen(set);
+    protected CharSet Folded(CharSet set) =>
+        (options.Unit == TextUnit.Byte ? CaseFolding.Ascii : UnicodeFolding).Widen(set);
 
     /// <summary>Without a character set, no byte above ASCII is a letter or in any other class.</summary>
-    protected CharSet InLocale(CharSet namedClass) => options.Unit == TextUnit.Byte ? namedClass & CharClasses.Ascii : namedClass;
+    protected CharSet InLocale(CharSet namedClass) =>
+        options.Unit == TextUnit.Byte ? namedClass & CharClasses.Ascii : namedClass;
 
     protected PatternNode Nested(Func<PatternNode> parse)
     {
@@ -95,12 +106,15 @@ internal abstract class PatternParser(byte[] pattern, PatternOptions options)
         return node;
     }
 
-    protected CheckoutException Invalid(string cause) => CheckoutException.Fatal($"invalid pattern '{new GitPath(pattern)}': {cause}");
+    protected CheckoutException Invalid(string cause) =>
+        CheckoutException.Fatal($"invalid pattern '{new GitPath(pattern)}': {cause}");
 
     protected CheckoutException Unsupported(string construct, string cure = "use git grep for this pattern") =>
         CheckoutException.Usage($"{construct} in pattern '{new GitPath(pattern)}' is not supported; {cure}");
 
-    /// <summary>In git these hold at the edge of the file or of the line, depending on the flags and on what matched before.</summary>
+    /// <summary>
+    /// In git these hold at the edge of the file or of the line, depending on the flags and on what matched before.
+    /// </summary>
     protected CheckoutException TextAnchor(char letter) => Unsupported($@"the anchor \{letter}", "write ^ or $");
 
     private Sequence ParsePlainText()

@@ -79,7 +79,8 @@ internal sealed class PerlParser(byte[] pattern, PatternOptions options) : PerlS
         SkipIgnored();
         return !IsQuoting && Takes("+")
             ? new Group(new Repeat(body, min, max), GroupKind.Atomic)
-            : new Repeat(body, min, max, (!IsQuoting && Takes("?")) != modes.Contains('U') ? Appetite.Lazy : Appetite.Greedy);
+            : new Repeat(
+                body, min, max, (!IsQuoting && Takes("?")) != modes.Contains('U') ? Appetite.Lazy : Appetite.Greedy);
     }
 
     private (int Min, int? Max)? ParseBounds()
@@ -143,7 +144,8 @@ internal sealed class PerlParser(byte[] pattern, PatternOptions options) : PerlS
             : Takes("P=") ? Reference(TakeUntil(")"))
             : Rest switch
             {
-                ['R' or '&' or '+' or (>= '0' and <= '9'), ..] or ['P', '>', ..] or ['-', >= '0' and <= '9', ..] => throw Unsupported("recursion"),
+                ['R' or '&' or '+' or (>= '0' and <= '9'), ..] or ['P', '>', ..] or ['-', >= '0' and <= '9', ..] =>
+                    throw Unsupported("recursion"),
                 ['(', ..] => throw Unsupported("a conditional group"),
                 ['|', ..] => throw Unsupported("a branch reset group"),
                 ['C', ..] => throw Unsupported("a callout"),
@@ -172,7 +174,8 @@ internal sealed class PerlParser(byte[] pattern, PatternOptions options) : PerlS
                 // No line holds a line feed, so 'm' and 's' have nothing to change.
                 '-' or 'm' or 's' => changed,
                 'x' when Sees("x") => throw Unsupported("the option (?xx)"),
-                'i' or 'x' or 'n' or 'U' => on ? changed + (char)letter : changed.Replace($"{(char)letter}", "", StringComparison.Ordinal),
+                'i' or 'x' or 'n' or 'U' =>
+                    on ? changed + (char)letter : changed.Replace($"{(char)letter}", "", StringComparison.Ordinal),
                 'a' or 'r' or 'J' => throw Unsupported($"the option (?{(char)letter})"),
                 _ => throw Invalid("an unknown option follows '(?'"),
             };
@@ -199,7 +202,9 @@ internal sealed class PerlParser(byte[] pattern, PatternOptions options) : PerlS
     {
         // From \10 up, a number that no group has yet is an octal character code.
         var digits = Rest[..^Rest.TrimStart("0123456789").Length];
-        if (digits is [not '0', ..] && int.TryParse(digits, out int number) && (number < 10 || number <= groups || digits[0] > '7'))
+        if (digits is [not '0', ..]
+            && int.TryParse(digits, out int number)
+            && (number < 10 || number <= groups || digits[0] > '7'))
         {
             return Reference(Take(digits.Length));
         }
@@ -226,7 +231,9 @@ internal sealed class PerlParser(byte[] pattern, PatternOptions options) : PerlS
             ? name[0] switch { '-' => groups + 1 + given, '+' => groups + given, _ => given }
             : groupNames.GetValueOrDefault(name);
         highestReference = Math.Max(highestReference, number);
-        return number > 0 ? new BackReference(number, IgnoresCase) : throw Invalid("a back-reference names no earlier group");
+        return number > 0
+            ? new BackReference(number, IgnoresCase)
+            : throw Invalid("a back-reference names no earlier group");
     }
 
     private OneOf Literal(int character) => new(Cased(CharSet.Of(character)));

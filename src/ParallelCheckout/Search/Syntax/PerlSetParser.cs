@@ -2,7 +2,9 @@ using static ParallelCheckout.Search.Syntax.CharClasses;
 
 namespace ParallelCheckout.Search.Syntax;
 
-/// <summary>The parts of Perl syntax that stand for one character: brackets, class escapes and character codes.</summary>
+/// <summary>
+/// The parts of Perl syntax that stand for one character: brackets, class escapes and character codes.
+/// </summary>
 internal abstract class PerlSetParser(byte[] pattern, PatternOptions options) : PatternParser(pattern, options)
 {
     protected const string LoneBackslash = "it ends in a backslash";
@@ -16,7 +18,8 @@ internal abstract class PerlSetParser(byte[] pattern, PatternOptions options) : 
 
     protected CharSet Cased(CharSet set) => IgnoresCase ? Folded(set) : set;
 
-    protected CharSet Class(string name) => InLocale(Perl(name) ?? throw Invalid("it names an unknown character class"));
+    protected CharSet Class(string name) =>
+        InLocale(Perl(name) ?? throw Invalid("it names an unknown character class"));
 
     protected bool TakesQuoteMark()
     {
@@ -88,7 +91,8 @@ internal abstract class PerlSetParser(byte[] pattern, PatternOptions options) : 
             'c' => char.ToUpperInvariant((char)TakeCharacter(@"\c lacks its letter")) ^ 0x40,
             'o' when Takes("{") => Code(TakeUntil("}"), 8),
             'x' => Code(Takes("{") ? TakeUntil("}") : TakeDigits("0123456789abcdefABCDEF", 2), 16),
-            < 0x80 and int letter when char.IsAsciiLetter((char)letter) => throw Invalid($@"\{(char)letter} is not an escape that can stand here"),
+            < 0x80 and int letter when char.IsAsciiLetter((char)letter) =>
+                throw Invalid($@"\{(char)letter} is not an escape that can stand here"),
             int other => other,
         };
     }
@@ -109,14 +113,17 @@ internal abstract class PerlSetParser(byte[] pattern, PatternOptions options) : 
         }
 
         int last = Options.Unit == TextUnit.Byte ? byte.MaxValue : CharSet.LastCodePoint;
-        return digits.Length > 0 && code <= last && code is < 0xD800 or > 0xDFFF ? (int)code : throw Invalid("a character code is malformed or out of range");
+        return digits.Length > 0 && code <= last && code is < 0xD800 or > 0xDFFF
+            ? (int)code
+            : throw Invalid("a character code is malformed or out of range");
     }
 
     private CharSet ParseProperty()
     {
         string name = Takes("{") ? TakeUntil("}") : char.ConvertFromUtf32(TakeCharacter(@"\p lacks its property"));
         string positive = name.TrimStart('^');
-        var set = Property(IgnoresCase && positive is "Lu" or "Ll" or "Lt" ? "L&" : positive) ?? throw Unsupported($"the Unicode property '{GitPath.From(positive)}'");
+        var set = Property(IgnoresCase && positive is "Lu" or "Ll" or "Lt" ? "L&" : positive)
+            ?? throw Unsupported($"the Unicode property '{GitPath.From(positive)}'");
         return name.StartsWith('^') ? ~set : set;
     }
 
@@ -133,7 +140,9 @@ internal abstract class PerlSetParser(byte[] pattern, PatternOptions options) : 
             return Cased(CharSet.Of(first));
         }
 
-        return ParseBracketClass() is null ? Cased(RangeOf(first, ParseBracketCharacter())) : throw Invalid("a range ends in a class");
+        return ParseBracketClass() is null
+            ? Cased(RangeOf(first, ParseBracketCharacter()))
+            : throw Invalid("a range ends in a class");
     }
 
     private CharSet? ParseBracketClass()
@@ -150,11 +159,13 @@ internal abstract class PerlSetParser(byte[] pattern, PatternOptions options) : 
 
         string name = Take(length + 1)[2..^2];
         string positive = name.TrimStart('^');
-        var set = Class(IgnoresCase && Options.Unit == TextUnit.Byte && positive is "upper" or "lower" ? "alpha" : positive);
+        var set = Class(
+            IgnoresCase && Options.Unit == TextUnit.Byte && positive is "upper" or "lower" ? "alpha" : positive);
         return name.StartsWith('^') ? ~set : set;
     }
 
-    private int ParseBracketCharacter() => !IsQuoting && Takes(@"\") ? ParseCharacterEscape() : TakeCharacter("a '[' is not closed");
+    private int ParseBracketCharacter() =>
+        !IsQuoting && Takes(@"\") ? ParseCharacterEscape() : TakeCharacter("a '[' is not closed");
 
     /// <summary>The length of a <c>:name:]</c> ahead, or 0.</summary>
     private int NamedClassLength(int skip = 0)

@@ -163,7 +163,8 @@ internal sealed class PosixParser(byte[] pattern, PatternOptions options) : Patt
         };
     }
 
-    private CharSet Class(string name) => InLocale(CharClasses.Posix(name) ?? throw Invalid("it names an unknown character class"));
+    private CharSet Class(string name) =>
+        InLocale(CharClasses.Posix(name) ?? throw Invalid("it names an unknown character class"));
 
     private OneOf Literal(int character) => new(Cased(CharSet.Of(character)));
 

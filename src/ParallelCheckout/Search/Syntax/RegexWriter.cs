@@ -14,7 +14,10 @@ internal enum Repertoire
     Unicode,
 }
 
-/// <summary>Writes a pattern in .NET's syntax. Sets are spelled out, so that none of .NET's own rules for classes and case apply.</summary>
+/// <summary>
+/// Writes a pattern in .NET's syntax. Sets are spelled out, so that none of .NET's own rules for
+/// classes and case apply.
+/// </summary>
 internal sealed class RegexWriter
 {
     /// <summary>The group that marks where <c>\K</c> was passed.</summary>
@@ -30,7 +33,8 @@ internal sealed class RegexWriter
     public static string Write(PatternNode pattern, Repertoire repertoire)
     {
         var writer = new RegexWriter(repertoire);
-        if (repertoire == Repertoire.Unicode && pattern.Has(node => node is WordEdge or Group { Kind: GroupKind.NotAhead or GroupKind.NotBehind }))
+        if (repertoire == Repertoire.Unicode
+            && pattern.Has(node => node is WordEdge or Group { Kind: GroupKind.NotAhead or GroupKind.NotBehind }))
         {
             // These could hold between the halves of a surrogate pair.
             writer.text.Append(@"(?<![\uD800-\uDBFF])");
@@ -64,7 +68,8 @@ internal sealed class RegexWriter
             {
                 int high = 0xD800 + ((start - FirstPair) / Block);
                 lowsByHigh.TryAdd(high, []);
-                lowsByHigh[high].Add(new CharRange(0xDC00 + (start % Block), 0xDC00 + (Math.Min(last, start | (Block - 1)) % Block)));
+                lowsByHigh[high].Add(
+                    new CharRange(0xDC00 + (start % Block), 0xDC00 + (Math.Min(last, start | (Block - 1)) % Block)));
             }
         }
 
@@ -81,7 +86,9 @@ internal sealed class RegexWriter
         }
 
         string single = Bracket((set & (CharSet.Range(0, 0xD7FF) | CharSet.Range(0xE000, 0xFFFF))).Ranges);
-        return set.Ranges.Any(range => range.Last >= FirstPair) ? $"(?:{single}|{string.Join('|', Pairs(set))})" : single;
+        return set.Ranges.Any(range => range.Last >= FirstPair)
+            ? $"(?:{single}|{string.Join('|', Pairs(set))})"
+            : single;
     }
 
     private string Edge(WordEdge edge)
@@ -92,7 +99,9 @@ internal sealed class RegexWriter
         }
 
         string word = OneCharacter(edge.Word);
-        word = repertoire == Repertoire.Unicode && edge.Word.Contains(CharSet.StrayLetter) ? $@"(?:{word}|(?<![\uD800-\uDBFF]){Escape(CharSet.StrayLetter)})" : word;
+        word = repertoire == Repertoire.Unicode && edge.Word.Contains(CharSet.StrayLetter)
+            ? $@"(?:{word}|(?<![\uD800-\uDBFF]){Escape(CharSet.StrayLetter)})"
+            : word;
         return edge.Kind switch
         {
             EdgeKind.Start => $"(?<!{word})(?={word})",
@@ -120,7 +129,9 @@ internal sealed class RegexWriter
                 break;
             case Repeat repeat:
                 Enclose("(?:", repeat.Body);
-                text.Append(CultureInfo.InvariantCulture, $"{{{repeat.Min},{repeat.Max}}}{(repeat.Appetite == Appetite.Lazy ? "?" : "")}");
+                text.Append(
+                    CultureInfo.InvariantCulture,
+                    $"{{{repeat.Min},{repeat.Max}}}{(repeat.Appetite == Appetite.Lazy ? "?" : "")}");
                 break;
             case Group group:
                 Enclose(

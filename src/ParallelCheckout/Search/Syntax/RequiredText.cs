@@ -60,7 +60,8 @@ internal sealed class RequiredText
         return cost;
     }
 
-    private static List<string>? Cheaper(List<string>? left, List<string>? right) => Cost(right) < Cost(left) ? right : left;
+    private static List<string>? Cheaper(List<string>? left, List<string>? right) =>
+        Cost(right) < Cost(left) ? right : left;
 
     private List<string>? Required(PatternNode node) => node switch
     {
@@ -155,5 +156,7 @@ internal sealed class RequiredText
     }
 
     private static List<string>? Product(List<string> heads, List<string>? tails) =>
-        tails is null || heads.Count * tails.Count > MaxTexts ? null : [.. heads.SelectMany(head => tails.Select(tail => head + tail))];
+        tails is null || heads.Count * tails.Count > MaxTexts
+            ? null
+            : [.. heads.SelectMany(head => tails.Select(tail => head + tail))];
 }
