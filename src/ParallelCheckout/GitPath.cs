@@ -41,11 +41,35 @@ internal readonly struct GitPath(byte[] buffer, int start, int length) : IEquata
     public GitPath StepFrom(GitPath folder) =>
         Span[(folder.Length + 1)..].IndexOf(Separator) is >= 0 and int slash ? Prefix(folder.Length + 1 + slash) : this;
 
+    /// <summary>The folders that this path lies in, from the nearest up, without the root.</summary>
+    public IEnumerable<GitPath> Folders()
+    {
+        for (var folder = Parent; !folder.IsRoot; folder = folder.Parent)
+        {
+            yield return folder;
+        }
+    }
+
     public GitPath Child(ReadOnlySpan<byte> name) => new(IsRoot ? name.ToArray() : [.. Span, Separator, .. name]);
 
     /// <summary>Whether this path lies below <paramref name="folder"/>, at any depth.</summary>
     public bool IsInside(GitPath folder) =>
         length > folder.Length && (folder.IsRoot || (Span[folder.Length] == Separator && Span.StartsWith(folder.Span)));
+
+    /// <summary>
+    /// The way to this path from <paramref name="folder"/>, as git shows it to a user who stands there.
+    /// </summary>
+    public byte[] RelativeTo(GitPath folder)
+    {
+        List<byte> way = [];
+        for (; !IsInside(folder); folder = folder.Parent)
+        {
+            way.AddRange("../"u8);
+        }
+
+        way.AddRange(Span[(folder.IsRoot ? 0 : folder.Length + 1)..]);
+        return [.. way];
+    }
 
     /// <summary>Index order.</summary>
     public int CompareTo(GitPath other) => Span.SequenceCompareTo(other.Span);

@@ -29,6 +29,9 @@ internal sealed class Converter : IDisposable
         needingPreparation = attributes.Query("filter", "working-tree-encoding");
     }
 
+    private bool IsSafeCrlf =>
+        repository.Config.Get("core.safecrlf") is not "warn" && repository.Config.GetBool("core.safecrlf") == true;
+
     /// <summary>
     /// Whether writing the file takes a filter program, so that it belongs to <see cref="WriteExternal"/>.
     /// </summary>
@@ -140,7 +143,9 @@ internal sealed class Converter : IDisposable
     }
 
     /// <summary>The id that <c>git add</c> would give the file, whose stream must be able to seek.</summary>
-    public ObjectId HashAsBlob(GitPath path, Stream file, ObjectId indexBlob, ObjectReader objects)
+    /// <param name="writer">Stores the blob too.</param>
+    public ObjectId HashAsBlob(
+        GitPath path, Stream file, ObjectId indexBlob, ObjectReader objects, ObjectWriter? writer = null)
     {
         // Some conversions take two passes; a small file is read once all the same.
         var content = new Blob(file.Length, () => new StreamView(file));
@@ -152,7 +157,8 @@ internal sealed class Converter : IDisposable
         using var stages = new Stages(path, plan, feedback);
         if (plan.Filter is { } driver)
         {
-            content = LfsFor(driver) is not null
+            // Only git-lfs puts the content into its store.
+            content = writer is null && LfsFor(driver) is not null
                 && LfsPointer.Clean(start.Current, content, cancellation) is { } pointer
                 ? new Blob(pointer)
                 : stages.Filter(new FilterRequest(FilterDirection.Clean, path, default), content);
@@ -160,6 +166,19 @@ internal sealed class Converter : IDisposable
 
         content = stages.Decode(content);
         bool guessedText = plan.Text == TextRule.Auto && LineEndings.Classify(content) == TextShape.TextWithCrlf;
+        if (writer is not null)
+        {
+            bool keepsCrlf = guessedText && !indexBlob.IsNone && HasCrlf(indexBlob, objects.Store);
+            var text = guessedText && !keepsCrlf ? TextRule.Always : plan.Text;
+            var stored = writer.Write(ObjectType.Blob, stages.Normalise(content, text));
+            if (stored != indexBlob)
+            {
+                stages.RefuseLoss(content, text, checksLineEndings: IsSafeCrlf);
+            }
+
+            return stored;
+        }
+
         var id = Hash(stages.Normalise(content, guessedText ? TextRule.Always : plan.Text));
 
         // Under text=auto a file that was committed with CRLF keeps it. An equal id shows that this one was not.

@@ -9,6 +9,7 @@ namespace ParallelCheckout.Conversion;
 internal sealed class Stages(GitPath path, ConversionPlan plan, Feedback feedback) : IDisposable
 {
     private readonly List<Spool> spools = [];
+    private bool isUnconverted;
 
     /// <summary>Everything on the way to the disk but the filter, which comes last.</summary>
     public Blob BeforeSmudge(in ObjectId id, Blob content)
@@ -20,13 +21,7 @@ internal sealed class Stages(GitPath path, ConversionPlan plan, Feedback feedbac
             content = expanded.Content;
         }
 
-        if (plan.AddsCarriageReturns(content))
-        {
-            var converted = NewSpool();
-            LineEndings.ToCrlf(content, converted);
-            content = converted.Content;
-        }
-
+        content = Rewritten(content, plan.AddsCarriageReturns(content), LineEndings.ToCrlf);
         return Transcode(content, static (encoding, from, to) => encoding.TryEncode(from, to), "to");
     }
 
@@ -47,24 +42,45 @@ internal sealed class Stages(GitPath path, ConversionPlan plan, Feedback feedbac
     /// </summary>
     public Blob Normalise(Blob content, TextRule text)
     {
-        if (text == TextRule.Always)
+        content = Rewritten(content, text == TextRule.Always, LineEndings.ToLf);
+        return Rewritten(content, plan.Ident is not null, Ident.Collapse);
+    }
+
+    /// <summary>Fails, as <c>git add</c> does, where a checkout of the blob would not give the file back.</summary>
+    /// <param name="content">What <see cref="Decode"/> gave.</param>
+    public void RefuseLoss(Blob content, TextRule text, bool checksLineEndings)
+    {
+        if (isUnconverted)
         {
-            var converted = NewSpool();
-            LineEndings.ToLf(content, converted);
-            content = converted.Content;
+            throw CheckoutException.Fatal($"'{path}' cannot be saved, as it is not in its working-tree-encoding.");
         }
 
-        if (plan.Ident is not null)
+        if (!checksLineEndings)
         {
-            var collapsed = NewSpool();
-            Ident.Collapse(content, collapsed);
-            content = collapsed.Content;
+            return;
         }
 
-        return content;
+        var stored = Rewritten(content, text == TextRule.Always, LineEndings.ToLf);
+        if (Rewritten(stored, plan.AddsCarriageReturns(stored), LineEndings.ToCrlf).Length != content.Length)
+        {
+            throw CheckoutException.Fatal(
+                $"'{path}' would come back with other line endings, which core.safecrlf forbids. Convert it first.");
+        }
     }
 
     public void Dispose() => spools.ForEach(spool => spool.Dispose());
+
+    private Blob Rewritten(Blob content, bool isNeeded, Action<Blob, Stream> rewrite)
+    {
+        if (!isNeeded)
+        {
+            return content;
+        }
+
+        var output = NewSpool();
+        rewrite(content, output);
+        return output.Content;
+    }
 
     private Spool NewSpool()
     {
@@ -87,6 +103,7 @@ internal sealed class Stages(GitPath path, ConversionPlan plan, Feedback feedbac
             return output.Content;
         }
 
+        isUnconverted = true;
         string cause = encoding is null ? "pcheckout knows no such encoding" : "its content does not fit that encoding";
         feedback.Warn(
             $"'{path}' was not converted {direction} {plan.Encoding}: {cause}. "

@@ -25,12 +25,16 @@ internal sealed class ObjectStore : IDisposable
         string objectsDirectory, ObjectFormat format, IReadOnlyDictionary<ObjectId, ObjectId>? replacements)
     {
         Format = format;
+        OwnDirectory = objectsDirectory;
         this.replacements = replacements is { Count: > 0 } ? replacements : null;
         directories = Alternates.Of(objectsDirectory).ConvertAll(path => (path, FileSystem.Storage.Probe(path)));
         Rescan();
     }
 
     public ObjectFormat Format { get; }
+
+    /// <summary>Where new objects go.</summary>
+    public string OwnDirectory { get; }
 
     /// <summary>The slowest kind of storage that holds objects.</summary>
     public StorageKind Storage { get; private set; }

@@ -21,10 +21,13 @@ internal sealed class PatternList
 
     private PatternList(GitPath baseFolder) => baseLength = baseFolder.IsRoot ? 0 : baseFolder.Length + 1;
 
-    public static PatternList Parse(ReadOnlySpan<byte> file, GitPath baseFolder, bool ignoreCase)
+    public static PatternList Parse(ReadOnlySpan<byte> file, GitPath baseFolder, bool ignoreCase) =>
+        Of(Patterns(file), baseFolder, ignoreCase);
+
+    public static PatternList Of(IEnumerable<byte[]> patterns, GitPath baseFolder, bool ignoreCase)
     {
         var list = new PatternList(baseFolder);
-        foreach (byte[] text in Patterns(file))
+        foreach (byte[] text in patterns.Where(pattern => pattern.Length > 0))
         {
             bool negated = text[0] == '!';
             list.lines.Add(new Line(

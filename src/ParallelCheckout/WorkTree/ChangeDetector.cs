@@ -89,21 +89,30 @@ internal sealed class ChangeDetector(
             return false;
         }
 
-        if (item.Mode == EntryMode.Submodule)
+        return item.Mode == EntryMode.Submodule || Hash(reader, path, status, item, writer: null) == item.Id;
+    }
+
+    /// <summary>What <c>git add</c> would stage in place of <paramref name="staged"/>; nothing for a folder.</summary>
+    /// <param name="writer">Stores the blob too.</param>
+    public TreeItem ItemOf(FileReader reader, GitPath path, in FileStatus status, TreeItem staged, ObjectWriter? writer)
+    {
+        if (status.Kind is not (FileKind.File or FileKind.Link))
         {
-            return true;
+            return default;
         }
 
-        if (item.Mode == EntryMode.Symlink)
+        var mode = status.IsExecutable && modeCounts ? EntryMode.Executable : EntryMode.File;
+        if (staged.Exists && HasShapeOf(staged.Mode, status))
         {
-            byte[]? target = status.Kind == FileKind.Link
-                ? reader.Files.ReadLink(path)
-                : AttributeFiles.ReadFile(reader.Files, path);
-            return target is not null && workspace.Objects.Format.Hash(ObjectType.Blob, target) == item.Id;
+            mode = staged.Mode;
+        }
+        else if (status.Kind == FileKind.Link)
+        {
+            mode = EntryMode.Symlink;
         }
 
-        using var file = reader.Files.OpenRead(path);
-        return file is not null && converter.Value.HashAsBlob(path, file, item.Id, reader.Objects) == item.Id;
+        var id = Hash(reader, path, status, new TreeItem(mode, staged.Mode.IsFile() ? staged.Id : default), writer);
+        return id.IsNone ? default : new TreeItem(mode, id);
     }
 
     public void Dispose()
@@ -112,6 +121,23 @@ internal sealed class ChangeDetector(
         {
             converter.Value.Dispose();
         }
+    }
+
+    /// <summary>None when the file has gone.</summary>
+    private ObjectId Hash(FileReader reader, GitPath path, in FileStatus status, in TreeItem like, ObjectWriter? writer)
+    {
+        if (like.Mode != EntryMode.Symlink)
+        {
+            using var file = reader.Files.OpenRead(path);
+            return file is null ? default : converter.Value.HashAsBlob(path, file, like.Id, reader.Objects, writer);
+        }
+
+        byte[]? target = status.Kind == FileKind.Link
+            ? reader.Files.ReadLink(path)
+            : AttributeFiles.ReadFile(reader.Files, path);
+        return target is null
+            ? default
+            : writer?.Write(ObjectType.Blob, target) ?? workspace.Objects.Format.Hash(ObjectType.Blob, target);
     }
 
     private bool HasShapeOf(EntryMode mode, in FileStatus status) => mode switch

@@ -1,4 +1,5 @@
 using System.Collections.Concurrent;
+using System.Text;
 using ParallelCheckout.Patterns;
 
 namespace ParallelCheckout.Repository.Config;
@@ -9,23 +10,41 @@ namespace ParallelCheckout.Repository.Config;
 /// </summary>
 internal sealed class IgnoreRules
 {
-    private readonly Func<GitPath, byte[]?> readFile;
+    private readonly Func<GitPath, byte[]?>? readFile;
     private readonly bool ignoreCase;
     private readonly Level outer;
+    private readonly PatternList given;
     private readonly ConcurrentDictionary<GitPath, Level?> folders = [];
 
-    /// <param name="readFile">Gives the content of a <c>.gitignore</c>, or null. Any thread may call it.</param>
-    public IgnoreRules(IRepository repository, Func<GitPath, byte[]?> readFile)
+    /// <param name="readFile">
+    /// Gives the content of a <c>.gitignore</c>, or null. Any thread may call it. Without it no file of rules counts.
+    /// </param>
+    /// <param name="patterns">From the command line; they outrank every file.</param>
+    public IgnoreRules(IRepository repository, Func<GitPath, byte[]?>? readFile, params IEnumerable<string> patterns)
     {
         this.readFile = readFile;
         ignoreCase = repository.Config.GetBool("core.ignorecase") == true;
+        given = PatternList.Of(patterns.Select(Encoding.UTF8.GetBytes), default, ignoreCase);
+        if (readFile is null)
+        {
+            outer = new Level(given, null);
+            return;
+        }
+
         var global = new Level(
             PatternList.Parse(RuleFiles.Global(repository, "core.excludesfile", "ignore"), default, ignoreCase), null);
         outer = new Level(PatternList.Parse(RuleFiles.Info(repository, "exclude"), default, ignoreCase), global);
     }
 
     /// <summary>Nothing inside an ignored folder can be taken back by a '!' line.</summary>
-    public bool IsIgnored(GitPath path, bool isFolder) => RulesInside(path.Parent)?.Ignores(path, isFolder) ?? true;
+    public bool IsIgnored(GitPath path, bool isFolder) =>
+        RulesInside(path.Parent) is not { } level || Ignores(level, path, isFolder);
+
+    private bool Ignores(Level level, GitPath path, bool isFolder) => given.Match(path, isFolder) switch
+    {
+        Verdict.None => level.Ignores(path, isFolder),
+        var verdict => verdict == Verdict.Matched,
+    };
 
     /// <summary>Null when the folder, or one above it, is ignored.</summary>
     private Level? RulesInside(GitPath folder)
@@ -36,9 +55,9 @@ internal sealed class IgnoreRules
         }
 
         var level = folder.IsRoot ? outer
-            : RulesInside(folder.Parent) is { } above && !above.Ignores(folder, isFolder: true) ? above
+            : RulesInside(folder.Parent) is { } above && !Ignores(above, folder, isFolder: true) ? above
             : null;
-        if (level is not null && readFile(folder.Child(".gitignore"u8)) is { } content)
+        if (level is not null && readFile?.Invoke(folder.Child(".gitignore"u8)) is { } content)
         {
             level = new Level(PatternList.Parse(content, folder, ignoreCase), level);
         }

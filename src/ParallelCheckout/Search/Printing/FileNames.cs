@@ -15,18 +15,10 @@ internal static class FileNames
             return Encoding.UTF8.GetBytes(target.Place.Revision!);
         }
 
-        var path = target.Place.FullPath(target.Path);
-        var name = new List<byte>();
-        var folder = options.FullNames ? default : startFolder;
-        for (; !path.IsInside(folder); folder = folder.Parent)
-        {
-            name.AddRange("../"u8);
-        }
-
-        name.AddRange(path.Span[(folder.IsRoot ? 0 : folder.Length + 1)..]);
+        byte[] name = target.Place.FullPath(target.Path).RelativeTo(options.FullNames ? default : startFolder);
         byte[] shown = options.NulSeparated
-            ? [.. name]
-            : CQuoting.Quote([.. name], highestPlain: options.QuoteNonAscii ? (byte)'~' : byte.MaxValue);
+            ? name
+            : CQuoting.Quote(name, highestPlain: options.QuoteNonAscii ? (byte)'~' : byte.MaxValue);
         return target.Place.Revision is { } revision ? [.. Encoding.UTF8.GetBytes($"{revision}:"), .. shown] : shown;
     }
 }
