@@ -30,7 +30,7 @@ internal static class ChildProcess
         ProcessStartInfo start, string input = "", Feedback? relay = null, CancellationToken cancellation = default)
     {
         start.RedirectStandardInput = start.RedirectStandardOutput = start.RedirectStandardError = true;
-        start.StandardOutputEncoding = Encoding.UTF8;
+        start.StandardOutputEncoding ??= Encoding.UTF8;
         using var process = Start(start);
         using var stop = cancellation.Register(() => process.Kill(entireProcessTree: true));
         using var error = new MemoryStream();
