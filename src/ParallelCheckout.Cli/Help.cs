@@ -1,5 +1,6 @@
 using System.CommandLine;
 using System.CommandLine.Help;
+using System.Reflection;
 using ParallelCheckout.Cli.Commands;
 
 namespace ParallelCheckout.Cli;
@@ -7,10 +8,16 @@ namespace ParallelCheckout.Cli;
 /// <summary>The text of <c>--help</c>: System.CommandLine's layout, then examples.</summary>
 internal static class Help
 {
+    public static string Version()
+    {
+        var version = typeof(Help).Assembly.GetCustomAttribute<AssemblyInformationalVersionAttribute>()!;
+        return $"pcheckout {version.InformationalVersion}\n";
+    }
+
     public static string Overview()
     {
         var root = new Command(
-            "pcheckout", "Git's checkouts and grep, in parallel. Where git has the command, change one word.")
+            "pcheckout", "Git's checkouts and grep, in parallel. Any other command or flag of git goes on to git.")
         {
             new Option<string>("-C") { HelpName = "dir", Description = "Start in this folder." },
             new Option<string>("-c")
@@ -34,7 +41,11 @@ internal static class Help
         var option = new HelpOption("--help") { Hidden = true };
         ((HelpAction)option.Action!).MaxWidth = 100;
         command.Options.Add(option);
-        command.Parse(["--help"]).Invoke(new InvocationConfiguration { Output = text });
+
+        // The usage line names a command after its parent.
+        var root = command is Subcommand ? new Command("pcheckout") { command } : command;
+        root.Parse(root == command ? ["--help"] : [command.Name, "--help"])
+            .Invoke(new InvocationConfiguration { Output = text });
 
         // Git's operands depend on each other in ways that the parser's own usage line cannot show.
         string layout = text.ToString()

@@ -1,9 +1,9 @@
 using ParallelCheckout;
 using ParallelCheckout.Cli;
 using ParallelCheckout.Cli.Output;
+using ParallelCheckout.Cli.Routing;
 
 using var host = ConsoleHost.Open();
-return App.Run(
-    args,
-    new Session(
-        new Invocation { Directory = Environment.CurrentDirectory, Cancellation = host.Interrupted }, host.Terminal));
+var process = new OwnProcess(host, args);
+var invocation = new Invocation { Directory = process.StartFolder, Cancellation = host.Interrupted };
+return App.Run(args, new Session(invocation, host.Terminal) { Process = process });

@@ -24,11 +24,20 @@ public sealed class CheckoutException : Exception
     /// <summary>The kind of failure.</summary>
     public FailureKind Kind { get; }
 
+    /// <summary>
+    /// Whether git can do what pcheckout does not. Nothing has changed, so git may be given the command.
+    /// </summary>
+    internal bool IsLeftToGit { get; private init; }
+
     internal static CheckoutException Refused(string message, Exception? cause = null) =>
         new(FailureKind.Refused, message, cause);
 
     internal static CheckoutException Fatal(string message, Exception? cause = null) =>
         new(FailureKind.Fatal, message, cause);
 
-    internal static CheckoutException Usage(string message) => new(FailureKind.Usage, message);
+    internal static CheckoutException Usage(string message) => new(FailureKind.Usage, message) { IsLeftToGit = true };
+
+    /// <summary>A setting or a format that only git has.</summary>
+    internal static CheckoutException Unsupported(string message) =>
+        new(FailureKind.Fatal, message) { IsLeftToGit = true };
 }

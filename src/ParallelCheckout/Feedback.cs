@@ -16,6 +16,12 @@ internal class Feedback
     {
     }
 
+    /// <summary>A line that git prints on standard output, such as "Already up to date."</summary>
+    /// <param name="always">Whether it is shown even with <c>-q</c>.</param>
+    public virtual void Print(string message, bool always = false)
+    {
+    }
+
     /// <summary>Shown even with <c>-q</c>.</summary>
     public virtual void Warn(string message)
     {

@@ -7,12 +7,12 @@ namespace ParallelCheckout.Cli.Commands;
 internal sealed class BranchOptions(Subcommand command, Option create, Option reset, Option force)
 {
     private readonly Option detach = command.Flag("Detach HEAD at the commit.", "--detach", "-d");
-    private readonly Toggle track = command.Toggle(
-        "Make the start point the new branch's upstream; =inherit copies its upstream.", "--track", "-t");
-
-    // A value that must follow "=" is, to the parser, another flag.
-    private readonly Option trackDirect = command.Flag(null, "--track=direct"),
-        trackInherit = command.Flag(null, "--track=inherit");
+    private readonly Option track = command.Optional(
+        "direct|inherit",
+        "Make the start point the new branch's upstream; =inherit copies its upstream.",
+        "--track",
+        "-t");
+    private readonly Option noTrack = command.Flag("The opposite of --track.", "--no-track");
     private readonly Toggle guess = command.Toggle(
         "Take an unknown name for a remote's branch (the default).", "--guess");
     private readonly Option anyWorktree = command.Flag(
@@ -25,19 +25,25 @@ internal sealed class BranchOptions(Subcommand command, Option create, Option re
             throw CheckoutException.Fatal($"Give {create.Name} or {reset.Name}, not both.");
         }
 
-        var tracking = line.LastOf(track.On, track.Off, trackDirect, trackInherit);
         return new SwitchRequest
         {
             NewBranch = line.Value(create) ?? line.Value(reset),
             ResetsBranch = line.Has(reset),
             Detach = line.Has(detach),
             Force = line.Has(force),
-            Tracking = tracking is null ? TrackMode.AsConfigured
-                : tracking == track.Off ? TrackMode.Never
-                : tracking == trackInherit ? TrackMode.Inherit
-                : TrackMode.Direct,
+            Tracking = Tracking(line),
             Guess = line.Value(guess),
             IgnoreOtherWorktrees = line.Has(anyWorktree),
+        };
+    }
+
+    private TrackMode Tracking(CommandLine line)
+    {
+        var mode = line.Choice(track) == "inherit" ? TrackMode.Inherit : TrackMode.Direct;
+        return line.LastOf(track, noTrack) switch
+        {
+            null => TrackMode.AsConfigured,
+            var last => last == track ? mode : TrackMode.Never,
         };
     }
 }

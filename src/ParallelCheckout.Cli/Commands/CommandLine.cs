@@ -1,77 +1,59 @@
 using System.CommandLine;
-using System.CommandLine.Parsing;
 using System.Globalization;
 
 namespace ParallelCheckout.Cli.Commands;
 
-/// <summary>
-/// A parsed command line, read by git's conventions: the last of several options wins, and <c>--</c> starts the paths.
-/// </summary>
-internal sealed class CommandLine
+/// <summary>A command line that has been read. As in git, the last of several options wins.</summary>
+internal sealed class CommandLine(string[] words, FlagReader read)
 {
-    private readonly string command;
+    /// <summary>The command's name and its arguments as they were typed, which is how reflogs quote them.</summary>
+    public string[] Words => words;
 
-    public CommandLine(string[] args, ParseResult parsed, Argument operands)
-    {
-        command = args[0];
-        Parsed = parsed;
-        var words = Values(parsed.GetResult(operands));
-        int afterDashes = -1;
-        for (int i = 0; i < parsed.Tokens.Count && afterDashes < 0; i++)
-        {
-            afterDashes = parsed.Tokens[i].Type == TokenType.DoubleDash
-                ? Math.Min(parsed.Tokens.Count - i - 1, words.Length)
-                : -1;
-        }
-
-        Operands = afterDashes < 0 ? words : words[..^afterDashes];
-        Paths = afterDashes < 0 ? null : words[^afterDashes..];
-        RefuseUnknownFlags(args);
-        if (parsed.Errors.Count > 0)
-        {
-            throw Misuse(parsed.Errors[0].Message);
-        }
-    }
-
-    public ParseResult Parsed { get; }
+    /// <summary>Every option that was given, in order.</summary>
+    public IReadOnlyList<FlagUse> Uses => read.Uses;
 
     /// <summary>The operands before any <c>--</c>.</summary>
-    public string[] Operands { get; }
+    public string[] Operands { get; } = [.. read.Operands];
 
     /// <summary>The operands after <c>--</c>; null when there is no <c>--</c>.</summary>
-    public string[]? Paths { get; }
+    public string[]? Paths => read.Paths;
 
-    /// <summary>
-    /// The operands on both sides of <c>--</c>, of which there must be from <paramref name="least"/> to
-    /// <paramref name="most"/>.
-    /// </summary>
+    /// <summary>The operands on both sides of <c>--</c>, whose number must be within the bounds.</summary>
     public string[] AllOperands(int least, int most)
     {
         string[] all = [.. Operands, .. Paths ?? []];
-        return all.Length < least ? throw Misuse("An argument is missing.")
-            : all.Length > most ? throw Misuse($"'{all[most]}' is one argument too many.")
-            : all;
+        if (all.Length < least)
+        {
+            throw Misuse("An argument is missing.");
+        }
+
+        return all.Length > most ? throw Misuse($"'{all[most]}' is one argument too many.") : all;
     }
 
-    public bool Has(Option option) => Parsed.GetResult(option) is { Implicit: false };
+    public bool Has(Option option) => LastOf(option) is not null;
 
-    public string[] All(Option option) => Values(Parsed.GetResult(option));
+    public string[] All(Option option) =>
+        [.. read.Uses.FindAll(use => use.Option == option && use.Value is not null).ConvertAll(use => use.Value!)];
 
-    public string? Value(Option option) => All(option) is [.., var last] ? last : null;
+    /// <summary>Null when the option is not given, or last stands without its optional value.</summary>
+    public string? Value(Option option) => read.Uses.FindLast(use => use.Option == option)?.Value;
 
     /// <summary>Null when neither side of the toggle is given.</summary>
     public bool? Value(Toggle toggle) => LastOf(toggle.On, toggle.Off) is { } last ? last == toggle.On : null;
 
-    public int? Number(Option option, int least, int most = int.MaxValue) => Value(option) switch
+    public int? Number(Option option, int least, int most = int.MaxValue)
     {
-        null => null,
-        var text when int.TryParse(text, NumberStyles.AllowLeadingSign, CultureInfo.InvariantCulture, out int number)
-            && number >= least
-            && number <= most => number,
-        var text => throw Misuse(
-            $"{option.Name} takes a number from "
-            + $"{least}{(most == int.MaxValue ? " up" : $" to {most}")}, not '{text}'."),
-    };
+        if (Value(option) is not { } text)
+        {
+            return null;
+        }
+
+        bool isNumber = int.TryParse(text, NumberStyles.AllowLeadingSign, CultureInfo.InvariantCulture, out int number);
+        string range = most == int.MaxValue ? $"from {least} up" : $"from {least} to {most}";
+        return isNumber && number >= least && number <= most
+            ? number
+            : throw Misuse($"{option.Name} takes a number {range}, not '{text}'.");
+    }
 
     /// <summary>The value of an option whose value name lists its choices, as in "text|json".</summary>
     public string? Choice(Option option) => Value(option) switch
@@ -84,13 +66,11 @@ internal sealed class CommandLine
     /// <summary>Which of these options came last, if any came.</summary>
     public Option? LastOf(params ReadOnlySpan<Option> options)
     {
-        for (int i = Parsed.Tokens.Count - 1; i >= 0; i--)
+        for (int i = Uses.Count - 1; i >= 0; i--)
         {
-            var token = Parsed.Tokens[i];
             foreach (var option in options)
             {
-                if (token.Type == TokenType.Option
-                    && (option.Name == token.Value || option.Aliases.Contains(token.Value)))
+                if (option == Uses[i].Option)
                 {
                     return option;
                 }
@@ -100,40 +80,7 @@ internal sealed class CommandLine
         return null;
     }
 
+    /// <summary>A form that pcheckout does not take. If the command is also git's, git gets it.</summary>
     public CheckoutException Misuse(string problem) =>
-        CheckoutException.Usage($"{problem} See 'pcheckout {command} --help'.");
-
-    private static string[] Values(SymbolResult? result)
-    {
-        string[] values = new string[result?.Tokens.Count ?? 0];
-        for (int i = 0; i < values.Length; i++)
-        {
-            values[i] = result!.Tokens[i].Value;
-        }
-
-        return values;
-    }
-
-    // The parser takes what it does not know for an operand: "--merge", but also the "m" of "-qm" and the "x" of
-    // "--force=x". Such a piece is a new string, where a true operand is the very string that was passed in.
-    private void RefuseUnknownFlags(string[] args)
-    {
-        int next = 1;
-        foreach (string operand in Operands)
-        {
-            int start = next;
-            while (next < args.Length && !ReferenceEquals(args[next], operand))
-            {
-                next++;
-            }
-
-            if (next++ == args.Length || operand is ['-', _, ..])
-            {
-                string flag = Array.Find(
-                    args[start..], arg => arg.StartsWith('-') && arg.EndsWith(operand, StringComparison.Ordinal))
-                    ?? operand;
-                throw Misuse($"'{flag}' is not supported by pcheckout {command}; use git if you need it.");
-            }
-        }
-    }
+        CheckoutException.Usage($"{problem} See 'pcheckout {words[0]} --help'.");
 }

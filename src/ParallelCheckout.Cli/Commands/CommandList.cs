@@ -3,7 +3,7 @@ namespace ParallelCheckout.Cli.Commands;
 /// <summary>Every command. Only the one that runs is built, which keeps start-up short.</summary>
 internal static class CommandList
 {
-    private static readonly Entry[] Entries =
+    private static readonly CommandEntry[] Entries =
     [
         new("clone", () => new CloneCommand()),
         new("switch", () => new SwitchCommand()),
@@ -14,32 +14,23 @@ internal static class CommandList
         new("pull", () => new PullCommand()),
         new("worktree", () => new WorktreeCommand()),
         new("sparse-checkout", () => new SparseCheckoutCommand()),
-        new("export", () => new ExportCommand()),
-        new("check", () => new CheckCommand()),
-        new("doctor", () => new DoctorCommand()),
+        new("export", () => new ExportCommand(), IsAlsoGits: false),
+        new("check", () => new CheckCommand(), IsAlsoGits: false),
+        new("doctor", () => new DoctorCommand(), IsAlsoGits: false),
         new("grep", () => new GrepCommand()),
-        new("resume", () => new ResumeCommand()),
-        new("abort", () => new AbortCommand()),
-        new("completion", () => new CompletionCommand()),
+        new("resume", () => new ResumeCommand(), IsAlsoGits: false),
+        new("abort", () => new AbortCommand(), IsAlsoGits: false),
+        new("shim", () => new ShimCommand(), IsAlsoGits: false),
+        new("completion", () => new CompletionCommand(), IsAlsoGits: false),
     ];
 
     public static IEnumerable<Subcommand> CreateAll() => Entries.Select(entry => entry.Create());
 
-    public static Subcommand Create(string name)
-    {
-        foreach (var entry in Entries)
-        {
-            if (entry.Name == name)
-            {
-                return entry.Create();
-            }
-        }
+    /// <summary>Under the name "git", a word that git lacks is left for the user's aliases and programs.</summary>
+    public static CommandEntry? Find(string name, bool asShim) =>
+        Array.Find(Entries, entry => entry.Name == name && (entry.IsAlsoGits || !asShim));
 
-        throw CheckoutException.Usage(name.StartsWith('-')
-            ? $"'{name}' cannot come before the command; only -C and -c can. "
-                + "A command's own options go after its name. See 'pcheckout --help'."
-            : $"'{name}' is not a command that pcheckout supports. See 'pcheckout --help', or use git for this.");
-    }
-
-    private sealed record Entry(string Name, Func<Subcommand> Create);
+    public static bool IsAlsoGits(string name) => Find(name, asShim: true) is not null;
 }
+
+internal sealed record CommandEntry(string Name, Func<Subcommand> Create, bool IsAlsoGits = true);

@@ -71,10 +71,9 @@ internal sealed class CompletionCommand : Subcommand
         }
 
         // The help already says what belongs here: choices, a revision, or something else.
-        string expected = current.Options.FirstOrDefault(
-            option => option.Name == before[^1] || option.Aliases.Contains(before[^1]))?.HelpName
-            ?? current.OperandsUsage
-            ?? "";
+        string expected = current.OptionNamed(before[^1]) is { Arity.MinimumNumberOfValues: > 0, HelpName: { } value }
+            ? value
+            : current.OperandsUsage ?? "";
         return expected.Contains("rev", StringComparison.OrdinalIgnoreCase)
             || expected.Contains("branch", StringComparison.OrdinalIgnoreCase) ? ShortRefNames(invocation)
             : expected.Contains('|') && !expected.Contains(' ') ? expected.Split('|')

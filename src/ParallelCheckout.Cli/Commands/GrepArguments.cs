@@ -12,7 +12,7 @@ internal sealed class GrepArguments
     private static readonly GrepFlag Close = new([")"], "", (request, _) => request.Add(TermKind.Close));
 
     private readonly Queue<string> rest;
-    private readonly List<FlagUse> uses = [];
+    private readonly List<GrepFlagUse> uses = [];
 
     public GrepArguments(string[] args)
     {
@@ -22,7 +22,7 @@ internal sealed class GrepArguments
             rest.Dequeue();
             if (word is "(" or ")")
             {
-                uses.Add(new FlagUse(word == "(" ? Open : Close, On: true));
+                uses.Add(new GrepFlagUse(word == "(" ? Open : Close, On: true));
             }
             else if (word[1] == '-')
             {
@@ -78,7 +78,7 @@ internal sealed class GrepArguments
         }
 
         bool takesValue = on && flag.ValueName is not null;
-        uses.Add(new FlagUse(flag, on, parts is [_, var value]
+        uses.Add(new GrepFlagUse(flag, on, parts is [_, var value]
             ? takesValue ? value : throw Misuse($"{parts[0]} takes no value.")
             : takesValue && !flag.ValueIsOptional ? TakeValue(word) : null));
     }
@@ -90,14 +90,14 @@ internal sealed class GrepArguments
             int digits = letters.Length - letters.AsSpan().TrimStart("0123456789").Length;
             if (digits > 0)
             {
-                uses.Add(new FlagUse(GrepFlags.Context, On: true, letters[..digits]));
+                uses.Add(new GrepFlagUse(GrepFlags.Context, On: true, letters[..digits]));
                 letters = letters[digits..];
                 continue;
             }
 
             string name = $"-{letters[0]}";
             var flag = Find(name) ?? throw Unsupported(name);
-            uses.Add(new FlagUse(
+            uses.Add(new GrepFlagUse(
                 flag, On: true, flag.ValueName is null ? null : letters.Length > 1 ? letters[1..] : TakeValue(name)));
             letters = flag.ValueName is null ? letters[1..] : "";
         }

@@ -2,6 +2,7 @@ using System.Diagnostics;
 using ParallelCheckout.Cli.Output;
 using ParallelCheckout.Commands;
 using ParallelCheckout.Repository;
+using ParallelCheckout.Repository.Config;
 using ParallelCheckout.Search;
 using ParallelCheckout.Search.Printing;
 
@@ -41,8 +42,7 @@ internal sealed class GrepCommand : Subcommand
     {
         if (args is [_, "--help", ..] or [_, "-h"])
         {
-            session.Terminal.Print(Help.Render(this, OperandsUsage, Examples));
-            return 0;
+            return ShowHelp(session);
         }
 
         var arguments = new GrepArguments(args[1..]);
@@ -52,18 +52,21 @@ internal sealed class GrepCommand : Subcommand
             Colour = SearchSettings.WantsColour(repository.Config)
         };
         arguments.ApplyTo(request);
-        request.Search.Palette = request.Colour ?? session.Terminal.OutputDisplay == Display.Colour
-            ? new Palette(repository.Config)
-            : null;
-        return Grep.Run(
-                session.Invocation with { Workers = request.Threads },
-                repository,
-                request.Search,
-                request.Scope,
-                session.Terminal.Output)
-            ? 0
-            : 1;
+        using var pager = Pager.For(Name, repository, session);
+        bool hasColour = request.Colour ?? ShowsColour(session.Terminal, pager, repository.Config);
+        request.Search.Palette = hasColour ? new Palette(repository.Config) : null;
+        var invocation = session.Invocation with { Workers = request.Threads };
+        var output = pager ?? session.Terminal.Output;
+        return Grep.Run(invocation, repository, request.Search, request.Scope, output) ? 0 : 1;
     }
 
     protected override int Run(CommandLine line, Session session) => throw new UnreachableException();
+
+    private static bool ShowsColour(Terminal terminal, Pager? pager, GitConfig config)
+    {
+        bool isPaged = pager is not null || (Pager.IsInherited && terminal.OutputDisplay == Display.Redirected);
+        return isPaged
+            ? config.GetBool("color.pager") != false && ConsoleHost.TerminalDisplay == Display.Colour
+            : terminal.OutputDisplay == Display.Colour;
+    }
 }

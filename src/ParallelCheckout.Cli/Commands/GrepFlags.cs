@@ -8,12 +8,12 @@ namespace ParallelCheckout.Cli.Commands;
 internal sealed record GrepFlag(
     string[] Names,
     string Description,
-    Action<GrepRequest, FlagUse> Apply,
+    Action<GrepRequest, GrepFlagUse> Apply,
     string? ValueName = null,
     bool ValueIsOptional = false);
 
 /// <summary>How a flag was given: with which value, and whether without "no-".</summary>
-internal sealed record FlagUse(GrepFlag Flag, bool On, string? Value = null)
+internal sealed record GrepFlagUse(GrepFlag Flag, bool On, string? Value = null)
 {
     public int Number(int whenOff, int least = int.MinValue) => !On ? whenOff
         : int.TryParse(Value, out int number) && number >= least ? number
@@ -154,7 +154,7 @@ internal static class GrepFlags
             "count"),
     ];
 
-    private static bool? Colour(FlagUse use) => (use.On ? use.Value?.ToLowerInvariant() : "never") switch
+    private static bool? Colour(GrepFlagUse use) => (use.On ? use.Value?.ToLowerInvariant() : "never") switch
     {
         null or "always" => true,
         "never" => false,

@@ -3,27 +3,20 @@ using System.CommandLine;
 namespace ParallelCheckout.Cli.Commands;
 
 /// <summary>
-/// A command. Its constructor declares options with <see cref="Flag"/> and <see cref="Valued"/>; any other flag is
-/// refused by name.
+/// A command. Its constructor declares options with <see cref="Flag"/> and its kin; any other flag is git's.
 /// </summary>
 internal abstract class Subcommand : Command
 {
-    private readonly Command root = new("pcheckout");
-    private readonly Argument<string[]> operands;
+    private readonly List<Option> ownOptions = [];
     private readonly Option help;
     private int listedLast;
 
-    /// <summary>
-    /// Declares a command. <paramref name="operandsUsage"/> is how the usage line shows its operands; null
-    /// if it takes none.
-    /// </summary>
+    /// <summary>Declares a command.</summary>
+    /// <param name="operandsUsage">How the usage line shows its operands; null if it takes none.</param>
     protected Subcommand(string name, string? operandsUsage, string description)
         : base(name, description)
     {
-        operands = new Argument<string[]>("operands") { Arity = ArgumentArity.ZeroOrMore, Hidden = true };
         OperandsUsage = operandsUsage;
-        Arguments.Add(operands);
-        root.Subcommands.Add(this);
         help = Flag("Show this help.", "-h", "--help");
     }
 
@@ -35,16 +28,19 @@ internal abstract class Subcommand : Command
     /// <summary>Parses and runs <paramref name="args"/>, which start with the command's name.</summary>
     public virtual int Execute(string[] args, Session session)
     {
-        // No response files: "@" and "@{-1}" are revisions.
-        var parsed = root.Parse(args, new ParserConfiguration { ResponseFileTokenReplacer = null });
-        if (parsed.GetResult(help) is { Implicit: false })
+        var read = new FlagReader(this, args, session.Invocation);
+        var line = new CommandLine(args, read);
+        if (line.Has(help))
         {
             Options.Remove(help);
-            session.Terminal.Print(Help.Render(this, OperandsUsage, Examples));
-            return 0;
+            return ShowHelp(session);
         }
 
-        var line = new CommandLine(args, parsed, operands);
+        if (read.Problem is { } problem)
+        {
+            throw line.Misuse(problem);
+        }
+
         if (OperandsUsage is null)
         {
             line.AllOperands(0, 0);
@@ -53,23 +49,61 @@ internal abstract class Subcommand : Command
         return Run(line, session);
     }
 
-    /// <summary>
-    /// Does the work and returns the exit code. A failure is thrown as a <see cref="CheckoutException"/>.
-    /// </summary>
-    protected abstract int Run(CommandLine line, Session session);
+    public Option? OptionNamed(string name)
+    {
+        foreach (var option in Options)
+        {
+            if (option.Name == name || option.Aliases.Contains(name))
+            {
+                return option;
+            }
+        }
+
+        return null;
+    }
+
+    /// <summary>Whether the arguments have a flag that git lacks, so that they are no use to git.</summary>
+    public bool HasOwnFlag(string[] args) => args.TakeWhile(word => word != "--")
+        .Any(word => ownOptions.Exists(option => option.Name == word.Split('=')[0]));
 
     /// <summary>Declares an option without a value. A null description hides it from the help.</summary>
     public Option Flag(string? description, string name, params string[] aliases) =>
         Declare(new Option<bool>(name, aliases) { Arity = ArgumentArity.Zero }, description);
 
     /// <summary>Declares an option that takes one value each time it is given.</summary>
-    public Option Valued(string valueName, string description, string name, params string[] aliases) =>
-        Declare(
-            new Option<string[]>(name, aliases) { Arity = ArgumentArity.OneOrMore, HelpName = valueName }, description);
+    public Option Valued(string valueName, string description, string name, params string[] aliases) => Declare(
+        new Option<string[]>(name, aliases) { Arity = ArgumentArity.OneOrMore, HelpName = valueName },
+        description);
+
+    /// <summary>Declares an option that may have a value attached, as in <c>--log=5</c> or <c>-Skey</c>.</summary>
+    public Option Optional(string valueName, string description, string name, params string[] aliases) => Declare(
+        new Option<string[]>(name, aliases) { Arity = ArgumentArity.ZeroOrOne, HelpName = valueName },
+        description);
 
     /// <summary>Declares <c>--name</c> and <c>--no-name</c>.</summary>
     public Toggle Toggle(string description, string name, params string[] aliases) =>
         new(Flag(description, name, aliases), Flag($"The opposite of {name}.", $"--no-{name[2..]}"));
+
+    /// <summary>Does the work and returns the exit code. A failure is a <see cref="CheckoutException"/>.</summary>
+    protected abstract int Run(CommandLine line, Session session);
+
+    /// <summary>Marks an option as one that git lacks.</summary>
+    protected Option Own(Option option)
+    {
+        ownOptions.Add(option);
+        return option;
+    }
+
+    protected int ShowHelp(Session session)
+    {
+        if (session.IsShim)
+        {
+            throw CheckoutException.Usage("Under the name 'git', help is git's.");
+        }
+
+        session.Terminal.Print(Help.Render(this, OperandsUsage, Examples));
+        return 0;
+    }
 
     /// <summary>In the help, the options declared from now on come before those declared so far.</summary>
     protected void ListFirst() => listedLast = Options.Count;

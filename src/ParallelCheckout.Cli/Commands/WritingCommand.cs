@@ -19,12 +19,12 @@ internal abstract class WritingCommand : Subcommand
     {
         quiet = Flag("Print only warnings and errors.", "--quiet", "-q");
         progress = Toggle("Show progress even without a terminal.", "--progress");
-        workers = Valued("n", "Use this many workers instead of choosing by the storage.", "--workers");
+        workers = Own(Valued("n", "Use this many workers instead of choosing by the storage.", "--workers"));
         dryRun = Flag("Check and count, but change nothing.", "--dry-run");
-        json = Flag("Print a report as JSON on standard output.", "--json");
-        nameRules = Valued("auto|windows|posix", "Which file names the volume can hold.", "--name-rules");
-        invalidNames = Valued("skip|fail|write", "What to do with a name that it cannot hold.", "--invalid-names");
-        strict = Flag("Refuse rather than skip any path.", "--strict");
+        json = Own(Flag("Print a report as JSON on standard output.", "--json"));
+        nameRules = Own(Valued("auto|windows|posix", "Which file names the volume can hold.", "--name-rules"));
+        invalidNames = Own(Valued("skip|fail|write", "What to do with a name that it cannot hold.", "--invalid-names"));
+        strict = Own(Flag("Refuse rather than skip any path.", "--strict"));
         ListFirst();
     }
 
@@ -34,6 +34,7 @@ internal abstract class WritingCommand : Subcommand
         {
             // On a dry run "Switched to ..." would not be true.
             Quiet = line.Has(quiet) || line.Has(dryRun),
+            KeepsOutputFree = line.Has(json),
             ProgressWanted = line.Value(progress) ?? (line.Has(quiet) ? false : null),
         };
         var invocation = session.Invocation with

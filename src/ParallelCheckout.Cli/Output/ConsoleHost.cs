@@ -1,4 +1,6 @@
+using System.Diagnostics;
 using System.Runtime.InteropServices;
+using ParallelCheckout.Cli.Routing;
 
 namespace ParallelCheckout.Cli.Output;
 
@@ -10,6 +12,7 @@ internal abstract class ConsoleHost : IDisposable
 {
     private readonly CancellationTokenSource interrupted = new();
     private readonly PosixSignalRegistration onInterrupt, onTerminate;
+    private volatile Process? foreground;
 
     protected ConsoleHost()
     {
@@ -22,10 +25,19 @@ internal abstract class ConsoleHost : IDisposable
 
     public abstract Terminal Terminal { get; }
 
-    protected static Display TerminalDisplay =>
+    public static Display TerminalDisplay =>
         Terminal.DisplayFor(Environment.GetEnvironmentVariable("NO_COLOR"), Environment.GetEnvironmentVariable("TERM"));
 
     public static ConsoleHost Open() => OperatingSystem.IsWindows() ? new WindowsConsole() : new UnixConsole();
+
+    /// <summary>Leaves the terminal and the signals to a child until it ends, and returns its exit code.</summary>
+    public int WaitFor(Process child)
+    {
+        foreground = child;
+        child.WaitForExit();
+        foreground = null;
+        return child.ExitCode;
+    }
 
     public void Dispose()
     {
@@ -45,6 +57,18 @@ internal abstract class ConsoleHost : IDisposable
     // The first signal asks the command to stop. A second one ends the process, which the journal makes safe.
     private void Interrupt(PosixSignalContext signal)
     {
+        if (foreground is { } child)
+        {
+            // A Windows console tells each of its programs.
+            signal.Cancel = true;
+            if (!OperatingSystem.IsWindows())
+            {
+                UnixProcess.Signal(child.Id, signal.Signal);
+            }
+
+            return;
+        }
+
         signal.Cancel = !interrupted.IsCancellationRequested;
         if (signal.Cancel)
         {

@@ -21,6 +21,9 @@ internal sealed class TerminalFeedback(Terminal terminal) : Feedback
 
     public bool Quiet { get; init; }
 
+    /// <summary>Standard output is taken by a report, so what git prints there goes to standard error.</summary>
+    public bool KeepsOutputFree { get; init; }
+
     /// <summary>Null shows progress on a terminal only.</summary>
     public bool? ProgressWanted { get; init; }
 
@@ -31,6 +34,20 @@ internal sealed class TerminalFeedback(Terminal terminal) : Feedback
         if (!Quiet)
         {
             Say("", message);
+        }
+    }
+
+    public override void Print(string message, bool always = false)
+    {
+        if (Quiet && !always)
+        {
+            return;
+        }
+
+        lock (gate)
+        {
+            EndLine();
+            Send(Line("", message), KeepsOutputFree ? terminal.Error : terminal.Output);
         }
     }
 
@@ -97,11 +114,13 @@ internal sealed class TerminalFeedback(Terminal terminal) : Feedback
         return new string(text);
     }
 
+    private static byte[] Line(string label, string message) =>
+        Encoding.UTF8.GetBytes($"{label}{Printable(message.Replace("\r\n", "\n", StringComparison.Ordinal))}\n");
+
     private string Label(string label, string colour) =>
         terminal.ErrorDisplay == Display.Colour ? $"{colour}{label}:{Reset} " : $"{label}: ";
 
-    private void Say(string label, string message) =>
-        Relay(Encoding.UTF8.GetBytes($"{label}{Printable(message.Replace("\r\n", "\n", StringComparison.Ordinal))}\n"));
+    private void Say(string label, string message) => Relay(Line(label, message));
 
     private void Draw()
     {
@@ -123,11 +142,11 @@ internal sealed class TerminalFeedback(Terminal terminal) : Feedback
         }
     }
 
-    private void Send(ReadOnlySpan<byte> bytes)
+    private void Send(ReadOnlySpan<byte> bytes, Stream? stream = null)
     {
         try
         {
-            terminal.Error.Write(bytes);
+            (stream ?? terminal.Error).Write(bytes);
         }
         catch (IOException)
         {

@@ -16,7 +16,7 @@ internal sealed class Attributes
         if (repository.Config.Get("attr.tree") is { Length: > 0 }
             || Environment.GetEnvironmentVariable("GIT_ATTR_SOURCE") is not null)
         {
-            throw CheckoutException.Fatal(
+            throw CheckoutException.Unsupported(
                 "reading attributes from another tree is not supported. "
                 + "Unset attr.tree and GIT_ATTR_SOURCE, or use git.");
         }

@@ -48,7 +48,7 @@ internal sealed class IndexFile
             using var stream = new FileStream(handle, FileAccess.Read, bufferSize: 0);
             if (stream.Length > EntryParser.MaxFileLength)
             {
-                throw CheckoutException.Fatal(
+                throw CheckoutException.Unsupported(
                     $"The index '{path}' is larger than pcheckout's limit of 1 GiB. Use git for this repository.");
             }
 
@@ -116,7 +116,7 @@ internal sealed class IndexFile
             }
             else if (!char.IsAsciiLetterUpper((char)name[0]))
             {
-                throw CheckoutException.Fatal(
+                throw CheckoutException.Unsupported(
                     $"The index '{path}' needs the extension '{new GitPath(rest, at, Word)}', "
                     + "which pcheckout does not know. Use git for this repository.");
             }

@@ -37,7 +37,7 @@ internal static class ChildProcess
         var errorStream = process.StandardError.BaseStream;
         var inputStream = process.StandardInput.BaseStream;
         var draining = Background(() => Drain(errorStream, relay, error));
-        Background(() => Feed(inputStream, input));
+        Background(() => Feed(inputStream, Encoding.UTF8.GetBytes(input)));
         string output = process.StandardOutput.ReadToEnd();
         process.WaitForExit();
         draining.Wait(ErrorGrace, CancellationToken.None);
@@ -62,13 +62,14 @@ internal static class ChildProcess
     public static Task Background(Action work) =>
         Task.Factory.StartNew(work, CancellationToken.None, TaskCreationOptions.LongRunning, TaskScheduler.Default);
 
-    private static void Feed(Stream stream, string input)
+    /// <summary>Writes a program's whole input, and closes it.</summary>
+    public static void Feed(Stream stream, byte[] input)
     {
         try
         {
             using (stream)
             {
-                stream.Write(Encoding.UTF8.GetBytes(input));
+                stream.Write(input);
             }
         }
         catch (IOException)

@@ -16,19 +16,21 @@ internal static class Programs
     private static string[] LocalVariables =>
         ["GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY", "GIT_PREFIX"];
 
+    /// <summary>The first on PATH. For "git" that is git itself, and never pcheckout under that name.</summary>
+    public static string? Find(string name) =>
+        FindAll(name).FirstOrDefault(program => name != "git" || !Shim.Is(program));
+
     /// <summary>Searches the absolute entries of PATH.</summary>
-    public static string? Find(string name)
+    public static IEnumerable<string> FindAll(string name)
     {
         foreach (string entry in (Environment.GetEnvironmentVariable("PATH") ?? "").Split(Path.PathSeparator))
         {
             string folder = entry.Trim('"');
             if (Path.IsPathFullyQualified(folder) && Executable(Path.Join(folder, name)) is { } program)
             {
-                return program;
+                yield return program;
             }
         }
-
-        return null;
     }
 
     /// <summary>The program at a path that lacks Windows' ".exe", or null.</summary>

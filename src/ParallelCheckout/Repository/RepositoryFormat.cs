@@ -70,6 +70,6 @@ internal sealed class RepositoryFormat
     public string? WorkTree { get; }
 
     private static CheckoutException Unknown(string file, string what) =>
-        CheckoutException.Fatal(
+        CheckoutException.Unsupported(
             $"'{file}' asks for {GitPath.From(what)}, which pcheckout does not support; use git in this repository.");
 }

@@ -21,6 +21,8 @@ internal static partial class Sandbox
             auto = false
         [protocol "file"]
             allow = always
+        [pcheckout]
+            handOver = false
 
         """;
 

@@ -17,6 +17,7 @@ internal static class Doctor
         var repository = Repositories.TryOpen(invocation);
         var facts = MachineFacts.Measure(repository?.Layout.Root ?? invocation.Directory, invocation);
         var report = MachineChecks.Judge(facts);
+        report.Add(ShimCheck.Run());
         if (repository?.Layout.WorkTree is null)
         {
             report.Add(new("repository", Health.Note, "there is no work tree here, so only the machine was examined"));

@@ -17,7 +17,7 @@ internal static class RefQueries
 
         // Its ref is not found under the mangled name, so it would pass for unborn, and a reset would
         // remove every file.
-        { Id.IsNone: true } lost when lost.Name.Contains('\uFFFD') => throw CheckoutException.Fatal(
+        { Id.IsNone: true } lost when lost.Name.Contains('\uFFFD') => throw CheckoutException.Unsupported(
             "The name of the current branch is not UTF-8. Rename it with 'git branch -m NAME', or use git."),
         { Name: RefNames.Head } detached => new Head(null, detached.Id),
         var branch => new Head(branch.Name, branch.Id),
