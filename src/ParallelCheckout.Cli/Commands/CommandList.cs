@@ -12,6 +12,7 @@ internal static class CommandList
         new("reset", () => new ResetCommand()),
         new("merge", () => new MergeCommand()),
         new("pull", () => new PullCommand()),
+        new("clean", () => new CleanCommand()),
         new("worktree", () => new WorktreeCommand()),
         new("sparse-checkout", () => new SparseCheckoutCommand()),
         new("export", () => new ExportCommand(), IsAlsoGits: false),

@@ -10,17 +10,17 @@ internal abstract class WritingCommand : Subcommand
 {
     private const int MostWorkers = 128;
 
-    private readonly Option quiet, workers, dryRun, json, nameRules, invalidNames, strict;
+    private readonly Option workers, json, nameRules, invalidNames, strict;
     private readonly Toggle progress;
     private Toggle? submodules;
 
     protected WritingCommand(string name, string? operandsUsage, string description)
         : base(name, operandsUsage, description)
     {
-        quiet = Flag("Print only warnings and errors.", "--quiet", "-q");
+        Quiet = Flag("Print only warnings and errors.", "--quiet", "-q");
         progress = Toggle("Show progress even without a terminal.", "--progress");
         workers = Own(Valued("n", "Use this many workers instead of choosing by the storage.", "--workers"));
-        dryRun = Flag("Check and count, but change nothing.", "--dry-run");
+        DryRun = Flag("Check and count, but change nothing.", "--dry-run");
         json = Own(Flag("Print a report as JSON on standard output.", "--json"));
         nameRules = Own(Valued("auto|windows|posix", "Which file names the volume can hold.", "--name-rules"));
         invalidNames = Own(Valued("skip|fail|write", "What to do with a name that it cannot hold.", "--invalid-names"));
@@ -28,20 +28,27 @@ internal abstract class WritingCommand : Subcommand
         ListFirst();
     }
 
+    protected Option Quiet { get; }
+
+    protected Option DryRun { get; }
+
+    /// <summary>False for a command that says by itself what it would do.</summary>
+    protected virtual bool SumsUpDryRun => true;
+
     protected sealed override int Run(CommandLine line, Session session)
     {
         var feedback = new TerminalFeedback(session.Terminal)
         {
             // On a dry run "Switched to ..." would not be true.
-            Quiet = line.Has(quiet) || line.Has(dryRun),
+            Quiet = line.Has(Quiet) || line.Has(DryRun),
             KeepsOutputFree = line.Has(json),
-            ProgressWanted = line.Value(progress) ?? (line.Has(quiet) ? false : null),
+            ProgressWanted = line.Value(progress) ?? (line.Has(Quiet) ? false : null),
         };
         var invocation = session.Invocation with
         {
             Settings = Settings(line, session.Invocation),
             Workers = line.Number(workers, 1, MostWorkers),
-            DryRun = line.Has(dryRun),
+            DryRun = line.Has(DryRun),
             RecursesIntoSubmodules = submodules is null ? null : line.Value(submodules),
             Feedback = feedback,
         };
@@ -60,7 +67,7 @@ internal abstract class WritingCommand : Subcommand
         {
             JsonReport.Write(session.Terminal.Output, Name, invocation, report);
         }
-        else if (invocation.DryRun)
+        else if (invocation.DryRun && SumsUpDryRun)
         {
             session.Terminal.Print(
                 $"Would write {report.FilesWritten}, "

@@ -9,7 +9,8 @@ public sealed partial class CompatibilityTests
 
     public static TheoryData<string> Commands =>
     [
-        "clone", "checkout", "switch", "restore", "reset", "merge", "pull", "worktree add", "sparse-checkout set",
+        "clone", "checkout", "switch", "restore", "reset", "merge", "pull", "clean", "worktree add",
+        "sparse-checkout set",
         "grep"
     ];
 

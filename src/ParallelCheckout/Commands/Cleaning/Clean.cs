@@ -39,32 +39,30 @@ internal static class Clean
         clock.Lap("remove");
 
         List<CleanedPath> paths = [];
-        chosen.ForEach(Describe);
+        chosen.ForEach(entry => Describe(entry, isInside: false));
         return new CleanResult(clock.Finish(), paths);
 
         // A folder that is gone stands for all that it held.
-        void Describe(DiskEntry entry)
+        void Describe(DiskEntry entry, bool isInside)
         {
-            if (!sweeper.Stays(entry.Path))
+            var failure = sweeper.FailureAt(entry.Path);
+            CleanOutcome? outcome = entry switch
             {
-                paths.Add(new(entry.Path, entry.IsFolder, CleanOutcome.Removed));
-                return;
+                _ when !sweeper.Stays(entry.Path) => CleanOutcome.Removed,
+                _ when failure is not null => CleanOutcome.Failed,
+                _ when IsKeptRepository(entry) => CleanOutcome.KeptRepository,
+                _ when entry.Path == repository.Layout.Prefix => CleanOutcome.KeptStartFolder,
+                _ => null,
+            };
+            if (outcome is not null)
+            {
+                paths.Add(new(entry.Path, entry.IsFolder, outcome.Value, failure?.Cause) { IsInsideFolder = isInside });
             }
 
-            if (IsKeptRepository(entry))
+            if (outcome != CleanOutcome.Removed)
             {
-                paths.Add(new(entry.Path, IsFolder: true, CleanOutcome.KeptRepository));
+                entry.Children?.ForEach(child => Describe(child, isInside: true));
             }
-            else if (sweeper.FailureAt(entry.Path) is { } failure)
-            {
-                paths.Add(new(entry.Path, entry.IsFolder, CleanOutcome.Failed, failure.Cause));
-            }
-            else if (entry.Path == repository.Layout.Prefix)
-            {
-                paths.Add(new(entry.Path, IsFolder: true, CleanOutcome.KeptStartFolder));
-            }
-
-            entry.Children?.ForEach(Describe);
         }
     }
 

@@ -43,7 +43,11 @@ internal enum CleanOutcome
 
 /// <summary>A file, or a folder with all that was in it.</summary>
 /// <param name="Failure">Why it could not be removed.</param>
-internal sealed record CleanedPath(GitPath Path, bool IsFolder, CleanOutcome Outcome, string? Failure = null);
+internal sealed record CleanedPath(GitPath Path, bool IsFolder, CleanOutcome Outcome, string? Failure = null)
+{
+    /// <summary>Whether it is named only because a folder around it could not go whole.</summary>
+    public bool IsInsideFolder { get; init; }
+}
 
 /// <summary>What <c>clean</c> did, or on a dry run would do.</summary>
 internal sealed record CleanResult(CheckoutReport Report, IReadOnlyList<CleanedPath> Paths);
