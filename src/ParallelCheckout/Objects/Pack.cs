@@ -18,13 +18,10 @@ internal readonly record struct PackEntry(long Offset, long Length, long BaseOff
 /// <summary>One pack with its index. Thread-safe. The format is https://git-scm.com/docs/gitformat-pack.</summary>
 internal sealed class Pack : IDisposable
 {
-    private const int HeaderLength = 12;
-    private const int OffsetDelta = 6;
-    private const int IdDelta = 7;
-    private const int LongestEntryHeader = 10 + ObjectId.MaxLength;
+    public const int HeaderLength = 12;
 
     /// <summary>No deflate stream expands by more, which exposes a false size before memory is spent on it.</summary>
-    private const int BestCompression = 1032;
+    public const int BestCompression = 1032;
 
     private readonly int idLength;
 
@@ -52,6 +49,9 @@ internal sealed class Pack : IDisposable
 
     public PackBytes Data { get; }
 
+    public static bool IsHeader(ReadOnlySpan<byte> bytes) =>
+        bytes.StartsWith("PACK"u8) && BinaryPrimitives.ReadUInt32BigEndian(bytes[4..]) is 2 or 3;
+
     public string Describe(long offset) => $"the object at offset {offset} of '{Data.Path}'";
 
     public PackEntry EntryAt(long offset)
@@ -62,42 +62,21 @@ internal sealed class Pack : IDisposable
             throw Damage.In(Describe(offset), "it lies outside the pack");
         }
 
-        var header = Data.Peek(offset, stackalloc byte[LongestEntryHeader]);
-        int used = 1, kind = (header[0] >> 4) & 7;
-        long length = header[0] & 15, baseOffset = 0;
-        for (int shift = 4; header[used - 1] >= 0x80 && shift < 60; shift += 7)
+        try
         {
-            length |= (long)(header[used++] & 0x7F) << shift;
-        }
-
-        if (header[used - 1] >= 0x80 || length / BestCompression > Data.Length - offset)
-        {
-            throw Damage.In(Describe(offset), "its header gives a false size");
-        }
-
-        if (kind == OffsetDelta)
-        {
-            long distance = header[used++] & 0x7F;
-            while (header[used - 1] >= 0x80 && distance < offset)
+            var header = EntryHeader.Parse(Data.Peek(offset, stackalloc byte[EntryHeader.Longest]), idLength);
+            if (header.Length / BestCompression > Data.Length - offset)
             {
-                distance = ((distance + 1) << 7) | (header[used++] & 0x7FL);
+                throw EntryHeader.FalseSize();
             }
 
-            baseOffset = distance > 0 ? offset - distance : -1;
+            long baseOffset = header.IsDelta ? BaseOf(offset, header) : 0;
+            return new PackEntry(offset, header.Length, baseOffset, (byte)header.Size, header.Type);
         }
-        else if (kind == IdDelta)
+        catch (InvalidDataException error)
         {
-            baseOffset = header.Length >= used + idLength ? Index.Find(new ObjectId(header.Slice(used, idLength))) : -1;
-            used += idLength;
+            throw Damage.In(Describe(offset), error);
         }
-        else if (kind is 0 or 5)
-        {
-            throw Damage.In(Describe(offset), "its type is unknown");
-        }
-
-        return kind >= OffsetDelta && baseOffset < HeaderLength
-            ? throw Damage.In(Describe(offset), "its delta base is not in the pack")
-            : new PackEntry(offset, length, baseOffset, (byte)used, kind < OffsetDelta ? (ObjectType)kind : default);
     }
 
     /// <summary>The entry at <paramref name="offset"/>, then each base in turn; the last is a whole object.</summary>
@@ -148,6 +127,12 @@ internal sealed class Pack : IDisposable
         Index.File.Dispose();
     }
 
+    private long BaseOf(long offset, in EntryHeader delta)
+    {
+        long found = delta.BaseId.IsNone ? offset - delta.BaseDistance : Index.Find(delta.BaseId);
+        return found >= HeaderLength ? found : throw EntryHeader.NoBase();
+    }
+
     private bool TryInflateCopy(in PackEntry entry, Span<byte> buffer, Inflater inflater)
     {
         const int largestCopy = 64 * 1024;
@@ -173,8 +158,7 @@ internal sealed class Pack : IDisposable
     {
         var header = Data.Peek(0, stackalloc byte[HeaderLength]);
         bool whole = Data.Length >= HeaderLength + idLength
-            && header.StartsWith("PACK"u8)
-            && BinaryPrimitives.ReadUInt32BigEndian(header[4..]) is 2 or 3
+            && IsHeader(header)
             && Data.Peek(Data.Length - idLength, stackalloc byte[idLength])
                 .SequenceEqual(Index.File.Peek(Index.File.Length - (2 * idLength), stackalloc byte[idLength]));
         if (!whole)

@@ -1,4 +1,3 @@
-using System.IO.MemoryMappedFiles;
 using Microsoft.Win32.SafeHandles;
 using ParallelCheckout.FileSystem;
 
@@ -8,8 +7,7 @@ namespace ParallelCheckout.Objects;
 internal sealed unsafe class PackBytes : IDisposable
 {
     private readonly SafeFileHandle handle;
-    private readonly MemoryMappedFile? mapping;
-    private readonly MemoryMappedViewAccessor? view;
+    private readonly MappedBytes? mapping;
     private readonly byte* start;
 
     public PackBytes(string path, StorageKind storage)
@@ -23,10 +21,8 @@ internal sealed unsafe class PackBytes : IDisposable
         // An I/O error in a mapped page kills the process, and shares have them.
         if (storage != StorageKind.Remote && Length > 0)
         {
-            mapping = MemoryMappedFile.CreateFromFile(
-                handle, null, 0, MemoryMappedFileAccess.Read, HandleInheritability.None, leaveOpen: true);
-            view = mapping.CreateViewAccessor(0, 0, MemoryMappedFileAccess.Read);
-            view.SafeMemoryMappedViewHandle.AcquirePointer(ref start);
+            mapping = new MappedBytes(handle);
+            start = mapping.Start;
         }
     }
 
@@ -64,8 +60,6 @@ internal sealed unsafe class PackBytes : IDisposable
 
     public void Dispose()
     {
-        view?.SafeMemoryMappedViewHandle.ReleasePointer();
-        view?.Dispose();
         mapping?.Dispose();
         handle.Dispose();
     }

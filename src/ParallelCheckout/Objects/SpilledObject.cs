@@ -11,10 +11,10 @@ internal sealed class SpilledObject : IDisposable
     private readonly FileStream file;
     private readonly SafeFileHandle handle;
 
-    private SpilledObject(Action<Stream> write)
+    private SpilledObject(string? folder, Action<Stream> write)
     {
-        string path = Path.GetTempFileName();
-        file = new FileStream(path, FileMode.Open, FileAccess.ReadWrite, FileShare.Delete, 1 << 16);
+        string path = folder is null ? Path.GetTempFileName() : Path.Join(folder, $"tmp_blob_{Guid.NewGuid():N}");
+        file = new FileStream(path, FileMode.OpenOrCreate, FileAccess.ReadWrite, FileShare.Delete, 1 << 16);
         try
         {
             // Unlinked at once, so that not even a kill leaves it behind.
@@ -33,12 +33,15 @@ internal sealed class SpilledObject : IDisposable
 
     public long Length { get; }
 
-    public static SpilledObject Of(Stream content) => new(file => content.CopyTo(file, 1 << 20));
+    /// <param name="folder">Null is the system's folder for temporary files.</param>
+    public static SpilledObject Of(Stream content, string? folder = null) =>
+        new(folder, file => content.CopyTo(file, 1 << 20));
 
-    public static SpilledObject Of(ReadOnlyMemory<byte> content) => new(file => file.Write(content.Span));
+    public static SpilledObject Of(ReadOnlyMemory<byte> content, string? folder = null) =>
+        new(folder, file => file.Write(content.Span));
 
     /// <summary>The result of a delta on this object.</summary>
-    public SpilledObject Apply(ReadOnlyMemory<byte> data) => new(result =>
+    public SpilledObject Apply(ReadOnlyMemory<byte> data, string? folder = null) => new(folder, result =>
     {
         byte[] buffer = ArrayPool<byte>.Shared.Rent(1 << 16);
         try
@@ -67,6 +70,9 @@ internal sealed class SpilledObject : IDisposable
     });
 
     public Stream Open() => new Reader(handle, 0);
+
+    /// <summary>The object must not be empty.</summary>
+    public MappedBytes Map() => new(handle);
 
     public void Dispose() => file.Dispose();
 

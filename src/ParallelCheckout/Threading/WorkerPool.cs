@@ -16,6 +16,7 @@ internal sealed class WorkerPool
     private readonly bool isFixed;
     private readonly Lock gate = new();
     private volatile int size;
+    private volatile bool lackedWork;
 
     public WorkerPool(int? fixedWorkers, StorageKind storage, CancellationToken cancellation)
     {
@@ -67,6 +68,9 @@ internal sealed class WorkerPool
             job.Drain(item => body(state, item));
         }).Complete();
     }
+
+    /// <summary>For an item that had to wait for its input: more workers would only wait too.</summary>
+    public void NoteLackOfWork() => lackedWork = true;
 
     private sealed class Job(WorkerPool pool, Lanes lanes, int batch, Action<Job> work)
     {
@@ -164,6 +168,8 @@ internal sealed class WorkerPool
                     processor - processorAtSample);
                 (sampledAt, processorAtSample) = (now, processor);
                 int wanted = pool.isFixed ? running : PoolTuner.Next(pool.storage, Environment.ProcessorCount, sample);
+                wanted = pool.lackedWork ? Math.Min(wanted, running) : wanted;
+                pool.lackedWork = false;
                 if (wanted > Math.Max(running, pool.size))
                 {
                     (pool.size, pool.Reason) = (wanted, "operations blocked while cores were idle, so the pool grew");

@@ -39,6 +39,26 @@ internal sealed class PackBuilder
         return [.. delta, (byte)tail.Length, .. tail];
     }
 
+    public static byte[] Varint(long value) =>
+        value < 0x80 ? [(byte)value] : [(byte)(value | 0x80), .. Varint(value >> 7)];
+
+    public static byte[] Header(int kind, long length)
+    {
+        byte first = (byte)((kind << 4) | (int)(length & 15));
+        return length < 16 ? [first] : [(byte)(first | 0x80), .. Varint(length >> 4)];
+    }
+
+    public static byte[] Distance(long distance)
+    {
+        List<byte> encoded = [(byte)(distance & 0x7F)];
+        while ((distance >>= 7) > 0)
+        {
+            encoded.Insert(0, (byte)(0x80 | (--distance & 0x7F)));
+        }
+
+        return [.. encoded];
+    }
+
     /// <summary>Leaves a hole, which costs no space on most file systems.</summary>
     public void SkipTo(long offset) => next = offset;
 
@@ -48,17 +68,8 @@ internal sealed class PackBuilder
     public ObjectId IdDelta(ObjectId id, ObjectId source, byte[] delta) =>
         Add(id, 7, delta.Length, source.Bytes.ToArray(), delta);
 
-    public ObjectId OffsetDelta(ObjectId id, ObjectId source, byte[] delta)
-    {
-        long distance = next - entries.FindLast(entry => entry.Id == source).Offset;
-        List<byte> encoded = [(byte)(distance & 0x7F)];
-        while ((distance >>= 7) > 0)
-        {
-            encoded.Insert(0, (byte)(0x80 | (--distance & 0x7F)));
-        }
-
-        return Add(id, 6, delta.Length, [.. encoded], delta);
-    }
+    public ObjectId OffsetDelta(ObjectId id, ObjectId source, byte[] delta) =>
+        Add(id, 6, delta.Length, Distance(next - entries.FindLast(entry => entry.Id == source).Offset), delta);
 
     /// <summary>
     /// Returns the pack's path. Its trailer is a name, not a real checksum: only git's verifiers look at that.
@@ -99,14 +110,9 @@ internal sealed class PackBuilder
 
     private static byte[] Word(long value) => BitConverter.GetBytes(BinaryPrimitives.ReverseEndianness((uint)value));
 
-    private static byte[] Varint(long value) =>
-        value < 0x80 ? [(byte)value] : [(byte)(value | 0x80), .. Varint(value >> 7)];
-
     private ObjectId Add(ObjectId id, int kind, long length, byte[] source, byte[] data)
     {
-        byte first = (byte)((kind << 4) | (int)(length & 15));
-        byte[] header = length < 16 ? [first] : [(byte)(first | 0x80), .. Varint(length >> 4)];
-        entries.Add((id, next, [.. header, .. source, .. Deflate(data)]));
+        entries.Add((id, next, [.. Header(kind, length), .. source, .. Deflate(data)]));
         next += entries[^1].Bytes.Length;
         return id;
     }

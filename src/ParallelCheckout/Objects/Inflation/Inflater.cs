@@ -38,6 +38,9 @@ internal sealed unsafe class Inflater : IDisposable
     private ulong bits;
     private uint bitCount;
 
+    /// <summary>The length of the stream that was last inflated, while compressed.</summary>
+    public int Consumed { get; private set; }
+
     private static ReadOnlySpan<byte> LengthCodeOrder =>
         [16, 17, 18, 0, 8, 7, 9, 6, 10, 5, 11, 4, 12, 3, 13, 2, 14, 1, 15];
 
@@ -82,6 +85,7 @@ internal sealed unsafe class Inflater : IDisposable
             }
 
             AlignToByte();
+            Consumed = (int)(input - from) + sizeof(uint);
             return output == start + length && input <= inputLimit
                 && BinaryPrimitives.ReadUInt32BigEndian(
                     new ReadOnlySpan<byte>(input, 4)) == Adler32.Of(destination[..length]);

@@ -1,0 +1,52 @@
+namespace ParallelCheckout.Objects.Indexing;
+
+/// <summary>Makes an entry's content from the part of the pack that has been scanned. Thread-safe.</summary>
+internal sealed class Rebuilder(EntryReader reader, ObjectTable table, BaseCache cache) : IDisposable
+{
+    /// <summary>Finding and reading an entry costs about as much as producing this many bytes.</summary>
+    public const int StepCost = 4096;
+
+    private readonly Stack<int> chain = new();
+
+    /// <summary>The work done so far, in bytes.</summary>
+    public long Cost { get; private set; }
+
+    /// <summary>A share for the caller to dispose. The row's type and base must be set.</summary>
+    public SharedContent Build(int number)
+    {
+        lock (chain)
+        {
+            chain.Clear();
+            SharedContent? content = null;
+            for (int at = number; at != ObjectTable.None && (content = cache.Find(at)) is null; at = table[at].Base)
+            {
+                chain.Push(at);
+            }
+
+            while (chain.TryPop(out int next))
+            {
+                using var source = content;
+                content = Make(table[next], source);
+                cache.Add(next, content);
+                Cost += content.Length + StepCost;
+            }
+
+            return content!;
+        }
+    }
+
+    public void Dispose() => reader.Dispose();
+
+    private SharedContent Make(in TableRow row, SharedContent? source)
+    {
+        try
+        {
+            using var inflated = reader.Inflate(row.Offset, reader.HeaderAt(row.Offset), out _);
+            return source is null ? inflated.Share() : reader.Patch(source, inflated, row.Type);
+        }
+        catch (InvalidDataException error)
+        {
+            throw BadPack.DamagedAt(row.Offset, error.Message);
+        }
+    }
+}

@@ -1,0 +1,167 @@
+using System.Runtime.ExceptionServices;
+using Microsoft.Win32.SafeHandles;
+
+namespace ParallelCheckout.Objects.Indexing;
+
+/// <summary>
+/// A pack's temporary file while it grows. A thread of its own saves the bytes as fast as they come, so that the
+/// server never waits for the indexer or the work tree. Thread-safe.
+/// </summary>
+internal sealed class ReceivedPack : IDisposable
+{
+    /// <summary>Flushing on the way leaves little to wait for after the last byte.</summary>
+    private const int FlushInterval = 16 << 20;
+
+    private readonly FileStream writer;
+    private readonly SafeFileHandle reader;
+    private readonly CancellationToken cancellation;
+    private readonly CancellationTokenRegistration wakeOnCancel;
+    private readonly Lock writing = new();
+    private readonly object arrival = new();
+    private Task flushing = Task.CompletedTask;
+    private ExceptionDispatchInfo? failure;
+    private long length;
+    private long awaited;
+    private bool hasEnded;
+    private bool isSealed;
+
+    public ReceivedPack(Stream source, string packFolder, CancellationToken cancellation)
+    {
+        this.cancellation = cancellation;
+        writer = PackFolder.CreateTemporary(packFolder, "pack");
+        reader = File.OpenHandle(writer.Name, share: FileShare.ReadWrite | FileShare.Delete);
+        wakeOnCancel = cancellation.Register(() => Announce(ends: true));
+        new Thread(() => Receive(source)) { IsBackground = true }.Start();
+    }
+
+    public string Path => writer.Name;
+
+    /// <summary>The bytes that have come so far.</summary>
+    public long Length => Volatile.Read(ref length);
+
+    /// <summary>Waits for as long as it takes, and fails if the download ends short of that.</summary>
+    public void Require(long wanted)
+    {
+        if (!Await(wanted, Timeout.InfiniteTimeSpan))
+        {
+            failure?.Throw();
+            throw BadPack.CutOff(Length);
+        }
+    }
+
+    /// <summary>Whether the file has reached that length. One thread at a time may wait.</summary>
+    public bool Await(long wanted, TimeSpan patience)
+    {
+        if (Length < wanted)
+        {
+            lock (arrival)
+            {
+                awaited = wanted;
+                while (Length < wanted && !hasEnded && Monitor.Wait(arrival, patience))
+                {
+                }
+            }
+        }
+
+        cancellation.ThrowIfCancellationRequested();
+        return Length >= wanted;
+    }
+
+    /// <summary>Fills as much of the buffer as has come.</summary>
+    public int Read(long offset, Span<byte> buffer)
+    {
+        int wanted = (int)Math.Clamp(Length - offset, 0, buffer.Length);
+        for (int total = 0; total < wanted;)
+        {
+            int count = RandomAccess.Read(reader, buffer[total..wanted], offset + total);
+            total += count > 0 ? count : throw new IOException($"Another program has shortened '{Path}'.");
+        }
+
+        return wanted;
+    }
+
+    /// <summary>Ends the file after the pack's checksum, and waits until the disk has all of it.</summary>
+    public void Seal(long packLength)
+    {
+        StopWriting();
+        if (Length > packLength)
+        {
+            writer.SetLength(packLength);
+            Volatile.Write(ref length, packLength);
+        }
+
+        flushing.GetAwaiter().GetResult();
+        writer.Flush(flushToDisk: true);
+    }
+
+    /// <summary>Closes the file, and leaves it where it is.</summary>
+    public void Dispose()
+    {
+        StopWriting();
+        Task.WaitAny(flushing);
+        wakeOnCancel.Dispose();
+        writer.Dispose();
+        reader.Dispose();
+    }
+
+    /// <summary>The thread may sit in a read until the source is closed, so it is not joined.</summary>
+    private void StopWriting()
+    {
+        lock (writing)
+        {
+            isSealed = true;
+        }
+    }
+
+    private void Receive(Stream source)
+    {
+        try
+        {
+            byte[] buffer = new byte[256 * 1024];
+            while (source.Read(buffer) is > 0 and int count && Append(buffer.AsSpan(0, count)))
+            {
+                Announce(ends: false);
+            }
+        }
+        catch (Exception error)
+        {
+            failure = ExceptionDispatchInfo.Capture(error);
+        }
+
+        Announce(ends: true);
+    }
+
+    private bool Append(ReadOnlySpan<byte> bytes)
+    {
+        lock (writing)
+        {
+            if (isSealed)
+            {
+                return false;
+            }
+
+            var file = writer.SafeFileHandle;
+            long before = length;
+            RandomAccess.Write(file, bytes, before);
+            Volatile.Write(ref length, before + bytes.Length);
+            if (length / FlushInterval > before / FlushInterval && flushing.IsCompletedSuccessfully)
+            {
+                flushing = Task.Run(() => RandomAccess.FlushToDisk(file), CancellationToken.None);
+            }
+
+            return true;
+        }
+    }
+
+    private void Announce(bool ends)
+    {
+        lock (arrival)
+        {
+            hasEnded |= ends;
+            if (hasEnded || Length >= awaited)
+            {
+                Monitor.PulseAll(arrival);
+            }
+        }
+    }
+}
