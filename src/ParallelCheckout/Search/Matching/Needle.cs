@@ -11,7 +11,7 @@ namespace ParallelCheckout.Search.Matching;
 /// Finds one text in bytes by testing its two rarest bytes a vector at a time. The runtime's own search
 /// cannot ignore case in bytes, and tests the first and last, which in source code are often blanks. Immutable.
 /// </summary>
-internal sealed class Needle
+internal sealed class Needle : ITextFinder
 {
     private readonly byte[] text;
     private readonly GlobOptions options;

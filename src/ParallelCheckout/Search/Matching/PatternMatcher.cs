@@ -10,15 +10,44 @@ internal readonly record struct LineSpan(int Start, int End)
     public bool Exists => Start >= 0;
 }
 
-/// <summary>Runs one pattern for one worker. No regex is built until a line gets past the needles.</summary>
-internal sealed class PatternMatcher(SearchPattern pattern, DecodedLine decoded)
+/// <summary>A quick way past the lines that cannot match.</summary>
+internal interface ITextFinder
+{
+    /// <summary>A position in the first line that may match, or -1.</summary>
+    int IndexIn(ReadOnlySpan<byte> haystack);
+}
+
+/// <summary>
+/// Runs one pattern for one worker: the needles, then the automaton, and the regex engine for what is left open.
+/// </summary>
+internal sealed class PatternMatcher
 {
     public const int NoCandidate = int.MaxValue;
 
-    // Where each needle next occurs in the current text, so that none passes over a byte twice.
-    private readonly int[] needleAt = new int[pattern.Needles?.Length ?? 0];
+    private readonly SearchPattern pattern;
+    private readonly DecodedLine decoded;
+    private readonly LineAutomaton? automaton;
+    private readonly ITextFinder[]? finders;
+
+    // Where each finder next stops in the current text, so that none passes over a byte twice.
+    private readonly int[] foundAt;
     private readonly TieredRegex?[] regexByRepertoire = new TieredRegex?[2];
     private LongestMatch? longest;
+
+    public PatternMatcher(SearchPattern pattern, DecodedLine decoded)
+    {
+        (this.pattern, this.decoded) = (pattern, decoded);
+        automaton = pattern.FitsAutomaton ? new LineAutomaton(pattern.Tree!) : null;
+        finders = pattern.Needles;
+
+        // Git finds an empty line even after the last one, where no finder looks.
+        if (finders is null && automaton?.IsMatch([]) == false)
+        {
+            finders = [automaton];
+        }
+
+        foundAt = new int[finders?.Length ?? 0];
+    }
 
     public SearchPattern Pattern => pattern;
 
@@ -26,22 +55,20 @@ internal sealed class PatternMatcher(SearchPattern pattern, DecodedLine decoded)
         new TieredRegex(
             RegexWriter.Write(pattern.Tree!, decoded.Repertoire), pattern.Source, TieredRegex.DefaultPatience);
 
-    public void StartText() => needleAt.AsSpan().Fill(-1);
+    public void StartText() => foundAt.AsSpan().Fill(-1);
 
     /// <summary>A position in the first line from here on that may match. Calls go forward through one text.</summary>
     public int NextCandidate(ReadOnlySpan<byte> text, int from)
     {
-        int first = pattern.Needles is null ? from : NoCandidate;
-        for (int i = 0; i < needleAt.Length; i++)
+        int first = finders is null ? from : NoCandidate;
+        for (int i = 0; i < foundAt.Length; i++)
         {
-            if (needleAt[i] < from)
+            if (foundAt[i] < from)
             {
-                needleAt[i] = pattern.Needles![i].IndexIn(text[from..]) is >= 0 and int found
-                    ? from + found
-                    : NoCandidate;
+                foundAt[i] = finders![i].IndexIn(text[from..]) is >= 0 and int found ? from + found : NoCandidate;
             }
 
-            first = Math.Min(first, needleAt[i]);
+            first = Math.Min(first, foundAt[i]);
         }
 
         return first;
@@ -52,6 +79,11 @@ internal sealed class PatternMatcher(SearchPattern pattern, DecodedLine decoded)
         if (pattern.Tree is null)
         {
             return Find(line, 0).Exists;
+        }
+
+        if (automaton?.IsMatch(line) is { } certain)
+        {
+            return certain;
         }
 
         decoded.Load(line);

@@ -21,11 +21,13 @@ internal sealed class SearchPattern
         Tree = PatternParser.Parse(source, options);
         IsPosix = !plain && options.Syntax != PatternSyntax.Perl;
         MovesStart = Tree.Has(node => node is PatternNode.Anchor { Kind: AnchorKind.MatchStart });
+        double graphSize = PatternGraph.SizeOf(Tree);
+        FitsAutomaton = graphSize <= LineAutomaton.LargestGraph;
         if (IsPosix && LongestMatch.IsNeededFor(Tree))
         {
             ExtentObstacle = Tree.Has(node => node is PatternNode.BackReference)
                 ? "a back-reference beside alternatives or repeated groups"
-                : LongestMatch.StatesOf(Tree) > LongestMatch.MaxStates ? "repeat counts that multiply this far"
+                : graphSize > LongestMatch.LargestGraph ? "repeat counts that multiply this far"
                 : null;
             NeedsLongest = ExtentObstacle is null;
         }
@@ -45,6 +47,8 @@ internal sealed class SearchPattern
 
     /// <summary>Whether git would run it in the C library's engine.</summary>
     public bool IsPosix { get; }
+
+    public bool FitsAutomaton { get; }
 
     public bool MovesStart { get; }
 
