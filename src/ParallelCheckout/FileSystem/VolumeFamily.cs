@@ -18,7 +18,7 @@ internal enum VolumeFamily
     WindowsThroughFuse,
 }
 
-internal static unsafe class VolumeFamilies
+internal static class VolumeFamilies
 {
     private const uint Ntfs = 0x5346544E, Ntfs3 = 0x7366746E, Fat = 0x4D44, ExFat = 0x2011BAB0, Wsl1 = 0x53464846;
     private const uint Fuse = 0x65735546,
@@ -35,18 +35,13 @@ internal static unsafe class VolumeFamilies
             return OperatingSystem.IsWindows() ? VolumeFamily.Windows : VolumeFamily.Unknown;
         }
 
-        const int StatfsBytes = 120;
-        byte* volume = stackalloc byte[StatfsBytes];
-        fixed (byte* name = Libc.CString(tree.Root))
+        return LinuxStorage.TypeOf(tree.Root) switch
         {
-            return (Libc.statfs(name, volume) < 0 ? 0 : *(uint*)volume) switch
-            {
-                Ntfs or Ntfs3 or Fat or ExFat => VolumeFamily.Windows,
-                Fuse or Plan9 or Wsl1 => OfMount(TextOf("/proc/self/mountinfo"), HostPaths.Real(tree.Root)),
-                Cifs or Smb2 or VirtualBox => VolumeFamily.Unknown,
-                _ => VolumeFamily.Unix,
-            };
-        }
+            Ntfs or Ntfs3 or Fat or ExFat => VolumeFamily.Windows,
+            Fuse or Plan9 or Wsl1 => OfMount(TextOf("/proc/self/mountinfo"), HostPaths.Real(tree.Root)),
+            Cifs or Smb2 or VirtualBox => VolumeFamily.Unknown,
+            _ => VolumeFamily.Unix,
+        };
     }
 
     /// <summary>

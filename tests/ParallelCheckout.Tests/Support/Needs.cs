@@ -1,3 +1,5 @@
+using ParallelCheckout.FileSystem.Unix;
+
 namespace ParallelCheckout.Tests.Support;
 
 /// <summary>
@@ -28,6 +30,10 @@ internal static class Needs
         That(found is not null, $"{name} on PATH");
         return found!;
     }
+
+    public static void Rewriting() => That(
+        OperatingSystem.IsWindows() || LinuxRewriting.For(Path.GetTempPath()) is not null,
+        "a temporary folder in which files can be rewritten in place");
 
     public static void Root() => That(Environment.IsPrivilegedProcess, "root");
 

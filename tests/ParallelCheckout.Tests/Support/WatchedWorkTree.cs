@@ -31,6 +31,11 @@ internal sealed class WatchedWorkTree(IWorkTree disk, Action<string, GitPath> be
     public NewFile CreateFile(GitPath path, bool executable) =>
         new WatchedFile(disk.CreateFile(Seen("create", path), executable), verb => before(verb, path));
 
+    public NewFile? TryRewrite(GitPath path, in StatData seen, bool executable) =>
+        disk.TryRewrite(Seen("rewrite", path), seen, executable) is { } file
+            ? new WatchedFile(file, verb => before(verb, path))
+            : null;
+
     public StatData CreateLink(GitPath path, ReadOnlySpan<byte> target, LinkKind kind) =>
         disk.CreateLink(Seen("link", path), target, kind);
 
@@ -56,6 +61,12 @@ internal sealed class WatchedWorkTree(IWorkTree disk, Action<string, GitPath> be
         {
             before("write");
             file.Write(buffer);
+        }
+
+        public override bool TryClone(Stream source)
+        {
+            before("clone");
+            return file.TryClone(source);
         }
 
         public override StatData Commit()

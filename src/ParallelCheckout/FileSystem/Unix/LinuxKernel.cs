@@ -38,6 +38,8 @@ internal sealed unsafe partial class LinuxKernel : Kernel
 
     private int SYS_newfstatat => arm ? 79 : 262;
 
+    private int SYS_ioctl => arm ? 29 : 16;
+
     private int SYS_renameat2 => arm ? 276 : 316;
 
     public override Errno Translate(int number) => (Errno)number;
@@ -53,20 +55,29 @@ internal sealed unsafe partial class LinuxKernel : Kernel
 
     public override int Stat(int file, byte* name, out FileStatus status, out FileId id)
     {
-        const int Device = 0, Inode = 8, Size = 48, Modified = 88, Changed = 104;
         byte* stat = stackalloc byte[StatBytes];
         int result = name is null
             ? Call(SYS_fstat, file, (nint)stat, 0, 0)
             : Call(SYS_newfstatat, file, (nint)name, (nint)stat, AT_SYMLINK_NOFOLLOW);
-        id = new FileId(*(ulong*)(stat + Device), *(ulong*)(stat + Inode));
-        status = Describe(
-            *(int*)(stat + (arm ? 16 : 24)),
-            *(long*)(stat + Size),
-            id,
-            stat + (arm ? 24 : 28),
-            stat + Modified,
-            stat + Changed);
+        status = Describe(stat, out id);
         return result;
+    }
+
+    /// <summary>Describes an open file, with its whole mode and the number of its names.</summary>
+    public int Inspect(int file, out FileStatus status, out int mode, out int links)
+    {
+        byte* stat = stackalloc byte[StatBytes];
+        int result = Call(SYS_fstat, file, (nint)stat, 0, 0);
+        status = Describe(stat, out _);
+        mode = ModeOf(stat);
+        links = *(int*)(stat + (arm ? 20 : 16));
+        return result;
+    }
+
+    public override bool TryClone(int source, int destination)
+    {
+        const int FICLONE = 0x40049409;
+        return Call(SYS_ioctl, destination, FICLONE, source, 0) == 0;
     }
 
     public override int RenameExclusive(int fromFolder, byte* from, int toFolder, byte* to) =>
@@ -89,12 +100,23 @@ internal sealed unsafe partial class LinuxKernel : Kernel
     [LibraryImport(Libc.Library, SetLastError = true)]
     private static partial nint syscall(nint number, nint a, nint b, nint c, nint d, nint e);
 
+    private int ModeOf(byte* stat) => *(int*)(stat + (arm ? 16 : 24));
+
+    private FileStatus Describe(byte* stat, out FileId id)
+    {
+        const int Device = 0, Inode = 8, Size = 48, Modified = 88, Changed = 104;
+        byte* owner = stat + (arm ? 24 : 28);
+        id = new FileId(*(ulong*)(stat + Device), *(ulong*)(stat + Inode));
+        return Describe(ModeOf(stat), *(long*)(stat + Size), id, owner, stat + Modified, stat + Changed);
+    }
+
     private int Flags(OpenFor purpose) => O_CLOEXEC | purpose switch
     {
         OpenFor.Root => O_PATH | O_DIRECTORY,
         OpenFor.Passing => O_PATH | O_DIRECTORY | O_NOFOLLOW,
         OpenFor.Listing => O_DIRECTORY | O_NOFOLLOW,
         OpenFor.Reading => O_NONBLOCK | O_NOCTTY | O_NOFOLLOW,
+        OpenFor.Rewriting => O_WRONLY | O_NONBLOCK | O_NOCTTY | O_NOFOLLOW,
         _ => O_WRONLY | O_CREAT | O_EXCL,
     };
 }

@@ -3,26 +3,27 @@ namespace ParallelCheckout.FileSystem.Unix;
 /// <summary>Finds the kind of storage from the file system's type and the block device's entry in sysfs.</summary>
 internal static unsafe class LinuxStorage
 {
-    private const uint Nfs = 0x6969,
-        Smb = 0x517B,
-        Cifs = 0xFF534D42,
-        Smb2 = 0xFE534D42,
-        Plan9 = 0x01021997,
-        Ceph = 0x00C36400;
-    private const uint OpenAfs = 0x5346414F,
-        KernelAfs = 0x6B414653,
-        Lustre = 0x0BD00BD0,
-        VirtualBox = 0x786F4256,
-        Fuse = 0x65735546;
+    private const uint Nfs = 0x6969, Smb = 0x517B, Cifs = 0xFF534D42, Smb2 = 0xFE534D42, Plan9 = 0x01021997;
+    private const uint Ceph = 0x00C36400, OpenAfs = 0x5346414F, KernelAfs = 0x6B414653, Lustre = 0x0BD00BD0;
+    private const uint VirtualBox = 0x786F4256, Fuse = 0x65735546;
 
-    public static StorageKind Probe(LinuxKernel kernel, string path)
+    /// <summary>The magic number of the file system that holds the path, or 0.</summary>
+    public static uint TypeOf(string path)
     {
         const int StatfsBytes = 120;
         byte* volume = stackalloc byte[StatfsBytes];
+        fixed (byte* name = Libc.CString(path))
+        {
+            return Libc.statfs(name, volume) < 0 ? 0 : *(uint*)volume;
+        }
+    }
+
+    public static StorageKind Probe(LinuxKernel kernel, string path)
+    {
         FileId id;
         fixed (byte* name = Libc.CString(Directory.Exists(path) ? path + "/" : path))
         {
-            if (Libc.statfs(name, volume) < 0 || kernel.Stat(LinuxKernel.AT_FDCWD, name, out _, out id) < 0)
+            if (kernel.Stat(LinuxKernel.AT_FDCWD, name, out _, out id) < 0)
             {
                 return StorageKind.Solid;
             }
@@ -30,7 +31,7 @@ internal static unsafe class LinuxStorage
 
         uint major = (uint)(id.Volume >> 8) & 0xFFF;
         uint minor = (uint)((id.Volume & 0xFF) | ((id.Volume >> 12) & 0xFFF00));
-        return *(uint*)volume switch
+        return TypeOf(path) switch
         {
             Nfs or Smb or Cifs or Smb2 or Plan9 or Ceph or OpenAfs or KernelAfs or Lustre or VirtualBox =>
                 StorageKind.Remote,
