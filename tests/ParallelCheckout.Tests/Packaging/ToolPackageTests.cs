@@ -14,10 +14,14 @@ public sealed class ToolPackageTests
         var home = new Dictionary<string, string?> { ["HOME"] = Sandbox.RealHome };
 
         // This machine's runtime stands for the others, each of which would cost a compilation.
-        string runtime = $"{(OperatingSystem.IsMacOS() ? "osx" : "linux")}-{RuntimeInformation.OSArchitecture.ToString().ToLowerInvariant()}";
+        string system = OperatingSystem.IsMacOS() ? "osx" : "linux";
+        string runtime = $"{system}-{RuntimeInformation.OSArchitecture.ToString().ToLowerInvariant()}";
         string[] options =
         [
             $"-p:ToolRuntimes={runtime}",
+
+            // As Windows gets it. CI installs the native package, and runs the tests of the commands against it.
+            "-p:PublishAot=false",
             "-p:RunAnalyzers=false",
             "--artifacts-path",
             Path.GetFullPath("../tool", AppContext.BaseDirectory),

@@ -14,8 +14,11 @@ internal sealed partial class TestRepo : IDisposable
     private TestRepo(string root, string? owned) => (Root, this.owned) = (root, owned);
 
     /// <summary>The built program, for tests that need a real process.</summary>
-    public static string Executable { get; } = Path.Combine(
-        AppContext.BaseDirectory, OperatingSystem.IsWindows() ? "pcheckout.exe" : "pcheckout");
+    public static string Executable => Published
+        ?? Path.Combine(AppContext.BaseDirectory, OperatingSystem.IsWindows() ? "pcheckout.exe" : "pcheckout");
+
+    /// <summary>A published program to test in place of the code in this process, such as the native one.</summary>
+    private static string? Published { get; } = Environment.GetEnvironmentVariable("PCHECKOUT_PROGRAM");
 
     /// <summary>The absolute folder. Its parent is scratch space too, so "../x" is safe to use.</summary>
     public string Root { get; }
@@ -58,8 +61,9 @@ internal sealed partial class TestRepo : IDisposable
     /// <summary>Has git make the index and the files match <paramref name="revision"/>.</summary>
     public TestRepo Checkout(string revision) => Setup("checkout", "-q", "-f", revision, "--");
 
-    /// <summary>Runs pcheckout in this process.</summary>
-    public RunResult PCheckout(params string[] arguments) => PCheckout(session => session, arguments);
+    /// <summary>Runs pcheckout in this process, unless PCHECKOUT_PROGRAM names a program.</summary>
+    public RunResult PCheckout(params string[] arguments) =>
+        Published is null ? PCheckout(session => session, arguments) : RunResult.Of(Published, Root, arguments);
 
     /// <summary>
     /// Runs pcheckout in this process, with a changed session: input, a terminal, cancellation, a wrapped work tree.

@@ -212,6 +212,7 @@ public sealed class DoctorTests
         Assert.Equal(
             ["storage", "git", "antivirus", "short-names", "symlinks", "dev-drive", "long-paths"], Advised(stock));
         Assert.Empty(Advised(tuned));
+        Assert.Equal(["build"], Advised(tuned with { Runtime = new(10, 0) }));
         Assert.Equal(["dev-drive"], Advised(tuned with { Windows = new(VolumeState.DevDrive, true, true) }));
 
         static IEnumerable<string> Advised(MachineFacts facts) =>

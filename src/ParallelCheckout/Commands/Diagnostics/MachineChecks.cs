@@ -22,6 +22,7 @@ internal static class MachineChecks
         };
         List<Diagnosis> report =
         [
+            OfBuild(facts.Runtime),
             new("file-system", Health.Ok, facts.FileSystem + names),
             OfStorage(facts.Storage),
             facts.Git is { } git
@@ -52,6 +53,14 @@ internal static class MachineChecks
 
         return report;
     }
+
+    private static Diagnosis OfBuild(Version? runtime) => runtime is null
+        ? new("build", Health.Ok, "native")
+        : new(
+            "build",
+            Health.Note,
+            $"runs on .NET {runtime}, which takes about a tenth of a second to start",
+            "A native build starts ten times as fast: the MSI and the zip of a release hold one.");
 
     private static Diagnosis OfStorage(StorageKind kind) => kind switch
     {

@@ -1,4 +1,5 @@
 using System.Diagnostics;
+using System.Runtime.CompilerServices;
 using System.Runtime.Versioning;
 using Microsoft.Win32;
 using ParallelCheckout.FileSystem;
@@ -26,6 +27,9 @@ internal sealed record MachineFacts(
 
     public string? WhyNoTrial { get; init; }
 
+    /// <summary>The .NET that runs this program; null in a native build.</summary>
+    public Version? Runtime { get; init; }
+
     public static MachineFacts Measure(string folder, Invocation invocation)
     {
         var facts = new MachineFacts(
@@ -33,7 +37,10 @@ internal sealed record MachineFacts(
             ParallelCheckout.FileSystem.Storage.Probe(folder),
             Programs.Find("git"),
             OperatingSystem.IsWindows() ? AskWindows(folder) : null,
-            Trial: null);
+            Trial: null)
+        {
+            Runtime = RuntimeFeature.IsDynamicCodeSupported ? Environment.Version : null,
+        };
 
         // Scanners are told what to leave alone by path, so the trial has to be where the files go.
         var scratch = GitPath.From($".pcheckout-doctor-{Path.GetRandomFileName()}");
