@@ -1,5 +1,3 @@
-using System.Globalization;
-
 namespace ParallelCheckout.Tests.Commands;
 
 /// <summary>
@@ -8,8 +6,6 @@ namespace ParallelCheckout.Tests.Commands;
 /// </summary>
 public sealed class RandomSwitchTests
 {
-    private const int CasesPerPack = 100;
-
     [Fact]
     public void Git_and_pcheckout_agree_on_success_files_index_and_HEAD()
     {
@@ -17,8 +13,7 @@ public sealed class RandomSwitchTests
         Needs.GitVersion(2, 50);
         var failures = new List<string>();
         int agreed = 0, protectedWork = 0;
-        foreach (int[] seeds in Enumerable.Range(Setting("PCHECKOUT_SEED", 1), Setting("PCHECKOUT_CASES", 300))
-            .Chunk(CasesPerPack))
+        foreach (int[] seeds in RandomCases.Seeds(usualCount: 300))
         {
             var cases = seeds.Select(seed => (Seed: seed, Case: RandomSwitch.FromSeed(seed))).ToArray();
             using var store = Store(cases);
@@ -88,20 +83,12 @@ public sealed class RandomSwitchTests
     }
 
     private static TestRepo Store((int Seed, RandomSwitch Case)[] cases) =>
-        TestRepo.Create().Commits(cases.SelectMany(item =>
-            new (string, IEnumerable<TestFile>)[]
-            {
-                ($"{item.Seed}/main", item.Case.Old),
-                ($"{item.Seed}/topic", item.Case.New)
-            }));
-
-    private static int Setting(string name, int fallback) =>
-        Environment.GetEnvironmentVariable(name) is { } text ? int.Parse(text, CultureInfo.InvariantCulture) : fallback;
+        RandomCases.Store(cases.Select(item => (item.Seed, item.Case.Old, item.Case.New)));
 
     // False for the one difference that is allowed: git destroyed something that pcheckout kept.
     private static bool Agree(TestRepo store, int seed, RandomSwitch item)
     {
-        using var twins = new TwinRepos(Borrowing(store, seed), Borrowing(store, seed));
+        using var twins = RandomCases.Twins(store, seed);
         string[] pristine = Files(twins.Subject);
         string[] before = Files(twins.Both(item.Apply).Subject);
         string rest = IndexAndHead(twins.Subject);
@@ -148,17 +135,6 @@ public sealed class RandomSwitchTests
             || staged.Except(Lines(twins.Reference, "ls-files", "--stage")).Any()
             || target.Except(Lines(twins.Reference, "ls-files")).Any();
     }
-
-    // Written by hand and sharing one pack, since each git process costs more than the rest of a case.
-    private static TestRepo Borrowing(TestRepo store, int seed) => TestRepo.Empty()
-        .Write(".git/HEAD", "ref: refs/heads/main\n")
-        .Write(".git/config", "[core]\nrepositoryformatversion = 0\nbare = false\n")
-        .Write(".git/info/exclude", "i\n")
-        .Write(".git/objects/info/alternates", $"{store.PathOf(".git/objects")}\n")
-        .Write(".git/refs/heads/main", store.Read($".git/refs/heads/{seed}/main"))
-        .Write(".git/refs/heads/start", store.Read($".git/refs/heads/{seed}/main"))
-        .Write(".git/refs/heads/topic", store.Read($".git/refs/heads/{seed}/topic"))
-        .Setup("read-tree", "-u", "--reset", "main");
 
     private static string Head(TestRepo repo) => $"{repo.Read(".git/HEAD")}main {repo.Read(".git/refs/heads/main")}";
 
