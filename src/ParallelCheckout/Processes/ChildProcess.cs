@@ -32,7 +32,7 @@ internal static class ChildProcess
         start.RedirectStandardInput = start.RedirectStandardOutput = start.RedirectStandardError = true;
         start.StandardOutputEncoding ??= Encoding.UTF8;
         using var process = Start(start);
-        using var stop = cancellation.Register(() => process.Kill(entireProcessTree: true));
+        using var stopper = new ProcessStopper(process, cancellation);
         using var error = new MemoryStream();
         var errorStream = process.StandardError.BaseStream;
         var inputStream = process.StandardInput.BaseStream;

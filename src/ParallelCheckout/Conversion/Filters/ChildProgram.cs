@@ -10,7 +10,7 @@ internal sealed class ProgramException(string cause) : Exception(cause);
 
 /// <summary>
 /// A running filter or textconv program. Its standard error is passed on as it comes, so no amount of it can block
-/// the program, and cancellation kills the program with its children.
+/// the program, and cancellation ends the program with its children.
 /// </summary>
 internal sealed class ChildProgram : IDisposable
 {
@@ -23,7 +23,7 @@ internal sealed class ChildProgram : IDisposable
     private readonly Process process;
     private readonly Task relay;
     private readonly CancellationToken cancellation;
-    private readonly CancellationTokenRegistration killOnCancel;
+    private readonly ProcessStopper stopper;
     private byte[] lastErrors = [];
 
     public ChildProgram(ProcessStartInfo start, Feedback feedback, CancellationToken cancellation)
@@ -42,7 +42,7 @@ internal sealed class ChildProgram : IDisposable
         Output = process.StandardOutput.BaseStream;
         var errors = process.StandardError.BaseStream;
         relay = ChildProcess.Background(() => Relay(errors, feedback));
-        killOnCancel = cancellation.Register(Kill);
+        stopper = new ProcessStopper(process, cancellation);
     }
 
     public Stream Input { get; }
@@ -85,7 +85,7 @@ internal sealed class ChildProgram : IDisposable
         string cause = process.WaitForExit(ErrorGrace) && process.ExitCode != 0
             ? $"{symptom} (exit code {process.ExitCode})"
             : symptom;
-        Kill();
+        stopper.Stop();
         relay.Wait(ErrorGrace);
         cancellation.ThrowIfCancellationRequested();
         return new ProgramException(
@@ -99,7 +99,7 @@ internal sealed class ChildProgram : IDisposable
         Output.Dispose();
         process.WaitForExit(ExitGrace);
         relay.Wait(ErrorGrace / 10);
-        killOnCancel.Dispose();
+        stopper.Dispose();
         process.Dispose();
     }
 
@@ -119,8 +119,6 @@ internal sealed class ChildProgram : IDisposable
             }
         }
     }
-
-    private void Kill() => process.Kill(entireProcessTree: true);
 
     private void Relay(Stream errors, Feedback feedback)
     {
