@@ -19,16 +19,14 @@ internal sealed class LibGit2History(RepositoryLayout layout) : IHistory
             }
         });
 
-    /// <summary>libgit2 names one base where there are several; an ancestor is always the only one.</summary>
     public IReadOnlyList<ObjectId> MergeBases(ObjectId first, ObjectId second) =>
         LibGit2.With<ObjectId[]>(layout.GitDirectory, "compare two commits", repository =>
         {
             Commit Find(ObjectId id) =>
                 repository.Lookup<Commit>(id.ToString())
                 ?? throw CheckoutException.Fatal($"commit {id} is missing; fetch it again.");
-            return repository.ObjectDatabase.FindMergeBase(Find(first), Find(second)) is { } found
-                ? [new ObjectId(found.Id.RawId)]
-                : [];
+            var bases = AllMergeBases(repository, Find(first), Find(second));
+            return [.. bases.Select(commit => new ObjectId(commit.Id.RawId))];
         });
 
     public bool IsHeld(ObjectId commit, ObjectId alsoBy) =>
@@ -47,4 +45,29 @@ internal sealed class LibGit2History(RepositoryLayout layout) : IHistory
                 .QueryBy(new CommitFilter { IncludeReachableFrom = commit.ToString(), ExcludeReachableFrom = tips })
                 .Any();
         });
+
+    /// <summary>LibGit2Sharp names one base. Any others are parents of commits that only one side has.</summary>
+    private static List<Commit> AllMergeBases(LibGit2Sharp.Repository repository, Commit first, Commit second)
+    {
+        if (repository.ObjectDatabase.FindMergeBase(first, second) is not { } one)
+        {
+            return [];
+        }
+
+        // An ancestor is always the only one.
+        if (one == first || one == second)
+        {
+            return [one];
+        }
+
+        HashSet<Commit> Walk(object from, object without) =>
+        [
+            .. repository.Commits.QueryBy(
+                new CommitFilter { IncludeReachableFrom = from, ExcludeReachableFrom = without }),
+        ];
+        var own = Walk(first, second);
+        var shared = own.SelectMany(commit => commit.Parents).Except(own).Union([one]).ToList();
+        var newest = Walk(shared, shared.SelectMany(commit => commit.Parents).ToList());
+        return [.. shared.Where(newest.Contains).OrderByDescending(commit => commit.Committer.When)];
+    }
 }
