@@ -13,18 +13,37 @@ internal static class NewWorktree
     /// </summary>
     public static string FreeRecord(IRepository repository, string folder)
     {
-        string name = "";
-        foreach (char c in Path.GetFileName(folder))
-        {
-            name += RefNames.IsValid(name + c + "x") ? c : c == '.' && name.Length > 0 ? "" : '-';
-        }
-
-        name = name.EndsWith(".lock", StringComparison.Ordinal) ? name[..^".lock".Length] : name.TrimEnd('.');
-        string first = Path.Join(repository.Layout.CommonDirectory, "worktrees", name);
+        string first = Path.Join(repository.Layout.CommonDirectory, "worktrees", IdFor(Path.GetFileName(folder)));
         return Enumerable.Range(1, int.MaxValue - 1)
             .Select(n => first + n.ToString(CultureInfo.InvariantCulture))
             .Prepend(first)
             .First(path => !Path.Exists(path));
+    }
+
+    /// <summary>
+    /// Git reaches a work tree's HEAD as "worktrees/ID/HEAD". Were that no valid ref, gc would prune its commits.
+    /// </summary>
+    public static string IdFor(string folderName)
+    {
+        const string LockSuffix = ".lock";
+        string id = "";
+        char previous = '/';
+        foreach (char c in folderName)
+        {
+            if ((previous, c) is not ('.', '.'))
+            {
+                id += RefNames.MayFollow(previous, c) ? c : '-';
+            }
+
+            previous = c;
+        }
+
+        while (id.EndsWith(LockSuffix, StringComparison.Ordinal))
+        {
+            id = id[..^LockSuffix.Length];
+        }
+
+        return id;
     }
 
     /// <summary>HEAD is left naming no branch. The lock keeps <c>git worktree prune</c> away meanwhile.</summary>

@@ -17,8 +17,7 @@ internal static class RefNames
         char previous = '/';
         foreach (char c in name)
         {
-            if (c is <= ' ' or '\x7f' or '~' or '^' or ':' or '?' or '*' or '[' or '\\'
-                || (previous, c) is ('/', '/' or '.') or ('.', '.') or ('@', '{'))
+            if (!MayFollow(previous, c))
             {
                 return false;
             }
@@ -30,6 +29,11 @@ internal static class RefNames
             && name != "@"
             && !(name + "/").Contains(".lock/", StringComparison.Ordinal);
     }
+
+    /// <param name="previous">A slash at the start of a name.</param>
+    public static bool MayFollow(char previous, char c) =>
+        c is not (<= ' ' or '\x7f' or '~' or '^' or ':' or '?' or '*' or '[' or '\\')
+        && (previous, c) is not (('/', '/' or '.') or ('.', '.') or ('@', '{'));
 
     /// <summary>Whether a branch may be given this short name.</summary>
     public static bool IsValidBranch(string name) => name is not (Head or ['-', ..]) && IsValid(Heads + name);
