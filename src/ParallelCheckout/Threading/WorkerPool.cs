@@ -1,4 +1,3 @@
-using System.Diagnostics;
 using System.Runtime.ExceptionServices;
 using ParallelCheckout.FileSystem;
 
@@ -12,20 +11,25 @@ internal sealed class WorkerPool
 {
     private static readonly TimeSpan TuningInterval = TimeSpan.FromMilliseconds(10);
 
+    /// <summary>Asking for a thread's processor time is a system call, so it is not done for every item.</summary>
+    private static readonly TimeSpan ReportInterval = TimeSpan.FromMilliseconds(2);
+
+    private readonly PoolClock clock;
     private readonly StorageKind storage;
     private readonly bool isFixed;
     private readonly Lock gate = new();
     private volatile int size;
     private volatile bool lackedWork;
 
-    public WorkerPool(int? fixedWorkers, StorageKind storage, CancellationToken cancellation)
+    public WorkerPool(int? fixedWorkers, StorageKind storage, CancellationToken cancellation, PoolClock? clock = null)
     {
+        this.clock = clock ?? new PoolClock();
         this.storage = storage;
         Cancellation = cancellation;
         isFixed = fixedWorkers is not null;
         (size, Reason) = fixedWorkers is int count
             ? (Math.Clamp(count, 1, PoolTuner.MostWorkers), "the count was set")
-            : PoolTuner.Start(storage, Environment.ProcessorCount);
+            : PoolTuner.Start(storage, this.clock.Cores);
     }
 
     public CancellationToken Cancellation { get; }
@@ -36,7 +40,7 @@ internal sealed class WorkerPool
     /// <remarks>Never on a hard disk, where scattered requests would cost seeks.</remarks>
     public bool IsBlocking =>
         storage == StorageKind.Remote
-        || (storage == StorageKind.Solid && !isFixed && size >= 4 * Environment.ProcessorCount);
+        || (storage == StorageKind.Solid && !isFixed && size >= 4 * clock.Cores);
 
     public string Reason { get; private set; }
 
@@ -74,17 +78,19 @@ internal sealed class WorkerPool
 
     private sealed class Job(WorkerPool pool, Lanes lanes, int batch, Action<Job> work)
     {
+        private readonly PoolClock clock = pool.clock;
         private readonly List<Task> helpers = [];
         private int running = 1;
         private long quickItems;
         private long slowItems;
-        private long sampledAt = Stopwatch.GetTimestamp();
-        private TimeSpan processorAtSample = Environment.CpuUsage.TotalTime;
+        private TimeSpan reportedTime;
+        private TimeSpan workedTime;
+        private TimeSpan sampledAt = pool.clock.Now;
         private volatile ExceptionDispatchInfo? failure;
 
         public void Complete()
         {
-            long started = Stopwatch.GetTimestamp();
+            var started = clock.Now;
             lock (pool.gate)
             {
                 GrowTo((int)Math.Min(pool.size, pool.IsBlocking ? lanes.Left : lanes.Left / batch));
@@ -98,7 +104,7 @@ internal sealed class WorkerPool
 
             lock (pool.gate)
             {
-                pool.ParallelTime += helpers.Count > 0 ? Stopwatch.GetElapsedTime(started) : default;
+                pool.ParallelTime += helpers.Count > 0 ? clock.Now - started : default;
             }
 
             failure?.Throw();
@@ -108,7 +114,8 @@ internal sealed class WorkerPool
         {
             // Neighbours share a folder or a delta base, so quick items are taken in growing runs.
             int take = 1;
-            long before = Stopwatch.GetTimestamp();
+            var before = clock.Now;
+            var reported = (At: before, clock.Worked);
             for (int lane = 0; lanes.Take(ref lane, take, out int from, out int to);)
             {
                 for (int item = from; item < to; item++)
@@ -122,14 +129,16 @@ internal sealed class WorkerPool
                     body(item);
                 }
 
-                long now = Stopwatch.GetTimestamp();
-                bool slow = Stopwatch.GetElapsedTime(before, now) > PoolTuner.SlowItem * take;
+                var now = clock.Now;
+                bool slow = now - before > PoolTuner.SlowItem * take;
                 Interlocked.Add(ref slow ? ref slowItems : ref quickItems, take);
                 take = slow ? 1 : Math.Min(take * 2, batch);
                 before = now;
-                if (Stopwatch.GetElapsedTime(Volatile.Read(ref sampledAt), now) > TuningInterval)
+                if (now - reported.At > ReportInterval)
                 {
-                    Tune(now);
+                    var worked = clock.Worked;
+                    Report(now, now - reported.At, worked - reported.Worked);
+                    reported = (now, worked);
                 }
 
                 if (Volatile.Read(ref running) > pool.size && TryRetire())
@@ -149,30 +158,33 @@ internal sealed class WorkerPool
             }
         }
 
-        private void Tune(long now)
+        /// <summary>One worker spent <paramref name="worked"/> of its last stretch on a processor.</summary>
+        private void Report(TimeSpan now, TimeSpan stretch, TimeSpan worked)
         {
             lock (pool.gate)
             {
-                var elapsed = Stopwatch.GetElapsedTime(sampledAt, now);
+                reportedTime += stretch;
+                workedTime += worked;
+                var elapsed = now - sampledAt;
                 if (elapsed <= TuningInterval)
                 {
                     return;
                 }
 
-                var processor = Environment.CpuUsage.TotalTime;
+                // Workers in the middle of a long item have not reported, so those that have speak for all.
                 var sample = new PoolSample(
                     running,
                     Interlocked.Exchange(ref quickItems, 0),
                     Interlocked.Exchange(ref slowItems, 0),
                     elapsed,
-                    processor - processorAtSample);
-                (sampledAt, processorAtSample) = (now, processor);
-                int wanted = pool.isFixed ? running : PoolTuner.Next(pool.storage, Environment.ProcessorCount, sample);
+                    elapsed * running * (workedTime / reportedTime));
+                (sampledAt, reportedTime, workedTime) = (now, default, default);
+                int wanted = pool.isFixed ? running : PoolTuner.Next(pool.storage, clock.Cores, sample);
                 wanted = pool.lackedWork ? Math.Min(wanted, running) : wanted;
                 pool.lackedWork = false;
                 if (wanted > Math.Max(running, pool.size))
                 {
-                    (pool.size, pool.Reason) = (wanted, "operations blocked while cores were idle, so the pool grew");
+                    (pool.size, pool.Reason) = (wanted, "the workers spent their time waiting, so the pool grew");
                 }
                 else if (wanted < running)
                 {

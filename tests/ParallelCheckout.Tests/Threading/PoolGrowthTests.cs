@@ -1,26 +1,94 @@
 using System.Text.Json;
+using ParallelCheckout.FileSystem;
+using ParallelCheckout.Processes;
+using ParallelCheckout.Threading;
 
 namespace ParallelCheckout.Tests.Threading;
 
-/// <summary>
-/// Runs alone: the pool grows only while its process leaves cores idle, and other tests share the process.
-/// </summary>
-[CollectionDefinition(DisableParallelization = true)]
-[Collection(typeof(PoolGrowthTests))]
 public sealed class PoolGrowthTests
 {
-    [Fact]
-    public void A_slow_close_grows_the_pool()
+    private const int Cores = 4;
+
+    private static readonly TimeSpan Slow = TimeSpan.FromMilliseconds(3);
+
+    [Theory]
+    [InlineData("Solid", null, true, PoolTuner.MostWorkers)]
+    [InlineData("Rotating", null, true, 16)]
+    [InlineData("Solid", 3, true, 3)]
+    [InlineData("Solid", null, false, Cores)]
+    public void Slow_items_grow_the_pool_only_if_they_wait(string storage, int? fixedWorkers, bool waits, int peak)
     {
-        // Enough files to outlast a burst of compiling or garbage collection.
+        var clock = new FakeClock { IsWaiting = waits };
+        var pool = new WorkerPool(fixedWorkers, Enum.Parse<StorageKind>(storage), CancellationToken.None, clock);
+
+        pool.Run(5000, () => Stream.Null, (_, _) => clock.Advance(Slow));
+
+        Assert.Equal(peak, pool.Peak);
+    }
+
+    [Fact]
+    public void The_pool_shrinks_once_the_waiting_is_over()
+    {
+        var clock = new FakeClock { IsWaiting = true };
+        var pool = new WorkerPool(null, StorageKind.Solid, CancellationToken.None, clock);
+        pool.Run(5000, () => Stream.Null, (_, _) => clock.Advance(Slow));
+        Assert.Equal(PoolTuner.MostWorkers, pool.Size);
+
+        clock.IsWaiting = false;
+        Assert.Throws<OperationCanceledException>(() => pool.Run(int.MaxValue, () => Stream.Null, (_, item) =>
+        {
+            clock.Advance(Slow);
+            Assert.InRange(item, 0, 50_000_000);
+            if (pool.Size == Cores)
+            {
+                throw new OperationCanceledException();
+            }
+        }));
+    }
+
+    [Fact]
+    public async Task A_slow_close_grows_the_pool_in_a_host_that_keeps_every_core_busy()
+    {
         using var repo = TestRepo.Create()
-            .Commit("main", Enumerable.Range(0, 4000).Select(n => (TestFile)($"d{n % 7}/f{n}", $"{n}\n")));
-        var slowClose = WatchedWorkTree.With((verb, _) => Thread.Sleep(verb == "close" ? 2 : 0));
+            .Commit("main", Enumerable.Range(0, 400).Select(n => (TestFile)($"d{n % 7}/f{n}", $"{n}\n")));
+        var slowClose = WatchedWorkTree.With((verb, _) => Thread.Sleep(verb == "close" ? 5 : 0));
+        using var done = new CancellationTokenSource();
+        var host = Enumerable.Range(0, Environment.ProcessorCount)
+            .Select(_ => ChildProcess.Background(() =>
+            {
+                while (!done.IsCancellationRequested)
+                {
+                    Thread.SpinWait(100);
+                }
+            }))
+            .ToList();
 
-        var report = JsonElement.Parse(
-            repo.PCheckout(slowClose, "checkout", "--json", "main").AssertSuccess().OutputBytes);
+        var result = repo.PCheckout(slowClose, "checkout", "--json", "main");
+        await done.CancelAsync();
+        await Task.WhenAll(host);
 
-        Assert.InRange(report.GetProperty("workers").GetInt32(), Math.Min(Environment.ProcessorCount + 1, 16), 128);
+        int workers = JsonElement.Parse(result.AssertSuccess().OutputBytes).GetProperty("workers").GetInt32();
+        Assert.InRange(workers, Math.Min(Environment.ProcessorCount + 1, 16), PoolTuner.MostWorkers);
         repo.AssertClean();
+    }
+
+    /// <summary>Time passes only when an item says so, and is either all waiting or all work.</summary>
+    private sealed class FakeClock : PoolClock
+    {
+        /// <summary>What this thread last read, so that its two readings agree however the others run.</summary>
+        [ThreadStatic]
+        private static TimeSpan lastRead;
+
+        private long ticks;
+
+        public bool IsWaiting { get; set; }
+
+        public override int Cores => PoolGrowthTests.Cores;
+
+        public override TimeSpan Now => lastRead = new(Interlocked.Read(ref ticks));
+
+        public override TimeSpan Worked => IsWaiting ? TimeSpan.Zero : lastRead;
+
+        public void Advance(TimeSpan time) => Interlocked.Add(ref ticks, time.Ticks);
     }
 }
