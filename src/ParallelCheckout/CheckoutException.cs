@@ -29,6 +29,12 @@ public sealed class CheckoutException : Exception
     /// </summary>
     internal bool IsLeftToGit { get; private init; }
 
+    /// <summary>Whether the fault lies in the revision itself, so that no second try can succeed.</summary>
+    internal bool IsAboutRevision { get; private init; }
+
+    internal static CheckoutException BadRevision(string message) =>
+        new(FailureKind.Fatal, message) { IsAboutRevision = true };
+
     internal static CheckoutException Refused(string message, Exception? cause = null) =>
         new(FailureKind.Refused, message, cause);
 

@@ -44,6 +44,7 @@ internal sealed class TreeDiff
 
     private static void Load(ObjectStore store, TreePair root, WorkerPool pool)
     {
+        var trees = new JoinedTrees();
         HashSet<TreePair> known = [root];
         List<TreePair> level = [root];
         for (int depth = 1; level.Count > 0; depth++)
@@ -51,10 +52,11 @@ internal sealed class TreeDiff
             RequireDepth(depth);
             if (store.Fetcher is not null)
             {
-                store.Recover([.. level.SelectMany(pair => pair.Ids).Where(id => id != store.Format.EmptyTree)]);
+                var ids = level.SelectMany(pair => pair.Ids);
+                store.Recover([.. ids.Where(id => id != store.Format.EmptyTree && !trees.Contains(id))]);
             }
 
-            pool.Run(level.Count, store.NewReader, (reader, i) => level[i].Load(reader), batch: 24);
+            pool.Run(level.Count, store.NewReader, (reader, i) => level[i].Load(reader, trees), batch: 24);
             List<TreePair> next = [];
             foreach (var folders in level.ConvertAll(pair => pair.Folders))
             {
@@ -97,7 +99,7 @@ internal sealed class TreeDiff
 
         if (count + folders > MostEntries || bytes > MostPathBytes)
         {
-            throw CheckoutException.Fatal(
+            throw CheckoutException.BadRevision(
                 $"the tree has more than {MostEntries:N0} entries or 2 GB of path names, which is the limit. "
                 + "Check it with 'git fsck'.");
         }
@@ -109,7 +111,7 @@ internal sealed class TreeDiff
     {
         if (depth > DeepestTree)
         {
-            throw CheckoutException.Fatal(
+            throw CheckoutException.BadRevision(
                 $"the tree nests more than {DeepestTree} folders deep, which is the limit. Check it with 'git fsck'.");
         }
     }

@@ -8,17 +8,18 @@ internal static class TreeLookup
     public static TreeItem Find(ObjectReader reader, ObjectId commitOrTree, GitPath path)
     {
         var item = commitOrTree.IsNone ? default : new TreeItem(EntryMode.Tree, reader.PeelToTree(commitOrTree));
+        var trees = new JoinedTrees();
         foreach (var name in path.Span.Split(GitPath.Separator))
         {
-            item = item.Mode == EntryMode.Tree ? Child(reader, item.Id, path.Span[name]) : default;
+            item = item.Mode == EntryMode.Tree ? Child(trees.Read(reader, item.Id), item.Id, path.Span[name]) : default;
         }
 
         return item;
     }
 
-    private static TreeItem Child(ObjectReader reader, ObjectId tree, ReadOnlySpan<byte> name)
+    private static TreeItem Child(byte[] tree, ObjectId id, ReadOnlySpan<byte> name)
     {
-        for (var entries = new TreeParser(reader.Read(tree, ObjectType.Tree), tree); entries.MoveNext();)
+        for (var entries = new TreeParser(tree, id); entries.MoveNext();)
         {
             if (entries.Name.SequenceEqual(name))
             {

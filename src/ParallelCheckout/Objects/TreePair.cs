@@ -24,10 +24,10 @@ internal sealed class TreePair(ObjectId oldId, ObjectId newId) : IEquatable<Tree
 
     public IEnumerable<ObjectId> Ids => new[] { oldId, newId }.Where(id => !id.IsNone);
 
-    public void Load(ObjectReader reader)
+    public void Load(ObjectReader reader, JoinedTrees trees)
     {
-        oldTree = Read(reader, oldId);
-        newTree = Read(reader, newId);
+        oldTree = trees.Read(reader, oldId);
+        newTree = trees.Read(reader, newId);
         long count = 0, bytes = 0;
         for (var walk = Differences(); walk.MoveNext();)
         {
@@ -52,13 +52,6 @@ internal sealed class TreePair(ObjectId oldId, ObjectId newId) : IEquatable<Tree
     public override bool Equals(object? obj) => Equals(obj as TreePair);
 
     public override int GetHashCode() => oldId.GetHashCode() - (31 * newId.GetHashCode());
-
-    private static byte[] Read(ObjectReader reader, in ObjectId id)
-    {
-        byte[] tree = id.IsNone ? [] : reader.Read(id, ObjectType.Tree);
-        TreeParser.Check(tree, id);
-        return tree;
-    }
 
     /// <summary>The entries that differ, in tree order. A file that becomes a folder is two entries.</summary>
     internal ref struct Walk(TreeParser before, TreeParser after)

@@ -30,11 +30,13 @@ internal ref struct TreeParser(ReadOnlySpan<byte> tree, ObjectId treeId)
     }
 
     /// <summary>Refuses a tree whose entries could not each become one path of their own.</summary>
-    public static void Check(ReadOnlySpan<byte> tree, ObjectId treeId)
+    /// <returns>Whether it lists a folder twice, which git accepts.</returns>
+    public static bool Check(ReadOnlySpan<byte> tree, ObjectId treeId)
     {
         // A file and a folder of one name need not be neighbours ("a", "a.txt", "a/"), so the
         // lengths of the earlier files that the current name still starts with are kept.
         List<int> prefixes = [];
+        bool repeatsFolder = false;
         TreeParser previous = default;
         for (var parser = new TreeParser(tree, treeId); parser.MoveNext(); previous = parser)
         {
@@ -46,13 +48,20 @@ internal ref struct TreeParser(ReadOnlySpan<byte> tree, ObjectId treeId)
             }
 
             int order = Compare(previous.Name, previous.Mode, name, parser.Mode);
-            string? fault = name.Contains(GitPath.Separator) ? "has a slash in its name"
-                : order == 0 || (prefixes.Count > 0 && prefixes[^1] == name.Length) ? "is a duplicate"
-                : order > 0 ? "is out of order"
-                : null;
-            if (fault is not null)
+            repeatsFolder |= order == 0;
+            if (name.Contains(GitPath.Separator))
             {
-                throw Damage.In($"tree {treeId}", $"the entry '{new GitPath(name.ToArray())}' {fault}");
+                throw Malformed(treeId, name, "has a slash in its name");
+            }
+
+            if (prefixes.Count > 0 && prefixes[^1] == name.Length)
+            {
+                throw Malformed(treeId, name, "is a duplicate");
+            }
+
+            if (order > 0)
+            {
+                throw Malformed(treeId, name, "is out of order");
             }
 
             if (parser.Mode != EntryMode.Tree)
@@ -60,6 +69,8 @@ internal ref struct TreeParser(ReadOnlySpan<byte> tree, ObjectId treeId)
                 prefixes.Add(name.Length);
             }
         }
+
+        return repeatsFolder;
     }
 
     public bool MoveNext()
@@ -89,4 +100,10 @@ internal ref struct TreeParser(ReadOnlySpan<byte> tree, ObjectId treeId)
         rest = rest[(end + 1 + idLength)..];
         return true;
     }
+
+    /// <summary>It was written so, and no second download would mend it.</summary>
+    private static CheckoutException Malformed(ObjectId treeId, ReadOnlySpan<byte> name, string fault) =>
+        CheckoutException.BadRevision(
+            $"tree {treeId} is malformed: the entry '{new GitPath(name.ToArray())}' {fault}. Choose another revision. "
+            + "If HEAD has this tree, 'pcheckout checkout --force BRANCH' leaves it, and discards local changes.");
 }
