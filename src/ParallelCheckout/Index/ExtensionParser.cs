@@ -1,3 +1,4 @@
+using System.Buffers.Binary;
 using System.Buffers.Text;
 using ParallelCheckout.Objects;
 
@@ -12,6 +13,40 @@ internal struct ExtensionParser(byte[] buffer, int start, int length, int idLeng
     private int next = start;
 
     public readonly ReadOnlySpan<byte> Rest => buffer.AsSpan(next, end - next);
+
+    public readonly int IdLength => idLength;
+
+    /// <param name="earlier">A copy of this parser.</param>
+    public readonly ReadOnlyMemory<byte> TakenSince(ExtensionParser earlier) => buffer.AsMemory(earlier.next..next);
+
+    public bool TryBytes(long count, out ReadOnlySpan<byte> bytes)
+    {
+        bool present = count <= Rest.Length;
+        bytes = present ? buffer.AsSpan(next, (int)count) : [];
+        next += bytes.Length;
+        return present;
+    }
+
+    public bool TryWord(out uint word)
+    {
+        word = 0;
+        return TryBytes(sizeof(uint), out var bytes) && BinaryPrimitives.TryReadUInt32BigEndian(bytes, out word);
+    }
+
+    /// <summary>Reads what <see cref="IndexNumbers.PutVarint"/> writes.</summary>
+    public bool TryVarint(out int number)
+    {
+        for (number = -1; number < int.MaxValue >> 7 && TryBytes(1, out var digit);)
+        {
+            number = ((number + 1) << 7) + (digit[0] & 0x7F);
+            if (digit[0] < 0x80)
+            {
+                return true;
+            }
+        }
+
+        return false;
+    }
 
     public bool TryText(char terminator, out GitPath text)
     {
@@ -31,9 +66,8 @@ internal struct ExtensionParser(byte[] buffer, int start, int length, int idLeng
 
     public bool TryId(out ObjectId id)
     {
-        bool present = Rest.Length >= idLength;
-        id = present ? new ObjectId(Rest[..idLength]) : default;
-        next += id.Bytes.Length;
+        bool present = TryBytes(idLength, out var bytes);
+        id = present ? new ObjectId(bytes) : default;
         return present;
     }
 }

@@ -26,6 +26,8 @@ internal sealed class GitIndex
     /// <summary>The conflicts that were resolved since the last switch or reset, sorted by path.</summary>
     public ResolvedConflict[] Resolved { get; init; } = [];
 
+    public StatusCaches? Caches { get; init; }
+
     public bool Exists => Version != 0;
 
     public bool HasUnmerged => Unmerged.Length > 0;

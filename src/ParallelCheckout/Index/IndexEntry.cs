@@ -29,4 +29,8 @@ internal struct IndexEntry
     public readonly bool IsSkipped => Has(EntryMarks.SkipWorktree);
 
     public readonly bool Has(EntryMarks mark) => (Marks & mark) != 0;
+
+    /// <summary>Whether the two differ at most in their path, content and stat data.</summary>
+    public readonly bool IsSameKind(in IndexEntry other) =>
+        Mode == other.Mode && Marks == other.Marks && Stage == other.Stage;
 }

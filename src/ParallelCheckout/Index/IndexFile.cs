@@ -28,7 +28,11 @@ internal sealed class IndexFile
     public ResolvedConflict[] Resolved { get; private set; } = [];
 
     /// <summary>The extension that ties a split index to its shared part.</summary>
-    public byte[]? Split { get; private set; }
+    public ExtensionParser? Split { get; private set; }
+
+    public ExtensionParser? Untracked { get; private set; }
+
+    public ExtensionParser? Monitor { get; private set; }
 
     /// <summary>Whether an entry may stand for a whole folder.</summary>
     public bool IsSparse { get; private set; }
@@ -108,7 +112,15 @@ internal sealed class IndexFile
             }
             else if (name.SequenceEqual(SplitName))
             {
-                Split = content.Rest.ToArray();
+                Split = content;
+            }
+            else if (name.SequenceEqual(UntrackedName))
+            {
+                Untracked = content;
+            }
+            else if (name.SequenceEqual(MonitorName))
+            {
+                Monitor = content;
             }
             else if (name.SequenceEqual(SparseName))
             {
@@ -121,8 +133,7 @@ internal sealed class IndexFile
                     + "which pcheckout does not know. Use git for this repository.");
             }
 
-            // The others (untracked cache, fsmonitor, offset tables) describe a state that a checkout ends.
-            // Git rebuilds them.
+            // The others, such as tables of offsets, describe only this very file.
             at = start + content.Rest.Length;
         }
 

@@ -43,6 +43,10 @@ internal static class IndexLayout
 
     public static ReadOnlySpan<byte> ResolveUndoName => "REUC"u8;
 
+    public static ReadOnlySpan<byte> UntrackedName => "UNTR"u8;
+
+    public static ReadOnlySpan<byte> MonitorName => "FSMN"u8;
+
     public static ReadOnlySpan<byte> SplitName => "link"u8;
 
     public static ReadOnlySpan<byte> SparseName => "sdir"u8;

@@ -24,7 +24,7 @@ internal static class IndexReader
         var entries = file.Split is null
             ? file.Entries
             : SplitIndex.Merge(indexFile, file, gitDirectory ?? Path.GetDirectoryName(indexFile)!, format);
-        var whole = file.IsSparse ? ExpandFolders(entries, objects()) : entries;
+        var whole = file.IsSparse ? SparseIndex.Expand(entries, objects()) : entries;
         var unmerged = CheckEntries(indexFile, whole);
 
         // The cache tree of a sparse index counts a folder as one entry.
@@ -39,33 +39,8 @@ internal static class IndexReader
             Checksum = file.Checksum,
             Tree = treeFits ? file.Tree : null,
             Resolved = file.Resolved,
+            Caches = file is { Untracked: null, Monitor: null } ? null : new(file.Untracked, file.Monitor, entries),
         };
-    }
-
-    private static IndexEntry[] ExpandFolders(IndexEntry[] entries, ObjectStore objects)
-    {
-        var whole = new List<IndexEntry>(entries.Length);
-        foreach (var entry in entries)
-        {
-            if (entry.Mode != EntryMode.Tree || !entry.Path.Span.EndsWith(GitPath.Separator))
-            {
-                whole.Add(entry);
-                continue;
-            }
-
-            foreach (var file in TreeDiff.List(objects, entry.Id, null))
-            {
-                whole.Add(new IndexEntry
-                {
-                    Path = entry.Path.Parent.Child(file.Path.Span),
-                    Mode = file.New.Mode,
-                    Id = file.New.Id,
-                    Marks = EntryMarks.SkipWorktree
-                });
-            }
-        }
-
-        return [.. whole];
     }
 
     /// <summary>Checks what every look-up relies on, and returns the unmerged entries.</summary>

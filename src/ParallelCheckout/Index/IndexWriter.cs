@@ -1,6 +1,7 @@
 using System.Security.Cryptography;
 using ParallelCheckout.FileSystem;
 using ParallelCheckout.Objects;
+using ParallelCheckout.Patterns;
 using ParallelCheckout.Repository;
 using ParallelCheckout.Repository.Config;
 using static System.Buffers.Binary.BinaryPrimitives;
@@ -9,7 +10,7 @@ using static ParallelCheckout.Index.IndexLayout;
 namespace ParallelCheckout.Index;
 
 /// <summary>
-/// Writes a whole index, never split or sparse: git converts it at its next write where the config asks for that.
+/// Writes an index. It is never split: git splits it at its next write where the config asks for that.
 /// </summary>
 internal sealed class IndexWriter
 {
@@ -34,6 +35,7 @@ internal sealed class IndexWriter
     /// <summary>
     /// Returns the checksum, which is all zeros under <c>index.skipHash</c>. Stat data is written as given.
     /// </summary>
+    /// <param name="cone">The sparse checkout that this index goes with, if it is in cone mode.</param>
     public static ObjectId Write(
         Stream destination,
         IndexEntry[] entries,
@@ -41,15 +43,24 @@ internal sealed class IndexWriter
         GitIndex previous,
         ResolveUndo resolveUndo,
         GitConfig config,
-        ObjectFormat format)
+        ObjectFormat format,
+        Cone? cone = null)
     {
+        var stored = entries;
+        bool isSparse = false;
+        if (cone is not null && tree is not null && SparseIndex.IsAllowed(config, entries))
+        {
+            (stored, tree) = SparseIndex.Collapse(entries, tree, cone);
+            isSparse = true;
+        }
+
         bool manyFiles = config.GetBool("feature.manyFiles") ?? false;
         using var hash = config.GetBool("index.skipHash") ?? manyFiles ? null : format.NewHash();
         var writer = new IndexWriter(destination, hash);
         long wanted = previous.Exists
             ? previous.Version
             : VersionOfNewIndex(config) ?? (manyFiles ? CompressedVersion : OldestVersion);
-        writer.WriteEntries(entries, wanted == CompressedVersion ? CompressedVersion : PlainVersion(entries));
+        writer.WriteEntries(stored, wanted == CompressedVersion ? CompressedVersion : PlainVersion(stored));
 
         using var extension = new MemoryStream();
         tree?.WriteTo(extension);
@@ -62,6 +73,20 @@ internal sealed class IndexWriter
             }
 
             writer.WriteExtension(ResolveUndoName, extension);
+        }
+
+        if (previous.Caches is { } caches)
+        {
+            var (untracked, monitor) = caches.After(previous.Entries, entries, previous.Written);
+            untracked?.WriteTo(extension);
+            writer.WriteExtension(UntrackedName, extension);
+            monitor?.WriteTo(extension, stored);
+            writer.WriteExtension(MonitorName, extension);
+        }
+
+        if (isSparse)
+        {
+            writer.WriteExtensionHeader(SparseName, 0);
         }
 
         writer.Flush();
@@ -128,14 +153,6 @@ internal sealed class IndexWriter
         return at + (2 * FlagsLength);
     }
 
-    /// <summary>Seven bits a byte, highest first, each byte but the last less one; returns the length.</summary>
-    private static int PutDropped(Span<byte> data, int dropped, int continuation = 0)
-    {
-        int at = dropped < 0x80 ? 0 : PutDropped(data, (dropped >> 7) - 1, 0x80);
-        data[at] = (byte)((dropped & 0x7F) | continuation);
-        return at + 1;
-    }
-
     private void WriteEntries(IndexEntry[] entries, int version)
     {
         Signature.CopyTo(buffer);
@@ -153,7 +170,7 @@ internal sealed class IndexWriter
             if (version == CompressedVersion)
             {
                 kept = path.CommonPrefixLength(previous);
-                at += PutDropped(data[at..], previous.Length - kept);
+                at += IndexNumbers.PutVarint(data[at..], previous.Length - kept);
                 previous = path;
             }
 
@@ -169,14 +186,19 @@ internal sealed class IndexWriter
     {
         if (content.Length > 0)
         {
-            var header = Room(ExtensionHeaderLength);
-            name.CopyTo(header);
-            WriteInt32BigEndian(header[Word..], (int)content.Length);
-            used += ExtensionHeaderLength;
+            WriteExtensionHeader(name, (int)content.Length);
             Flush();
             Emit(content.GetBuffer().AsSpan(0, (int)content.Length));
             content.SetLength(0);
         }
+    }
+
+    private void WriteExtensionHeader(ReadOnlySpan<byte> name, int length)
+    {
+        var header = Room(ExtensionHeaderLength);
+        name.CopyTo(header);
+        WriteInt32BigEndian(header[Word..], length);
+        used += ExtensionHeaderLength;
     }
 
     private Span<byte> Room(int length)

@@ -1,6 +1,5 @@
 using System.Collections;
 using ParallelCheckout.Objects;
-using static System.Buffers.Binary.BinaryPrimitives;
 
 namespace ParallelCheckout.Index;
 
@@ -10,14 +9,16 @@ namespace ParallelCheckout.Index;
 /// </summary>
 internal static class SplitIndex
 {
-    private const int WordBits = 64;
-
     public static IndexEntry[] Merge(string indexFile, IndexFile file, string gitDirectory, ObjectFormat format)
     {
         try
         {
-            ReadOnlySpan<byte> link = file.Split;
-            var sharedId = new ObjectId(Take(ref link, format.IdLength));
+            var link = file.Split!.Value;
+            if (!link.TryId(out var sharedId))
+            {
+                throw new InvalidDataException("its link to the shared part is cut off");
+            }
+
             if (sharedId == format.Zero)
             {
                 return file.Entries;
@@ -75,54 +76,16 @@ internal static class SplitIndex
     private static int Compare(in IndexEntry left, in IndexEntry right) =>
         left.Path.CompareTo(right.Path) is var order and not 0 ? order : left.Stage - right.Stage;
 
-    /// <summary>
-    /// An EWAH bitmap (https://git-scm.com/docs/bitmap-format): each marker word gives a run of equal words
-    /// and the number of literal words after it.
-    /// </summary>
-    private static BitArray ReadBitmap(ref ReadOnlySpan<byte> data, int size)
+    private static BitArray ReadBitmap(ref ExtensionParser link, int size)
     {
-        var bits = new BitArray(size);
-        if (data.IsEmpty)
+        if (link.Rest.IsEmpty)
         {
-            return bits;
+            return new BitArray(size);
         }
 
-        long wordCount = ReadUInt32BigEndian(Take(ref data, 2 * sizeof(uint))[sizeof(uint)..]);
-        var words = Take(ref data, wordCount * sizeof(ulong));
-        Take(ref data, sizeof(uint));
-        for (long position = 0; !words.IsEmpty;)
-        {
-            ulong marker = ReadUInt64BigEndian(Take(ref words, sizeof(ulong)));
-            long runEnd = Math.Min(position + ((long)(uint)(marker >> 1) * WordBits), size + 1L);
-            for (; (marker & 1) != 0 && position < runEnd; position++)
-            {
-                Set(bits, position);
-            }
-
-            position = runEnd;
-            for (ulong literals = marker >> 33; literals > 0; literals--, position += WordBits)
-            {
-                for (ulong word = ReadUInt64BigEndian(Take(ref words, sizeof(ulong))); word != 0; word &= word - 1)
-                {
-                    Set(bits, position + (long)ulong.TrailingZeroCount(word));
-                }
-            }
-        }
-
-        return bits;
-    }
-
-    private static void Set(BitArray bits, long position) =>
-        bits[position < bits.Length
-            ? (int)position
-            : throw new InvalidDataException("it refers to an entry that its shared part lacks")] = true;
-
-    private static ReadOnlySpan<byte> Take(scoped ref ReadOnlySpan<byte> data, long count)
-    {
-        var taken = count <= data.Length
-            ? data[..(int)count]
-            : throw new InvalidDataException("its link to the shared part is cut off");
-        data = data[taken.Length..];
-        return taken;
+        return Ewah.TryRead(ref link, size, out var bits)
+            ? bits
+            : throw new InvalidDataException(
+                "its link to the shared part is cut off, or names an entry that is not there");
     }
 }

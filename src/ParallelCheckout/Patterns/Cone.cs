@@ -64,6 +64,9 @@ internal sealed class Cone
         return true;
     }
 
+    /// <summary>Whether the files that lie directly in the folder are included. If not, nothing below it is.</summary>
+    public bool Reaches(GitPath folder) => Includes(folder.Child("file"u8));
+
     /// <summary>The file as git writes it, without the folders that another already covers.</summary>
     public byte[] ToFile()
     {
@@ -146,21 +149,5 @@ internal sealed class Cone
         }
 
         return false;
-    }
-
-    private sealed class PathComparer(GlobOptions options) : IEqualityComparer<GitPath>
-    {
-        public bool Equals(GitPath x, GitPath y) => Glob.SameText(x.Span, y.Span, options);
-
-        public int GetHashCode(GitPath path)
-        {
-            int hash = 0;
-            foreach (byte b in path.Span)
-            {
-                hash = (hash * 31) + Glob.Lower(b);
-            }
-
-            return hash;
-        }
     }
 }

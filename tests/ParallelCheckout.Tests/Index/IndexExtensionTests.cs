@@ -50,7 +50,7 @@ public sealed class IndexExtensionTests
     }
 
     [Fact]
-    public void Caches_of_the_work_tree_and_offset_tables_are_not_written_back()
+    public void Offset_tables_are_not_written_back()
     {
         Needs.Unix();
         using var repo = TestRepo.Create()
@@ -59,7 +59,7 @@ public sealed class IndexExtensionTests
             .Hook("monitor", "printf 'token\\0'").Config("core.fsmonitor", ".git/hooks/monitor")
             .Config("core.untrackedCache", "true").Config("index.threads", "2")
             .Setup("update-index", "--index-version", "4").Setup("status");
-        string[] names = ["UNTR", "FSMN", "EOIE", "IEOT"];
+        string[] names = ["EOIE", "IEOT"];
         Assert.All(names, name =>
             Assert.Contains(name, Encoding.Latin1.GetString(repo.ReadBytes(IndexPath)), StringComparison.Ordinal));
         string expected = repo.Listing();
