@@ -22,6 +22,7 @@ internal sealed class Pathspec
     private readonly List<int> exclusions = [];
     private readonly int maxDepth;
     private int longestAnchor;
+    private bool hasWildcards;
 
     private Pathspec(int maxDepth) => this.maxDepth = maxDepth;
 
@@ -74,6 +75,8 @@ internal sealed class Pathspec
         }
 
         bool included = false, excluded = false;
+        bool isFolder = mode is EntryMode.Submodule or EntryMode.Tree;
+        var pairs = hasWildcards ? BytePairs.In(path.Span) : default;
         var anchors = byAnchor.GetAlternateLookup<ReadOnlySpan<char>>();
         Span<char> key = path.Length <= 256 ? stackalloc char[256] : new char[path.Length];
         Encoding.Latin1.GetChars(path.Span, key);
@@ -83,7 +86,7 @@ internal sealed class Pathspec
             {
                 foreach (var item in items)
                 {
-                    if (item.Matches(path.Span, mode is EntryMode.Submodule or EntryMode.Tree, maxDepth))
+                    if (pairs.Includes(item.Required) && item.Matches(path.Span, isFolder, maxDepth))
                     {
                         excluded |= item.Excludes;
                         included |= !item.Excludes;
@@ -130,6 +133,7 @@ internal sealed class Pathspec
         }
 
         items.Add(item);
+        hasWildcards |= item.HasWildcards;
         longestAnchor = Math.Max(longestAnchor, anchor.Length);
         if (item.Excludes)
         {

@@ -29,10 +29,16 @@ internal sealed class PathspecItem
             | (Has(PathspecMagic.IgnoreCase) ? GlobOptions.IgnoreCase : default);
         int wildcard = Has(PathspecMagic.Literal) ? -1 : text.AsSpan(prefixLength).IndexOfAny(Glob.Special);
         literalLength = wildcard < 0 ? text.Length : prefixLength + wildcard;
+        Required = wildcard < 0 ? default : BytePairs.RequiredBy(text.AsSpan(literalLength));
     }
 
     /// <summary>The argument's place on the command line, or -1 for one that is implied.</summary>
     public int Position { get; }
+
+    /// <summary>What every match holds.</summary>
+    public BytePairs Required { get; }
+
+    public bool HasWildcards => literalLength < text.Length;
 
     public bool Excludes => Has(PathspecMagic.Exclude);
 
@@ -63,7 +69,7 @@ internal sealed class PathspecItem
             return true;
         }
 
-        return literalLength < text.Length
+        return HasWildcards
             && StartsAlike(path, literalLength)
             && Glob.IsMatch(text.AsSpan(literalLength), path[literalLength..], options);
     }

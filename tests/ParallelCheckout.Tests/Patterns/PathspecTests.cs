@@ -56,6 +56,21 @@ public sealed class PathspecTests
     }
 
     [Fact]
+    public void No_path_that_a_pattern_matches_is_ruled_out_by_its_byte_pairs()
+    {
+        var patterns = Gen.OneOf("a", "B", "ab", "/", "*", "**/", "?", "[ab]", "[]a]", "[!b]", "]", @"\a", @"\[")
+            .Array[1, 5].Select(parts => GitPath.From(string.Concat(parts)));
+        GitPath[] paths =
+            [.. new[] { "a", "ab", "aB", "Ab/a", "a/ab", "b/a/ab", "a]", "[a", "abab" }.Select(GitPath.From)];
+        GlobOptions[] modes = [GlobOptions.None, GlobOptions.PathName, GlobOptions.IgnoreCase];
+
+        Seeded.Check(patterns, 3000, pattern => Assert.All(
+            paths.Where(path => modes.Any(mode => Glob.IsMatch(pattern.Span, path.Span, mode))),
+            path => Assert.True(BytePairs.In(path.Span).Includes(BytePairs.RequiredBy(pattern.Span)))));
+        Assert.False(BytePairs.In("src/main.c"u8).Includes(BytePairs.RequiredBy("*test*.cs"u8)));
+    }
+
+    [Fact]
     public void Each_argument_learns_whether_it_matched()
     {
         bool[] hits = new bool[4];
