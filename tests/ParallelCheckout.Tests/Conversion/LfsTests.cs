@@ -72,6 +72,8 @@ public sealed class LfsTests : IDisposable
     [InlineData("lfs.fetchinclude", "art/, *e.bin")]
     [InlineData("lfs.fetchexclude", "/art/deep,one.*")]
     [InlineData("lfs.fetchexclude", "deep")]
+    [InlineData("lfs.fetchinclude", @"art\deep\,more\art\t*")]
+    [InlineData("lfs.fetchexclude", @"\art,more\*")]
     [InlineData("lfs.storage", "../../elsewhere")]
     [InlineData("filter.lfs.process", "git-lfs filter-process --skip")]
     [InlineData("filter.lfs.process", "git lfs filter-process")]

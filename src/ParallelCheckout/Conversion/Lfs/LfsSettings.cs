@@ -73,8 +73,27 @@ internal sealed class LfsSettings
     private static PathPattern[] Patterns(string list, bool ignoreCase) =>
     [
         .. list.Split(',', StringSplitOptions.TrimEntries | StringSplitOptions.RemoveEmptyEntries)
-            .Select(pattern => new PathPattern(Encoding.UTF8.GetBytes(pattern.TrimEnd('/', '\\')), ignoreCase)),
+            .Select(pattern => new PathPattern(WithSlashes(pattern.TrimEnd('/', '\\')), ignoreCase)),
     ];
+
+    /// <summary>To git-lfs, on any system, a backslash that escapes nothing separates folders.</summary>
+    private static byte[] WithSlashes(string pattern)
+    {
+        byte[] text = Encoding.UTF8.GetBytes(pattern);
+        for (int i = 0; i + 1 < text.Length; i++)
+        {
+            if (text[i] == '\\' && "\\[]*?#"u8.Contains(text[i + 1]))
+            {
+                i++;
+            }
+            else if (text[i] == '\\')
+            {
+                text[i] = GitPath.Separator;
+            }
+        }
+
+        return text;
+    }
 
     private static bool Covers(PathPattern[] patterns, GitPath path)
     {
