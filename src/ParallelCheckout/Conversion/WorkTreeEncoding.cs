@@ -1,4 +1,3 @@
-using System.Globalization;
 using System.Text;
 using ParallelCheckout.Objects;
 
@@ -20,10 +19,13 @@ internal sealed class WorkTreeEncoding
         this.hasBom = hasBom;
     }
 
-    public static bool IsUtf8(string name) => Simplify(name) is "UTF8";
+    /// <summary>It has no characters past U+FFFF.</summary>
+    private bool IsUcs2 { get; init; }
+
+    public static bool IsUtf8(string name) => CodePageNames.Simplify(name) is "UTF8";
 
     /// <summary>Null when .NET knows no such encoding.</summary>
-    public static WorkTreeEncoding? Named(string name) => Simplify(name) switch
+    public static WorkTreeEncoding? Named(string name) => CodePageNames.Simplify(name) switch
     {
         // Git leaves the byte order to iconv: glibc's writes little-endian, and the one on Windows and
         // macOS big-endian.
@@ -35,8 +37,12 @@ internal sealed class WorkTreeEncoding
         "UTF16BE" => Unicode(16, bigEndian: true, hasBom: false),
         "UTF32LE" => Unicode(32, bigEndian: false, hasBom: false),
         "UTF32BE" => Unicode(32, bigEndian: true, hasBom: false),
-        "LATIN1" => CodePage("latin1"),
-        _ => CodePage(name),
+        "UCS2" => Ucs2(bigEndian: !OperatingSystem.IsLinux()),
+        "UCS2LE" or "UNICODELITTLE" => Ucs2(bigEndian: false),
+        "UCS2BE" or "UNICODEBIG" => Ucs2(bigEndian: true),
+        "UCS4LE" => new(Strict(32, bigEndian: false)),
+        "UCS4" or "UCS4BE" => new(Strict(32, bigEndian: true)),
+        var simple => CodePage(CodePageNames.Find(simple), name),
     };
 
     /// <summary>
@@ -45,7 +51,8 @@ internal sealed class WorkTreeEncoding
     public bool TryEncode(Blob content, Stream destination)
     {
         destination.Write(hasBom ? encoding.Preamble : default);
-        return TryTranscode(content, skip: 0, Utf8, encoding, destination);
+        return !(IsUcs2 && HasFourByteCharacter(content))
+            && TryTranscode(content, skip: 0, Utf8, encoding, destination);
     }
 
     /// <summary>
@@ -68,34 +75,44 @@ internal sealed class WorkTreeEncoding
             && TryTranscode(content, marked?.Preamble.Length ?? 0, marked ?? encoding, Utf8, destination);
     }
 
-    private static string Simplify(string name) => name.Replace("-", "", StringComparison.Ordinal).ToUpperInvariant();
+    private static WorkTreeEncoding Unicode(int bits, bool bigEndian, bool hasBom) =>
+        new(Strict(bits, bigEndian), Strict(bits, !bigEndian), hasBom);
 
-    private static WorkTreeEncoding Unicode(int bits, bool bigEndian, bool hasBom)
-    {
-        return new(Strict(bigEndian), Strict(!bigEndian), hasBom);
+    private static WorkTreeEncoding Ucs2(bool bigEndian) => new(Strict(16, bigEndian)) { IsUcs2 = true };
 
-        Encoding Strict(bool order) => bits == 16
-            ? new UnicodeEncoding(order, byteOrderMark: true, throwOnInvalidBytes: true)
-            : new UTF32Encoding(order, byteOrderMark: true, throwOnInvalidCharacters: true);
-    }
+    private static Encoding Strict(int bits, bool bigEndian) => bits == 16
+        ? new UnicodeEncoding(bigEndian, byteOrderMark: true, throwOnInvalidBytes: true)
+        : new UTF32Encoding(bigEndian, byteOrderMark: true, throwOnInvalidCharacters: true);
 
-    private static WorkTreeEncoding? CodePage(string name)
+    private static WorkTreeEncoding? CodePage(int? number, string name)
     {
         var pages = CodePagesEncodingProvider.Instance;
         var (encoder, decoder) = (EncoderFallback.ExceptionFallback, DecoderFallback.ExceptionFallback);
         try
         {
-            var found = name.StartsWith("cp", StringComparison.OrdinalIgnoreCase)
-                && ushort.TryParse(name.AsSpan(2), NumberStyles.None, null, out ushort number)
-                && number > 0
-                ? pages.GetEncoding(number, encoder, decoder)
-                : pages.GetEncoding(name, encoder, decoder);
-            return new(found ?? Encoding.GetEncoding(name, encoder, decoder));
+            // The provider lacks the few that are built in.
+            return new(number is { } page
+                ? pages.GetEncoding(page, encoder, decoder) ?? Encoding.GetEncoding(page, encoder, decoder)
+                : pages.GetEncoding(name, encoder, decoder) ?? Encoding.GetEncoding(name, encoder, decoder));
         }
         catch (Exception error) when (error is ArgumentException or NotSupportedException)
         {
             return null;
         }
+    }
+
+    private static bool HasFourByteCharacter(Blob content)
+    {
+        using var chunks = new Chunks(content);
+        while (chunks.MoveNext())
+        {
+            if (chunks.Current.ContainsAnyInRange((byte)0xF0, byte.MaxValue))
+            {
+                return true;
+            }
+        }
+
+        return false;
     }
 
     private static bool TryTranscode(Blob content, int skip, Encoding from, Encoding to, Stream destination)

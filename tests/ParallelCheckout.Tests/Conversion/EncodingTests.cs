@@ -1,3 +1,5 @@
+using ParallelCheckout.Conversion;
+
 namespace ParallelCheckout.Tests.Conversion;
 
 public class EncodingTests
@@ -21,6 +23,57 @@ public class EncodingTests
         ("ISO-8859-1", "é"),
         ("latin-1", "é"), ("ISO-8859-15", "€"), ("KOI8-R", "да"), ("EUC-JP", "日本"),
     ];
+
+    [Fact]
+    public void The_usual_spellings_of_iconv_give_the_bytes_that_git_writes()
+    {
+        (string Names, string Text)[] groups =
+        [
+            ("latin-9 ISO8859-15 ISO_8859-15:1998", "é€"),
+            ("L1 CP819 ISO-8859-1//TRANSLIT MS-ANSI 850 IBM437 MAC macintosh", "é"),
+            ("latin2 L2 ISO_8859-2 MS-EE windows-1250 LATIN7", "Łż"),
+            ("latin5 CP1254", "ğı"),
+            ("UCS-2LE ucs-2be UCS-4 UCS-4LE UCS-4BE", "\uFEFFé日"),
+            ("koi8-u MS-CYRL 866 CYRILLIC MACCYRILLIC", "да"),
+            ("SJIS EUCJP ISO-2022-JP", "日本"),
+            ("EUC-CN GB2312 GB18030 CP936 BIG5 BIG-5", "中文"),
+            ("EUCKR UHC JOHAB", "한"),
+            ("TIS-620 ISO-8859-11 windows-874", "ไทย"),
+            ("ASCII US-ASCII", "plain"),
+        ];
+        var samples = groups.SelectMany(group => group.Names.Split(' ').Select(name => (name, group.Text))).ToArray();
+        string rules = string.Concat(samples.Select((sample, i) => $"{i} working-tree-encoding={sample.name}\n"));
+        using var twins = TwinRepos.Create(repo => repo.Commit(
+            "main",
+            [(".gitattributes", rules), .. samples.Select((sample, i) => (TestFile)($"{i}", $"{sample.Text}\n"))]));
+
+        Assert.DoesNotContain("warning", twins.Run("checkout", "-f", "main").Error, StringComparison.Ordinal);
+        twins.Subject.AgeIndex().PCheckout("switch", "--detach").AssertSuccess();
+        twins.Subject.AssertClean();
+    }
+
+    [Fact]
+    public void Ucs_2_holds_no_character_past_the_first_plane()
+    {
+        using var repo = TestRepo.Create()
+            .Commit("main", (".gitattributes", "a working-tree-encoding=UCS-2LE"), ("a", "😀"));
+
+        repo.PCheckout("checkout", "-f", "main").AssertExit(0, "'a' was not converted");
+
+        Assert.Equal("😀", repo.Read("a"));
+    }
+
+    [Theory]
+    [InlineData("LATIN9", 28605)]
+    [InlineData("iso885915", 28605)]
+    [InlineData("8859_1", 28591)]
+    [InlineData("KOI8R", 20866)]
+    [InlineData("WINDOWS-31J", 932)]
+    [InlineData("MS932", 932)]
+    [InlineData("UJIS", 51932)]
+    [InlineData("latin6", null)]
+    public void Names_that_only_glibc_knows_are_found_too(string name, int? codePage) =>
+        Assert.Equal(codePage, CodePageNames.Find(CodePageNames.Simplify(name)));
 
     [Fact]
     public void Encodings_are_written_and_read_back_as_by_git()
