@@ -10,6 +10,7 @@ namespace ParallelCheckout.Tests;
 public sealed partial class ManualTests(ExampleProject project) : IClassFixture<ExampleProject>
 {
     private const string FromSource = "dotnet run --project src/ParallelCheckout.Cli -c Release -- ";
+    private const string AsInstalled = "git config pcheckout.handOver true";
     private const string SkipAux = "git config pcheckout.nameRules windows; pcheckout switch awkward";
 
     /// <summary>How the commands that are too slow to run here begin, and what answers for each.</summary>
@@ -30,6 +31,8 @@ public sealed partial class ManualTests(ExampleProject project) : IClassFixture<
     {
         ["pcheckout doctor --fix"] = $"git commit --allow-empty -m More; {SkipAux}; git merge --no-commit main; "
             + "git update-index --force-remove conf/aux.ini",
+        ["pcheckout status --short"] = AsInstalled,
+        ["PCHECKOUT_TRACE=1 pcheckout reset --soft HEAD"] = AsInstalled,
         ["git rm --cached --sparse conf/aux.ini"] = SkipAux,
         ["git config core.symlinks true"] = "git config core.symlinks false; rm latest; pcheckout restore latest",
     };

@@ -46,7 +46,7 @@ internal sealed class GrepCommand : Subcommand
         }
 
         var arguments = new GrepArguments(args[1..]);
-        var repository = Repositories.Open(session.Invocation);
+        var repository = OpenRepository(session.Invocation);
         var request = new GrepRequest(SearchSettings.Defaults(repository.Config), session)
         {
             Colour = SearchSettings.WantsColour(repository.Config)
@@ -57,10 +57,22 @@ internal sealed class GrepCommand : Subcommand
         request.Search.Palette = hasColour ? new Palette(repository.Config) : null;
         var invocation = session.Invocation with { Workers = request.Threads };
         var output = pager ?? session.Terminal.Output;
-        return Grep.Run(invocation, repository, request.Search, request.Scope, output) ? 0 : 1;
+
+        // Only a match in it shows that a file's language is one that git must search, so the output waits.
+        bool showsFunctions = request.Search.FunctionLine || request.Search.WholeFunction;
+        using var held = showsFunctions ? new HeldOutput(output) : null;
+        bool found = Grep.Run(invocation, repository, request.Search, request.Scope, held ?? output);
+        held?.Release();
+        return found ? 0 : 1;
     }
 
     protected override int Run(CommandLine line, Session session) => throw new UnreachableException();
+
+    private static IRepository OpenRepository(Invocation invocation) =>
+        Repositories.TryOpen(invocation)
+        ?? (ConfigLoader.Load(invocation.Settings).GetBool("grep.fallbackToNoIndex") == true
+            ? throw CheckoutException.Unsupported("Searching outside a repository is not supported; use git grep.")
+            : Repositories.Open(invocation));
 
     private static bool ShowsColour(Terminal terminal, Pager? pager, GitConfig config)
     {

@@ -34,6 +34,11 @@ internal sealed class Pager(string command, IRepository repository, OwnProcess p
 
     public override void Write(ReadOnlySpan<byte> buffer)
     {
+        if (buffer.IsEmpty)
+        {
+            return;
+        }
+
         pager ??= Start();
         try
         {

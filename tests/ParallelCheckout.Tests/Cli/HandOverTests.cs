@@ -14,6 +14,8 @@ public sealed class HandOverTests(Branches branches, ShimShell shell)
     [InlineData("", "switch topic main")]
     [InlineData("", "worktree lock nowhere")]
     [InlineData("write d/x mine", "-C d restore :(attr:!text)x")]
+    [InlineData("write d/.gitattributes x\tdiff=bash", "grep -W 1")]
+    [InlineData("write ../plain/f found", "-C ../plain -c grep.fallbackToNoIndex grep found")]
     [InlineData("config attr.tree HEAD", "switch topic")]
     [InlineData("config core.repositoryFormatVersion 1; config extensions.future true", "switch topic")]
     public void What_is_not_ours_ends_as_with_git(string steps, string command)

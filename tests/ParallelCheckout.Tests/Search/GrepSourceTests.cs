@@ -67,6 +67,9 @@ public sealed class GrepSourceTests
             arguments =>
                 GrepCorpus.Compare(repo, ["grep", "--recurse-submodules", .. arguments.Split(' ')]).AssertSuccess());
         GrepCorpus.Compare(repo.At("lib"), "-c", "submodule.recurse=true", "grep", "inner").AssertSuccess();
+
+        repo.Setup("mv", "lib/middle", "moved").Setup("commit", "-qm", "Move");
+        GrepCorpus.Compare(repo, "grep", "--recurse-submodules", "middle$", "HEAD~", "HEAD").AssertSuccess();
     }
 
     [Fact]

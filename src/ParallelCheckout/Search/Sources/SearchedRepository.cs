@@ -1,4 +1,6 @@
+using System.Text;
 using ParallelCheckout.Index;
+using ParallelCheckout.Objects;
 using ParallelCheckout.Repository;
 using ParallelCheckout.Search.Syntax;
 using ParallelCheckout.Submodules;
@@ -11,8 +13,8 @@ internal sealed class SearchedRepository : IDisposable
 {
     private readonly TextUnit unit;
     private readonly Lazy<GitIndex> index;
-    private readonly Dictionary<string, SearchedRepository?> submodules = [];
-    private SubmoduleMap? map;
+    private readonly Dictionary<Submodule, SearchedRepository?> submodules = [];
+    private readonly Dictionary<ObjectId, SubmoduleMap> maps = [];
 
     public SearchedRepository(Workspace workspace, TextUnit unit, GitPath folder = default)
     {
@@ -51,11 +53,18 @@ internal sealed class SearchedRepository : IDisposable
     }
 
     /// <summary>Null for one that is not active, or whose repository is not here.</summary>
-    public SearchedRepository? Submodule(GitPath path)
+    /// <param name="tree">The tree that is being searched; none for the index.</param>
+    public SearchedRepository? Submodule(GitPath path, ObjectId tree)
     {
-        if (!submodules.TryGetValue(path.ToText(), out var submodule))
+        var map = Submodules(tree);
+        if (!HasFiles || (map.At(path) ?? Submodules().At(path)) is not { } named || !map.IsActive(named))
         {
-            submodules[path.ToText()] = submodule = Open(path) is { } workspace
+            return null;
+        }
+
+        if (!submodules.TryGetValue(named, out var submodule))
+        {
+            submodules[named] = submodule = Open(map, named) is { } workspace
                 ? new SearchedRepository(workspace, unit, Folder.Child(path.Span))
                 : null;
         }
@@ -73,17 +82,28 @@ internal sealed class SearchedRepository : IDisposable
         Workspace.Dispose();
     }
 
-    private Workspace? Open(GitPath path)
+    /// <summary>The submodules as the index has them, or a tree: one may have had another place in the past.</summary>
+    private SubmoduleMap Submodules(ObjectId tree = default)
     {
-        map ??= SubmoduleFolders.Map(Workspace, Entries);
-        if (!HasFiles || map.At(path) is not { } submodule || !map.IsActive(submodule))
+        if (!maps.TryGetValue(tree, out var map))
         {
-            return null;
+            maps[tree] = map = tree.IsNone ? SubmoduleFolders.Map(Workspace, Entries) : MapIn(tree);
         }
 
-        return SubmoduleFolders.TryOpen(Workspace, path)
+        return map;
+    }
+
+    private SubmoduleMap MapIn(ObjectId tree)
+    {
+        using var reader = Workspace.Objects.NewReader();
+        var file = TreeLookup.Find(reader, tree, GitPath.From(SubmoduleMap.FileName));
+        string text = file.Mode.IsFile() ? Encoding.UTF8.GetString(reader.Read(file.Id, ObjectType.Blob)) : "";
+        return new SubmoduleMap(Workspace.Repository, text);
+    }
+
+    private Workspace? Open(SubmoduleMap map, Submodule submodule) =>
+        SubmoduleFolders.TryOpen(Workspace, submodule.Path)
             ?? (Repositories.TryOpenAt(map.GitDirectory(submodule), Workspace.Invocation) is { } stored
                 ? SubmoduleFolders.Open(Workspace, stored)
                 : null);
-    }
 }

@@ -74,7 +74,7 @@ internal sealed class TrackedFiles(Pathspec pathspec, SearchScope scope)
             {
                 yield return new SearchTarget(place, file.Path, file.New.Id);
             }
-            else if (file.New.Mode == EntryMode.Submodule && Enter(place, file.Path) is { } submodule)
+            else if (file.New.Mode == EntryMode.Submodule && Enter(place, file.Path, id) is { } submodule)
             {
                 foreach (var target in InRevision(submodule, revision, file.New.Id))
                 {
@@ -106,8 +106,8 @@ internal sealed class TrackedFiles(Pathspec pathspec, SearchScope scope)
         return resolved;
     }
 
-    private SearchedRepository? Enter(SearchPlace place, GitPath path) =>
+    private SearchedRepository? Enter(SearchPlace place, GitPath path, ObjectId tree = default) =>
         scope.Submodules == true && pathspec.MayMatchInside(place.FullPath(path))
-            ? place.Repository.Submodule(path)
+            ? place.Repository.Submodule(path, tree)
             : null;
 }
