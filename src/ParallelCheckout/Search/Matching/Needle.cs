@@ -13,6 +13,9 @@ namespace ParallelCheckout.Search.Matching;
 /// </summary>
 internal sealed class Needle : ITextFinder
 {
+    /// <summary>Four vectors of the width that every processor has, and so a native build.</summary>
+    private const int Block = 64;
+
     private readonly byte[] text;
     private readonly GlobOptions options;
     private readonly int rarest;
@@ -27,37 +30,17 @@ internal sealed class Needle : ITextFinder
 
     public int Length => text.Length;
 
-    // Every byte of every file passes here, from the first moment: tiered compilation would come too late.
-    [MethodImpl(MethodImplOptions.AggressiveOptimization)]
     public int IndexIn(ReadOnlySpan<byte> haystack)
     {
         int starts = haystack.Length - text.Length + 1;
-        int at = 0;
-        if (text.Length > 0)
+        if (text.Length > 0 && starts >= Block)
         {
-            const int Width = 32;
-            Probe first = new(this, haystack, rarest), second = new(this, haystack, nextRarest);
-            for (; at <= starts - (2 * Width); at += 2 * Width)
-            {
-                var (low, high) = (first.Differences(at) | second.Differences(at),
-                    first.Differences(at + Width) | second.Differences(at + Width));
-                if (!Vector256.EqualsAny(Vector256.Min(low, high), Vector256<byte>.Zero))
-                {
-                    continue;
-                }
-
-                for (ulong bits = Zeros(low) | (Zeros(high) << Width); bits != 0; bits &= bits - 1)
-                {
-                    int start = at + BitOperations.TrailingZeroCount(bits);
-                    if (IsAt(haystack, start))
-                    {
-                        return start;
-                    }
-                }
-            }
+            return options == GlobOptions.IgnoreCase
+                ? IndexInBlocks(haystack, starts, folds: true)
+                : IndexInBlocks(haystack, starts, folds: false);
         }
 
-        for (; at < starts; at++)
+        for (int at = 0; at < starts; at++)
         {
             if (IsAt(haystack, at))
             {
@@ -68,9 +51,41 @@ internal sealed class Needle : ITextFinder
         return -1;
     }
 
+    // Inlined, so that each caller gets a loop without the test for folding.
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    private static ulong Zeros(Vector256<byte> bytes) =>
-        Vector256.Equals(bytes, Vector256<byte>.Zero).ExtractMostSignificantBits();
+    private int IndexInBlocks(ReadOnlySpan<byte> haystack, int starts, bool folds)
+    {
+        Probe first = new(this, haystack, rarest), second = new(this, haystack, nextRarest);
+
+        // The last block overlaps the one before it.
+        for (nuint at = 0, last = (nuint)(starts - Block); ; at = Math.Min(at + Block, last))
+        {
+            var a = first.Hits(at, folds) & second.Hits(at, folds);
+            var b = first.Hits(at + 16, folds) & second.Hits(at + 16, folds);
+            var c = first.Hits(at + 32, folds) & second.Hits(at + 32, folds);
+            var d = first.Hits(at + 48, folds) & second.Hits(at + 48, folds);
+            if (Bits(a | b | c | d) != 0)
+            {
+                ulong bits = Bits(a) | (Bits(b) << 16) | (Bits(c) << 32) | (Bits(d) << 48);
+                for (; bits != 0; bits &= bits - 1)
+                {
+                    int start = (int)at + BitOperations.TrailingZeroCount(bits);
+                    if (IsAt(haystack, start))
+                    {
+                        return start;
+                    }
+                }
+            }
+
+            if (at == last)
+            {
+                return -1;
+            }
+        }
+    }
+
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    private static ulong Bits(Vector128<byte> hits) => hits.ExtractMostSignificantBits();
 
     // Inlined and free of calls, so that the vectors around it stay in registers.
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
@@ -109,15 +124,17 @@ internal sealed class Needle : ITextFinder
     [method: MethodImpl(MethodImplOptions.AggressiveInlining)]
     private readonly ref struct Probe(Needle needle, ReadOnlySpan<byte> haystack, int position)
     {
-        private readonly ref byte bytes = ref Unsafe.Add(
-            ref MemoryMarshal.GetReference(haystack), Math.Min(position, haystack.Length));
-        private readonly Vector256<byte> caseBit = Vector256.Create(needle.CaseBit(position));
-        private readonly Vector256<byte> wanted = Vector256.Create(
-            (byte)(needle.text[position] | needle.CaseBit(position)));
+        private readonly ref byte bytes = ref Unsafe.Add(ref MemoryMarshal.GetReference(haystack), position);
+        private readonly Vector128<byte> caseBit = Vector128.Create(needle.CaseBit(position));
+        private readonly Vector128<byte> wanted =
+            Vector128.Create((byte)(needle.text[position] | needle.CaseBit(position)));
 
-        /// <summary>Zero for each start, from this one on, that has the byte.</summary>
+        /// <summary>All ones for each start, from this one on, that has the byte.</summary>
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
-        public Vector256<byte> Differences(int start) =>
-            (Vector256.LoadUnsafe(ref bytes, (uint)start) | caseBit) ^ wanted;
+        public Vector128<byte> Hits(nuint start, bool folds)
+        {
+            var found = Vector128.LoadUnsafe(ref bytes, start);
+            return Vector128.Equals(folds ? found | caseBit : found, wanted);
+        }
     }
 }
