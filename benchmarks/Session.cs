@@ -1,5 +1,3 @@
-using System.Reflection;
-using System.Runtime.InteropServices;
 using BenchmarkDotNet.Configs;
 using BenchmarkDotNet.Jobs;
 using BenchmarkDotNet.Running;
@@ -20,13 +18,14 @@ internal static class Session
         List<Result> results = [];
         if (settings.Suites.Any(suite => suite != Suite.Micro))
         {
-            string pcheckout = settings.PCheckout ?? Publish(Path.Combine(settings.Output, "pcheckout"));
-            string versions = $"{new Command(pcheckout, "--version").Text(settings.Output)}, "
+            FixCommitIdentity();
+            var builds = settings.PCheckout is { } program ? new Builds(program) : Builds.Publish(settings.Output);
+            string versions = $"{new Command(builds.Main, "--version").Text(settings.Output)}, "
                 + $"{Git.Text(settings.Output, "--version")}";
             foreach (var drive in settings.Drives)
             {
                 using var scratch = new Scratch(drive.Folder);
-                foreach (var scenario in new Suites(settings, drive, scratch, pcheckout).Scenarios())
+                foreach (var scenario in new Suites(settings, drive, scratch, builds).Scenarios())
                 {
                     results.Add(Race.Run(scenario, drive, settings));
 
@@ -48,20 +47,18 @@ internal static class Session
             BenchmarkRunner.Run([typeof(ContentBenchmarks), typeof(IndexBenchmarks)], config);
         }
 
-        return results.SelectMany(result => result.Rows)
-                .Any(row => row.Contender.Series is Series.PCheckout or Series.PCheckoutFixed && row.Fault is not null)
-            ? 1
-            : 0;
+        var wrong = results.SelectMany(result => result.Rows).Where(row => row.Fault is not null);
+        return wrong.Any(row => row.Contender.Series >= Series.PCheckout) ? 1 : 0;
     }
 
-    private static string Publish(string folder)
+    /// <summary>So that every program's merge, rebase and stash must give the very same commits.</summary>
+    private static void FixCommitIdentity()
     {
-        Console.WriteLine("Publishing pcheckout");
-        string project = typeof(Session).Assembly
-            .GetCustomAttributes<AssemblyMetadataAttribute>()
-            .Single(item => item.Key == "CliProject").Value!;
-        new Command("dotnet", "publish", "-c", "Release", "-r", RuntimeInformation.RuntimeIdentifier, "-o", folder)
-            .Text(project);
-        return Path.Combine(folder, OperatingSystem.IsWindows() ? "pcheckout.exe" : "pcheckout");
+        foreach (string role in new[] { "AUTHOR", "COMMITTER" })
+        {
+            Environment.SetEnvironmentVariable($"GIT_{role}_NAME", "Benchmark");
+            Environment.SetEnvironmentVariable($"GIT_{role}_EMAIL", "benchmark@example.invalid");
+            Environment.SetEnvironmentVariable($"GIT_{role}_DATE", "1700000000 +0000");
+        }
     }
 }

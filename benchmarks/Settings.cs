@@ -7,6 +7,10 @@ internal enum Suite
     Full,
     Switch,
     Small,
+    Tiny,
+    Merge,
+    Rebase,
+    Stash,
     Loose,
     Crlf,
     Cold,
@@ -57,7 +61,7 @@ internal sealed record Settings(
         var hdd = Add<DirectoryInfo?>("--hdd", "A folder on a hard disk.", null);
         var share = Add<DirectoryInfo?>("--share", "A folder on a network share.", null);
         var pcheckout = Add<FileInfo?>(
-            "--pcheckout", "The program to time. By default it is published from this source tree.", null);
+            "--pcheckout", "The program to time. By default both builds are published from this source tree.", null);
         var output = Add(
             "--out", "Where results.md and results.png go.", new DirectoryInfo("BenchmarkDotNet.Artifacts"));
         suites.AllowMultipleArgumentsPerToken = true;

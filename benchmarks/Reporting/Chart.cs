@@ -14,6 +14,7 @@ internal static class Chart
         (Series.TunedGit, "git, tuned", "#606060"),
         (Series.LibGit2Sharp, "LibGit2Sharp", "#e69f00"),
         (Series.Ripgrep, "ripgrep", "#009e73"), (Series.PCheckout, "pcheckout", "#0072b2"),
+        (Series.PCheckoutReadyToRun, "pcheckout, ReadyToRun", "#56b4e9"),
     ];
 
     public static void Save(IReadOnlyList<Result> results, string file)

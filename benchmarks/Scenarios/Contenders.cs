@@ -9,6 +9,7 @@ internal enum Series
     LibGit2Sharp,
     Ripgrep,
     PCheckout,
+    PCheckoutReadyToRun,
 
     /// <summary>With a given worker count, as no user needs to run it.</summary>
     PCheckoutFixed,
@@ -17,7 +18,7 @@ internal enum Series
 internal sealed record Contender(string Name, Series Series, Command Command);
 
 /// <summary>The command lines that race. Every one is a process of its own, so start-up counts for all.</summary>
-internal sealed class Contenders(string pcheckout, Drive drive)
+internal sealed class Contenders(Builds builds, Drive drive)
 {
     public const string LibGit2Verb = "libgit2-checkout";
 
@@ -31,14 +32,17 @@ internal sealed class Contenders(string pcheckout, Drive drive)
         LibGit2Sharp.Commands.Checkout(repository, repository.Lookup<Commit>(commit), options);
     }
 
-    /// <summary>Git at its default, git tuned, and pcheckout with no options.</summary>
-    public Contender[] GitAndPCheckout(string commit, string verbosity = "--quiet") =>
+    /// <summary>Git at its default, git tuned, and each build of pcheckout with no options.</summary>
+    public Contender[] Running(params string[] arguments) =>
     [
         .. new[] { 1, Environment.ProcessorCount, drive.GitWorkers }
             .Distinct()
-            .Select(workers => GitWith(workers, commit, verbosity)),
-        new("pcheckout", Series.PCheckout, new Command(pcheckout, "checkout", verbosity, "--detach", commit)),
+            .Select(workers => GitWith(workers, arguments)),
+        .. EachBuild(arguments),
     ];
+
+    public Contender[] GitAndPCheckout(string commit, string verbosity = "--quiet") =>
+        Running("checkout", verbosity, "--detach", commit);
 
     public Contender[] All(string commit) =>
         [
@@ -49,14 +53,15 @@ internal sealed class Contenders(string pcheckout, Drive drive)
     public Contender[] WorkerSweep(string commit)
     {
         int[] counts = [1, 2, 4, 8, 16, 32, 64];
+        string[] checkout = ["checkout", "--quiet", "--detach", commit];
         return
         [
-            .. counts.Select(workers => GitWith(workers, commit, "--quiet")),
+            .. counts.Select(workers => GitWith(workers, checkout)),
             .. counts.Select(workers => new Contender(
                 $"pcheckout --workers {workers}",
                 Series.PCheckoutFixed,
-                new Command(pcheckout, "checkout", "--quiet", "--workers", $"{workers}", "--detach", commit))),
-            GitAndPCheckout(commit)[^1],
+                new Command(builds.Main, [.. checkout, "--workers", $"{workers}"]))),
+            .. EachBuild(checkout),
         ];
     }
 
@@ -91,27 +96,31 @@ internal sealed class Contenders(string pcheckout, Drive drive)
     /// <param name="revision">Empty for the work tree, the only thing that ripgrep can search.</param>
     public Contender[] Grep(string pattern, params string[] revision)
     {
-        string[] rest = ["-I", "-n", "--no-color", "-e", pattern, .. revision];
+        string[] Search(string syntax) =>
+            ["-c", "core.quotePath=false", "grep", syntax, "-I", "-n", "--no-color", "-e", pattern, .. revision];
         Contender ripgrep = new("ripgrep", Series.Ripgrep, new Command(
             "rg", "--no-config", "-n", "--no-heading", "--hidden", "--no-ignore", "--glob=!.git", "--encoding=none",
             "--path-separator=/", "-e", pattern, "."));
         return
         [
-            new("git grep -E", Series.Git, new Command("git", ["-c", "core.quotePath=false", "grep", "-E", .. rest])),
-            new(
-                "git grep -P",
-                Series.TunedGit,
-                new Command("git", ["-c", "core.quotePath=false", "grep", "-P", .. rest])),
-            new(
-                "pcheckout grep -E",
-                Series.PCheckout,
-                new Command(pcheckout, ["-c", "core.quotePath=false", "grep", "-E", .. rest])),
+            new("git grep -E", Series.Git, new Command("git", Search("-E"))),
+            new("git grep -P", Series.TunedGit, new Command("git", Search("-P"))),
+            .. EachBuild(Search("-E")),
             .. revision is [] ? [ripgrep] : Array.Empty<Contender>(),
         ];
     }
 
-    private static Contender GitWith(int workers, string commit, string verbosity) => new(
+    private static Contender GitWith(int workers, string[] arguments) => new(
         workers == 1 ? "git" : $"git, {workers} workers",
         workers == 1 ? Series.Git : Series.TunedGit,
-        new Command("git", "-c", $"checkout.workers={workers}", "checkout", verbosity, "--detach", commit));
+        new Command("git", ["-c", $"checkout.workers={workers}", .. arguments]));
+
+    private IEnumerable<Contender> EachBuild(string[] arguments)
+    {
+        yield return new("pcheckout", Series.PCheckout, new Command(builds.Main, arguments));
+        if (builds.ReadyToRun is { } program)
+        {
+            yield return new("pcheckout, ReadyToRun", Series.PCheckoutReadyToRun, new Command(program, arguments));
+        }
+    }
 }

@@ -7,8 +7,17 @@ namespace ParallelCheckout.Benchmarks.Scenarios;
 /// </summary>
 internal sealed record Scenario(string Name, string Folder, Source Source, IReadOnlyList<Contender> Contenders)
 {
+    private static readonly (string Key, string Value)[] CommonConfig =
+    [
+        ("core.autocrlf", "false"), ("core.longpaths", "true"), ("commit.gpgSign", "false"),
+        ("maintenance.auto", "false"), ("pcheckout.handOver", "false"),
+    ];
+
     /// <summary>The commit that is checked out beforehand; null for an empty work tree.</summary>
     public string? Start { get; init; }
+
+    /// <summary>Makes local changes in the folder, once the start is checked out.</summary>
+    public Action<string>? Arrange { get; init; }
 
     public (string Key, string Value)[] Config { get; init; } = [];
 
@@ -31,7 +40,7 @@ internal sealed record Scenario(string Name, string Folder, Source Source, IRead
         File.WriteAllText(
             Path.Combine(Folder, ".git", "objects", "info", "alternates"),
             Path.Combine(Source.Folder, "objects").Replace('\\', '/'));
-        foreach (var (key, value) in Config.Prepend(("core.autocrlf", "false")).Prepend(("core.longpaths", "true")))
+        foreach (var (key, value) in CommonConfig.Concat(Config))
         {
             Git.Text(Folder, "config", key, value);
         }
@@ -56,12 +65,14 @@ internal sealed record Scenario(string Name, string Folder, Source Source, IRead
         contender.Command.Text(Folder, watch: watch, worstExitCode: IsSearch ? 1 : 0);
 
     /// <summary>
-    /// What must equal git's: the lines found, or HEAD, the status, the index entries and every file's bytes and mode.
+    /// What must equal git's: the lines found, or HEAD, the stash, the status, the index and each
+    /// file's bytes and mode.
     /// </summary>
     public HashSet<string> Outcome(string output) => IsSearch
         ? [.. output.Split('\n').Select(line => line.StartsWith("./", StringComparison.Ordinal) ? line[2..] : line)]
         : [
             $"HEAD {Git.Text(Folder, "rev-parse", "HEAD")}",
+            $"stash {Git.Text(Folder, "stash", "list", "--format=%H")}",
             .. Git.Text(Folder, "status", "--porcelain")
                 .Split('\n', StringSplitOptions.RemoveEmptyEntries)
                 .Select(line => $"status {line}"),
@@ -91,6 +102,7 @@ internal sealed record Scenario(string Name, string Folder, Source Source, IRead
             // Files as young as the index would be hashed again by the timed run.
             Thread.Sleep(1100);
             Git.Text(Folder, "update-index", "-q", "--really-refresh", "--force-write-index");
+            Arrange?.Invoke(Folder);
         }
 
         Machine.FlushWrites();

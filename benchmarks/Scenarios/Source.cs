@@ -86,6 +86,10 @@ internal sealed record Source(string Folder, string To, string From = "")
         return Commit(Folder, To, chosen.Select((chunk, i) => (chunk[0], SourceText.Lines(i, 100))));
     }
 
+    /// <summary>The last of a row of new commits on <see cref="From"/>, which conflict with nothing.</summary>
+    public string Topic(int commits) => Enumerable.Range(0, commits).Aggregate(
+        From, (parent, i) => Commit(Folder, parent, [($"pcheckout-topic/{i}.c", SourceText.Lines(i, 100))]));
+
     private static string Init(string folder, string objectFormat = "sha1")
     {
         Git.Text(folder, "init", "-q", "--bare", "--template=", $"--object-format={objectFormat}");

@@ -1,11 +1,15 @@
 namespace ParallelCheckout.Benchmarks.Scenarios;
 
 /// <summary>The scenarios of each suite on one drive. A repository is made only when a suite needs it.</summary>
-internal sealed class Suites(Settings settings, Drive drive, Scratch scratch, string pcheckout)
+internal sealed class Suites(Settings settings, Drive drive, Scratch scratch, Builds builds)
 {
-    private static readonly string[] GrepPatterns = ["abcd[02]", @"(static|extern) (int|double) \*"];
+    private const int TinyFiles = 500;
 
-    private readonly Contenders contenders = new(pcheckout, drive);
+    // The last has no literal to look for.
+    private static readonly string[] GrepPatterns =
+        ["abcd[02]", @"(static|extern) (int|double) \*", "[A-Z]{3}[0-9]{4}[a-z]{2}"];
+
+    private readonly Contenders contenders = new(builds, drive);
 
     private Source Main => field ??= settings.Repository is { } repository
         ? Source.Copy(scratch.Folder("source"), repository, settings.From, settings.To)
@@ -16,6 +20,10 @@ internal sealed class Suites(Settings settings, Drive drive, Scratch scratch, st
         Suite.Full => [Checkout("full checkout", Main, contenders.All)],
         Suite.Switch => [Checkout("large switch", Main, contenders.All) with { Start = Main.From }],
         Suite.Small => [Checkout("small switch", Main, contenders.All) with { Start = Main.Neighbour() }],
+        Suite.Tiny => [Tiny()],
+        Suite.Merge => [CatchUp("merge", "--no-edit")],
+        Suite.Rebase => [CatchUp("rebase")],
+        Suite.Stash => [Stash()],
         Suite.Loose => [Checkout("loose objects", Main.Unpack(scratch.Folder("loose")), contenders.All)],
         Suite.Crlf => [Checkout("autocrlf=true", Main, contenders.All) with { Config = [("core.autocrlf", "true")] }],
         Suite.Cold when Machine.CanDropCache => [Checkout("cold cache", Main, contenders.All) with { IsCold = true }],
@@ -35,6 +43,30 @@ internal sealed class Suites(Settings settings, Drive drive, Scratch scratch, st
     private Scenario Checkout(string name, Source source, Func<string, Contender[]> racing) =>
         new(name, scratch.Folder("work"), source, racing(source.To));
 
+    private Scenario Tiny()
+    {
+        var source = Source.Generate(scratch.Folder("tiny"), TinyFiles);
+        return Checkout($"switch among {TinyFiles} files", source, contenders.All) with { Start = source.Neighbour() };
+    }
+
+    /// <summary>Ten commits on the old side of the large switch meet its new side.</summary>
+    private Scenario CatchUp(params string[] command) =>
+        new(command[0], scratch.Folder("work"), Main, contenders.Running([.. command, "--quiet", Main.To]))
+        {
+            Start = Main.Topic(commits: 10),
+        };
+
+    private Scenario Stash() =>
+        new("stash", scratch.Folder("work"), Main, contenders.Running("stash", "push", "--quiet"))
+        {
+            Start = Main.To,
+            Arrange = folder =>
+            {
+                Git.Text(folder, "stash", "clear");
+                Git.Text(folder, "restore", "--overlay", "--source", Main.From, "--", ".");
+            },
+        };
+
     private Scenario Grep(string name, string pattern, params string[] revision) =>
         new(name, scratch.Folder("work"), Main, contenders.Grep(pattern, revision))
         {
@@ -46,7 +78,7 @@ internal sealed class Suites(Settings settings, Drive drive, Scratch scratch, st
         Checkout(
             $"{files:N0} small files",
             Source.GenerateTiny(scratch.Folder($"scale{files}"), files),
-            commit => contenders.GitAndPCheckout(commit)[^2..]);
+            commit => [.. contenders.GitAndPCheckout(commit).Where(racer => racer.Series != Series.Git)]);
 
     private Scenario Lfs()
     {
