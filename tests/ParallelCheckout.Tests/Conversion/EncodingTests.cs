@@ -33,7 +33,8 @@ public class EncodingTests
             ("L1 CP819 ISO-8859-1//TRANSLIT MS-ANSI 850 IBM437 MAC macintosh", "é"),
             ("latin2 L2 ISO_8859-2 MS-EE windows-1250 LATIN7", "Łż"),
             ("latin5 CP1254", "ğı"),
-            ("UCS-2LE ucs-2be UCS-4 UCS-4LE UCS-4BE", "\uFEFFé日"),
+            ("UCS-2LE ucs-2be", "\uFEFFé日"),
+            ("UCS-4 UCS-4LE UCS-4BE", "é😀"),
             ("koi8-u MS-CYRL 866 CYRILLIC MACCYRILLIC", "да"),
             ("SJIS EUCJP ISO-2022-JP", "日本"),
             ("EUC-CN GB2312 GB18030 CP936 BIG5 BIG-5", "中文"),
@@ -48,8 +49,9 @@ public class EncodingTests
             [(".gitattributes", rules), .. samples.Select((sample, i) => (TestFile)($"{i}", $"{sample.Text}\n"))]));
 
         Assert.DoesNotContain("warning", twins.Run("checkout", "-f", "main").Error, StringComparison.Ordinal);
-        twins.Subject.AgeIndex().PCheckout("switch", "--detach").AssertSuccess();
-        twins.Subject.AssertClean();
+
+        // Removing the files takes reading them back to see that they are unchanged.
+        twins.Subject.Commit("empty").AgeIndex().PCheckout("switch", "empty").AssertSuccess();
     }
 
     [Fact]
