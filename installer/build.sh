@@ -1,11 +1,11 @@
 #!/usr/bin/env bash
 # Writes the Windows release files into DIR: the MSI, the portable zip, the winget manifest and SHA256SUMS.
-#   PCHECKOUT_WIN_BUILD     a self-contained win-x64 publish to use instead of making one
+#   PCHECKOUT_WIN_BUILD     a native or self-contained win-x64 publish to use instead of making one
 #   PCHECKOUT_DOWNLOAD_URL  the folder that the MSI will be downloaded from, for the winget manifest
 set -euo pipefail
 [ $# = 1 ] || { echo "usage: $0 DIR" >&2; exit 129; }
-for program in dotnet wixl wixl-heat msibuild msiinfo zip; do
-  command -v "$program" >/dev/null || { echo "$program is missing. Install the .NET 10 SDK, and: apt-get install wixl msitools zip" >&2; exit 1; }
+for program in wixl wixl-heat msibuild msiinfo perl zip; do
+  command -v "$program" >/dev/null || { echo "$program is missing: apt-get install wixl msitools perl zip" >&2; exit 1; }
 done
 
 here=$(cd "$(dirname "$0")" && pwd)
@@ -24,7 +24,8 @@ fi
 # Git runs "git-NAME" from PATH as a subcommand, and the launcher finds pcheckout.dll whatever its own name is.
 cp "$payload/pcheckout.exe" "$payload/git-pcheckout.exe"
 rm -f "$payload"/*.pdb
-version=$(sed -n 's|^ *"pcheckout/\([^"]*\)".*|\1|p' "$payload/pcheckout.deps.json" | sort -u)
+version=$("$here/versions.pl" "$payload/pcheckout.exe" | cut -f3)
+[ -n "$version" ] || { echo "pcheckout.exe has no version resource." >&2; exit 1; }
 msi_version=$(echo "${version%%-*}" | cut -d. -f1-3)
 name=pcheckout-$version-x64
 
