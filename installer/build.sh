@@ -33,5 +33,5 @@ name=pcheckout-$version-x64
 rm -f "$out/$name.zip"
 (cd "$scratch" && zip -qr "$out/$name.zip" pcheckout)
 "$here/winget.sh" "$out/$name.msi" "$version" "$out/winget"
-(cd "$out" && shopt -s nullglob && sha256sum "$name.msi" "$name.zip" *."$version".nupkg >SHA256SUMS)
+(cd "$out" && shopt -s nullglob && sha256sum -- "$name.msi" "$name.zip" *."$version".nupkg >SHA256SUMS)
 echo "Wrote $name.msi, $name.zip, winget/ and SHA256SUMS to $out"

@@ -3,27 +3,36 @@ on:
   push:
     tags: ["v*"]
 permissions:
-  contents: write
+  contents: read
 jobs:
+  installer:
+    uses: ./.github/workflows/installer.yml
+
   release:
-    runs-on: ubuntu-latest
+    needs: installer
+    # The Linux program needs a glibc as new as the one that it was linked with.
+    runs-on: ubuntu-22.04
+    permissions:
+      contents: write
     steps:
       - uses: actions/checkout@v5
         with:
-          # The version comes from the tag and the history.
-          fetch-depth: 0
+          fetch-depth: 0 # The version comes from the tags.
       - uses: actions/setup-dotnet@v5
         with:
           dotnet-version: 10.0.x
-      - run: sudo apt-get update && sudo apt-get install -y wixl msitools zip
-      - name: Build the release files
-        env:
-          PCHECKOUT_DOWNLOAD_URL: ${{ github.server_url }}/${{ github.repository }}/releases/download/${{ github.ref_name }}
+      - uses: actions/download-artifact@v5
+        with:
+          name: installer-files
+          path: artifacts
+      - name: Build the packages
         run: |
           dotnet pack src/ParallelCheckout -c Release -o artifacts
           dotnet pack src/ParallelCheckout.Cli -c Release -o artifacts
-          installer/build.sh artifacts
+          cd artifacts && sha256sum -- *.nupkg >>SHA256SUMS
       - name: Draft the release
         env:
           GH_TOKEN: ${{ github.token }}
-        run: gh release create "$GITHUB_REF_NAME" --draft --generate-notes artifacts/*.{msi,zip,nupkg} artifacts/SHA256SUMS artifacts/winget/*
+        run: >-
+          gh release create "$GITHUB_REF_NAME" --draft --generate-notes
+          artifacts/*.{msi,zip,nupkg} artifacts/SHA256SUMS artifacts/winget/*
