@@ -3,104 +3,122 @@ using System.Security.Cryptography;
 
 namespace ParallelCheckout.Tests.Packaging;
 
-public sealed class InstallerTests(Wine wine)
+/// <summary>The MSI with the real program in it, under Wine or under Windows Installer itself.</summary>
+[Collection(nameof(ReleaseFiles))]
+public sealed class InstallerTests(Wine wine, ReleaseFiles release)
 {
     private const string UserVariables = @"HKCU\Environment";
     private const string MachineVariables = @"HKLM\System\CurrentControlSet\Control\Session Manager\Environment";
-    private const string Folder = @"C:\Program Files\pcheckout";
+    private const string Products = @"HKLM\Software\Microsoft\Windows\CurrentVersion\Uninstall";
+
+    private static readonly Scope Machine = new(@"C:\Program Files", ["ALLUSERS=1"], (0, 1));
 
     /// <summary>
-    /// Wine takes the package's ALLUSERS=2 for "per machine" and ignores MSIINSTALLPERUSER, so both scopes are
-    /// asked for outright.
+    /// Wine ignores MSIINSTALLPERUSER, so it is told outright, and it has one folder for both scopes.
     /// </summary>
-    private const string PerUser = "ALLUSERS=";
-    private const string PerMachine = "ALLUSERS=1";
+    private static readonly Scope User = OperatingSystem.IsWindows()
+        ? new(Environment.ExpandEnvironmentVariables(@"%LOCALAPPDATA%\Programs"), [], (1, 0))
+        : new(Machine.Parent, ["ALLUSERS="], (1, 0));
 
     [Fact]
-    public void The_release_files_agree_and_the_msi_installs_runs_upgrades_and_leaves_no_trace()
+    public void The_release_files_agree_with_each_other()
     {
-        Array.ForEach(["wixl", "msibuild", "zip"], program => Needs.Program(program));
-        using var work = TestRepo.Empty().Write("older/obsolete.txt", "").Write("newer/successor.txt", "");
-        var variables = new Dictionary<string, string?>
-        {
-            ["PCHECKOUT_WIN_BUILD"] = wine.Build,
-            ["PCHECKOUT_DOWNLOAD_URL"] = "https://example.invalid/v1"
-        };
-        RunResult.Of(Script("build.sh"), work.Root, ["."], environment: variables).AssertSuccess();
-        RunResult.Of(Script("msi.sh"), work.Root, ["older", "0.0.0", "older.msi"]).AssertSuccess();
+        var folder = release.Folder;
+        string msi = Path.GetFileName(release.Msi);
 
-        // Wine compares versions as signed numbers, so from 128 on they count as older.
-        RunResult.Of(Script("msi.sh"), work.Root, ["newer", "127.0.0", "newer.msi"]).AssertSuccess();
-        string msi = Path.GetFileName(Directory.GetFiles(work.Root, "pcheckout-*-x64.msi").Single());
-        AssertReleaseFilesAgree(work, msi);
-
-        Install(work, "/i", "older.msi", PerUser).AssertSuccess();
-        Install(work, "/i", msi, PerUser).AssertSuccess();
-        Assert.Equal((1, 0), (PathEntries(work, UserVariables), PathEntries(work, MachineVariables)));
-        Assert.DoesNotContain("obsolete.txt", InstalledFiles(work), StringComparison.Ordinal);
-        Assert.Equal(1, Registrations(work));
-
-        using var repo = TestRepo.Create().Commit("main", ("a/b.txt", "installed\n"));
-        wine.Run(repo.Root, $@"{Folder}\pcheckout.exe", "checkout", "-f", "main").AssertSuccess();
-        Assert.Equal("installed\n", repo.Read("a/b.txt"));
-        repo.AssertClean();
-        Assert.Equal(msi, $"{wine.Run(repo.Root, $@"{Folder}\git-pcheckout.exe", "--version").Output.Trim().Replace(' ', '-')}-x64.msi");
-
-        Install(work, "/i", "newer.msi", PerUser).AssertSuccess();
-        Assert.NotEqual(0, Install(work, "/i", msi, PerUser).ExitCode);
-        Assert.Equal("successor.txt", InstalledFiles(work));
-        Install(work, "/x", "newer.msi", PerUser).AssertSuccess();
-        AssertNoTrace(work);
-
-        Install(work, "/i", "newer.msi", PerMachine).AssertSuccess();
-        Assert.Equal((0, 1), (PathEntries(work, UserVariables), PathEntries(work, MachineVariables)));
-        Install(work, "/x", "newer.msi", PerMachine).AssertSuccess();
-        AssertNoTrace(work);
-    }
-
-    private static string Script(string name) => Path.Combine(Wine.SourceFolder, "installer", name);
-
-    private static void AssertReleaseFilesAgree(TestRepo work, string msi)
-    {
-        RunResult.Of("sha256sum", work.Root, ["--check", "--strict", "SHA256SUMS"]).AssertSuccess();
-        string manifest = work.Read("winget/ParallelCheckout.pcheckout.installer.yaml");
-        Assert.Contains($"InstallerUrl: https://example.invalid/v1/{msi}\n", manifest, StringComparison.Ordinal);
+        RunResult.Of("sha256sum", folder.Root, ["--check", "--strict", "SHA256SUMS"]).AssertSuccess();
+        string[] manifest = folder.Read("winget/ParallelCheckout.pcheckout.installer.yaml").Split('\n');
+        Assert.Contains($"    InstallerUrl: {ReleaseFiles.DownloadUrl}/{msi}", manifest);
         Assert.Contains(
-            $"InstallerSha256: {Convert.ToHexStringLower(SHA256.HashData(work.ReadBytes(msi)))}\n",
-            manifest,
-            StringComparison.Ordinal);
-        Assert.Matches("ProductCode: \"{[-0-9A-F]{36}}\"", manifest);
+            $"    InstallerSha256: {Convert.ToHexStringLower(SHA256.HashData(folder.ReadBytes(msi)))}", manifest);
+        Assert.Contains($"ProductCode: \"{new MsiTables(release.Msi).Property("ProductCode")}\"", manifest);
+        Assert.Equal($"{wine.PCheckout(folder, "--version").Output.Trim().Replace(' ', '-')}-x64.msi", msi);
 
-        using var zip = ZipFile.OpenRead(work.PathOf(Path.ChangeExtension(msi, "zip")));
+        using var zip = ZipFile.OpenRead(Path.ChangeExtension(release.Msi, "zip"));
         string[] expected =
         [
             "pcheckout.exe", "git-pcheckout.exe", "coreclr.dll", "LICENSE", "THIRD-PARTY-NOTICES.md",
-            "licenses/libgit2.txt", "licenses/dotnet.txt"
+            "licenses/libgit2.txt", "licenses/dotnet.txt",
         ];
         Assert.All(expected, name => Assert.NotNull(zip.GetEntry($"pcheckout/{name}")));
     }
 
-    private RunResult Install(TestRepo work, string action, string msi, string scope) =>
-        wine.Run(work.Root, "msiexec", action, msi, "/qn", scope);
-
-    private int PathEntries(TestRepo work, string key) =>
-        wine.Run(work.Root, "reg", "query", key, "/v", "PATH").Output.Split(Folder).Length - 1;
-
-    private int Registrations(TestRepo work) =>
-        wine.Run(work.Root, "reg", "query", @"HKLM\Software\Microsoft\Windows\CurrentVersion\Uninstall", "/s")
-            .Output.Split('\n')
-            .Count(line => line.Contains("DisplayName", StringComparison.Ordinal)
-                && line.Contains("pcheckout", StringComparison.Ordinal));
-
-    private string InstalledFiles(TestRepo work) => wine.Run(work.Root, "cmd", "/c", "dir", "/b", Folder).Output.Trim();
-
-    private void AssertNoTrace(TestRepo work)
+    [Fact]
+    public void The_program_runs_after_each_upgrade_and_a_refused_downgrade_and_leaves_no_trace()
     {
-        Assert.Equal(
-            (0, 0, 0), (PathEntries(work, UserVariables), PathEntries(work, MachineVariables), Registrations(work)));
-        Assert.DoesNotContain(
-            "pcheckout",
-            wine.Run(work.Root, "cmd", "/c", "dir", "/b", @"C:\Program Files").AssertSuccess().Output,
-            StringComparison.Ordinal);
+        Msiexec("/i", "older.msi", User).AssertSuccess();
+        Assert.Equal("obsolete.txt", Listing(User.Folder).Trim());
+
+        foreach (string msi in new[] { "current.msi", "current.msi", "rebuilt.msi", "newer.msi" })
+        {
+            Msiexec("/i", msi, User).AssertSuccess();
+            AssertInstalled(User);
+        }
+
+        Assert.NotEqual(0, Msiexec("/i", "current.msi", User).ExitCode);
+        AssertInstalled(User);
+        Assert.Contains("127.0.0", Assert.Single(Registrations()), StringComparison.Ordinal);
+
+        Msiexec("/x", "newer.msi", User).AssertSuccess();
+        AssertNoTrace(User);
+    }
+
+    [Fact]
+    public void An_installation_for_all_users_changes_only_the_machines_path()
+    {
+        Needs.That(!OperatingSystem.IsWindows() || Environment.IsPrivilegedProcess, "an elevated prompt");
+
+        Msiexec("/i", "current.msi", Machine).AssertSuccess();
+        AssertInstalled(Machine);
+        using var repo = TestRepo.Create().Commit("main", ("a/b.txt", "installed\n"));
+        Run(repo.Root, $@"{Machine.Folder}\pcheckout.exe", "checkout", "-f", "main").AssertSuccess();
+        Assert.Equal("installed\n", repo.Read("a/b.txt"));
+
+        Msiexec("/x", "current.msi", Machine).AssertSuccess();
+        AssertNoTrace(Machine);
+    }
+
+    private void AssertInstalled(Scope scope)
+    {
+        Assert.Equal(scope.PathEntries, PathEntries(scope));
+        Assert.Single(Registrations());
+        Assert.DoesNotContain("obsolete.txt", Listing(scope.Folder), StringComparison.Ordinal);
+        var version = Run(release.Samples, $@"{scope.Folder}\git-pcheckout.exe", "--version").AssertSuccess();
+        Assert.StartsWith("pcheckout ", version.Output, StringComparison.Ordinal);
+    }
+
+    private void AssertNoTrace(Scope scope)
+    {
+        Assert.Equal((0, 0), PathEntries(scope));
+        Assert.Empty(Registrations());
+        Assert.DoesNotContain("pcheckout", Listing(scope.Parent), StringComparison.Ordinal);
+    }
+
+    private RunResult Msiexec(string action, string msi, Scope scope) =>
+        Run(release.Samples, ["msiexec", action, msi, "/qn", .. scope.Properties]);
+
+    private (int User, int Machine) PathEntries(Scope scope)
+    {
+        return (Count(UserVariables), Count(MachineVariables));
+
+        int Count(string key) => Query(key, "/v", "PATH").Split(scope.Folder).Length - 1;
+    }
+
+    /// <summary>The text of each of our entries in the list of installed programs.</summary>
+    private IEnumerable<string> Registrations() =>
+        Query(Products, "/s")
+            .Split("HKEY_")
+            .Where(key => key.Contains("REG_SZ    pcheckout", StringComparison.Ordinal));
+
+    private string Query(params string[] arguments) => Run(release.Samples, ["reg", "query", .. arguments]).Output;
+
+    private string Listing(string folder) => Run(release.Samples, "cmd", "/c", "dir", "/b", folder).Output;
+
+    private RunResult Run(string folder, params string[] command) =>
+        OperatingSystem.IsWindows() ? RunResult.Of(command[0], folder, command[1..]) : wine.Run(folder, command);
+
+    private sealed record Scope(string Parent, string[] Properties, (int User, int Machine) PathEntries)
+    {
+        public string Folder => $@"{Parent}\pcheckout";
     }
 }

@@ -11,8 +11,8 @@ new_guid() { echo "{$(tr a-f A-F </proc/sys/kernel/random/uuid)}"; }
 # Another build of the same files, without the time that it takes to compress them.
 rebuild() {
   cp "$msi" "$out/$1"
-  msibuild "$out/$1" -s "Installation Database" pcheckout "x64;1033" "$(new_guid)" \
-    -q "UPDATE Property SET Value = '$(new_guid)' WHERE Property = 'ProductCode'"
+  msibuild "$out/$1" -s "Installation Database" pcheckout "x64;1033" "$(new_guid)"
+  msibuild "$out/$1" -q "UPDATE Property SET Value = '$(new_guid)' WHERE Property = 'ProductCode'"
 }
 
 mkdir -p "$out/older"
