@@ -117,7 +117,7 @@ internal static class SubmoduleClone
         using var scratch = new NewFolder(Path.Join(parent.Repository.Layout.GitDirectory, "pcheckout-download"));
         Downloads.Clone(source, scratch.Path, parent.Invocation);
         Directory.CreateDirectory(Path.GetDirectoryName(gitDirectory)!);
-        Directory.Move(Path.Join(scratch.Path, Discovery.DotGit), gitDirectory);
+        OwnFiles.MoveFolder(Path.Join(scratch.Path, Discovery.DotGit), gitDirectory);
         string folder = SubmoduleFolders.Folder(parent, submodule.Path);
         SubmoduleMap.Connect(gitDirectory, folder);
         return folder;

@@ -13,6 +13,8 @@ internal sealed class HeldFileRetry(long timeoutMilliseconds, CancellationToken 
     /// <summary>The Restart Manager takes only files, and slows down with their number.</summary>
     private const int MostAskedAbout = 500;
 
+    public static HeldFileRetry Default { get; } = new(DefaultTimeoutMilliseconds, CancellationToken.None);
+
     /// <summary>
     /// Windows answers "access denied" for some kinds of use, such as a deletion that is under way on a share.
     /// </summary>
@@ -49,6 +51,25 @@ internal sealed class HeldFileRetry(long timeoutMilliseconds, CancellationToken 
         cancellation.ThrowIfCancellationRequested();
         waitedMilliseconds += pause;
         return pause > 0;
+    }
+
+    /// <summary>Repeats a request until it succeeds, fails for another reason, or the time is used up.</summary>
+    public T Insist<T>(IWorkTree disk, GitPath path, Func<IWorkTree, GitPath, T> request)
+    {
+        for (long waited = 0; ;)
+        {
+            try
+            {
+                return request(disk, path);
+            }
+            catch (FileSystemException failure) when (MayPass(failure))
+            {
+                if (!Pause(ref waited))
+                {
+                    throw GiveUp(disk.Root, [failure]);
+                }
+            }
+        }
     }
 
     private static IEnumerable<string> FilesAt(string path) => Directory.Exists(path)

@@ -47,21 +47,5 @@ internal sealed class RetryingWorkTree(IWorkTree disk, HeldFileRetry retry) : IW
 
     public void Dispose() => disk.Dispose();
 
-    private T Insist<T>(GitPath path, Func<IWorkTree, GitPath, T> request)
-    {
-        for (long waited = 0; ;)
-        {
-            try
-            {
-                return request(disk, path);
-            }
-            catch (FileSystemException failure) when (HeldFileRetry.MayPass(failure))
-            {
-                if (!retry.Pause(ref waited))
-                {
-                    throw HeldFileRetry.GiveUp(Root, [failure]);
-                }
-            }
-        }
-    }
+    private T Insist<T>(GitPath path, Func<IWorkTree, GitPath, T> request) => retry.Insist(disk, path, request);
 }

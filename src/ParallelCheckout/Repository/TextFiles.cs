@@ -4,7 +4,18 @@ namespace ParallelCheckout.Repository;
 internal static class TextFiles
 {
     /// <summary>Null when there is no such file. Asking first is far cheaper than an exception.</summary>
-    public static string? Read(string file) => File.Exists(file) ? File.ReadAllText(file) : null;
+    public static string? Read(string file)
+    {
+        if (!File.Exists(file))
+        {
+            return null;
+        }
+
+        // On Windows a reader that shares less fails while git renames the file into place, or makes git fail.
+        const FileShare Everything = FileShare.ReadWrite | FileShare.Delete;
+        using var reader = new StreamReader(new FileStream(file, FileMode.Open, FileAccess.Read, Everything));
+        return reader.ReadToEnd();
+    }
 
     /// <summary>The content without its final line break.</summary>
     public static string? ReadLine(string file) => Read(file)?.TrimEnd('\r', '\n');

@@ -1,6 +1,7 @@
 using System.Buffers;
 using System.Security.Cryptography;
 using Microsoft.Win32.SafeHandles;
+using ParallelCheckout.FileSystem;
 using ParallelCheckout.Repository;
 
 namespace ParallelCheckout.Conversion.Lfs;
@@ -23,7 +24,9 @@ internal sealed class LfsStore(IRepository repository)
     {
         try
         {
-            return new DirectoryInfo(Path.Combine(root, "incomplete")).EnumerateFiles().Sum(file => file.Length);
+            // NTFS updates the length in a folder's listing only when the file is closed, so each file is asked.
+            using var arriving = WorkTrees.Open(Path.Combine(root, "incomplete"));
+            return arriving.List(default).Sum(entry => arriving.Stat(default(GitPath).Child(entry.Name)).Length);
         }
         catch (IOException)
         {

@@ -40,6 +40,7 @@ internal static unsafe partial class NtDll
 {
     public const uint FILE_READ_DATA = 1,
         FILE_WRITE_DATA = 2,
+        FILE_APPEND_DATA = 4,
         FILE_TRAVERSE = 0x20,
         FILE_READ_ATTRIBUTES = 0x80,
         FILE_WRITE_ATTRIBUTES = 0x100;
@@ -58,7 +59,8 @@ internal static unsafe partial class NtDll
     public const int FileNetworkOpenInformation = 34,
         FileAttributeTagInformation = 35,
         FileIdInformation = 59,
-        FileDispositionInformationEx = 64;
+        FileDispositionInformationEx = 64,
+        FileRenameInformationEx = 65;
     public const uint FSCTL_GET_REPARSE_POINT = 0x900A8;
 
     private const string Library = "ntdll.dll";

@@ -4,6 +4,13 @@ using static ParallelCheckout.FileSystem.Windows.NtDll;
 
 namespace ParallelCheckout.FileSystem.Windows;
 
+/// <summary>What a rename does when another file has the new name.</summary>
+internal enum NameInUse
+{
+    Fail,
+    Replace,
+}
+
 /// <summary>An open file or folder and what can be done to it. Disposing closes it.</summary>
 internal readonly unsafe ref struct NtFile(nint handle)
 {
@@ -62,18 +69,18 @@ internal readonly unsafe ref struct NtFile(nint handle)
         return Set(handle, FileBasicInformation, &basic, sizeof(BasicInformation));
     }
 
-    /// <summary>Fails if the absolute name, in the native API's spelling, is taken by another file.</summary>
-    public NtStatus Rename(string nativePath)
+    /// <summary>Takes an absolute name in the native API's spelling.</summary>
+    public NtStatus Rename(string nativePath, NameInUse inUse)
     {
-        // FILE_RENAME_INFORMATION: a flag and a handle, both left 0, then the length and the name.
-        int lengthOffset = 2 * sizeof(nint), nameOffset = lengthOffset + sizeof(int);
-        byte[] request = new byte[nameOffset + (2 * nativePath.Length) + sizeof(int)];
-        int length = Encoding.Unicode.GetBytes(nativePath, request.AsSpan(nameOffset));
-        fixed (byte* start = request)
+        const uint ReplaceIfExists = 1, PosixSemantics = 2, IgnoreReadOnly = 0x40;
+        if (inUse == NameInUse.Fail)
         {
-            *(int*)(start + lengthOffset) = length;
-            return Set(handle, FileRenameInformation, start, request.Length);
+            return Rename(FileRenameInformation, 0, nativePath);
         }
+
+        // This replaces even an open file, if its holder allows deletion. FAT and shares do not support it.
+        var status = Rename(FileRenameInformationEx, ReplaceIfExists | PosixSemantics | IgnoreReadOnly, nativePath);
+        return status.IsUnsupported() ? Rename(FileRenameInformation, ReplaceIfExists, nativePath) : status;
     }
 
     public NtStatus ReadLink(out byte[] target)
@@ -116,6 +123,20 @@ internal readonly unsafe ref struct NtFile(nint handle)
     }
 
     public void Dispose() => _ = NtClose(handle);
+
+    private NtStatus Rename(int kind, uint flags, string nativePath)
+    {
+        // FILE_RENAME_INFORMATION: the flags, a handle that is left 0, then the length and the name.
+        int lengthOffset = 2 * sizeof(nint), nameOffset = lengthOffset + sizeof(int);
+        byte[] request = new byte[nameOffset + (2 * nativePath.Length) + sizeof(int)];
+        int length = Encoding.Unicode.GetBytes(nativePath, request.AsSpan(nameOffset));
+        fixed (byte* start = request)
+        {
+            *(uint*)start = flags;
+            *(int*)(start + lengthOffset) = length;
+            return Set(handle, kind, start, request.Length);
+        }
+    }
 
     private static void AddEntries(byte* entry, List<FolderEntry> entries)
     {

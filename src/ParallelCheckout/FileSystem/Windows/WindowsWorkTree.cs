@@ -91,9 +91,10 @@ internal sealed class WindowsWorkTree : IWorkTree
 
     public NewFile CreateFile(GitPath path, bool executable)
     {
+        // A file server may refuse a write that makes the file longer without the right to append (MS-SMB2 3.3.5.13).
         var status = names.Create(
             path,
-            FILE_WRITE_DATA | FILE_READ_ATTRIBUTES,
+            FILE_WRITE_DATA | FILE_APPEND_DATA | FILE_READ_ATTRIBUTES,
             FILE_NON_DIRECTORY_FILE,
             AttributesFor(path),
             out nint handle);
@@ -194,13 +195,27 @@ internal sealed class WindowsWorkTree : IWorkTree
     public void Rename(GitPath from, GitPath to)
     {
         names.Reach(to).Check("rename", from);
+        Move(from, Path.Join(Root, to.ToText()), NameInUse.Fail);
+    }
+
+    /// <summary>Renames to an absolute path on the same volume.</summary>
+    public void Move(GitPath from, string destination, NameInUse inUse)
+    {
         names.Open(from, DELETE, 0, out nint handle).Check("rename", from);
         using var file = new NtFile(handle);
-        var status = file.Rename(@"\??\" + Absolute(to)[@"\\?\".Length..]);
+        var status = file.Rename(@"\??\" + Kernel32.Verbatim(destination)[@"\\?\".Length..], inUse);
         names.ForgetFolders();
 
-        // That is the answer when anything inside a folder is open.
-        (status == NtStatus.AccessDenied ? NtStatus.SharingViolation : status).Check("rename", from);
+        // That is the answer when the file to replace, or anything inside a folder, is open.
+        status = status == NtStatus.AccessDenied ? NtStatus.SharingViolation : status;
+        if (inUse == NameInUse.Replace)
+        {
+            status.Check("replace", GitPath.From(HostPaths.Slashed(destination)));
+        }
+        else
+        {
+            status.Check("rename", from);
+        }
     }
 
     public void Dispose() => names.Dispose();

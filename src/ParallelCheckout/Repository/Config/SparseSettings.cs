@@ -1,4 +1,5 @@
 using System.Text;
+using ParallelCheckout.FileSystem;
 using ParallelCheckout.Repository.Steps;
 
 namespace ParallelCheckout.Repository.Config;
@@ -45,7 +46,7 @@ internal static class SparseSettings
         string file = FileOf(repository), draft = file + ".new";
         Directory.CreateDirectory(Path.GetDirectoryName(file)!);
         File.WriteAllText(draft, step.Value, Encoding.Latin1);
-        File.Move(draft, file, overwrite: true);
+        OwnFiles.Replace(draft, file);
     }
 
     public static void SetMode(IRepository repository, CommitStep step)
