@@ -47,19 +47,17 @@ internal static class GitFolders
     /// <summary>The folder that git is installed in, or null.</summary>
     public static string? Installation()
     {
-        string? root = Path.GetDirectoryName(Path.GetDirectoryName(Programs.Find("git")));
+        string? git = Programs.Find("git");
         if (!OperatingSystem.IsWindows())
         {
-            return root;
+            return Path.GetDirectoryName(Path.GetDirectoryName(git));
         }
 
-        // git.exe is in cmd, bin or mingw64\bin; a package manager's shim is somewhere else altogether.
-        foreach (string? folder in new[] { root, Path.GetDirectoryName(root), Variable("GIT_INSTALL_ROOT") })
+        // Scoop puts a shim on PATH, and names the real folder in this variable.
+        string? root = GitForWindowsLayout.RootOf(git) ?? Variable("GIT_INSTALL_ROOT");
+        if (GitForWindowsLayout.IsRoot(root))
         {
-            if (folder is not null && File.Exists(Path.Join(folder, "cmd", "git.exe")))
-            {
-                return folder;
-            }
+            return root;
         }
 
         return Registry.GetValue(@"HKEY_CURRENT_USER\Software\GitForWindows", "InstallPath", null) as string
@@ -73,7 +71,9 @@ internal static class GitFolders
         if (path.StartsWith(Prefix, StringComparison.Ordinal))
         {
             // An absolute path after the prefix stands for itself, which is how git spells a share.
-            return Path.Combine(Installation() ?? "", path[Prefix.Length..]);
+            string root = Installation() ?? "";
+            string prefix = OperatingSystem.IsWindows() ? GitForWindowsLayout.Prefix(root) : root;
+            return Path.Combine(prefix, path[Prefix.Length..]);
         }
 
         return path is "~" or ['~', '/', ..] && Home() is { } home ? home + path[1..] : path;

@@ -68,6 +68,22 @@ internal static class Programs
         return Prepare(start, folder, settings);
     }
 
+    /// <summary>The shell command that runs a program or a script as git would start it.</summary>
+    public static string ShellCommand(string file)
+    {
+        string program = ShellWord(HostPaths.Slashed(file));
+        if (!OperatingSystem.IsWindows())
+        {
+            return program;
+        }
+
+        const int LongestFirstLine = 259;
+        Span<char> start = stackalloc char[LongestFirstLine];
+        using var script = new StreamReader(file);
+        string? interpreter = GitForWindowsLayout.Interpreter(start[..script.ReadBlock(start)]);
+        return interpreter is null ? program : $"{ShellWord(interpreter)} {program}";
+    }
+
     /// <summary>The text as one word of a shell command.</summary>
     public static string ShellWord(string text) => $"'{text.Replace("'", @"'\''", StringComparison.Ordinal)}'";
 
@@ -80,23 +96,24 @@ internal static class Programs
     /// <summary>
     /// The command line for Git for Windows' sh, which expands wildcards and braces in any word that is not quoted.
     /// </summary>
-    public static string MsysCommandLine(IEnumerable<string> words) => string.Join(
-        ' ',
-        words.Select(word =>
-            $"\"{word.Replace(@"\", @"\\", StringComparison.Ordinal).Replace("\"", "\\\"", StringComparison.Ordinal)}\""));
+    public static string MsysCommandLine(IEnumerable<string> words)
+    {
+        var escaped = words.Select(word =>
+            word.Replace(@"\", @"\\", StringComparison.Ordinal).Replace("\"", "\\\"", StringComparison.Ordinal));
+        return string.Join(' ', escaped.Select(word => $"\"{word}\""));
+    }
 
     private static ProcessStartInfo WindowsShell(string command, string[] words)
     {
-        // The sh in bin is a launcher that sets PATH up; MinGit has only the real one.
         string? root = GitFolders.Installation();
-        string shell = (root is null
-            ? null
-            : Executable(Path.Join(root, "bin", "sh")) ?? Executable(Path.Join(root, "usr", "bin", "sh")))
+        string shell = (root is null ? null : GitForWindowsLayout.Shell(root))
             ?? Find("sh")
             ?? throw CheckoutException.Fatal(
                 $"running '{GitPath.From(command)}' needs the sh of Git for Windows; install that.");
         var start = new ProcessStartInfo(shell, MsysCommandLine(words));
-        start.Environment["PATH"] += Path.PathSeparator + Path.GetDirectoryName(shell);
+        string[] tools = root is null ? [] : GitForWindowsLayout.ToolFolders(root);
+        start.Environment["PATH"] = string.Join(
+            Path.PathSeparator, [.. tools, Environment.GetEnvironmentVariable("PATH")]);
         return start;
     }
 

@@ -1,4 +1,5 @@
 using ParallelCheckout.FileSystem;
+using ParallelCheckout.FileSystem.Windows;
 using ParallelCheckout.Repository.Config;
 using ParallelCheckout.Repository.Refs;
 
@@ -8,7 +9,14 @@ namespace ParallelCheckout.Repository;
 /// <param name="Folder">
 /// The folder whose <c>.git</c> led there; null when the git directory was met or named itself.
 /// </param>
-internal sealed record Discovered(string GitDirectory, string CommonDirectory, string? Folder);
+internal sealed record Discovered(string GitDirectory, string CommonDirectory, string? Folder)
+{
+    /// <summary>
+    /// A file names this server on the way. It has not been contacted, as Windows would send it the user's credentials,
+    /// and the two directories are only what the files say.
+    /// </summary>
+    public string? UnvisitedServer { get; init; }
+}
 
 /// <summary>Finds git directories on disk, reading none of their settings.</summary>
 internal static class Discovery
@@ -50,13 +58,20 @@ internal static class Discovery
             return AsGitDirectory(path);
         }
 
-        return (link.StartsWith(LinkPrefix, StringComparison.Ordinal)
-            ? AsGitDirectory(Path.Combine(Path.GetDirectoryName(path)!, link[LinkPrefix.Length..]))
-            : null)
-            ?? throw CheckoutException.Fatal(
-                $"'{path}' does not point to a git directory; "
-                + "if the repository has moved, run 'git worktree repair' in it.");
+        if (!link.StartsWith(LinkPrefix, StringComparison.Ordinal))
+        {
+            throw NoGitDirectory(path);
+        }
+
+        string target = Path.Combine(Path.GetDirectoryName(path)!, link[LinkPrefix.Length..]);
+        return Unvisited(path, target, target) ?? AsGitDirectory(target) ?? throw NoGitDirectory(path);
     }
+
+    /// <summary>Goes on to the server, once the user is known to trust the repository.</summary>
+    public static Discovered Visit(Discovered found) => found.UnvisitedServer is null
+        ? found
+        : (AsGitDirectory(found.GitDirectory, isTrusted: true) ?? throw NoGitDirectory(Path.Join(found.Folder, DotGit)))
+            with { Folder = found.Folder };
 
     /// <summary>Writes the <c>.git</c> file that leads from a work tree to its git directory.</summary>
     public static void Link(string workTree, string gitDirectory)
@@ -87,7 +102,19 @@ internal static class Discovery
         }
     }
 
-    private static Discovered? AsGitDirectory(string folder)
+    private static CheckoutException NoGitDirectory(string file) => CheckoutException.Fatal(
+        $"'{file}' does not point to a git directory; if the repository has moved, run 'git worktree repair' in it.");
+
+    /// <summary>Null unless the way from the file to the common directory leads to another server.</summary>
+    private static Discovered? Unvisited(string file, string gitDirectory, string common)
+    {
+        string? server = OperatingSystem.IsWindows() ? WindowsPaths.Server(common) : null;
+        return server is null || server.Equals(WindowsPaths.Server(file), StringComparison.OrdinalIgnoreCase)
+            ? null
+            : new Discovered(gitDirectory, common, null) { UnvisitedServer = server };
+    }
+
+    private static Discovered? AsGitDirectory(string folder, bool isTrusted = false)
     {
         if (!File.Exists(Path.Join(folder, RefNames.Head)))
         {
@@ -95,9 +122,18 @@ internal static class Discovery
         }
 
         folder = HostPaths.Real(folder);
-        string common = TextFiles.ReadLine(Path.Join(folder, "commondir")) is { } shared
-            ? HostPaths.Real(Path.Combine(folder, shared))
-            : folder;
+        string common = folder;
+        if (TextFiles.ReadLine(Path.Join(folder, "commondir")) is { } shared)
+        {
+            common = Path.Combine(folder, shared);
+            if (!isTrusted && Unvisited(folder, folder, common) is { } unvisited)
+            {
+                return unvisited;
+            }
+
+            common = HostPaths.Real(common);
+        }
+
         bool hasObjects = Directory.Exists(Path.Join(common, "objects"))
             || Environment.GetEnvironmentVariable("GIT_OBJECT_DIRECTORY") is not null;
         return hasObjects && Directory.Exists(Path.Join(common, "refs")) ? new Discovered(folder, common, null) : null;

@@ -32,8 +32,10 @@ internal static class Repositories
         if (named is null)
         {
             SafeDirectory.CheckBare(found, invocation);
-            SafeDirectory.Check(found, invocation);
         }
+
+        // Whoever names a repository trusts it.
+        found = named is null ? SafeDirectory.Admit(found, invocation) : Discovery.Visit(found);
 
         var layout = Plain(found with { CommonDirectory = Variable("GIT_COMMON_DIR") ?? found.CommonDirectory });
         var format = new RepositoryFormat(layout);
@@ -58,7 +60,7 @@ internal static class Repositories
             return null;
         }
 
-        SafeDirectory.Check(found, invocation);
+        found = SafeDirectory.Admit(found, invocation);
         var layout = Plain(found);
         var format = new RepositoryFormat(layout);
         return new GitRepository(
@@ -69,7 +71,7 @@ internal static class Repositories
     public static IRepository Reopen(string folder, Invocation invocation)
     {
         // On some shares even that belongs to another account.
-        string[] trust = Account.Owns(folder) && Account.Owns(Path.Join(folder, Discovery.DotGit))
+        string[] trust = Discovery.InWorkTree(folder) is { } found && SafeDirectory.IsOwn(found)
             ? []
             : [$"safe.directory={SafeDirectory.Spelling(HostPaths.Slashed(folder))}"];
         return TryOpenAt(folder, invocation with { Settings = [.. invocation.Settings, .. trust] })

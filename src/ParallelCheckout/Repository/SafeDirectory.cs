@@ -9,21 +9,31 @@ namespace ParallelCheckout.Repository;
 /// </summary>
 internal static class SafeDirectory
 {
-    /// <summary>Runs before any of the repository's own settings are read.</summary>
-    public static void Check(Discovered found, Invocation invocation)
+    /// <summary>
+    /// Runs before any of the repository's own settings are read, and before a server that it names is contacted.
+    /// </summary>
+    public static Discovered Admit(Discovered found, Invocation invocation)
     {
         string folder = found.Folder ?? found.GitDirectory;
-        bool isOwn = Account.Owns(found.GitDirectory)
-            && (found.Folder is null || (Account.Owns(folder) && Account.Owns(Path.Join(folder, Discovery.DotGit))));
-        if (!isOwn
-            && !Allows(ConfigLoader.Load(invocation.Settings).GetAll("safe.directory"), folder, invocation.Directory))
+        if (IsOwn(found)
+            || Allows(ConfigLoader.Load(invocation.Settings).GetAll("safe.directory"), folder, invocation.Directory))
         {
-            throw CheckoutException.Fatal(
-                $"the repository at '{folder}' belongs to another account. If you trust it, run:\n"
-                + "  git config --global --add safe.directory "
-                + $"{Programs.ShellWord(Spelling(HostPaths.Slashed(folder)))}");
+            return Discovery.Visit(found);
         }
+
+        string doubt = found.UnvisitedServer is { } server
+            ? $"leads to '{GitPath.From(server)}', which Windows would send your credentials to"
+            : "belongs to another account";
+        throw CheckoutException.Fatal(
+            $"the repository at '{folder}' {doubt}. If you trust it, run:\n"
+            + $"  git config --global --add safe.directory {Programs.ShellWord(Spelling(HostPaths.Slashed(folder)))}");
     }
+
+    public static bool IsOwn(Discovered found) =>
+        found.UnvisitedServer is null
+        && Account.Owns(found.GitDirectory)
+        && (found.Folder is not { } folder
+            || (Account.Owns(folder) && Account.Owns(Path.Join(folder, Discovery.DotGit))));
 
     /// <summary>
     /// A bare repository can be a folder of someone's project, so the user may rule out wandering into one.

@@ -1,4 +1,3 @@
-using ParallelCheckout.FileSystem;
 using ParallelCheckout.Processes;
 
 namespace ParallelCheckout.Repository.Hooks;
@@ -72,7 +71,7 @@ internal static class HookRunner
         if ((OperatingSystem.IsWindows() && File.Exists(file) ? file : Programs.Executable(file)) is { } program
             && !IsOwn(program))
         {
-            commands.Add(Programs.ShellWord(HostPaths.Slashed(program)));
+            commands.Add(Programs.ShellCommand(program));
         }
 
         return commands;

@@ -1,0 +1,60 @@
+namespace ParallelCheckout.Processes;
+
+/// <summary>The folders of Git for Windows, which are the same in its installer, PortableGit and MinGit.</summary>
+internal static class GitForWindowsLayout
+{
+    /// <summary>From <c>mingw64\libexec\git-core\git.exe</c>, which an alias or a hook finds first on PATH.</summary>
+    private const int MostLevels = 4;
+
+    /// <summary>Git's own folder is named after the compiler that built it.</summary>
+    private static string[] Prefixes => ["mingw64", "clangarm64", "ucrt64", "mingw32"];
+
+    /// <summary>
+    /// The installation that a git.exe belongs to. Null for a package manager's shim, which is elsewhere.
+    /// </summary>
+    public static string? RootOf(string? git)
+    {
+        string? folder = git;
+        for (int level = 0; level < MostLevels; level++)
+        {
+            folder = Path.GetDirectoryName(folder);
+            if (IsRoot(folder))
+            {
+                return folder;
+            }
+        }
+
+        return null;
+    }
+
+    public static bool IsRoot(string? folder) => folder is not null && File.Exists(Path.Join(folder, "cmd", "git.exe"));
+
+    /// <summary>What <c>%(prefix)</c> stands for.</summary>
+    public static string Prefix(string root) =>
+        Prefixes.Select(name => Path.Join(root, name)).FirstOrDefault(Directory.Exists) ?? root;
+
+    /// <summary>The sh in bin is a launcher that sets the environment up; MinGit has only the real one.</summary>
+    public static string? Shell(string root) =>
+        Array.Find([Path.Join(root, "bin", "sh.exe"), Path.Join(root, "usr", "bin", "sh.exe")], File.Exists);
+
+    /// <summary>What git puts first on PATH, so that a script's find or sort is not Windows' own.</summary>
+    public static string[] ToolFolders(string root) => [Path.Join(Prefix(root), "bin"), Path.Join(root, "usr", "bin")];
+
+    /// <summary>
+    /// The program that runs a script, or null if it names none. Only the base name after <c>#!</c> counts, and is
+    /// looked for on PATH: the folders and the options were written for another system.
+    /// </summary>
+    public static string? Interpreter(ReadOnlySpan<char> script)
+    {
+        int end = script.IndexOfAny('\r', '\n');
+        if (!script.StartsWith("#!") || end < 0)
+        {
+            return null;
+        }
+
+        var line = script[..end];
+        int folderEnd = line.Contains('/') ? line.LastIndexOf('/') : line.LastIndexOf('\\');
+        string name = line[(folderEnd + 1)..].ToString().Split(' ')[0];
+        return folderEnd < 0 || name.Length == 0 ? null : name;
+    }
+}
