@@ -14,7 +14,7 @@ public sealed class Origin : IDisposable
         .Config("uploadpack.allowFilter", "true")
         .Config("uploadpack.allowAnySHA1InWant", "true");
 
-    internal string Url => new Uri(Repo.Root).AbsoluteUri;
+    internal string Url => Repo.Url;
 
     public void Dispose() => Repo.Dispose();
 

@@ -9,7 +9,7 @@ public sealed class SubmoduleTests(Superproject project) : IClassFixture<Superpr
     {
         using var twins = new TwinRepos(TestRepo.Empty(), TestRepo.Empty());
 
-        Same(twins, ["clone", .. options.Split(' '), new Uri(project.Top.Root).AbsoluteUri, "."]).AssertSuccess();
+        Same(twins, ["clone", .. options.Split(' '), project.Top.Url, "."]).AssertSuccess();
 
         twins.Subject.AssertClean();
         foreach (string path in new[] { ".", "ext/lib", "ext/lib/in" })

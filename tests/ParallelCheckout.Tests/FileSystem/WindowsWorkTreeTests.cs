@@ -101,8 +101,7 @@ public sealed class WindowsWorkTreeTests : WorkTreeContract
     [Fact]
     public void A_folder_link_leads_to_its_folder_and_is_removed_alone()
     {
-        Wine.SkipInside("symlinks");
-        Needs.That(Environment.IsPrivilegedProcess, "an elevated prompt");
+        Needs.Symlinks();
         Disk.Write("folder/file", "text");
 
         Tree.CreateLink(At("link"), "folder"u8, LinkKind.Folder);

@@ -13,7 +13,7 @@ public sealed class GrepSourceTests
                 "main", ("top", "alpha\n"), ("in/a", "alpha in\n"), ("out/b", "alpha out\n"), ("out/c", "alpha c\n"))
             .Config("uploadpack.allowFilter", "true");
         origin.Setup("clone", "-q", "--bare", ".", "../bare")
-            .Setup("clone", "-q", "--filter=blob:none", "--no-checkout", new Uri(origin.Root).AbsoluteUri, "../partial")
+            .Setup("clone", "-q", "--filter=blob:none", "--no-checkout", origin.Url, "../partial")
             .Setup("clone", "-q", ".", "../sparse");
         var sparse = origin.At("../sparse").Setup("sparse-checkout", "set", "--sparse-index", "in");
         var partial = origin.At("../partial");

@@ -27,6 +27,9 @@ internal static class Needs
         string? found = Environment.GetEnvironmentVariable("PATH")!.Split(Path.PathSeparator)
             .Select(folder => Path.Combine(folder, OperatingSystem.IsWindows() ? $"{name}.exe" : name))
             .FirstOrDefault(File.Exists);
+
+        // Most of them do not exist for Windows.
+        Assert.SkipWhen(found is null && OperatingSystem.IsWindows(), $"Needs {name} on PATH.");
         That(found is not null, $"{name} on PATH");
         return found!;
     }
@@ -35,7 +38,18 @@ internal static class Needs
         OperatingSystem.IsWindows() || LinuxRewriting.For(Path.GetTempPath()) is not null,
         "a temporary folder in which files can be rewritten in place");
 
-    public static void Root() => That(Environment.IsPrivilegedProcess, "root");
+    public static void Root()
+    {
+        Unix();
+        That(Environment.IsPrivilegedProcess, "root");
+    }
+
+    /// <summary>The right to make symlinks, which on Unix everybody has.</summary>
+    public static void Symlinks()
+    {
+        Wine.SkipInside("symlinks");
+        That(!OperatingSystem.IsWindows() || Environment.IsPrivilegedProcess, "an elevated prompt");
+    }
 
     public static void GitVersion(int major, int minor) =>
         That(InstalledGit.Value >= new Version(major, minor), $"git {major}.{minor} or later");

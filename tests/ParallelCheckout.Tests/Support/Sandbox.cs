@@ -45,20 +45,15 @@ internal static partial class Sandbox
 
         if (OperatingSystem.IsWindows())
         {
-            // Git makes its objects read-only.
-            var files =
-                new EnumerationOptions { RecurseSubdirectories = true, AttributesToSkip = FileAttributes.ReparsePoint };
-            foreach (var file in new DirectoryInfo(folder).EnumerateFiles("*", files))
-            {
-                file.IsReadOnly = false;
-            }
+            DeleteOnWindows(new DirectoryInfo(folder));
+            return;
         }
 
         try
         {
             Directory.Delete(folder, recursive: true);
         }
-        catch (IOException) when (!OperatingSystem.IsWindows())
+        catch (IOException)
         {
             // .NET cannot name a file whose name is not UTF-8.
             RunResult.Of("rm", Path.GetTempPath(), ["-rf", folder]).AssertSuccess();
@@ -88,6 +83,22 @@ internal static partial class Sandbox
         Set("GIT_AUTHOR_DATE", Date);
         Set("GIT_COMMITTER_DATE", Date);
         AppDomain.CurrentDomain.ProcessExit += (_, _) => Delete(Root);
+    }
+
+    /// <summary>A recursive Directory.Delete throws at a junction, and at git's read-only objects.</summary>
+    private static void DeleteOnWindows(FileSystemInfo item)
+    {
+        if (item.Attributes.HasFlag(FileAttributes.ReadOnly))
+        {
+            item.Attributes &= ~FileAttributes.ReadOnly;
+        }
+
+        if (item is DirectoryInfo folder && !item.Attributes.HasFlag(FileAttributes.ReparsePoint))
+        {
+            Array.ForEach(folder.GetFileSystemInfos(), DeleteOnWindows);
+        }
+
+        item.Delete();
     }
 
     private static void Set(string name, string? value)

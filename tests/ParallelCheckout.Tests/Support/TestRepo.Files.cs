@@ -35,6 +35,7 @@ internal sealed partial class TestRepo
 
     public TestRepo Link(string path, string target)
     {
+        Needs.Symlinks();
         File.CreateSymbolicLink(WithFolder(path), target);
         return this;
     }

@@ -23,6 +23,9 @@ internal sealed partial class TestRepo : IDisposable
     /// <summary>The absolute folder. Its parent is scratch space too, so "../x" is safe to use.</summary>
     public string Root { get; }
 
+    /// <summary>Git for Windows reads a third slash before the drive only through its own sh.</summary>
+    public string Url => $"file://{Root.Replace('\\', '/')}";
+
     /// <summary>An empty folder that is no repository yet.</summary>
     public static TestRepo Empty()
     {

@@ -15,6 +15,9 @@ public sealed class Wine : IDisposable
 {
     private readonly Lazy<string> build = new(Publish);
     private readonly Lazy<Dictionary<string, string?>> environment = new(CreatePrefix);
+    private readonly Lazy<string> testLauncher;
+
+    public Wine() => testLauncher = new(InstallTests);
 
     /// <summary>The folder of this project's solution.</summary>
     internal static string SourceFolder
@@ -79,31 +82,43 @@ public sealed class Wine : IDisposable
         return RunResult.Of(process);
     }
 
-    internal Process Start(string folder, params string[] command)
-    {
-        Require();
-
-        // A program that crashes in Wine tends to hang.
-        return RunResult.Start("timeout", folder, ["120", "wine", .. command], environment.Value);
-    }
+    internal Process Start(string folder, params string[] command) => Start(TimeSpan.FromMinutes(2), folder, command);
 
     /// <summary>Runs one class of these tests on Windows' side, against the libraries of the build.</summary>
-    internal RunResult RunTests(Type testClass)
+    internal RunResult RunTests(string testClass)
     {
-        // The tests are portable code that lacks only a runtime. The build has one, and a launcher that names its
-        // assembly in plain bytes.
-        string folder = Sandbox.NewFolder(), tests = testClass.Assembly.GetName().Name!;
-        foreach (string file in Directory.GetFiles(Build)
-            .Concat(Directory.GetFiles(AppContext.BaseDirectory, "*.dll"))
-            .DistinctBy(Path.GetFileName))
+        string[] command = [testLauncher.Value, "-class", $"*.{testClass}", "-noColor"];
+        using var process = Start(TimeSpan.FromMinutes(15), AppContext.BaseDirectory, command);
+        return RunResult.Of(process);
+    }
+
+    /// <summary>A program that crashes in Wine tends to hang.</summary>
+    private Process Start(TimeSpan limit, string folder, string[] command)
+    {
+        Require();
+        return RunResult.Start("timeout", folder, [$"{limit.TotalSeconds}", "wine", .. command], environment.Value);
+    }
+
+    /// <summary>
+    /// The tests are portable code that lacks only a runtime. The build has one, and a launcher that names its
+    /// assembly in plain bytes. They stay below <see cref="SourceFolder"/>, which some of them read.
+    /// </summary>
+    private string InstallTests()
+    {
+        string[] files = [.. Directory.GetFiles(Build), .. Directory.GetFiles(AppContext.BaseDirectory, "*.dll")];
+        string folder = Path.GetFullPath("../inside-wine", AppContext.BaseDirectory);
+        Sandbox.Delete(folder);
+        Directory.CreateDirectory(folder);
+        foreach (string file in files.DistinctBy(Path.GetFileName))
         {
             File.Copy(file, Path.Combine(folder, Path.GetFileName(file)));
         }
 
+        string tests = typeof(Wine).Assembly.GetName().Name!, program = Path.Combine(folder, $"{tests}.exe");
         byte[] launcher = File.ReadAllBytes(Path.Combine(Build, "pcheckout.exe"));
         Encoding.UTF8.GetBytes($"{tests}.dll", launcher.AsSpan(launcher.AsSpan().IndexOf("pcheckout.dll\0\0"u8)));
-        File.WriteAllBytes(Path.Combine(folder, $"{tests}.exe"), launcher);
-        return Run(folder, $"{tests}.exe", "-class", testClass.FullName!, "-noColor");
+        File.WriteAllBytes(program, launcher);
+        return program;
     }
 
     private static void Require()

@@ -23,7 +23,7 @@ public sealed class RealWindowsTests
     [Fact]
     public void With_the_privilege_links_are_real_and_of_the_right_kind()
     {
-        Needs.That(Environment.IsPrivilegedProcess, "an elevated prompt");
+        Needs.Symlinks();
         using var repo = TestRepo.Create().Config("core.symlinks", "true")
             .Commit("main", ("d/file", "text"), TestFile.Link("to-folder", "d"), TestFile.Link("to-file", "d/file"))
             .Commit("topic", ("d/file", "text"));
@@ -43,7 +43,8 @@ public sealed class RealWindowsTests
             .Config("core.symlinks", "true")
             .Commit("main", TestFile.Link("latest", "v1.txt"));
         Assert.SkipWhen(
-            Record.Exception(() => repo.Link("../trial", "nowhere")) is null, "This account may create symlinks.");
+            Record.Exception(() => File.CreateSymbolicLink(repo.PathOf("../trial"), "nowhere")) is null,
+            "This account may create symlinks.");
 
         repo.PCheckout("checkout", "main").AssertExit(0, "Developer Mode");
 

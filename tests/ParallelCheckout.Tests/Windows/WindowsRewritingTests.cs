@@ -11,7 +11,7 @@ public sealed class WindowsRewritingTests(Wine wine)
     [Fact]
     public void Under_Wine_only_a_file_that_nobody_could_tell_from_a_new_one_is_written_over()
     {
-        var result = wine.RunTests(typeof(RewriteTests)).AssertSuccess();
+        var result = wine.RunTests(nameof(RewriteTests)).AssertSuccess();
 
         Assert.Matches(@"Total: 1\d, Errors: 0, Failed: 0, Skipped: 0,", result.Output);
     }

@@ -8,10 +8,15 @@ public sealed class WineTests(Wine wine)
     [Fact]
     public void The_Windows_layer_keeps_the_work_tree_contract()
     {
-        var result = wine.RunTests(typeof(WindowsWorkTreeTests)).AssertSuccess();
+        var result = wine.RunTests(nameof(WindowsWorkTreeTests)).AssertSuccess();
 
         Assert.Matches(@"Total: [3-9]\d, Errors: 0, Failed: 0, Skipped: 1?\d,", result.Output);
     }
+
+    [Fact]
+    public void Our_own_files_wait_for_a_program_that_holds_them() => Assert.Matches(
+        @"Total: [1-9]\d*, Errors: 0, Failed: 0, Skipped: 1,",
+        wine.RunTests(nameof(WindowsOwnFilesTests)).AssertSuccess().Output);
 
     [Fact]
     public void A_real_tree_is_checked_out_and_switched_as_git_does_it()

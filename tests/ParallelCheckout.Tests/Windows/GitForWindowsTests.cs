@@ -1,0 +1,63 @@
+namespace ParallelCheckout.Tests.Windows;
+
+/// <summary>The real program beside Git for Windows, on a tree that both can check out.</summary>
+public sealed class GitForWindowsTests : IDisposable
+{
+    private readonly TwinRepos twins;
+
+    public GitForWindowsTests()
+    {
+        GitForWindows.Require();
+        twins = new TwinRepos(TestRepo.Empty(), TestRepo.Empty());
+        Compare(JudgedOrigin.CloneArguments(JudgedOrigin.Plain));
+    }
+
+    public void Dispose() => twins.Dispose();
+
+    [Fact]
+    public void A_clone_has_its_line_endings_and_the_stat_data_that_git_records()
+    {
+        var clone = twins.Subject;
+        string ours = clone.GitText("ls-files", "--debug");
+
+        Assert.Equal(("one\r\ntwo\r\n", "echo\n"), (clone.Read("README"), clone.Read("run.sh")));
+        GitForWindows.AssertCleanUnread(clone);
+        clone.Delete(".git/index").Setup("reset", "-q");
+        Assert.Equal(clone.GitText("ls-files", "--debug"), ours);
+    }
+
+    [Theory]
+    [InlineData("switch topic")]
+    [InlineData("switch topic", "checkout main")]
+    [InlineData("reset --hard origin/topic")]
+    [InlineData("pull --ff-only origin topic")]
+    [InlineData("switch topic", "sparse-checkout set drv", "switch main", "sparse-checkout disable")]
+    public void Git_gets_the_same_result_and_can_go_on(params string[] commands)
+    {
+        foreach (string command in commands)
+        {
+            Compare(command.Split(' ')).AssertSuccess();
+        }
+
+        GitForWindows.AssertCleanUnread(twins.Subject);
+        JudgedOrigin.AssertGitCanGoOn(twins.Subject);
+    }
+
+    [Fact]
+    public void A_linked_work_tree_is_one_to_git()
+    {
+        Compare("worktree", "add", "-q", "../linked", "topic").AssertSuccess();
+
+        twins.At("../linked").AssertSame(SnapshotParts.Checkout);
+        GitForWindows.AssertCleanUnread(twins.Subject.At("../linked"));
+        twins.Subject.Setup("worktree", "remove", "../linked");
+    }
+
+    private RunResult Compare(params string[] arguments)
+    {
+        var expected = twins.Reference.Git(arguments);
+        var actual = twins.Subject.Program(arguments).AssertExit(expected.ExitCode);
+        twins.AssertSame(SnapshotParts.Checkout | SnapshotParts.Refs);
+        return actual;
+    }
+}
