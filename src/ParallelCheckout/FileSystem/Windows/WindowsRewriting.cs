@@ -7,7 +7,7 @@ namespace ParallelCheckout.FileSystem.Windows;
 /// <summary>Decides whether a file, opened with no sharing, may be written over with nobody the wiser.</summary>
 internal static unsafe partial class WindowsRewriting
 {
-    public const uint Access = FILE_WRITE_DATA | FILE_READ_ATTRIBUTES | READ_CONTROL;
+    public const uint Access = FILE_WRITE_DATA | FILE_APPEND_DATA | FILE_READ_ATTRIBUTES | READ_CONTROL;
 
     private const uint READ_CONTROL = 0x20000;
 
