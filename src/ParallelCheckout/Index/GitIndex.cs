@@ -21,7 +21,11 @@ internal sealed class GitIndex
     /// <summary>The file's last bytes: all zeros under <c>index.skipHash</c>.</summary>
     public ObjectId Checksum { get; init; }
 
-    public CacheTree? Tree { get; init; }
+    /// <summary>The cache tree as it was stored, with the check that it fits the entries still to be made.</summary>
+    public Lazy<CacheTree?>? StoredTree { private get; init; }
+
+    /// <summary>A search never asks for it, and a checkout only while its files are being written.</summary>
+    public CacheTree? Tree => StoredTree?.Value;
 
     /// <summary>The conflicts that were resolved since the last switch or reset, sorted by path.</summary>
     public ResolvedConflict[] Resolved { get; init; } = [];
@@ -57,8 +61,15 @@ internal sealed class GitIndex
     /// </summary>
     public static int CountInside(ReadOnlySpan<IndexEntry> entries, GitPath folder)
     {
+        // Most folders are small, so the bound is looked for nearby first.
+        int bound = 8;
+        while (bound < entries.Length && entries[bound].Path.IsInside(folder))
+        {
+            bound *= 4;
+        }
+
         int low = 0;
-        for (int high = entries.Length; low < high;)
+        for (int high = Math.Min(bound, entries.Length); low < high;)
         {
             int middle = (low + high) >>> 1;
             if (entries[middle].Path.IsInside(folder))

@@ -28,8 +28,7 @@ internal static class IndexReader
         var unmerged = CheckEntries(indexFile, whole);
 
         // The cache tree of a sparse index counts a folder as one entry.
-        bool treeFits = whole == entries && file.Tree is { } tree && (!tree.IsValid || unmerged.Length == 0)
-            && tree.CountsMatch(whole);
+        var tree = whole == entries && (unmerged.Length == 0 || file.Tree is { IsValid: false }) ? file.Tree : null;
         return new GitIndex
         {
             Entries = whole,
@@ -37,7 +36,7 @@ internal static class IndexReader
             Version = file.Version,
             Written = file.Written,
             Checksum = file.Checksum,
-            Tree = treeFits ? file.Tree : null,
+            StoredTree = new(() => tree is not null && tree.CountsMatch(whole) ? tree : null),
             Resolved = file.Resolved,
             Caches = file is { Untracked: null, Monitor: null } ? null : new(file.Untracked, file.Monitor, entries),
         };
