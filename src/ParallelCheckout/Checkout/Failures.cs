@@ -1,4 +1,6 @@
+using ParallelCheckout.Checkout.Apply;
 using ParallelCheckout.FileSystem;
+using ParallelCheckout.Repository.Refs;
 
 namespace ParallelCheckout.Checkout;
 
@@ -12,7 +14,8 @@ internal static class Failures
         var kind = failure switch
         {
             CheckoutException known => known.Kind,
-            FileSystemException or OperationCanceledException => FailureKind.Refused,
+            FileSystemException or FileChangedException or RefMovedException or OperationCanceledException =>
+                FailureKind.Refused,
             _ => FailureKind.Fatal,
         };
         string cure = (failure as FileSystemException)?.Error switch

@@ -1,5 +1,5 @@
+using ParallelCheckout.Checkout.Verify;
 using ParallelCheckout.Naming;
-using ParallelCheckout.Planning;
 using ParallelCheckout.WorkTree;
 
 namespace ParallelCheckout.Checkout;
@@ -11,18 +11,19 @@ internal static class LongPathAdvice
 {
     private const string Key = "core.longpaths";
 
-    public static void Give(Workspace workspace, Plan plan)
+    public static void Give(Workspace workspace, FileActions actions, List<Skip> skips)
     {
-        var repository = workspace.Repository;
-        int rootLength = workspace.WorkTree.Root.Length;
-        int first = repository.Config.GetBool(Key) == true ? plan.Work.Length : 0;
-        while (first < plan.Work.Length
-            && !(plan.Work[first].Does(Steps.Write) && LongPaths.IsTooLong(plan.Work[first].Path, rootLength)))
+        var (repository, paths) = (workspace.Repository, actions.Tree.Paths);
+        if (repository.Config.GetBool(Key) == true)
         {
-            first++;
+            return;
         }
 
-        if (first == plan.Work.Length)
+        int rootLength = workspace.WorkTree.Root.Length;
+        var example = actions.Items(FileAction.Write)
+            .Select(item => paths[item])
+            .FirstOrDefault(path => LongPaths.IsTooLong(path, rootLength) && !skips.Exists(skip => skip.Path == path));
+        if (example.IsRoot)
         {
             return;
         }
@@ -34,7 +35,7 @@ internal static class LongPathAdvice
         }
 
         workspace.Invocation.Feedback.Warn(
-            $"paths such as '{plan.Work[first].Path}' are longer than git for Windows handles by default, so "
+            $"paths such as '{example}' are longer than git for Windows handles by default, so "
                 + (sets
                     ? $"{Key} is now set in this clone."
                     : $"git will not see them until you run 'git config {Key} true'."));

@@ -1,6 +1,6 @@
 using ParallelCheckout.Checkout.Apply;
+using ParallelCheckout.Checkout.Commit;
 using ParallelCheckout.Checkout.Journal;
-using ParallelCheckout.Checkout.Submodules;
 using ParallelCheckout.Checkout.Verify;
 using ParallelCheckout.Index;
 using ParallelCheckout.Objects;
@@ -13,38 +13,39 @@ using ParallelCheckout.WorkTree;
 namespace ParallelCheckout.Checkout;
 
 /// <summary>
-/// The one pipeline behind every command that writes to a work tree: lock, plan, guard, prepare, apply, commit.
+/// One command's hold on a work tree: it takes the lock, reads the index, and gives edits to the runner.
 /// </summary>
 internal sealed class Operation : IDisposable
 {
     private readonly Workspace workspace;
     private readonly string description;
     private readonly PhaseClock clock;
+    private readonly Runner runner;
 
     /// <summary>Null on a dry run, which takes no lock.</summary>
     private readonly Transaction? transaction;
-    private SparseRules? sparse;
+    private readonly SparseRules? sparse;
     private Task sideWork = Task.CompletedTask;
 
-    private Operation(Workspace workspace, string description)
+    private Operation(Workspace workspace, string description, LocalChanges local)
     {
+        var repository = workspace.Repository;
         (this.workspace, this.description) = (workspace, description);
         clock = new PhaseClock(workspace);
-        _ = workspace.WorkTree;
-        transaction = workspace.Invocation.DryRun ? null : Transaction.Begin(workspace.Repository);
+        runner = new Runner(TargetFolder.WorkTreeOf(workspace), clock);
+        transaction = workspace.Invocation.DryRun ? null : Transaction.Begin(repository);
         try
         {
-            Index = Transaction.HasJournal(workspace.Repository)
-                ? throw Recovery.Unfinished(workspace.Repository)
-                : workspace.ReadIndex();
-            if (transaction is not null)
+            if (local == LocalChanges.Protect)
             {
-                CommitGuard.Renew(workspace.Repository);
+                RefuseIfUnfinished();
             }
 
-            if (SparseRules.Load(workspace.Repository, workspace.Invocation.Feedback) is { } rules)
+            sparse = SparseRules.Load(repository, workspace.Invocation.Feedback);
+            Index = sparse is null ? workspace.ReadIndex() : PresentFiles.Unmarked(workspace, workspace.ReadIndex());
+            if (transaction is not null)
             {
-                UseSparseRules(rules);
+                CommitGuard.Renew(repository);
             }
         }
         catch
@@ -60,7 +61,9 @@ internal sealed class Operation : IDisposable
 
     /// <summary>Takes index.lock and reads the index. HEAD is to be read after this.</summary>
     /// <param name="description">The command in words, for whoever finds it unfinished.</param>
-    public static Operation Begin(Workspace workspace, string description) => new(workspace, description);
+    /// <param name="local">A command that is to discard all changes ends an unfinished operation too.</param>
+    public static Operation Begin(Workspace workspace, string description, LocalChanges local = LocalChanges.Protect) =>
+        new(workspace, description, local);
 
     /// <summary>
     /// Asks a slow question about the refs while the files change. No ref moves until it is answered.
@@ -71,17 +74,6 @@ internal sealed class Operation : IDisposable
             question, CancellationToken.None, TaskCreationOptions.LongRunning, TaskScheduler.Default);
         sideWork = answer;
         return answer;
-    }
-
-    /// <summary>Replaces the work tree's own rules for this operation.</summary>
-    public void UseSparseRules(SparseRules rules)
-    {
-        if (sparse is null)
-        {
-            PresentFiles.Unmark(workspace, Index.Entries);
-        }
-
-        sparse = rules;
     }
 
     /// <summary>With no index yet, nothing counts as a staged deletion, so the old tree has no say.</summary>
@@ -105,69 +97,66 @@ internal sealed class Operation : IDisposable
     public Edits OneWay(ObjectId tree) =>
         TreeEdits.OneWay(Index.Entries, TreeDiff.List(workspace.Objects, tree, workspace.Pool));
 
-    /// <param name="steps">What follows the files: refs, settings, hooks.</param>
-    public CheckoutReport Run(Edits edits, IReadOnlyList<CommitStep> steps)
+    /// <param name="steps">What goes with the edits: refs, settings, hooks.</param>
+    /// <param name="newRules">Sparse rules in place of the work tree's own.</param>
+    public CheckoutReport Run(Edits edits, IReadOnlyList<Step> steps, SparseRules? newRules = null)
     {
-        var (plan, site, skips, submodules, outside) = Inspect(edits, steps);
-        if (transaction is not null && submodules is { Vacates: true })
+        if (edits is not { Local: LocalChanges.Discard, IsWholeTree: true })
         {
-            // Downloads come before even this change, and what Guard saw does not outlast it.
-            NewApplier(plan, site).Dispose();
+            RefuseIfUnfinished();
+        }
+
+        if (transaction is null)
+        {
+            return runner.Forecast(Check(edits, steps, newRules));
+        }
+
+        Recovery.Sweep(workspace, Index, clock.Report);
+        var plan = Check(edits, steps, newRules);
+        if (plan.Submodules is { Vacates: true } submodules)
+        {
+            // Downloads come before even this change, and what the survey saw does not outlast it.
+            Content.Download(plan).Dispose();
             submodules.Vacate(clock.Report);
-            (plan, site, skips, _, _) = Inspect(edits, []);
+            plan = Check(
+                edits,
+                [.. steps.Where(step => step is not UpdateSubmodules)],
+                newRules) with { Submodules = submodules };
         }
 
-        Applier.Count(site, clock.Report);
-        clock.Lap("guard");
-        if (transaction is not null)
-        {
-            Change(transaction, plan, site, skips, submodules, steps);
-            FileModes.WarnIfShownAsChanged(workspace, plan.Entries);
-        }
-
-        outside?.Report();
-        skips.Report(plan, clock.Report);
-        if (transaction is not null)
-        {
-            clock.Report.HookExitCode = CommitSteps.RunHooks(
-                workspace.Repository, steps, workspace.Invocation.Feedback);
-        }
-
-        return clock.Finish();
+        var header = JournalHeader.Of(workspace.Repository, description, Index, steps);
+        using var ending = new CommandEnding(workspace, transaction, header, sideWork);
+        return runner.Run(plan, ending);
     }
 
     /// <summary>
     /// Refuses what <see cref="Run"/> would refuse and downloads what it would need, but changes nothing.
     /// </summary>
-    public CheckoutReport Rehearse(Edits edits, IReadOnlyList<CommitStep> steps)
+    public CheckoutReport Rehearse(Edits edits, IReadOnlyList<Step> steps)
     {
-        var (plan, site, skips, _, _) = Inspect(edits, steps);
-        Applier.Count(site, clock.Report);
+        var plan = Check(edits, steps, newRules: null);
         if (transaction is null)
         {
-            skips.Report(plan, clock.Report);
-        }
-        else
-        {
-            NewApplier(plan, site).Dispose();
+            return runner.Forecast(plan);
         }
 
-        return clock.Report;
+        Content.Download(plan).Dispose();
+        return new CheckoutReport();
     }
 
     /// <summary>
     /// For a command that changes neither the index nor a file, such as making a branch where HEAD is.
     /// </summary>
-    public CheckoutReport RunSteps(IReadOnlyList<CommitStep> steps)
+    public CheckoutReport RunSteps(IReadOnlyList<Step> steps)
     {
-        CommitSteps.Check(workspace.Repository, steps);
+        RefuseIfUnfinished();
+        steps.Check(workspace.Repository);
         if (transaction is not null)
         {
             Task.WaitAny(sideWork);
-            CommitSteps.Apply(workspace.Repository, steps);
+            steps.TakeAllOrNone(workspace.Repository);
             transaction.Dispose();
-            clock.Report.HookExitCode = CommitSteps.RunHooks(
-                workspace.Repository, steps, workspace.Invocation.Feedback);
+            clock.Report.HookExitCode = steps.RunHooks(workspace.Repository, workspace.Invocation.Feedback);
         }
 
         clock.Lap("commit");
@@ -180,86 +169,25 @@ internal sealed class Operation : IDisposable
         transaction?.Dispose();
     }
 
-    private (Plan Plan, Site Site, Ledger Skips, SubmoduleUpdate? Submodules, SparseMarks? Outside) Inspect(
-        Edits edits, IReadOnlyList<CommitStep> steps)
+    private void RefuseIfUnfinished()
     {
-        var planner = new Planner(Index, edits);
-        var outside = sparse is null ? null : new SparseMarks(workspace, sparse, planner);
-        var skips = Ledger.OfWorkTree(workspace, steps);
-        var (plan, site) = NamePolicy.Settle(
-            workspace, workspace.WorkTree, planner, outside?.Apply() ?? Visibility.All, skips);
-        clock.Lap("plan");
-
-        var submodules = SubmoduleUpdate.For(workspace, plan, steps);
-        submodules?.Rehearse(transaction is null ? clock.Report : new());
-        using (var local = new ChangeDetector(
-            workspace,
-            Index.Written,
-            () => AttributeFiles.ForReading(workspace, site, Index.Entries, AttributeSource.WorkTreeFirst)))
+        if (Transaction.HasJournal(workspace.Repository))
         {
-            new Verifier(workspace, plan, site, local) { Leaving = submodules?.Leaving }.Run(IgnoredFiles.Overwrite);
+            throw Recovery.Unfinished(workspace.Repository);
         }
-
-        CommitSteps.Check(workspace.Repository, steps);
-        return (plan, site, skips, submodules, outside);
     }
 
-    private Applier NewApplier(Plan plan, Site site) =>
-        new(
-            workspace,
-            site,
-            plan.Entries,
-            plan.Edits.IsWholeTree ? AttributeSource.IndexFirst : AttributeSource.WorkTreeFirst);
-
-    private void Change(
-        Transaction transaction,
-        Plan plan,
-        Site site,
-        Ledger skips,
-        SubmoduleUpdate? submodules,
-        IReadOnlyList<CommitStep> steps)
+    private CheckedPlan Check(Edits edits, IReadOnlyList<Step> steps, SparseRules? newRules)
     {
-        using var index = new IndexUpdate(workspace, plan);
-        using var applier = NewApplier(plan, site);
-        RacyEntries.Smudge(workspace, plan.Entries, Index.Written, site);
-        workspace.Invocation.Cancellation.ThrowIfCancellationRequested();
-        skips.Record();
-        transaction.Record(JournalHeader.Of(workspace.Repository, description, plan, steps), plan);
-        clock.Lap("prepare");
-
-        bool startsEmpty = Index.Entries.Length == 0 && site.Debris.Count == 0;
-        try
+        var repository = workspace.Repository;
+        var mode = steps.OfType<SetSparseMode>().LastOrDefault()?.To ?? SparseSettings.Mode(repository.Config);
+        var placement = new Placement
         {
-            applier.Run(clock);
-            startsEmpty &= submodules is null;
-            submodules?.Fill(clock.Report);
-            skips.Secure(plan.Entries);
-            transaction.Stage(index.Write);
-            startsEmpty = false;
-            Task.WaitAny(sideWork);
-            transaction.Commit(steps, CommitSteps.Apply, () => skips.Prune(plan.Entries));
-        }
-        catch (Exception failure)
-        {
-            throw Failures.Explain(
-                failure, startsEmpty && TakeBack(transaction, site) ? "Nothing was checked out." : Recovery.Advice);
-        }
-
-        clock.Lap("commit");
-    }
-
-    /// <summary>There is no earlier state to guard in an empty work tree, so a fault need not leave a lock.</summary>
-    private bool TakeBack(Transaction transaction, Site site)
-    {
-        try
-        {
-            new Remover(workspace, site).RemoveWhatWasWritten();
-            transaction.Forget();
-            return true;
-        }
-        catch (Exception failure) when (failure is IOException or OperationCanceledException)
-        {
-            return false;
-        }
+            SparseRules = (newRules ?? sparse) is { } rules ? rules.Includes : null,
+            StaysSparse = mode != SparseMode.Off,
+            Listed = SkipList.Read(repository.Layout.GitDirectory),
+        };
+        var index = sparse is null && newRules is not null ? PresentFiles.Unmarked(workspace, Index) : Index;
+        return runner.Check(index, edits, placement, steps);
     }
 }

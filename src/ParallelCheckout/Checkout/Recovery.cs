@@ -1,17 +1,20 @@
 using ParallelCheckout.Checkout.Apply;
+using ParallelCheckout.Checkout.Commit;
 using ParallelCheckout.Checkout.Journal;
 using ParallelCheckout.Checkout.Submodules;
+using ParallelCheckout.FileSystem;
+using ParallelCheckout.Index;
+using ParallelCheckout.Objects;
 using ParallelCheckout.Planning;
 using ParallelCheckout.Repository;
 using ParallelCheckout.Repository.Steps;
-using ParallelCheckout.SkippedPaths;
 using ParallelCheckout.Submodules;
 using ParallelCheckout.WorkTree;
 
 namespace ParallelCheckout.Checkout;
 
 /// <summary>
-/// Finishes or undoes an interrupted operation. Both compare the journal with the disk, so either may
+/// Finishes or undoes an interrupted operation. Each way is a plan made from the journal and a survey, so it may
 /// itself be interrupted.
 /// </summary>
 internal static class Recovery
@@ -29,7 +32,7 @@ internal static class Recovery
     }
 
     public static CheckoutException Unfinished(IRepository repository, FailureKind kind = FailureKind.Refused) =>
-        new(kind, $"'{Transaction.ReadOperation(repository).Description}' was interrupted.\n{Advice}");
+        new(kind, $"'{Transaction.ReadJournal(repository).Header.Description}' was interrupted.\n{Advice}");
 
     public static CheckoutReport Resume(Workspace workspace) => Recover(workspace, Direction.Forward);
 
@@ -50,92 +53,185 @@ internal static class Recovery
         }
     }
 
+    /// <summary>
+    /// Undoes the running operation because another program came first. That program's refs and files stay where they
+    /// are. False if the operation is still unfinished.
+    /// </summary>
+    public static bool TryGiveWay(Workspace workspace, Transaction transaction)
+    {
+        try
+        {
+            var journal = Transaction.ReadJournal(workspace.Repository);
+            var goal = new RecoveryGoal(Direction.Back) { LeavesEdits = true };
+            Settle(workspace, transaction, journal, workspace.ReadIndex(), goal, new PhaseClock(workspace));
+            return true;
+        }
+        catch (Exception failure) when (failure is CheckoutException or IOException)
+        {
+            return false;
+        }
+    }
+
+    /// <summary>
+    /// For a command that discards all changes: removes the files of an unfinished operation that the index does not
+    /// know, as that command would not see them.
+    /// </summary>
+    public static void Sweep(Workspace workspace, GitIndex index, CheckoutReport report)
+    {
+        var (repository, feedback) = (workspace.Repository, workspace.Invocation.Feedback);
+        if (!Transaction.HasJournal(repository))
+        {
+            return;
+        }
+
+        if (Transaction.TryReadJournal(repository) is not { } journal)
+        {
+            feedback.Warn(
+                "the journal of an unfinished operation cannot be read, so its new files stay as untracked ones.");
+            return;
+        }
+
+        journal.Header.Steps.SettleLocks(repository);
+        var target = TargetFolder.WorkTreeOf(workspace);
+        var recorded = journal.Over(index, path => index.Find(path) < 0);
+        var plan = Reconciler.Check(target, recorded, new RecoveryGoal(Direction.Back) { OnlyRemoves = true });
+        report.Include(default, new Runner(target, new PhaseClock(workspace)).Run(plan, new SweepEnding()));
+        feedback.Warn($"'{journal.Header.Description}' was unfinished, and is now given up.");
+    }
+
     private static CheckoutException NothingToDo() =>
         CheckoutException.Refused("there is no interrupted operation in this work tree.");
 
-    /// <summary>Opens the repository again with the settings that the interrupted command had.</summary>
     private static CheckoutReport Recover(Workspace given, Direction direction)
     {
-        var settings = Transaction.HasJournal(given.Repository)
-            ? Transaction.ReadOperation(given.Repository).Settings
-            : [];
-        using var reopened = settings.Count == 0
-            ? null
-            : Workspace.Open(given.Invocation with { Settings = [.. settings, .. given.Invocation.Settings] });
+        using var reopened = WithItsSettings(given);
         var workspace = reopened ?? given;
         var (repository, feedback) = (workspace.Repository, workspace.Invocation.Feedback);
         var clock = new PhaseClock(workspace);
         using var transaction = workspace.Invocation.DryRun ? null : Transaction.Begin(repository);
-        if (transaction is { FoundCommitted: true })
+        if (transaction?.FoundCommitted is { } steps)
         {
+            transaction.Dispose();
             feedback.Warn("the interrupted command had already done its work; only its lock was left.");
+            clock.Report.HookExitCode = steps.RunHooks(repository, feedback);
             return clock.Finish();
         }
 
         if (!Transaction.HasJournal(repository))
         {
-            using var submodule = SubmoduleFolders.FindUnfinished(workspace);
-            return submodule is not null ? Recover(submodule, direction)
-                : transaction is not { FoundStaleLock: true } ? throw NothingToDo()
-                : direction == Direction.Back ? clock.Finish()
-                : throw CheckoutException.Refused(
-                    "the interrupted command had changed nothing, and its lock is now gone. Run it again.");
+            using var submodule = FindUnfinishedSubmodule(workspace);
+            return submodule is not null
+                ? Recover(submodule, direction)
+                : WithoutJournal(transaction, direction, clock);
         }
 
-        var index = workspace.ReadIndex();
-        var (operation, plan) = Transaction.ReadJournal(repository, index, direction);
-        var submodules = transaction is null ? null : SubmoduleUpdate.For(workspace, plan, operation.Steps, direction);
-        submodules?.Vacate(clock.Report);
-        var skips = Ledger.OfWorkTree(workspace);
-        var site = new Reconciler(workspace, operation, plan, direction, skips).Run(clock.Report, out plan);
-        Applier.Count(site, clock.Report);
-        clock.Lap("guard");
+        var (journal, index) = (Transaction.ReadJournal(repository), workspace.ReadIndex());
         if (transaction is not null)
         {
-            var steps = direction == Direction.Forward ? operation.Steps : operation.Undo;
-            Change(workspace, transaction, plan, site, skips, submodules, steps, clock);
-            skips.Report(plan, clock.Report);
-            feedback.Note(direction == Direction.Forward
-                ? $"Finished '{operation.Description}'"
-                : $"Undid '{operation.Description}'");
-            clock.Report.HookExitCode = CommitSteps.RunHooks(repository, steps, feedback);
+            journal.Header.Steps.SettleLocks(repository);
         }
 
-        return clock.Finish();
+        RefuseIfOvertaken(repository, journal.Header, index, direction);
+        journal.Header.Settings.RequireWithheld(repository.Config);
+        var report = Settle(workspace, transaction, journal, index, new RecoveryGoal(direction), clock);
+        feedback.Note($"{(direction == Direction.Forward ? "Finished" : "Undid")} '{journal.Header.Description}'");
+        return report;
     }
 
-    private static void Change(
+    /// <summary>Opens the repository again with the interrupted command's settings, if it had any.</summary>
+    private static Workspace? WithItsSettings(Workspace given) =>
+        Transaction.TryReadJournal(given.Repository)?.Header.Settings.Kept is [_, ..] settings
+            ? Workspace.Open(given.Invocation with { Settings = [.. settings, .. given.Invocation.Settings] })
+            : null;
+
+    private static CheckoutReport WithoutJournal(Transaction? transaction, Direction direction, PhaseClock clock)
+    {
+        if (transaction is not { FoundStaleLock: true })
+        {
+            throw NothingToDo();
+        }
+
+        return direction == Direction.Back
+            ? clock.Finish()
+            : throw CheckoutException.Refused(
+                "the interrupted command had changed nothing, and its lock is now gone. Run it again.");
+    }
+
+    private static void RefuseIfOvertaken(
+        IRepository repository, JournalHeader header, GitIndex index, Direction direction)
+    {
+        bool isSameIndex = header.IsFor(index, repository.Format);
+        if (!isSameIndex || !header.ExplainsRefs(repository, direction))
+        {
+            throw CheckoutException.Refused(
+                $"{(isSameIndex ? "the branch or HEAD" : "the index")} has changed since '{header.Description}' was "
+                + $"interrupted, so it cannot be {(direction == Direction.Forward ? "finished" : "undone")}.\n"
+                + "'pcheckout abort --quit' forgets it and leaves the files as they are.");
+        }
+    }
+
+    private static CheckoutReport Settle(
         Workspace workspace,
-        Transaction transaction,
-        Plan plan,
-        Site site,
-        Ledger skips,
-        SubmoduleUpdate? submodules,
-        IReadOnlyList<CommitStep> steps,
+        Transaction? transaction,
+        StoredJournal journal,
+        GitIndex index,
+        RecoveryGoal goal,
         PhaseClock clock)
     {
+        var target = TargetFolder.WorkTreeOf(workspace);
+        var (runner, recorded) = (new Runner(target, clock), journal.Over(index));
+        var submodules = transaction is null
+            ? null
+            : SubmoduleUpdate.For(workspace, recorded.Plan, journal.Header.Steps, goal.Direction);
+        submodules?.Vacate(clock.Report);
+        var plan = Reconciler.Check(target, recorded, goal) with { Submodules = submodules };
+        clock.Lap("guard");
+        if (transaction is null)
+        {
+            return runner.Forecast(plan);
+        }
+
         try
         {
-            using var index = new IndexUpdate(workspace, plan);
-            using var applier = new Applier(
-                workspace,
-                site,
-                plan.Entries,
-                plan.Edits.IsWholeTree ? AttributeSource.IndexFirst : AttributeSource.WorkTreeFirst);
-            RacyEntries.Smudge(workspace, plan.Entries, plan.Before.Written, site);
-            clock.Lap("prepare");
-            applier.Run(clock);
-            submodules?.Fill(clock.Report);
-            skips.Secure(plan.Entries);
-
-            // Going back to no index must leave none: an empty one would stage the deletion of everything.
-            transaction.Stage(plan is { Before.Exists: false, Entries: [] } ? null : index.Write);
-            transaction.Commit(steps, CommitSteps.Resume, () => skips.Prune(plan.Entries));
-            clock.Lap("commit");
+            using var ending = new RecoveryEnding(workspace, transaction, journal.Header, goal.Direction);
+            return runner.Run(plan, ending);
         }
-        catch (Exception failure)
+        catch (CheckoutException failure) when (goal is { Direction: Direction.Back, GivenUp.Count: 0 }
+            && failure.InnerException is CheckoutException { InnerException: not FileSystemException })
         {
-            throw Failures.Explain(failure, Advice);
+            if (Content.FindUnavailable(plan) is not { Count: > 0 } reasons)
+            {
+                throw;
+            }
+
+            Settle(workspace, transaction, journal, index, goal with { GivenUp = [.. reasons.Keys] }, clock);
+            throw CheckoutException.Refused(
+                $"'{journal.Header.Description}' is undone, but these files could not be brought back:\n"
+                + string.Concat(reasons.Select(pair => $"\t{pair.Key}: {pair.Value}\n"))
+                + "Once their content can be read again, 'pcheckout restore' writes them.");
         }
+    }
+
+    /// <summary>The first submodule, at any depth, that has an unfinished operation.</summary>
+    private static Workspace? FindUnfinishedSubmodule(Workspace parent)
+    {
+        foreach (var entry in parent.ReadIndex().Entries.Where(entry => entry.Mode == EntryMode.Submodule))
+        {
+            var inner = SubmoduleFolders.TryOpen(parent, entry.Path);
+            if (inner is not null && Transaction.HasJournal(inner.Repository))
+            {
+                return inner;
+            }
+
+            using (inner)
+            {
+                if (inner is not null && FindUnfinishedSubmodule(inner) is { } deeper)
+                {
+                    return deeper;
+                }
+            }
+        }
+
+        return null;
     }
 }

@@ -50,29 +50,28 @@ internal static class BranchSetup
                     + $"as in '--track {RefNames.Short(found[0].LocalRef)}', or set checkout.defaultRemote.");
     }
 
-    /// <summary>Checks that a branch may get this short name.</summary>
-    public static void CheckName(IRepository repository, string name, bool mayExist)
+    /// <summary>Checks that a branch may get this short name, and returns where such a branch is now.</summary>
+    public static ObjectId CheckName(IRepository repository, string name, bool mayExist)
     {
         if (!RefNames.IsValidBranch(name))
         {
             throw CheckoutException.Fatal($"'{name}' cannot be the name of a branch; see 'git help check-ref-format'.");
         }
 
-        if (!mayExist && Revisions.BranchNamed(repository, name) is not null)
-        {
-            throw CheckoutException.Fatal($"There is already a branch named '{name}'.");
-        }
+        var existing = Revisions.BranchNamed(repository, name)?.Id ?? default;
+        return mayExist || existing.IsNone
+            ? existing
+            : throw CheckoutException.Fatal($"There is already a branch named '{name}'.");
     }
 
     /// <summary>
     /// Points the branch at <paramref name="commit"/>, which the user named as <paramref name="start"/>.
     /// </summary>
-    public static List<CommitStep> Steps(
-        IRepository repository, string name, string start, ObjectId commit, TrackMode mode)
+    public static List<Step> Steps(
+        IRepository repository, string name, ObjectId from, string start, ObjectId commit, TrackMode mode)
     {
-        string action = Revisions.BranchNamed(repository, name) is null ? "Created from" : "Reset to";
-        List<CommitStep> steps =
-            [new(StepKind.SetRef, RefNames.Heads + name, commit.ToString(), $"branch: {action} {start}")];
+        string why = $"branch: {(from.IsNone ? "Created from" : "Reset to")} {start}";
+        List<Step> steps = [new MoveRef(RefNames.Heads + name, from, commit, why)];
         if (Upstream(
             repository,
             name,
@@ -80,12 +79,12 @@ internal static class BranchSetup
             mode == TrackMode.AsConfigured ? Configured(repository.Config) : mode) is { } upstream
             && (upstream.Remote, upstream.RemoteRef) != (ThisRepository, RefNames.Heads + name))
         {
-            steps.Add(new(StepKind.SetConfig, $"branch.{name}.remote", upstream.Remote));
-            steps.Add(new(StepKind.SetConfig, $"branch.{name}.merge", upstream.RemoteRef));
+            steps.Add(SetConfig.FromCurrent(repository, $"branch.{name}.remote", upstream.Remote));
+            steps.Add(SetConfig.FromCurrent(repository, $"branch.{name}.merge", upstream.RemoteRef));
             if (repository.Config.Get("branch.autoSetupRebase") is { } rebase
                 && (rebase == "always" || rebase == (upstream.Remote == ThisRepository ? "local" : "remote")))
             {
-                steps.Add(new(StepKind.SetConfig, $"branch.{name}.rebase", "true"));
+                steps.Add(SetConfig.FromCurrent(repository, $"branch.{name}.rebase", "true"));
             }
         }
 

@@ -90,12 +90,9 @@ internal static class Clone
 
         if (request.IsSparse)
         {
-            CommitSteps.Apply(
-                repository,
-                [
-                    SparseSettings.FileStep(new Cone([], ignoreCase: false).ToFile()),
-                    SparseSettings.ModeStep(SparseMode.Cone)
-                ]);
+            byte[] topLevel = new Cone([], ignoreCase: false).ToFile();
+            WriteStateFile.FromCurrent(repository, SparseSettings.FileName, topLevel).Take(repository);
+            SparseSettings.SetMode(repository, SparseMode.Cone);
         }
     }
 

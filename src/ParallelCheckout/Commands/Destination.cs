@@ -10,7 +10,7 @@ namespace ParallelCheckout.Commands;
 /// <param name="Branch">The full name of the branch to attach HEAD to; null to detach.</param>
 /// <param name="Name">What the reflog calls it; null when HEAD stays as it is.</param>
 /// <param name="Setup">The steps that create or reset the branch.</param>
-internal sealed record Destination(ObjectId Commit, string? Branch, string? Name, List<CommitStep> Setup)
+internal sealed record Destination(ObjectId Commit, string? Branch, string? Name, List<Step> Setup)
 {
     /// <summary>Makes sense of a request, or refuses it. Changes nothing.</summary>
     public static Destination Find(IRepository repository, ObjectReader reader, Head head, SwitchRequest request)
@@ -61,7 +61,7 @@ internal sealed record Destination(ObjectId Commit, string? Branch, string? Name
 
     private static Destination NewBranch(IRepository repository, SwitchRequest request, string name, ObjectId commit)
     {
-        BranchSetup.CheckName(repository, name, mayExist: request.ResetsBranch);
+        var from = BranchSetup.CheckName(repository, name, mayExist: request.ResetsBranch);
         string start = request.Target is { } target
             && Revisions.Expand(repository, target) is var expanded
             && Revisions.BranchNamed(repository, expanded) is not null
@@ -71,7 +71,7 @@ internal sealed record Destination(ObjectId Commit, string? Branch, string? Name
             commit,
             RefNames.Heads + name,
             name,
-            commit.IsNone ? [] : BranchSetup.Steps(repository, name, start, commit, request.Tracking));
+            commit.IsNone ? [] : BranchSetup.Steps(repository, name, from, start, commit, request.Tracking));
     }
 
     private static Destination Existing(IRepository repository, SwitchRequest request, ObjectId commit)

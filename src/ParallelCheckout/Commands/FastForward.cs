@@ -36,18 +36,19 @@ internal static class FastForward
     }
 
     /// <summary>Moves to a commit or a tag of one. The reflog calls this <paramref name="action"/>.</summary>
-    public static CheckoutReport Run(Workspace workspace, ObjectId target, string action, params CommitStep[] further)
+    public static CheckoutReport Run(Workspace workspace, ObjectId target, string action, params Step[] further)
     {
         var repository = workspace.Repository;
         var feedback = workspace.Invocation.Feedback;
         using var operation = Operation.Begin(workspace, action);
         using var reader = workspace.Objects.NewReader();
         RefuseState(repository, operation);
-        var (from, to) = (repository.ReadHead().Commit, reader.PeelToCommit(target));
+        var head = repository.ReadHead();
+        var (from, to) = (head.Commit, reader.PeelToCommit(target));
         IReadOnlyList<ObjectId> bases = from.IsNone || from == to ? [from] : repository.MergeBases(from, to);
         if (bases.Contains(to))
         {
-            CommitStep[] steps = [HardReset.RememberHead(from), .. further];
+            Step[] steps = [HardReset.RememberHead(repository, from), .. further];
             var unmoved = further.Length == 0 ? operation.RunSteps(steps) : operation.Run(Edits.Nothing, steps);
             feedback.Note("Already up to date.");
             return unmoved;
@@ -60,12 +61,11 @@ internal static class FastForward
                 + "Use 'git merge' or 'git rebase'.");
         }
 
+        string why = from.IsNone ? "initial pull" : $"{Reflog.Action ?? action}: Fast-forward";
+        Step[] afterwards = from.IsNone ? [] : [new RunHook("post-merge", "0"), .. further];
         var report = operation.Run(
             operation.TwoWay(Revisions.TreeOf(reader, from), reader.PeelToTree(to)),
-            from.IsNone
-                ? HardReset.MoveHead(from, to, "initial pull")
-                : [.. HardReset.MoveHead(from, to, $"{Reflog.Action ?? action}: Fast-forward"), new(
-                    StepKind.RunHook, "post-merge", "0"), .. further]);
+            [.. HardReset.MoveHead(repository, head, to, why), .. afterwards]);
         feedback.Note($"Fast-forwarded to {Revisions.Describe(reader, to)}");
 
         // This hook cannot fail a merge.

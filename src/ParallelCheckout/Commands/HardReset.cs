@@ -1,6 +1,8 @@
 using ParallelCheckout.Checkout;
 using ParallelCheckout.Checkout.Submodules;
 using ParallelCheckout.Objects;
+using ParallelCheckout.Planning;
+using ParallelCheckout.Repository;
 using ParallelCheckout.Repository.Refs;
 using ParallelCheckout.Repository.Steps;
 using ParallelCheckout.WorkTree;
@@ -15,16 +17,16 @@ internal static class HardReset
     {
         var repository = workspace.Repository;
         string name = revision ?? RefNames.Head;
-        using var operation = Operation.Begin(workspace, $"reset to {name}");
+        using var operation = Operation.Begin(workspace, $"reset to {name}", LocalChanges.Discard);
         using var reader = workspace.Objects.NewReader();
         var head = repository.ReadHead();
         var commit = name == RefNames.Head
             ? head.Commit
             : reader.PeelToCommit(Revisions.Known(repository.Resolve(name), name));
-        var steps = commit.IsNone ? [] : Steps(head.Commit, commit, name);
+        var steps = commit.IsNone ? [] : Steps(repository, head, commit, name);
         var report = operation.Run(
             operation.OneWay(Revisions.TreeOf(reader, commit)),
-            [.. steps, new(StepKind.EndMerge), .. SubmoduleUpdate.Wanted(workspace)]);
+            [.. steps, .. MergeState.End(repository), .. SubmoduleUpdate.Wanted(workspace)]);
         if (!commit.IsNone)
         {
             workspace.Invocation.Feedback.Note($"HEAD is now at {Revisions.Describe(reader, commit)}");
@@ -36,17 +38,21 @@ internal static class HardReset
     /// <summary>
     /// Moves HEAD to the commit that the user calls <paramref name="name"/>, with a reset's reflog messages.
     /// </summary>
-    public static CommitStep[] Steps(ObjectId from, ObjectId to, string name) => Array.ConvertAll(
-        MoveHead(from, to, Reflog.Action is null ? $"moving to {name}" : "updating HEAD"),
-        step => step with { Message = $"{Reflog.Action ?? "reset"}: {step.Message}" });
-
-    /// <summary>Moves HEAD with its branch, and leaves the way back in ORIG_HEAD.</summary>
-    public static CommitStep[] MoveHead(ObjectId from, ObjectId to, string message)
+    public static Step[] Steps(IRepository repository, Head head, ObjectId to, string name)
     {
-        CommitStep move = new(StepKind.SetRef, RefNames.Head, to.ToString(), message);
-        return from.IsNone ? [move] : [RememberHead(from), move];
+        string action = Reflog.Action ?? "reset";
+        string why = $"{action}: {(Reflog.Action is null ? $"moving to {name}" : "updating HEAD")}";
+        return [.. MoveHead(repository, head, to, why).Select(
+            move => move.IsGuarded ? move : move with { Why = $"{action}: {move.Why}" })];
     }
 
-    public static CommitStep RememberHead(ObjectId commit) =>
-        new(StepKind.SetRef, "ORIG_HEAD", commit.ToString(), "updating ORIG_HEAD");
+    /// <summary>Moves HEAD with its branch, and leaves the way back in ORIG_HEAD.</summary>
+    public static MoveRef[] MoveHead(IRepository repository, Head head, ObjectId to, string why)
+    {
+        var move = MoveRef.OfHead(head, to, why);
+        return head.Commit.IsNone ? [move] : [RememberHead(repository, head.Commit), move];
+    }
+
+    public static MoveRef RememberHead(IRepository repository, ObjectId commit) =>
+        MoveRef.FromCurrent(repository, "ORIG_HEAD", commit, "updating ORIG_HEAD");
 }

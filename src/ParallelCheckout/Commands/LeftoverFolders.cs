@@ -106,7 +106,7 @@ internal sealed class LeftoverFolders(Workspace workspace, GitIndex index) : IDi
         for (int i = 0; i < content.Count; i++)
         {
             var (path, kind) = content[i];
-            if (new Obstacle(path, kind).IsRepository
+            if (new Obstacle(path, new(kind)).IsRepository
                 || (kind != FileKind.Folder && (index.Find(path) >= 0 || !ignored.IsIgnored(path, isFolder: false))))
             {
                 return false;

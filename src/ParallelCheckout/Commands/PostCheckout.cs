@@ -9,11 +9,11 @@ internal static class PostCheckout
 {
     private const string Name = "post-checkout";
 
-    public static CommitStep OfBranch(IRepository repository, ObjectId from, ObjectId to) =>
-        new(StepKind.RunHook, Name, $"{Hex(repository, from)} {to} 1");
+    public static RunHook OfBranch(IRepository repository, ObjectId from, ObjectId to) =>
+        new(Name, Hex(repository, from), to.ToString(), "1");
 
-    public static CommitStep OfPaths(IRepository repository, ObjectId head) =>
-        new(StepKind.RunHook, Name, $"{Hex(repository, head)} {Hex(repository, head)} 0");
+    public static RunHook OfPaths(IRepository repository, ObjectId head) =>
+        new(Name, Hex(repository, head), Hex(repository, head), "0");
 
     /// <summary>Git's checkout, switch and restore turn any failure of the hook into exit code 1.</summary>
     public static CheckoutReport Judge(CheckoutReport report)

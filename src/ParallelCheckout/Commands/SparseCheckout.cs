@@ -32,8 +32,8 @@ internal static class SparseCheckout
             file,
             mode ?? current,
             mode is { } chosen
-                ? [SparseSettings.FileStep(file), SparseSettings.ModeStep(chosen)]
-                : [SparseSettings.FileStep(file)]);
+                ? [FileStep(workspace, file), ModeStep(workspace, chosen)]
+                : [FileStep(workspace, file)]);
     }
 
     public static CheckoutReport Add(Workspace workspace, SparseRequest request)
@@ -57,7 +57,7 @@ internal static class SparseCheckout
             file = Lines([.. PatternList.Patterns(file), .. request.Patterns(workspace, operation.Index)]);
         }
 
-        return Apply(workspace, operation, file, mode, [SparseSettings.FileStep(file)]);
+        return Apply(workspace, operation, file, mode, [FileStep(workspace, file)]);
     }
 
     /// <param name="mode">Null keeps the mode.</param>
@@ -70,14 +70,14 @@ internal static class SparseCheckout
             operation,
             RequireFile(workspace),
             mode ?? current,
-            mode is { } chosen ? [SparseSettings.ModeStep(chosen)] : []);
+            mode is { } chosen ? [ModeStep(workspace, chosen)] : []);
     }
 
     /// <summary>As in git, the rules' file stays for a later return.</summary>
     public static CheckoutReport Disable(Workspace workspace)
     {
         using var operation = Operation.Begin(workspace, "sparse-checkout disable");
-        return Apply(workspace, operation, [.. "/*"u8], SparseMode.Patterns, [SparseSettings.ModeStep(SparseMode.Off)]);
+        return Apply(workspace, operation, [.. "/*"u8], SparseMode.Patterns, [ModeStep(workspace, SparseMode.Off)]);
     }
 
     /// <summary>The folders of a cone, quoted as git quotes paths, or the patterns; one a line.</summary>
@@ -98,7 +98,7 @@ internal static class SparseCheckout
     }
 
     private static CheckoutReport Apply(
-        Workspace workspace, Operation operation, byte[] file, SparseMode mode, IReadOnlyList<CommitStep> steps)
+        Workspace workspace, Operation operation, byte[] file, SparseMode mode, IReadOnlyList<Step> steps)
     {
         // After 'clone --no-checkout' there is no index, and an empty one would stage the deletion of every file.
         if (!operation.Index.Exists)
@@ -107,8 +107,8 @@ internal static class SparseCheckout
         }
 
         var config = workspace.Repository.Config;
-        operation.UseSparseRules(SparseRules.Parse(file, mode, config, workspace.Invocation.Feedback));
-        var report = operation.Run(Edits.NoEdits, steps);
+        var rules = SparseRules.Parse(file, mode, config, workspace.Invocation.Feedback);
+        var report = operation.Run(Edits.NoEdits, steps, rules);
         if (mode == SparseMode.Cone
             && !workspace.Invocation.DryRun
             && SparseRules.ParseCone(file, config, null) is { } cone)
@@ -119,6 +119,12 @@ internal static class SparseCheckout
 
         return report;
     }
+
+    private static WriteStateFile FileStep(Workspace workspace, byte[] file) =>
+        WriteStateFile.FromCurrent(workspace.Repository, SparseSettings.FileName, file);
+
+    private static SetSparseMode ModeStep(Workspace workspace, SparseMode mode) =>
+        SetSparseMode.FromCurrent(workspace.Repository, mode);
 
     private static SparseMode RequireSparse(Workspace workspace) =>
         SparseSettings.Mode(workspace.Repository.Config) is not SparseMode.Off and var mode

@@ -1,6 +1,7 @@
 using ParallelCheckout.Checkout;
 using ParallelCheckout.Checkout.Submodules;
 using ParallelCheckout.Objects;
+using ParallelCheckout.Planning;
 using ParallelCheckout.Repository;
 using ParallelCheckout.Repository.Refs;
 using ParallelCheckout.Repository.Steps;
@@ -15,7 +16,9 @@ internal static class Switch
     {
         var repository = workspace.Repository;
         using var operation = Operation.Begin(
-            workspace, $"switch to {request.NewBranch ?? request.Target ?? RefNames.Head}");
+            workspace,
+            $"switch to {request.NewBranch ?? request.Target ?? RefNames.Head}",
+            request.Force ? LocalChanges.Discard : LocalChanges.Protect);
         using var reader = workspace.Objects.NewReader();
         var head = repository.ReadHead();
         var destination = Destination.Find(repository, reader, head, request);
@@ -24,7 +27,7 @@ internal static class Switch
             GitInProgress.RefuseAny(repository);
         }
 
-        CommitStep[] steps = [.. Steps(repository, head, destination), .. SubmoduleUpdate.Wanted(workspace)];
+        Step[] steps = [.. Steps(repository, head, destination), .. SubmoduleUpdate.Wanted(workspace)];
         string? note = Outcome(reader, head, destination);
         var stranded = head.Branch is null
             ? operation.Meanwhile(() => MayBeStranded(repository, head, destination))
@@ -54,23 +57,21 @@ internal static class Switch
         || (request.Target is null
             && (request.OnlyBranches || request is { NewBranch: not null, ResetsBranch: false, Force: false }));
 
-    private static List<CommitStep> Steps(IRepository repository, Head head, Destination destination)
+    private static List<Step> Steps(IRepository repository, Head head, Destination destination)
     {
-        var steps = new List<CommitStep>(destination.Setup);
+        var steps = new List<Step>(destination.Setup);
         if (destination.Name is not null)
         {
             string message = Reflog.Action
                 ?? "checkout: moving from "
                     + $"{(head.Branch is null ? head.Commit.ToString() : RefNames.Short(head.Branch))} "
                     + $"to {destination.Name}";
-            steps.Add(destination.Branch is null
-                ? new(StepKind.DetachHead, Value: destination.Commit.ToString(), Message: message)
-                : new(StepKind.AttachHead, destination.Branch, Message: message));
+            steps.Add(new MoveHead(head, new Head(destination.Branch, destination.Commit), message));
         }
 
         if (!destination.Commit.IsNone)
         {
-            steps.Add(new(StepKind.EndMerge));
+            steps.AddRange(MergeState.End(repository));
             steps.Add(PostCheckout.OfBranch(repository, head.Commit, destination.Commit));
         }
 
@@ -81,9 +82,9 @@ internal static class Switch
     {
         { Name: null } => null,
         { Branch: null } => $"HEAD is detached at {Revisions.Describe(reader, destination.Commit)}",
-        { Setup: [_, var remote, var merge, ..] } =>
+        { Setup: [_, SetConfig remote, SetConfig merge, ..] } =>
             $"Switched to branch '{destination.Name}', "
-            + $"which follows '{RefNames.Short(merge.Value)}' of '{remote.Value}'",
+            + $"which follows '{RefNames.Short(merge.To!)}' of '{remote.To}'",
         { Setup: [_] } =>
             $"Switched to branch '{destination.Name}', made at {Revisions.Describe(reader, destination.Commit)}",
         _ => destination.Branch == head.Branch

@@ -1,6 +1,9 @@
 using ParallelCheckout.Checkout;
+using ParallelCheckout.Checkout.Commit;
+using ParallelCheckout.Index;
 using ParallelCheckout.Objects;
 using ParallelCheckout.Patterns;
+using ParallelCheckout.Planning;
 using ParallelCheckout.Repository;
 using ParallelCheckout.WorkTree;
 
@@ -32,6 +35,44 @@ internal static class TreeExport
             Restore.RefuseUnmatched(pathspecs, hits, revision);
         }
 
-        return Export.Run(workspace, files, tree, destination);
+        bool isNew = !Directory.Exists(destination);
+        try
+        {
+            return Write(workspace, files, tree, destination);
+        }
+        catch when (isNew)
+        {
+            if (Directory.Exists(destination) && !Directory.EnumerateFileSystemEntries(destination).Any())
+            {
+                Directory.Delete(destination);
+            }
+
+            throw;
+        }
+    }
+
+    /// <summary>An export is a plan from an empty index, whose own index is never written.</summary>
+    /// <param name="wholeTree">Where attributes are read from, since the files may be only a part.</param>
+    private static CheckoutReport Write(
+        Workspace workspace, TreeChange[] files, TreeChange[] wholeTree, string destination)
+    {
+        bool isDryRun = workspace.Invocation.DryRun;
+        string nearest = isDryRun ? destination : Directory.CreateDirectory(destination).FullName;
+        while (!Directory.Exists(nearest) && Path.GetDirectoryName(nearest) is { } parent)
+        {
+            nearest = parent;
+        }
+
+        using var folder = workspace.OpenFiles(nearest);
+        var target = new TargetFolder(workspace, folder) { IsExport = true, Exists = Directory.Exists(destination) };
+        var runner = new Runner(target, new PhaseClock(workspace));
+        var plan = runner.Check(new GitIndex(), TreeEdits.TwoWay([], files), new Placement(), []);
+        if (files.Length < wholeTree.Length)
+        {
+            plan =
+                plan with { AttributeEntries = IndexEditor.Apply([], TreeEdits.TwoWay([], wholeTree).Paths).Entries };
+        }
+
+        return isDryRun ? runner.Forecast(plan) : runner.Run(plan, new ExportEnding());
     }
 }

@@ -38,7 +38,7 @@ internal static class WorktreeAdd
         var tree = reader.PeelToTree(destination.Commit);
         NewFolder.RequireFree(path);
         string? stale = StaleRecord(repository, path, request.Switch.Force);
-        CommitSteps.Check(repository, destination.Setup);
+        destination.Setup.Check(repository);
         if (invocation.DryRun)
         {
             using var scratch = NewFolder.Temporary();
@@ -55,7 +55,7 @@ internal static class WorktreeAdd
         using var folder = new NewFolder(path);
         using var record = new NewFolder(NewWorktree.FreeRecord(repository, path));
         bool isRelative = request.UsesRelativePaths ?? repository.Config.GetBool("worktree.useRelativePaths") ?? false;
-        CommitSteps.Apply(repository, destination.Setup);
+        destination.Setup.TakeAllOrNone(repository);
         NewWorktree.Create(
             repository,
             path,
@@ -65,14 +65,8 @@ internal static class WorktreeAdd
 
         invocation = invocation with { Directory = path };
         var added = Repositories.Reopen(path, invocation);
-        string commit = destination.Commit.ToString();
-        CommitSteps.Apply(
-            added,
-            [
-                destination.Branch is null
-                    ? new(StepKind.DetachHead, Value: commit)
-                    : new(StepKind.AttachHead, destination.Branch)
-            ]);
+        var head = new Head(destination.Branch, destination.Commit);
+        added.Refs.MoveHead(added.ReadHead(), head, "");
 
         // The links are whole, so pruning is no danger now; after a kill the lock would outlast resume and block 'git
         // worktree remove'.
@@ -82,7 +76,7 @@ internal static class WorktreeAdd
         }
 
         var report = request.ChecksOut
-            ? CheckOut(invocation, added, tree, HardReset.Steps(destination.Commit, destination.Commit, RefNames.Head))
+            ? CheckOut(invocation, added, tree, HardReset.Steps(added, head, destination.Commit, RefNames.Head))
             : new();
         folder.Keep();
         record.Keep();
@@ -90,8 +84,8 @@ internal static class WorktreeAdd
             $"Added '{request.Path}' {(destination.Branch is null ? "" : $"on '{destination.Name}' ")}at "
             + $"{Revisions.Describe(reader, destination.Commit)}");
         report.HookExitCode = request.ChecksOut
-            ? CommitSteps.RunHooks(
-                added, [PostCheckout.OfBranch(added, default, destination.Commit)], invocation.Feedback)
+            ? StepSequence.RunHooks(
+                [PostCheckout.OfBranch(added, default, destination.Commit)], added, invocation.Feedback)
             : 0;
         return report;
     }
@@ -163,7 +157,7 @@ internal static class WorktreeAdd
     }
 
     private static CheckoutReport CheckOut(
-        Invocation invocation, IRepository repository, ObjectId tree, CommitStep[] steps)
+        Invocation invocation, IRepository repository, ObjectId tree, Step[] steps)
     {
         using var workspace = new Workspace(invocation, repository);
         using var operation = Operation.Begin(workspace, "worktree add");

@@ -4,7 +4,7 @@ using ParallelCheckout.Objects;
 namespace ParallelCheckout.Index;
 
 /// <summary>The index as it was read: always whole, with a split index merged and sparse folders expanded.</summary>
-internal sealed class GitIndex
+internal sealed record GitIndex
 {
     /// <summary>Sorted by path, then by stage.</summary>
     public IndexEntry[] Entries { get; init; } = [];

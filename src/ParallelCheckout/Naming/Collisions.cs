@@ -21,6 +21,7 @@ internal sealed class Collisions
     private readonly IndexEntry[] entries;
     private readonly GitPath[] focus;
     private readonly Func<GitPath, bool> ignoresCase;
+    private readonly Func<int, bool> hasFile;
     private readonly List<Collision> found = [];
 
     /// <summary>Folders still to read, each as all of its spellings in index order.</summary>
@@ -33,21 +34,24 @@ internal sealed class Collisions
     private Node?[] buckets = [];
     private int childCount;
 
-    private Collisions(IndexEntry[] entries, GitPath[] focus, Func<GitPath, bool> ignoresCase)
+    private Collisions(IndexEntry[] entries, GitPath[] focus, Func<GitPath, bool> ignoresCase, Func<int, bool> hasFile)
     {
+        this.hasFile = hasFile;
         this.entries = entries;
         this.focus = focus;
         this.ignoresCase = ignoresCase;
     }
 
-    /// <param name="entries">In index order. Skipped and unmerged entries take no part.</param>
+    /// <param name="entries">In index order. Unmerged entries take no part.</param>
     /// <param name="focus">
     /// Sorted. Only groups with a member that is, or holds, one of these paths are reported.
     /// </param>
     /// <param name="ignoresCase">Asked about a folder once two of its names are found alike.</param>
-    public static List<Collision> Find(IndexEntry[] entries, GitPath[] focus, Func<GitPath, bool> ignoresCase)
+    /// <param name="hasFile">Which positions take part; by default those that are not skipped.</param>
+    public static List<Collision> Find(
+        IndexEntry[] entries, GitPath[] focus, Func<GitPath, bool> ignoresCase, Func<int, bool>? hasFile = null)
     {
-        var search = new Collisions(entries, focus, ignoresCase);
+        var search = new Collisions(entries, focus, ignoresCase, hasFile ?? (at => !entries[at].IsSkipped));
         search.pending.Push([new Node { End = entries.Length, IsFolder = true }]);
         while (search.pending.TryPop(out var spellings))
         {
@@ -89,7 +93,7 @@ internal sealed class Collisions
         for (int at = folder.Start; at < folder.End;)
         {
             ref var entry = ref entries[at];
-            if (entry.IsSkipped || entry.Stage != 0)
+            if (entry.Stage != 0 || !hasFile(at))
             {
                 at++;
                 continue;

@@ -38,6 +38,13 @@ internal sealed record Skip(GitPath Path, NameFault Fault, GitPath Holder = defa
             : NameFault.NameCollision,
         holder);
 
+    public static List<Skip> Sorted(IEnumerable<Skip> skips)
+    {
+        List<Skip> sorted = [.. skips];
+        sorted.Sort((a, b) => a.Path.CompareTo(b.Path));
+        return sorted;
+    }
+
     // The generated pair needs comparers that would be compiled at start-up.
     public bool Equals(Skip? other) =>
         other is not null

@@ -1,3 +1,5 @@
+using ParallelCheckout.FileSystem;
+using ParallelCheckout.Index;
 using ParallelCheckout.Objects;
 
 namespace ParallelCheckout.Planning;
@@ -9,8 +11,33 @@ internal enum EditScope : byte
     WorkTreeOnly,
 }
 
+/// <summary>A file as a command found it and put it in a stash. A file that was missing has no item.</summary>
+internal sealed record SavedFile(TreeItem Item, StatData Stat);
+
 /// <summary>What a path is to become. An item that does not exist removes it.</summary>
-internal readonly record struct PathEdit(GitPath Path, TreeItem Item, EditScope Scope = EditScope.Both);
+internal readonly record struct PathEdit(GitPath Path, TreeItem Item, EditScope Scope = EditScope.Both)
+{
+    /// <summary>
+    /// What the index gets in place of <see cref="Item"/>: the stages of a conflict in their order, one entry that
+    /// differs from the file, or none.
+    /// </summary>
+    public IndexEntry[]? Entries { get; init; }
+
+    /// <summary>What the file is to be checked against in place of the index, and what an abort writes back.</summary>
+    public SavedFile? Saved { get; init; }
+
+    /// <summary>The item of the stage 0 entry that the edit puts in the index, if any.</summary>
+    public TreeItem Staged => Scope == EditScope.WorkTreeOnly ? default : Entries switch
+    {
+        null => Item,
+        [{ Stage: 0 } only] => only.Item(),
+        _ => default,
+    };
+
+    /// <summary>Whether the file is to hold what no entry does, so that it cannot be left off the disk.</summary>
+    public bool IsOnlyInFile =>
+        Item.Exists && Scope != EditScope.IndexOnly && Entries is not [{ Stage: > 0 }, ..] && Staged != Item;
+}
 
 internal enum LocalChanges
 {
@@ -45,4 +72,12 @@ internal sealed record Edits(PathEdit[] Paths, LocalChanges Local)
 
     /// <summary>Submodules of the old tree that both the index and the new tree lack. Their folders may stay.</summary>
     public IReadOnlyList<GitPath> DroppedSubmodules { get; init; } = [];
+
+    /// <summary>The path's place in <see cref="Paths"/>, or a negative number.</summary>
+    public int Find(GitPath path) => Paths.AsSpan().BinarySearch(new ByPath(path));
+
+    private readonly struct ByPath(GitPath path) : IComparable<PathEdit>
+    {
+        public int CompareTo(PathEdit other) => path.CompareTo(other.Path);
+    }
 }

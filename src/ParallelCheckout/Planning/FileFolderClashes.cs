@@ -8,7 +8,7 @@ namespace ParallelCheckout.Planning;
 internal static class FileFolderClashes
 {
     /// <summary>
-    /// The merge with those entries removed as well, or counted as conflicts when local changes are protected.
+    /// The edits with those entries removed as well, or counted as conflicts when local changes are protected.
     /// </summary>
     public static Edits Settle(IndexEntry[] index, Edits edits)
     {
@@ -17,9 +17,7 @@ internal static class FileFolderClashes
         int at = 0;
         foreach (ref readonly var edit in index.Length == 0 ? [] : edits.Paths.AsSpan())
         {
-            if (!edit.Item.Exists
-                || edit.Scope == EditScope.WorkTreeOnly
-                || (TreeEdits.Seek(index, edit.Path, ref at) && index[at].Stage == 0))
+            if (!edit.Staged.Exists || (TreeEdits.Seek(index, edit.Path, ref at) && index[at].Stage == 0))
             {
                 continue;
             }
@@ -46,7 +44,7 @@ internal static class FileFolderClashes
         void Note(GitPath path)
         {
             // The sides of a conflict clash with nothing, as they are never committed.
-            if (!IsEdited(edits.Paths, path) && index[GitIndex.Find(index, path)].Stage == 0)
+            if (edits.Find(path) < 0 && index[GitIndex.Find(index, path)].Stage == 0)
             {
                 (clashing ??= []).Add(path);
             }
@@ -63,12 +61,5 @@ internal static class FileFolderClashes
         // Their files are not removed as such; those that are in the way on disk go for that reason.
         var removals = clashing.Select(path => new PathEdit(path, default, EditScope.IndexOnly));
         return edits with { Paths = [.. edits.Paths.Concat(removals).OrderBy(edit => edit.Path)] };
-    }
-
-    private static bool IsEdited(PathEdit[] edits, GitPath path) => edits.AsSpan().BinarySearch(new ByPath(path)) >= 0;
-
-    private readonly struct ByPath(GitPath path) : IComparable<PathEdit>
-    {
-        public int CompareTo(PathEdit other) => path.CompareTo(other.Path);
     }
 }

@@ -1,170 +1,177 @@
 using ParallelCheckout.Index;
-using ParallelCheckout.Objects;
+using ParallelCheckout.Naming;
 
 namespace ParallelCheckout.Planning;
 
 /// <summary>
-/// Turns a merge into a plan, with no I/O, in two steps. The constructor applies the edits to a copy of the index.
-/// Policies may then set and clear skip-worktree marks in <see cref="Entries"/>, and <see cref="Finish"/>
-/// derives the work.
+/// Turns edits into a plan, with no I/O: it edits a copy of the index, marks the entries that are to stay off the
+/// disk, and derives the work from the difference.
 /// </summary>
 internal sealed class Planner
 {
-    private readonly GitIndex before;
+    private readonly IndexEntry[] old;
+    private readonly IndexEntry[] entries;
+    private readonly EditPlace[] places;
     private readonly Edits edits;
-    private readonly Place[] places;
+    private readonly Placement placement;
 
-    public Planner(GitIndex before, Edits edits)
+    /// <summary>As in git, a restore of paths neither applies the rules nor withholds a file that it names.</summary>
+    private readonly bool appliesSparseRules;
+
+    private IndexChange[] changes;
+    private PathWork[] work;
+    private int changeCount, workCount;
+
+    private Planner(GitIndex before, Edits edits, Placement placement)
     {
-        this.before = before;
-        this.edits = edits = FileFolderClashes.Settle(before.Entries, edits);
-        places = new Place[edits.Paths.Length];
-        Entries = new IndexEntry[Locate()];
-        int from = 0, to = 0;
-        for (int e = 0; e < places.Length; e++)
-        {
-            ref readonly var edit = ref edits.Paths[e];
-            var place = places[e];
-            Array.Copy(before.Entries, from, Entries, to, place.Old - from);
-            if (edit.Scope == EditScope.WorkTreeOnly)
-            {
-                Array.Copy(before.Entries, place.Old, Entries, place.New, place.OldCount);
-            }
-            else if (edit.Item.Exists)
-            {
-                Edit(ref Entries[place.New], edit, before.Entries.AsSpan(place.Old, place.OldCount));
-            }
-
-            (from, to) = (place.Old + place.OldCount, place.New + place.NewCount);
-        }
-
-        Array.Copy(before.Entries, from, Entries, to, before.Entries.Length - from);
+        (old, this.edits, this.placement) = (before.Entries, edits, placement);
+        (entries, places) = IndexEditor.Apply(old, edits.Paths);
+        appliesSparseRules = placement.SparseRules is not null && edits.IsWholeTree;
+        (changes, work) = (new IndexChange[places.Length], new PathWork[places.Length]);
     }
 
-    public GitIndex Before => before;
-
-    public Edits Edits => edits;
-
-    public IndexEntry[] Entries { get; }
-
-    /// <param name="isWithheld">
-    /// Whether a skip-worktree mark on this path, old or new, means that the file is kept off the disk.
-    /// Otherwise the user set the mark on a file that is there, and git goes on updating such a file.
-    /// </param>
-    public Plan Finish(Func<GitPath, bool> isWithheld)
+    public static Plan Make(GitIndex before, Edits edits, Placement placement)
     {
-        var old = before.Entries;
-        var changes = new IndexChange[places.Length];
-        var work = new PathWork[places.Length];
-        int changeCount = 0, workCount = 0;
-        for (int e = 0, from = 0, to = 0; ; e++)
-        {
-            for (int end = e < places.Length ? places[e].Old : old.Length; from < end; from++, to++)
-            {
-                if (old[from].Marks != Entries[to].Marks)
-                {
-                    Next(ref changes, ref changeCount) = new IndexChange(old[from].Path, to);
-                    if (OnDisk(old[from]) is var was && was != OnDisk(Entries[to]))
-                    {
-                        Next(ref work, ref workCount) = new PathWork
-                        {
-                            Path = old[from].Path,
-                            Was = was,
-                            Target = OnDisk(Entries[to]),
-                            Old = from,
-                            New = to,
-                            OnlyVisibility = true
-                        };
-                    }
-                }
-            }
-
-            if (e == places.Length)
-            {
-                Array.Resize(ref changes, changeCount);
-                Array.Resize(ref work, workCount);
-                return new Plan(before, edits, Entries, changes, work);
-            }
-
-            AddEdit(edits.Paths[e], places[e]);
-            (from, to) = (from + places[e].OldCount, to + places[e].NewCount);
-        }
-
-        TreeItem OnDisk(in IndexEntry entry) => entry.IsSkipped && isWithheld(entry.Path) ? default : entry.Item();
-
-        void AddEdit(in PathEdit edit, Place place)
-        {
-            int oldAt = place.OldCount > 0 ? place.Old : -1, newAt = place.NewCount > 0 ? place.New : -1;
-            bool same = place.OldCount == place.NewCount
-                && (oldAt < 0
-                    || (old[oldAt].Item() == Entries[newAt].Item()
-                        && old[oldAt].Marks == Entries[newAt].Marks
-                        && old[oldAt].Stage == Entries[newAt].Stage));
-            if (!same)
-            {
-                Next(ref changes, ref changeCount) = new IndexChange(edit.Path, newAt);
-            }
-
-            var was = oldAt < 0 ? default : OnDisk(old[oldAt]);
-            var target = newAt >= 0 && !OnDisk(Entries[newAt]).Exists ? default : edit.Item;
-
-            // Even a hard reset leaves alone a skip-worktree file whose entry does not change.
-            bool isLeftAlone = edit.Scope == EditScope.IndexOnly
-                || (same && oldAt >= 0 && old[oldAt].IsSkipped && edits.IsWholeTree);
-            bool mustBeAbsent = oldAt < 0 && newAt < 0 && edits.Local == LocalChanges.Protect;
-            if (!isLeftAlone && (was.Exists || target.Exists || mustBeAbsent))
-            {
-                ref var next = ref Next(ref work, ref workCount);
-                (next.Path, next.Was, next.Target, next.Old, next.New) = (edit.Path, was, target, oldAt, newAt);
-            }
-        }
+        edits = FileFolderClashes.Settle(before.Entries, edits);
+        var planner = new Planner(before, edits, placement);
+        planner.Walk();
+        return new Plan(before, edits, placement, planner.entries, planner.changes, planner.work);
     }
 
-    private static ref T Next<T>(ref T[] items, ref int count)
+    private static void Append<T>(ref T[] items, ref int count, in T item)
     {
         if (count == items.Length)
         {
             Array.Resize(ref items, (2 * count) + 16);
         }
 
-        return ref items[count++];
+        items[count++] = item;
     }
 
-    private static void Edit(ref IndexEntry entry, in PathEdit edit, ReadOnlySpan<IndexEntry> old)
+    private static bool AreSame(ReadOnlySpan<IndexEntry> left, ReadOnlySpan<IndexEntry> right)
     {
-        if (old is [{ Stage: 0 } only] && only.Item() == edit.Item && !only.Has(EntryMarks.IntentToAdd))
+        for (int i = 0; left.Length == right.Length && i < left.Length; i++)
         {
-            entry = only;
+            if (left[i].Item() != right[i].Item() || left[i].Marks != right[i].Marks || left[i].Stage != right[i].Stage)
+            {
+                return false;
+            }
+        }
+
+        return left.Length == right.Length;
+    }
+
+    private void Walk()
+    {
+        int from = 0, to = 0;
+        for (int e = 0; e < places.Length; e++)
+        {
+            var place = places[e];
+            AddUnedited(from, to, place.Old - from);
+            AddEdit(edits.Paths[e], place);
+            (from, to) = (place.Old + place.OldCount, place.New + place.NewCount);
+        }
+
+        AddUnedited(from, to, old.Length - from);
+        Array.Resize(ref changes, changeCount);
+        Array.Resize(ref work, workCount);
+    }
+
+    private void AddUnedited(int from, int to, int count)
+    {
+        for (int end = appliesSparseRules || placement.Facts.Count > 0 ? from + count : from; from < end; from++, to++)
+        {
+            var path = old[from].Path;
+            var fact = placement.FactOf(path);
+            Mark(ref entries[to], fact, needsFile: false);
+            if (old[from].Marks != entries[to].Marks)
+            {
+                Append(ref changes, ref changeCount, new IndexChange(path, to));
+            }
+
+            bool hadFile = HadFile(old[from], fact);
+            if (hadFile != GetsFile(entries[to], fact) && !IsIdle(fact, to))
+            {
+                var item = old[from].Item();
+                var change = new PathWork(path, hadFile ? item : default, hadFile ? default : item, from, to);
+                Append(ref work, ref workCount, change with { IsUnedited = true });
+            }
+        }
+    }
+
+    private void AddEdit(in PathEdit edit, EditPlace place)
+    {
+        var fact = placement.FactOf(edit.Path);
+        int oldAt = place.OldCount > 0 ? place.Old : -1, newAt = place.NewCount > 0 ? place.New : -1;
+        if (newAt >= 0)
+        {
+            Mark(ref entries[newAt], fact, needsFile: appliesSparseRules && edit.IsOnlyInFile);
+        }
+
+        bool isSame = AreSame(old.AsSpan(place.Old, place.OldCount), entries.AsSpan(place.New, place.NewCount));
+        if (!isSame)
+        {
+            Append(ref changes, ref changeCount, new IndexChange(edit.Path, newAt));
+        }
+
+        // Even a hard reset leaves alone a skip-worktree file whose entry does not change.
+        bool isHidden = isSame && oldAt >= 0 && old[oldAt].IsSkipped && fact?.HadFile is null && edits.IsWholeTree;
+        if (edit.Scope == EditScope.IndexOnly || isHidden || IsIdle(fact, newAt))
+        {
             return;
         }
 
-        (entry.Path, entry.Mode, entry.Id) = (edit.Path, edit.Item.Mode, edit.Item.Id);
-        entry.Marks = old.IsEmpty ? EntryMarks.None : old[0].Marks & EntryMarks.SkipWorktree;
+        var was = oldAt >= 0 && HadFile(old[oldAt], fact) ? old[oldAt].Item() : default;
+        was = edit.Saved is { } saved && fact?.HadFile != false ? saved.Item : was;
+        var target = newAt < 0 || GetsFile(entries[newAt], fact) ? edit.Item : default;
+        bool mustBeAbsent = oldAt < 0 && newAt < 0 && edits.Local == LocalChanges.Protect;
+        if (was.Exists || target.Exists || mustBeAbsent)
+        {
+            Append(ref work, ref workCount, new PathWork(edit.Path, was, target, oldAt, newAt) { Saved = edit.Saved });
+        }
     }
 
-    /// <summary>Finds where each edit falls in both indexes, and returns the length of the new one.</summary>
-    private int Locate()
+    private void Mark(ref IndexEntry entry, PathFact? fact, bool needsFile)
     {
-        var old = before.Entries;
-        int at = 0, growth = 0;
-        for (int e = 0; e < places.Length; e++)
+        if (fact?.HadFile is not null)
         {
-            ref readonly var edit = ref edits.Paths[e];
-            TreeEdits.Seek(old, edit.Path, ref at);
-            int stages = 0;
-            while (at + stages < old.Length && old[at + stages].Path == edit.Path)
-            {
-                stages++;
-            }
-
-            int kept = edit.Scope == EditScope.WorkTreeOnly ? stages : edit.Item.Exists ? 1 : 0;
-            places[e] = new Place(at, at + growth, (byte)stages, (byte)kept);
-            growth += kept - stages;
-            at += stages;
+            entry.Marks &= ~EntryMarks.AssumeUnchanged;
         }
 
-        return old.Length + growth;
+        if (appliesSparseRules || fact?.HadFile is not null)
+        {
+            bool isOutside = entry.Stage == 0 && !needsFile && fact?.Kept != KeptFile.Edited
+                && !placement.Includes(entry.Path);
+            entry.Marks = isOutside ? entry.Marks | EntryMarks.SkipWorktree : entry.Marks & ~EntryMarks.SkipWorktree;
+        }
+
+        if (fact?.Skip is { State: not SkipState.Outside } skip && entry.Stage == 0)
+        {
+            entry.Marks |= placement.MarksFor(skip);
+        }
+
+        if (fact?.Kept == KeptFile.HoldsTarget)
+        {
+            entry.Stat = default;
+        }
     }
 
-    private readonly record struct Place(int Old, int New, byte OldCount, byte NewCount);
+    /// <summary>
+    /// Otherwise the user set the mark on a file that is there, and git goes on updating such a file.
+    /// </summary>
+    private bool MarkMeansAbsent(PathFact? fact) =>
+        appliesSparseRules || fact?.HadFile == false || fact?.Skip?.State == SkipState.Absent;
+
+    private bool HadFile(in IndexEntry entry, PathFact? fact) =>
+        fact?.HadFile ?? !(entry.IsSkipped && MarkMeansAbsent(fact));
+
+    private bool GetsFile(in IndexEntry entry, PathFact? fact) =>
+        fact?.Skip?.State == SkipState.Written || !(entry.IsSkipped && MarkMeansAbsent(fact));
+
+    /// <summary>
+    /// A conflict takes no mark, and an untracked file has no entry, so their skip just drops the work.
+    /// </summary>
+    private bool IsIdle(PathFact? fact, int newAt) => fact is not null
+        && (fact.Kept == KeptFile.HoldsTarget
+            || (fact.Skip?.State == SkipState.Absent && (newAt < 0 || entries[newAt].Stage != 0)));
 }

@@ -1,5 +1,3 @@
-using ParallelCheckout.Checkout;
-using ParallelCheckout.Checkout.Verify;
 using ParallelCheckout.Index;
 using ParallelCheckout.Naming;
 using ParallelCheckout.Objects;
@@ -20,26 +18,27 @@ internal sealed class SkipAudit
     private SkipAudit(Workspace workspace, GitIndex index)
     {
         var repository = workspace.Repository;
-        var ledger = Ledger.OfWorkTree(workspace);
-        Rules = ledger.Settings.Rules;
-        ledger.CarryOver(index.Entries);
-        Skipped = [.. ledger.Current.Values.Where(skip => skip.State != SkipState.Outside).OrderBy(skip => skip.Path)];
+        var names = new NameSettings(workspace, workspace.WorkTree);
+        var list = SkipList.Read(repository.Layout.GitDirectory);
+        Rules = names.Rules;
+        var marked = Skip.Sorted(list.Values.Where(skip => index.Entries.IsSkipped(skip.Path)));
+        Skipped = marked.FindAll(skip => skip.State != SkipState.Outside);
         var sparse = SparseRules.Load(repository, workspace.Invocation.Feedback);
-        if (ledger.Settings.HasAliases || Rules.IgnoresCase)
+        if (names.HasAliases || Rules.IgnoresCase)
         {
-            using var volume = new Volume(workspace.WorkTree, ledger.Settings);
-            FindUnlistedLosers(index.Entries, ledger, volume, sparse);
+            using var volume = new Volume(workspace.WorkTree, names);
+            FindUnlistedLosers(index.Entries, list, volume, sparse);
             Freed.AddRange(
                 Skipped.Where(skip => skip.Fault.IsCollision() && IsGone(skip.Holder)).Select(skip => skip.Path));
 
             bool IsGone(GitPath winner) =>
-                index.Find(winner) < 0 && !SharedNames.HasFilesInside(index.Entries, winner) && !volume.Has(winner);
+                index.Find(winner) < 0 && !index.Entries.HasFilesInside(winner) && !volume.Has(winner);
         }
 
         bool isListShort = false;
         using var reader = workspace.Objects.NewReader();
         var head = repository.ReadHead().Commit;
-        var listed = ledger.Previous.Values.Where(skip => skip.Fault.IsInvalidName()).ToDictionary(skip => skip.Path);
+        var listed = list.Values.Where(skip => skip.Fault.IsInvalidName()).ToDictionary(skip => skip.Path);
         foreach (var file in head.IsNone || !index.Exists || !(Rules.WindowsNames || listed.Count > 0)
             ? []
             : TreeDiff.List(workspace.Objects, reader.PeelToTree(head), workspace.Pool))
@@ -79,10 +78,10 @@ internal sealed class SkipAudit
             }
         }
 
-        var invalid = ledger.Previous.Values.Where(skip => skip.Fault.IsInvalidName()).Select(skip => skip.Path);
+        var invalid = list.Values.Where(skip => skip.Fault.IsInvalidName()).Select(skip => skip.Path);
         LostNeighbours = history.LostNeighbours([.. invalid], index);
         IsGuardMissing = isListShort
-            || ((DroppedFromIndex.Count > 0 || ledger.Current.Values.Any(skip => skip.Fault.IsInvalidName()))
+            || ((DroppedFromIndex.Count > 0 || marked.Exists(skip => skip.Fault.IsInvalidName()))
                 && !CommitGuard.IsInstalled(repository));
     }
 
@@ -111,33 +110,17 @@ internal sealed class SkipAudit
 
     public static SkipAudit Inspect(Workspace workspace) => new(workspace, workspace.ReadIndex());
 
-    /// <summary>
-    /// Puts dropped entries back in the index, installs the guard if it can, and ends the marks whose cause is gone.
-    /// History is left alone: an entry dropped from HEAD comes back as a staged addition.
-    /// </summary>
-    public static CheckoutReport Repair(Workspace workspace)
-    {
-        using var operation = Operation.Begin(workspace, "repair of skipped paths");
-        if (!operation.Index.Exists)
-        {
-            return new CheckoutReport();
-        }
+    /// <summary>The edits that put dropped entries back, and make ours the marks that the list lacks.</summary>
+    public static Edits Repairs(Workspace workspace, GitIndex index) => new(
+        [.. new SkipAudit(workspace, index).repairs.Select(repair => new PathEdit(repair.Key, repair.Value))],
+        LocalChanges.Protect);
 
-        var edits = new SkipAudit(workspace, operation.Index).repairs
-            .Select(repair => new PathEdit(repair.Key, repair.Value));
-        var report = operation.Run(new Edits([.. edits], LocalChanges.Protect), []);
-
-        // The last list may have gone with a linked worktree.
-        CommitGuard.RemoveIfUnneeded(workspace.Repository);
-        return report;
-    }
-
-    private void FindUnlistedLosers(IndexEntry[] entries, Ledger ledger, Volume volume, SparseRules? sparse)
+    private void FindUnlistedLosers(IndexEntry[] entries, PathMap<Skip> list, Volume volume, SparseRules? sparse)
     {
         IndexEntry[] unmarked = [.. entries];
         foreach (ref var entry in unmarked.AsSpan())
         {
-            if (entry.IsSkipped && !ledger.Current.Contains(entry.Path) && sparse?.Includes(entry.Path) != false)
+            if (entry.IsSkipped && !list.Contains(entry.Path) && sparse?.Includes(entry.Path) != false)
             {
                 entry.Marks &= ~EntryMarks.SkipWorktree;
             }

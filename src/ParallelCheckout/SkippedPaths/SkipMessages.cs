@@ -25,6 +25,11 @@ internal sealed class SkipMessages(Feedback feedback)
             ? "To skip them, run this without --strict and pcheckout.strict."
             : "To skip them, run this with --invalid-names=skip.");
 
+    public static void RefuseUnstaged(List<Skip> skips) => Refuse(
+        "these paths cannot be written here, and the index would not hold their changes either",
+        skips,
+        "Run this on a volume that can hold them.");
+
     public static void RefuseUnguarded(List<Skip> skips) => Refuse(
         "these paths cannot be written here",
         skips,

@@ -1,5 +1,4 @@
 using System.Text;
-using ParallelCheckout.Checkout.Journal;
 using ParallelCheckout.FileSystem;
 using ParallelCheckout.Index;
 using ParallelCheckout.Objects;
@@ -55,29 +54,6 @@ internal static class SubmoduleFolders
 
     public static Workspace Open(Workspace parent, IRepository repository) =>
         new(parent.Invocation with { Directory = repository.Layout.Root }, repository, parent.Pool);
-
-    /// <summary>The first submodule, at any depth, that has an unfinished operation.</summary>
-    public static Workspace? FindUnfinished(Workspace parent)
-    {
-        foreach (var entry in parent.ReadIndex().Entries.Where(entry => entry.Mode == EntryMode.Submodule))
-        {
-            var inner = TryOpen(parent, entry.Path);
-            if (inner is not null && Transaction.HasJournal(inner.Repository))
-            {
-                return inner;
-            }
-
-            using (inner)
-            {
-                if (inner is not null && FindUnfinished(inner) is { } deeper)
-                {
-                    return deeper;
-                }
-            }
-        }
-
-        return null;
-    }
 
     /// <summary>Adds the paths that go when the submodule does, as seen from the top.</summary>
     public static void AddTracked(Workspace submodule, GitPath prefix, HashSet<GitPath> paths)

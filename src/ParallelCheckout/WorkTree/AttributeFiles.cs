@@ -16,38 +16,48 @@ internal enum AttributeSource
     WorkTreeFirst,
 }
 
-/// <summary>Gathers the .gitattributes files that can bear on a site: those in its folders, and no others.</summary>
+/// <summary>Gathers the .gitattributes files that can bear on a survey: those in its folders, and no others.</summary>
 internal static class AttributeFiles
 {
-    private static ReadOnlySpan<byte> Name => ".gitattributes"u8;
+    /// <summary>For the files as they will be.</summary>
+    /// <param name="changed">What a .gitattributes becomes if it is written or removed, and otherwise null.</param>
+    public static Attributes ForWriting(
+        Survey survey,
+        List<Folder> folders,
+        IndexEntry[] entries,
+        AttributeSource source,
+        Func<GitPath, TreeItem?> changed)
+    {
+        byte[]?[] contents = new byte[folders.Count][];
+        survey.Target.Pool.Run(folders.Count, survey.Target.NewReader, (reader, i) =>
+        {
+            var path = In(folders[i]);
+            var (staged, next) = (Staged(entries, path), changed(path));
+            bool readsDisk = next is null && survey.Has(folders[i])
+                && !(source == AttributeSource.IndexFirst && staged.Exists);
+            contents[i] = (readsDisk ? ReadFile(reader.Files, path) : null)
+                ?? ReadBlob(reader.Objects, next is { Exists: true } item ? item : staged);
+        }, batch: 256);
 
-    /// <summary>For the files as they will be once the site's steps are taken.</summary>
-    public static Attributes ForWriting(Workspace workspace, Site site, IndexEntry[] entries, AttributeSource source) =>
-        Load(
-            workspace,
-            site,
-            entries,
-            source,
-            site.Levels.SelectMany(level => level).Where(folder => folder.GetsFiles),
-            afterSteps: true);
+        List<(GitPath, byte[])> found = [];
+        for (int i = 0; i < contents.Length; i++)
+        {
+            if (contents[i] is { } content)
+            {
+                found.Add((In(folders[i]), content));
+            }
+        }
+
+        return new Attributes(survey.Target.Workspace.Repository, found);
+    }
 
     /// <summary>For the files as they are.</summary>
-    public static Attributes ForReading(Workspace workspace, Site site, IndexEntry[] entries, AttributeSource source) =>
-        Load(
-            workspace,
-            site,
-            entries,
-            source,
-            site.Levels.SelectMany(level => level).Where(folder => folder.Found == FileKind.Folder),
-            afterSteps: false);
+    public static Attributes ForReading(Survey survey, IndexEntry[] entries, AttributeSource source) =>
+        ForWriting(survey, survey.Tree.Folders.FindAll(survey.Has), entries, source, _ => null);
 
     /// <summary>The blobs that <see cref="ForWriting"/> may read, for a partial clone to fetch with the rest.</summary>
-    public static IEnumerable<ObjectId> Blobs(Site site, IndexEntry[] entries) => site.Levels
-        .SelectMany(level => level)
-        .Where(folder => folder.GetsFiles)
-        .Select(folder => Staged(entries, folder.Path.Child(Name)))
-        .Where(item => item.Mode.IsFile())
-        .Select(item => item.Id);
+    public static IEnumerable<ObjectId> Blobs(List<Folder> folders, IndexEntry[] entries) =>
+        folders.Select(folder => Staged(entries, In(folder))).Where(item => item.Mode.IsFile()).Select(item => item.Id);
 
     /// <summary>A regular file's bytes, or null. Like git, it reads no rules through a symlink.</summary>
     public static byte[]? ReadFile(IWorkTree files, GitPath path)
@@ -75,42 +85,6 @@ internal static class AttributeFiles
             ? reader.Objects.Read(entry.Id, ObjectType.Blob)
             : null);
 
-    private static Attributes Load(
-        Workspace workspace,
-        Site site,
-        IndexEntry[] entries,
-        AttributeSource source,
-        IEnumerable<Folder> wanted,
-        bool afterSteps)
-    {
-        List<Folder> folders = [.. wanted];
-        byte[]?[] contents = new byte[folders.Count][];
-        site.Pool.Run(folders.Count, () => new FileReader(site.Files, workspace.Objects), (reader, i) =>
-        {
-            var path = folders[i].Path.Child(Name);
-            var item = Staged(entries, path);
-            bool mayBeOnDisk = folders[i].Found == FileKind.Folder
-                && !(source == AttributeSource.IndexFirst && item.Exists);
-            if (afterSteps && site.Find(path) is >= 0 and int at && site.Work[at].Does(Steps.Remove | Steps.Write))
-            {
-                (item, mayBeOnDisk) = (site.Work[at].Target.Exists ? site.Work[at].Target : item, false);
-            }
-
-            contents[i] = (mayBeOnDisk ? ReadFile(reader.Files, path) : null) ?? ReadBlob(reader.Objects, item);
-        }, batch: 256);
-
-        List<(GitPath, byte[])> found = [];
-        for (int i = 0; i < contents.Length; i++)
-        {
-            if (contents[i] is { } content)
-            {
-                found.Add((folders[i].Path.Child(Name), content));
-            }
-        }
-
-        return new Attributes(workspace.Repository, found);
-    }
-
     /// <summary>Of an unmerged file, git reads "ours".</summary>
     public static TreeItem Staged(IndexEntry[] entries, GitPath path)
     {
@@ -124,4 +98,6 @@ internal static class AttributeFiles
 
         return default;
     }
+
+    private static GitPath In(Folder folder) => folder.Path.Child(".gitattributes"u8);
 }

@@ -28,12 +28,18 @@ internal sealed class ChangeDetector(
         workspace.Repository.Config.Get("core.checkStat") == "minimal");
 
     private readonly bool modeCounts = FileModes.AreVisible && FileModes.AreCompared(workspace.Repository.Config);
-    private readonly bool hasLinks = LinkWriter.IsWanted(workspace.Repository.Config);
+    private readonly bool hasLinks = FileModes.HasLinks(workspace.Repository.Config);
 
     // Most runs hash nothing, and so never read the attributes.
     private readonly Lazy<Converter> converter = new(() =>
         new Converter(
             workspace.Repository, loadAttributes(), workspace.Invocation.Feedback, workspace.Invocation.Cancellation));
+
+    /// <summary>For the surveyed files, against <paramref name="index"/>.</summary>
+    public static ChangeDetector For(Survey survey, GitIndex index) => new(
+        survey.Target.Workspace,
+        index.Written,
+        () => AttributeFiles.ForReading(survey, index.Entries, AttributeSource.WorkTreeFirst));
 
     /// <summary>
     /// Whether an edit in the clock tick of <paramref name="modified"/> could have come after

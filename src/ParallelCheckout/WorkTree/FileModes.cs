@@ -11,6 +11,12 @@ internal static class FileModes
 
     public static bool AreCompared(GitConfig config) => config.GetBool("core.filemode") ?? true;
 
+    /// <summary>Git for Windows makes no links unless it is told to.</summary>
+    public static bool HasLinks(GitConfig config) => config.GetBool("core.symlinks")
+        ?? (!OperatingSystem.IsWindows()
+            || (Environment.GetEnvironmentVariable("MSYS") ?? "")
+                .Contains("winsymlinks:nativestrict", StringComparison.Ordinal));
+
     /// <summary>The files that git will show with a change of mode that nobody made.</summary>
     public static List<GitPath> ShownAsChanged(GitConfig config, IndexEntry[] entries)
     {

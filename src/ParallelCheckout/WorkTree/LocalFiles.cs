@@ -15,22 +15,19 @@ internal static class LocalFiles
 {
     /// <summary>Looks at sorted paths without reading them.</summary>
     public static FileStatus[] Stat(Workspace workspace, IEnumerable<GitPath> paths) =>
-        Array.ConvertAll(Survey(workspace, paths).Work, work => work.Status);
+        Survey.Take(TargetFolder.WorkTreeOf(workspace), [.. paths]).Statuses.ToArray();
 
     /// <param name="paths">Sorted.</param>
     /// <param name="writer">Stores the blobs; without one they are only hashed.</param>
     public static LocalFile[] Read(
         Workspace workspace, GitIndex index, IEnumerable<GitPath> paths, ObjectWriter? writer)
     {
-        var site = Survey(workspace, paths);
-        var files = new LocalFile[site.Work.Length];
-        using var detector = new ChangeDetector(
-            workspace,
-            index.Written,
-            () => AttributeFiles.ForReading(workspace, site, index.Entries, AttributeSource.WorkTreeFirst));
-        site.ForEach(site.Where(_ => true), () => new FileReader(site.Files, workspace.Objects), (reader, i) =>
+        var survey = Survey.Take(TargetFolder.WorkTreeOf(workspace), [.. paths]);
+        var files = new LocalFile[survey.Tree.Paths.Length];
+        using var detector = ChangeDetector.For(survey, index);
+        survey.ForEach(_ => true, survey.Target.NewReader, (reader, i) =>
         {
-            var (path, status) = (site.Work[i].Path, site.Work[i].Status);
+            var (path, status) = (survey.Tree.Paths[i], survey[i]);
             try
             {
                 var staged = AttributeFiles.Staged(index.Entries, path);
@@ -44,13 +41,5 @@ internal static class LocalFiles
             }
         });
         return files;
-    }
-
-    private static Site Survey(Workspace workspace, IEnumerable<GitPath> paths)
-    {
-        var site = new Site(
-            workspace.WorkTree, workspace.Pool, [.. paths.Select(path => new PathWork { Path = path })]);
-        site.Survey();
-        return site;
     }
 }

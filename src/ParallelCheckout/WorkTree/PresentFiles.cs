@@ -11,13 +11,18 @@ internal sealed class PresentFiles(IWorkTree files)
 {
     private readonly Dictionary<GitPath, Dictionary<GitPath, FileKind>> listings = [];
 
-    public static void Unmark(Workspace workspace, IndexEntry[] entries)
+    /// <summary>The index as git reads it in a sparse checkout.</summary>
+    public static GitIndex Unmarked(Workspace workspace, GitIndex index)
     {
-        if (workspace.Repository.Config.GetBool("sparse.expectFilesOutsideOfPatterns") != true)
+        if (workspace.Repository.Config.GetBool("sparse.expectFilesOutsideOfPatterns") == true)
         {
-            using var files = workspace.WorkTree.Fork();
-            new PresentFiles(files).Unmark(entries);
+            return index;
         }
+
+        using var files = workspace.WorkTree.Fork();
+        IndexEntry[] entries = [.. index.Entries];
+        new PresentFiles(files).Unmark(entries);
+        return index with { Entries = entries };
     }
 
     public void Unmark(Span<IndexEntry> entries)

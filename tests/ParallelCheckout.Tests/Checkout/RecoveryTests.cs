@@ -120,7 +120,7 @@ public sealed class RecoveryTests(SwitchFixture fixture) : IClassFixture<SwitchF
         Assert.All<string[]>(
             [
                 ["switch", "main"],
-                ["reset", "--hard"],
+                ["merge", "--ff-only", "topic"],
                 ["restore", "."],
                 ["switch", "--dry-run", "main"],
                 ["export", "main", "../out"]

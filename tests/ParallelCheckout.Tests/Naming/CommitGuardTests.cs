@@ -1,3 +1,4 @@
+using ParallelCheckout.Commands.Diagnostics;
 using ParallelCheckout.Naming;
 using ParallelCheckout.SkippedPaths;
 using ParallelCheckout.WorkTree;
@@ -133,7 +134,7 @@ public sealed class CommitGuardTests : IDisposable
         Git("merge --no-edit side");
         Assert.Equal([GitPath.From(Skipped)], Audit(SkipAudit.Inspect).DroppedFromIndex);
 
-        Audit(SkipAudit.Repair);
+        Audit(SkipRepair.Run);
         Git("commit --no-edit").AssertSuccess();
 
         Assert.Equal((repo.Id("side"), "kept"), (repo.Id("HEAD^2"), repo.GitText("show", $"HEAD:{Skipped}")));
@@ -159,7 +160,7 @@ public sealed class CommitGuardTests : IDisposable
 
         var (path, commit) = Assert.Single(Audit(SkipAudit.Inspect).DroppedFromHead);
         Assert.Equal((Skipped, repo.Id("HEAD")), (path.ToText(), commit.ToString()));
-        Audit(SkipAudit.Repair);
+        Audit(SkipRepair.Run);
 
         Assert.Equal("kept", repo.GitText("show", $":{Skipped}"));
         Assert.Equal([Skipped], repo.Marked());
@@ -180,7 +181,7 @@ public sealed class CommitGuardTests : IDisposable
             environment: new Dictionary<string, string?> { [CommitGuard.ReleaseVariable] = "1" })
             .AssertSuccess();
         Assert.Empty(Audit(SkipAudit.Inspect).DroppedFromHead);
-        Audit(SkipAudit.Repair);
+        Audit(SkipRepair.Run);
 
         repo.AssertSkips();
         Assert.Equal(config, repo.GitText("config", "--list"));

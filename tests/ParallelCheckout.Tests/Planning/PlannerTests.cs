@@ -32,8 +32,8 @@ public sealed class PlannerTests
         {
             var index = IndexOf(pair.Item1);
 
-            var plan = new Planner(index, TreeEdits.OneWay(index.Entries, Difference([], pair.Item2)))
-                .Finish(_ => true);
+            var plan = Planner.Make(
+                index, TreeEdits.OneWay(index.Entries, Difference([], pair.Item2)), new Placement());
 
             Assert.Equal(pair.Item2, Model(plan.Entries));
             Assert.Equal(
@@ -51,7 +51,7 @@ public sealed class PlannerTests
             var (head, staged, target) = trees;
             var index = IndexOf(staged);
 
-            var plan = new Planner(index, TreeEdits.TwoWay(index.Entries, Difference(head, target))).Finish(_ => true);
+            var plan = Planner.Make(index, TreeEdits.TwoWay(index.Entries, Difference(head, target)), new Placement());
 
             var expected = Paths.ToDictionary(path => path, path =>
                 (staged.GetValueOrDefault(path) == head.GetValueOrDefault(path) ? target : staged)
@@ -79,10 +79,17 @@ public sealed class PlannerTests
         {
             var index = IndexOf(sample.Item1);
             Withhold(index.Entries, sample.Item3);
-            var planner = new Planner(index, TreeEdits.TwoWay(index.Entries, Difference(sample.Item1, sample.Item2)));
-            Withhold(planner.Entries, sample.Item4);
+            var edits = TreeEdits.TwoWay(index.Entries, Difference(sample.Item1, sample.Item2));
+            var sparse = new Placement
+            {
+                SparseRules = path => ((sample.Item4 >> Array.IndexOf(Paths, path.ToText())) & 1) == 1
+            };
+            IndexEntry[] before = [.. index.Entries];
 
-            var plan = planner.Finish(_ => true);
+            var plan = Planner.Make(index, edits, sparse);
+
+            Assert.Equal(before, index.Entries);
+            Assert.All(plan.Entries, entry => Assert.Equal(sparse.Includes(entry.Path), !entry.IsSkipped));
 
             Assert.Equal(
                 Model(plan.Entries.Where(entry => !entry.IsSkipped)),

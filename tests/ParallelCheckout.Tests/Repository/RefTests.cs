@@ -1,4 +1,5 @@
 using CsCheck;
+using ParallelCheckout.Objects;
 using ParallelCheckout.Repository;
 using ParallelCheckout.Repository.Refs;
 using ParallelCheckout.Repository.Steps;
@@ -110,19 +111,25 @@ public sealed class RefTests
     public void Steps_that_are_resumed_are_logged_once()
     {
         using var twins = new TwinRepos(Create(), Create());
-        CommitStep[] steps =
+        var (main, topic) = (ObjectId.Parse(twins.Subject.Id("main")), ObjectId.Parse(twins.Subject.Id("topic")));
+        var end = new Head("refs/heads/new", topic);
+        Step[] steps =
         [
-            new(StepKind.SetRef, "refs/heads/new", twins.Subject.Id("topic"), "made"),
-            new(StepKind.AttachHead, "refs/heads/new", Message: "moved")
+            new MoveRef("refs/heads/new", default, topic, "made"),
+            new MoveHead(new Head("refs/heads/main", main), end, "moved")
         ];
         IRepository Open(TestRepo repo) => Repositories.Open(new Invocation { Directory = repo.Root });
-        twins.Both(repo => CommitSteps.Apply(Open(repo), steps));
+        twins.Both(repo => steps.TakeAllOrNone(Open(repo)));
 
         // As a kill leaves it between the log and the rename.
         twins.Subject.Write(".git/HEAD.lock", twins.Subject.Read(".git/HEAD"))
             .Write(".git/HEAD", "ref: refs/heads/main\n");
-        CommitSteps.Resume(Open(twins.Subject), steps);
-        CommitSteps.Resume(Open(twins.Subject), steps);
+        var repository = Open(twins.Subject);
+        for (int attempt = 0; attempt < 2; attempt++)
+        {
+            steps.SettleLocks(repository);
+            steps.Remaining(repository, end).TakeAllOrNone(repository);
+        }
 
         twins.AssertSame();
     }

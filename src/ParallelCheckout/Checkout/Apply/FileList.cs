@@ -1,16 +1,16 @@
 using System.Collections;
 using ParallelCheckout.Objects;
-using ParallelCheckout.WorkTree;
+using ParallelCheckout.Planning;
 
 namespace ParallelCheckout.Checkout.Apply;
 
-/// <summary>Some of a site's targets in the form that conversion takes, without a copy.</summary>
-internal sealed class FileList(Site site, int[] items) : IReadOnlyList<(GitPath Path, ObjectId Id)>
+/// <summary>Some of a plan's targets in the form that conversion takes, without a copy.</summary>
+internal sealed class FileList(PathWork[] work, int[] items) : IReadOnlyList<(GitPath Path, ObjectId Id)>
 {
     public int Count => items.Length;
 
     public (GitPath Path, ObjectId Id) this[int index] =>
-        (site.Work[items[index]].Path, site.Work[items[index]].Target.Id);
+        (work[items[index]].Path, work[items[index]].Target.Id);
 
     public IEnumerator<(GitPath Path, ObjectId Id)> GetEnumerator()
     {

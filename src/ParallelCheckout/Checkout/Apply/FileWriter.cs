@@ -1,44 +1,26 @@
+using System.Diagnostics.CodeAnalysis;
 using ParallelCheckout.Conversion;
 using ParallelCheckout.FileSystem;
 using ParallelCheckout.Objects;
 using ParallelCheckout.Planning;
-using ParallelCheckout.WorkTree;
 
 namespace ParallelCheckout.Checkout.Apply;
 
 /// <summary>
-/// One worker's pen: creates a site's files, and is the stream that their content is written to, so
-/// that it can count it.
+/// Creates files for one worker, and is the stream that their content is written to, so that it can count it.
 /// </summary>
-/// <param name="creating">
-/// Shared by workers that are to create one at a time. Writing and closing still overlap.
-/// </param>
-internal sealed class FileWriter(Site site, ProgressMeter progress, Lock? creating = null) : WriteOnlyStream
+internal sealed class FileWriter(WriteState state) : WriteOnlyStream
 {
-    private readonly IWorkTree files = site.Files.Fork();
-    private readonly Lock turn = creating ?? new();
+    private readonly IWorkTree files = state.Target.Files.Fork();
+    private readonly PathWork[] work = state.Actions.Plan.Work;
+    private readonly Lock turn = state.Creating ?? new();
     private NewFile? file;
 
     /// <param name="converter">Null writes the content as it is.</param>
     public void Create(int item, Blob content, Converter? converter)
     {
-        ref var work = ref site.Work[item];
-        if (!work.AwaitsWrite)
+        if (!state.Pending.Awaits(item) || !TryOpen(item))
         {
-            return;
-        }
-
-        try
-        {
-            lock (turn)
-            {
-                site.FolderOf(item).Provide(files);
-                file = files.CreateFile(work.Path, work.Target.Mode == EntryMode.Executable);
-            }
-        }
-        catch (FileSystemException failure) when (site.Names?.IsAboutName(failure) == true)
-        {
-            site.Names.Defer(item, failure);
             return;
         }
 
@@ -50,36 +32,35 @@ internal sealed class FileWriter(Site site, ProgressMeter progress, Lock? creati
             }
             else
             {
-                converter.Write(work.Path, work.Target.Id, content, this);
+                converter.Write(work[item].Path, work[item].Target.Id, content, this);
             }
 
-            Settle(ref work, FileKind.File, file.Commit());
+            Finish(item, file.Commit());
         }
     }
 
     public void CreateLink(int item, byte[] target, LinkKind kind)
     {
-        ref var work = ref site.Work[item];
         try
         {
-            if (work.AwaitsWrite)
+            if (state.Pending.Awaits(item))
             {
-                Settle(ref work, FileKind.Link, files.CreateLink(work.Path, target, kind));
+                Finish(item, files.CreateLink(work[item].Path, target, kind));
             }
         }
-        catch (FileSystemException failure) when (site.Names?.IsAboutName(failure) == true)
+        catch (FileSystemException failure) when (state.Collisions.IsAboutName(failure))
         {
-            site.Names.Defer(item, failure);
+            state.Collisions.Defer(item, failure);
         }
     }
 
     public override void Write(ReadOnlySpan<byte> buffer)
     {
-        site.Pool.Cancellation.ThrowIfCancellationRequested();
+        state.Target.Pool.Cancellation.ThrowIfCancellationRequested();
         if (!buffer.IsEmpty)
         {
             file!.Write(buffer);
-            progress.AddBytes(buffer.Length);
+            state.Progress.AddBytes(buffer.Length);
         }
     }
 
@@ -89,10 +70,28 @@ internal sealed class FileWriter(Site site, ProgressMeter progress, Lock? creati
         base.Dispose(disposing);
     }
 
-    private void Settle(ref PathWork work, FileKind kind, in StatData stat)
+    [MemberNotNullWhen(true, nameof(file))]
+    private bool TryOpen(int item)
     {
-        work.Status = new FileStatus(kind, Stat: stat);
-        work.Steps |= Steps.Settled;
-        progress.AddFile();
+        try
+        {
+            lock (turn)
+            {
+                state.Folders.Provide(files, state.Actions.Tree.FolderOf(item));
+                file = files.CreateFile(work[item].Path, work[item].Target.Mode == EntryMode.Executable);
+                return true;
+            }
+        }
+        catch (FileSystemException failure) when (state.Collisions.IsAboutName(failure))
+        {
+            state.Collisions.Defer(item, failure);
+            return false;
+        }
+    }
+
+    private void Finish(int item, in StatData stat)
+    {
+        state.Pending.Finish(item, stat);
+        state.Progress.AddFile();
     }
 }

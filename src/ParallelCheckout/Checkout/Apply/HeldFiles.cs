@@ -1,4 +1,5 @@
 using ParallelCheckout.FileSystem;
+using ParallelCheckout.Naming;
 using ParallelCheckout.WorkTree;
 
 namespace ParallelCheckout.Checkout.Apply;
@@ -6,13 +7,14 @@ namespace ParallelCheckout.Checkout.Apply;
 /// <summary>
 /// Removals that another program has blocked. They are put aside while other work goes on, and then share one wait.
 /// </summary>
-internal sealed class HeldFiles(Site site, HeldFileRetry retry)
+internal sealed class HeldFiles(TargetFolder target)
 {
-    private List<Held> held = [];
+    private readonly Lock gate = new();
+    private PathMap<Held> held = new();
 
     public bool IsEmpty => held.Count == 0;
 
-    public HashSet<GitPath> Paths() => [.. held.Select(file => file.Failure.Path)];
+    public bool Holds(GitPath path) => held.Contains(path);
 
     /// <summary>Removes the file or the empty folder, or puts it aside. Any thread may call.</summary>
     /// <param name="seen">What was there when it was cleared for removal.</param>
@@ -23,17 +25,18 @@ internal sealed class HeldFiles(Site site, HeldFileRetry retry)
             if (seen.Kind == FileKind.Folder)
             {
                 files.RemoveFolder(path);
+                return;
             }
-            else
-            {
-                files.Remove(path);
-            }
+
+            // A download, a filter or a held file may have kept us waiting since the survey.
+            FileChangedException.ThrowIfChanged(path, seen, files.Stat(path));
+            files.Remove(path);
         }
         catch (FileSystemException failure) when (HeldFileRetry.MayPass(failure))
         {
-            lock (held)
+            lock (gate)
             {
-                held.Add(new Held(failure, seen));
+                held.Set(path, new Held(failure, seen));
             }
         }
     }
@@ -43,29 +46,15 @@ internal sealed class HeldFiles(Site site, HeldFileRetry retry)
     {
         for (long waited = 0; !IsEmpty;)
         {
-            if (!retry.Pause(ref waited))
+            List<Held> again = [.. held.Values];
+            if (!target.Workspace.Retry.Pause(ref waited))
             {
-                throw HeldFileRetry.GiveUp(site.Files.Root, held.ConvertAll(file => file.Failure));
+                throw HeldFileRetry.GiveUp(target.Files.Root, again.ConvertAll(file => file.Failure));
             }
 
-            (var again, held) = (held, []);
-            site.ForEach(again, Retry);
+            held = new();
+            target.ForEach(again, (files, file) => Remove(files, file.Failure.Path, file.Seen));
         }
-    }
-
-    /// <summary>A program that holds a file is often one that is saving it.</summary>
-    private void Retry(IWorkTree files, Held file)
-    {
-        var path = file.Failure.Path;
-        if (file.Seen.Kind == FileKind.File
-            && files.Stat(path) is { Exists: true } now
-            && (now.Length, now.Stat.Modified) != (file.Seen.Length, file.Seen.Stat.Modified))
-        {
-            throw CheckoutException.Refused(
-                $"'{path}' was changed by another program while it was waiting to be removed, so it stays.");
-        }
-
-        Remove(files, path, file.Seen);
     }
 
     private sealed record Held(FileSystemException Failure, FileStatus Seen);

@@ -1,3 +1,4 @@
+using ParallelCheckout.Checkout.Verify;
 using ParallelCheckout.FileSystem;
 using ParallelCheckout.Objects;
 using ParallelCheckout.Planning;
@@ -5,131 +6,143 @@ using ParallelCheckout.WorkTree;
 
 namespace ParallelCheckout.Checkout.Apply;
 
-/// <summary>The first two phases of a checkout: files go, then the folders that this emptied.</summary>
-internal sealed class Remover(Workspace workspace, Site site)
+/// <summary>The first phase of a checkout: files go, then the folders that this emptied.</summary>
+internal sealed class Remover(CheckedPlan plan)
 {
+    private readonly FileActions actions = plan.Actions;
+    private readonly TargetFolder target = plan.Target;
+
+    /// <summary>Removes those of the folders that are empty, the deepest first.</summary>
+    public static void RemoveEmpty(TargetFolder target, List<Folder> folders) =>
+        DeepestFirst(folders.ConvertAll(folder => folder.Path))
+            .ForEach(level => target.ForEach(level, (files, folder) => TryRemove(files, folder)));
+
     /// <summary>Returns the files that other programs hold and that only their own new versions wait for.</summary>
-    public HeldFiles RemoveFiles()
+    public HeldFiles Run()
     {
-        int[] leaving = site.Where(i => site.Work[i].Does(Steps.Remove) && !site.Work[i].Does(Steps.Write));
-        int[] replaced = site.Where(i => site.Work[i].Does(Steps.Remove) && site.Work[i].Does(Steps.Write));
-        var progress = new ProgressMeter(
-            workspace.Invocation.Feedback, "Removing old files", leaving.Length + replaced.Length);
-        var held = new HeldFiles(site, workspace.Retry);
-        RemoveAll(leaving);
-        site.ForEach(site.Debris, (files, path) => held.Remove(files, path, default));
-
-        // Anything may need these names. Should the wait be in vain, no file that is to stay has been touched.
-        held.Finish();
-        RemoveAll(replaced);
-        progress.Finish();
-        return held;
-
-        void RemoveAll(int[] items) => site.ForEach(items, site.Files.Fork, (files, i) =>
+        var held = RemoveFiles();
+        RemoveFolders();
+        foreach (var (from, to) in plan.Respellings)
         {
-            held.Remove(files, site.Work[i].Path, site.Work[i].Status);
-            progress.AddFile();
-        });
+            using var files = target.Files.Fork();
+            if (files.Stat(from).Kind == FileKind.Folder)
+            {
+                files.Rename(from, to);
+            }
+        }
+
+        return held;
     }
 
-    public void RemoveFolders()
+    private static List<List<GitPath>> DeepestFirst(List<GitPath> folders)
     {
-        // Removing the folder that the user's shell stands in would strand it.
-        var start = workspace.Repository.Layout.Prefix;
-        List<List<Folder>> levels = site.Levels.ConvertAll(level =>
-            level.FindAll(folder => folder is { LosesFiles: true, GetsFiles: false, Found: FileKind.Folder }
-                && folder.Path != start
-                && !BecomesSubmodule(folder.Path)));
-        foreach (var path in site.OldFolders)
+        List<List<GitPath>> levels = [];
+        foreach (var folder in folders)
         {
-            int depth = path.Span.Count(GitPath.Separator) + 1;
+            int depth = folder.Span.Count(GitPath.Separator);
             while (levels.Count <= depth)
             {
                 levels.Add([]);
             }
 
-            // A submodule that becomes a plain folder stays for its new files.
-            if (path != start && !site.GetsFiles(path))
-            {
-                levels[depth].Add(new Folder(path, null));
-            }
+            levels[depth].Add(folder);
         }
 
-        var held = new HeldFiles(site, workspace.Retry);
-        for (int depth = levels.Count - 1; depth > 0; depth--)
+        levels.Reverse();
+        return levels;
+    }
+
+    /// <summary>False if the folder is not empty. Git does not track folders, so one that stays does no harm.</summary>
+    private static bool TryRemove(IWorkTree files, GitPath folder)
+    {
+        try
         {
-            site.ForEach(
-                site.OldFolders.Count == 0 ? levels[depth] : [.. levels[depth].DistinctBy(folder => folder.Path)],
-                (files, folder) =>
+            return files.RemoveFolder(folder);
+        }
+        catch (FileSystemException)
+        {
+            return true;
+        }
+    }
+
+    private HeldFiles RemoveFiles()
+    {
+        var feedback = plan.Workspace.Invocation.Feedback;
+        var progress = new ProgressMeter(feedback, "Removing old files", actions.Items(FileAction.Remove).Length);
+        var held = new HeldFiles(target);
+        RemoveAll(FileAction.Remove);
+        target.ForEach(plan.InTheWay.Files, (files, obstacle) => held.Remove(files, obstacle.Path, obstacle.Status));
+
+        // Anything may need these names. Should the wait be in vain, no file that is to stay has been touched.
+        held.Finish();
+        RemoveAll(FileAction.Remove | FileAction.Write);
+        progress.Finish();
+        return held;
+
+        void RemoveAll(FileAction action) =>
+            plan.Survey.ForEach(item => actions[item] == action, target.Files.Fork, (files, item) =>
+            {
+                held.Remove(files, actions.Tree.Paths[item], plan.Survey[item]);
+                progress.AddFile();
+            });
+    }
+
+    private void RemoveFolders()
+    {
+        var held = new HeldFiles(target);
+        foreach (var level in DeepestFirst(OldFolders()))
+        {
+            target.ForEach(level, (files, folder) =>
+            {
+                if (IsInTheWay(folder))
                 {
-                    if (IsInTheWay(folder.Path))
-                    {
-                        held.Remove(files, folder.Path, new FileStatus(FileKind.Folder));
-                    }
-                    else
-                    {
-                        Remove(files, folder);
-                    }
-                });
+                    held.Remove(files, folder, new FileStatus(FileKind.Folder));
+                }
+                else if (!TryRemove(files, folder) && WorkAt(folder).Was.Mode == EntryMode.Submodule)
+                {
+                    plan.Workspace.Invocation.Feedback.Warn(
+                        $"the submodule folder '{folder}' is not empty, so it stays.");
+                }
+            });
             held.Finish();
         }
     }
 
-    /// <summary>
-    /// Takes back a failed checkout into an empty work tree. A file that has changed since it was written stays.
-    /// </summary>
-    public void RemoveWhatWasWritten()
+    private List<GitPath> OldFolders()
     {
-        site.ForEach(site.Where(i => site.Work[i].Does(Steps.Settled)), site.Files.Fork, (files, i) =>
+        var folders = actions.Tree.Folders.FindAll(IsEmptied).ConvertAll(folder => folder.Path);
+        var submodules = Array.ConvertAll(actions.Items(FileAction.RemoveFolder), item => actions.Tree.Paths[item]);
+        if (submodules.Length + plan.InTheWay.Folders.Count > 0)
         {
-            ref readonly var work = ref site.Work[i];
-            if (work.Target.Mode == EntryMode.Submodule)
-            {
-                files.RemoveFolder(work.Path);
-            }
-            else if (StatRules.Matches(
-                work.Status.Stat, files.Stat(work.Path).Stat, new StatCheck(TrustCtime: false, Minimal: false)))
-            {
-                files.Remove(work.Path);
-            }
-        });
-        for (int depth = site.Levels.Count - 1; depth > 0; depth--)
-        {
-            site.ForEach(site.Levels[depth].FindAll(folder => folder.WasCreated), Remove);
+            // A submodule that becomes a plain folder stays for its new files.
+            folders = [.. folders.Union(plan.InTheWay.Folders.Concat(submodules).Where(path => !GetsFiles(path)))];
         }
+
+        // Removing the folder that the user's shell stands in would strand it.
+        var start = plan.Workspace.Repository.Layout.Prefix;
+        return folders.FindAll(folder => !folder.IsRoot && folder != start);
     }
 
-    private bool BecomesSubmodule(GitPath folder) =>
-        site.Find(folder) is >= 0 and int at && site.Work[at].Target.Mode == EntryMode.Submodule;
+    private bool IsEmptied(Folder folder) => actions.LosesFiles(folder) && !actions.GetsFiles(folder)
+        && plan.Survey.Has(folder) && WorkAt(folder.Path).Target.Mode != EntryMode.Submodule;
+
+    private bool GetsFiles(GitPath folder) =>
+        actions.Tree.Inside(folder).Any(item => actions.Does(item, FileAction.Write));
+
+    private PathWork WorkAt(GitPath path) =>
+        actions.Tree.Find(path) is >= 0 and int item ? plan.Plan.Work[item] : default;
 
     /// <summary>Whether a file or link is to take the place of the folder, or of one above it.</summary>
     private bool IsInTheWay(GitPath folder)
     {
         for (; !folder.IsRoot; folder = folder.Parent)
         {
-            if (site.Find(folder) is >= 0 and int at && site.Work[at].Does(Steps.Write))
+            if (actions.Find(folder, FileAction.Write) is { } work)
             {
-                return site.Work[at].Target.Mode != EntryMode.Submodule;
+                return work.Target.Mode != EntryMode.Submodule;
             }
         }
 
         return false;
-    }
-
-    private void Remove(IWorkTree files, Folder folder)
-    {
-        try
-        {
-            if (!files.RemoveFolder(folder.Path)
-                && site.Find(folder.Path) is >= 0 and int at
-                && site.Work[at].Was.Mode == EntryMode.Submodule)
-            {
-                workspace.Invocation.Feedback.Warn($"the submodule folder '{folder.Path}' is not empty, so it stays.");
-            }
-        }
-        catch (FileSystemException)
-        {
-            // Git does not track folders, so one that stays does no harm.
-        }
     }
 }

@@ -1,117 +1,72 @@
-using System.Text;
-using ParallelCheckout.FileSystem;
-using ParallelCheckout.Objects;
+using ParallelCheckout.Checkout.Verify;
+using ParallelCheckout.Index;
 using ParallelCheckout.Planning;
 using ParallelCheckout.Repository.Refs;
-using ParallelCheckout.Repository.Steps;
 
 namespace ParallelCheckout.Checkout.Journal;
 
-/// <summary>Writes the journal, whose format is in docs/recovery.md. <see cref="JournalReader"/> mirrors it.</summary>
-internal sealed class JournalWriter(Stream destination) : BinaryWriter(destination, Encoding.UTF8, leaveOpen: true)
+/// <summary>Writes the journal, whose format is in docs/recovery.md. <see cref="StoredJournal"/> mirrors it.</summary>
+internal static class JournalWriter
 {
     public const string Signature = "pcheckout journal";
-    public const int Version = 1;
+    public const int Version = 2;
 
-    private GitPath previous;
-
-    public void Write(JournalHeader operation, Plan plan)
+    public static void Write(Stream destination, JournalHeader header, FileActions actions)
     {
-        Write(Signature);
-        Write(Version);
-        Write(operation.Description);
-        Write7BitEncodedInt(operation.Settings.Count);
-        foreach (string setting in operation.Settings)
+        using var summed = new ChecksumStream(destination);
+        using var buffered = new BufferedStream(summed, 1 << 16);
+        using var fields = new FieldWriter(buffered);
+        fields.Text(Signature).Number(Version);
+        WriteHeader(fields, header);
+        WriteChanges(fields, actions.Plan);
+        WriteWork(fields, actions);
+        fields.Text(Signature);
+        buffered.Flush();
+        fields.Number(summed.Checksum);
+    }
+
+    private static void WriteHeader(FieldWriter fields, JournalHeader header)
+    {
+        fields.Prose(header.Description).Texts(header.Settings.Kept).Texts(header.Settings.Withheld);
+        fields.Head(header.Head).Id(header.IndexChecksum).Time(header.IndexWritten);
+        fields.Count(header.Steps.Count);
+        foreach (var step in header.Steps)
         {
-            Write(setting);
+            StepFormat.Write(fields, step);
         }
+    }
 
-        WriteHead(operation.Head);
-        WriteHead(operation.NextHead);
-        WriteId(operation.IndexChecksum);
-        WriteTime(operation.IndexWritten);
-        WriteSteps(operation.Steps);
-        WriteSteps(operation.Undo);
-        Write(plan.Edits.IsWholeTree);
-
-        Write7BitEncodedInt(plan.Changes.Length);
+    private static void WriteChanges(FieldWriter fields, Plan plan)
+    {
+        fields.Flag(plan.Edits.IsWholeTree).Count(plan.Changes.Length);
         foreach (var (path, place) in plan.Changes)
         {
-            WritePath(path);
-            WriteItem(place < 0 ? default : plan.Entries[place].Item());
-            Write((byte)(place < 0 ? 0 : plan.Entries[place].Marks));
-        }
-
-        foreach (ref readonly var work in plan.Work.AsSpan())
-        {
-            if (work.Steps != Steps.None || work.Was.Exists && !work.Target.Exists)
+            var entries = plan.Entries.StagesAt(place);
+            fields.Path(path);
+            fields.Count(entries.Length);
+            foreach (ref readonly var entry in entries)
             {
-                Write(true);
-                WritePath(work.Path);
-                WriteItem(work.Was);
-                WriteItem(work.Target);
-                WriteStatus(work.Status);
+                fields.Item(entry.Item());
+                fields.Byte((byte)entry.Marks);
+                fields.Byte(entry.Stage);
+            }
+        }
+    }
+
+    private static void WriteWork(FieldWriter fields, FileActions actions)
+    {
+        for (int item = 0; item < actions.Plan.Work.Length; item++)
+        {
+            ref readonly var work = ref actions.Plan.Work[item];
+            if (actions.Does(item, FileAction.Remove | FileAction.Write) || work.Leaves)
+            {
+                fields.Flag(true).Path(work.Path);
+                fields.Item(work.Was);
+                fields.Item(work.Target);
+                fields.Status(actions.Survey[item]);
             }
         }
 
-        Write(false);
-        Write(Signature);
-    }
-
-    private void WriteHead(in Head head)
-    {
-        Write(head.Branch ?? "");
-        WriteId(head.Commit);
-    }
-
-    private void WriteSteps(IReadOnlyList<CommitStep> steps)
-    {
-        Write7BitEncodedInt(steps.Count);
-        foreach (var step in steps)
-        {
-            Write((byte)step.Kind);
-            Write(step.Name);
-            Write(step.Value);
-            Write(step.Message);
-        }
-    }
-
-    private void WritePath(GitPath path)
-    {
-        int shared = path.Span.CommonPrefixLength(previous.Span);
-        Write7BitEncodedInt(shared);
-        Write7BitEncodedInt(path.Length - shared);
-        OutStream.Write(path.Span[shared..]);
-        previous = path;
-    }
-
-    private void WriteItem(in TreeItem item)
-    {
-        Write((ushort)item.Mode);
-        WriteId(item.Id);
-    }
-
-    private void WriteId(in ObjectId id)
-    {
-        Write((byte)id.Bytes.Length);
-        OutStream.Write(id.Bytes);
-    }
-
-    private void WriteStatus(in FileStatus status)
-    {
-        Write((byte)status.Kind);
-        if (status.Exists)
-        {
-            WriteTime(status.Stat.Changed);
-            WriteTime(status.Stat.Modified);
-            Write(status.Stat.Inode);
-            Write(status.Stat.Size);
-        }
-    }
-
-    private void WriteTime(Timestamp time)
-    {
-        Write(time.Seconds);
-        Write(time.Nanoseconds);
+        fields.Flag(false);
     }
 }

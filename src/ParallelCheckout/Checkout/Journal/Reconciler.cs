@@ -3,133 +3,160 @@ using ParallelCheckout.FileSystem;
 using ParallelCheckout.Index;
 using ParallelCheckout.Objects;
 using ParallelCheckout.Planning;
+using ParallelCheckout.Repository;
+using ParallelCheckout.Repository.Config;
 using ParallelCheckout.SkippedPaths;
 using ParallelCheckout.WorkTree;
 
 namespace ParallelCheckout.Checkout.Journal;
 
-internal enum Direction
+/// <summary>Where a recovery is to lead.</summary>
+internal sealed record RecoveryGoal(Direction Direction)
 {
-    Forward,
-    Back,
+    /// <summary>A file that is neither side's stays where it is, and is not moved aside.</summary>
+    public bool LeavesEdits { get; init; }
+
+    /// <summary>The operation's files go, and no old one comes back.</summary>
+    public bool OnlyRemoves { get; init; }
+
+    /// <summary>Paths whose content cannot be had, which stay as they are.</summary>
+    public HashSet<GitPath> GivenUp { get; init; } = [];
 }
 
 /// <summary>
-/// Guard's counterpart for an interrupted plan: decides from the disk what is left to do in either direction.
-/// It refuses nothing. Whatever is in the way and is neither side's content is saved first.
+/// Checks an interrupted plan: decides from the disk what is left to do in either direction. It refuses nothing.
+/// Whatever is in the way and is neither side's content is to be saved first.
 /// </summary>
-internal sealed class Reconciler(
-    Workspace workspace, JournalHeader operation, Plan recorded, Direction direction, Ledger skips)
+internal sealed class Reconciler(RecordedPlan recorded, RecoveryGoal goal, Plan plan, Survey survey) : IDisposable
 {
+    // Each side's files were converted by that side's attributes.
+    private readonly ChangeDetector before = DetectorOf(survey, recorded.Plan.Before.Entries);
+    private readonly ChangeDetector after = DetectorOf(survey, recorded.Plan.Entries);
     private readonly List<Obstacle> unknown = [];
 
-    /// <param name="plan">The plan that leads from the present disk to the wanted side.</param>
-    public Site Run(CheckoutReport report, out Plan plan)
+    public static CheckedPlan Check(TargetFolder target, RecordedPlan recorded, RecoveryGoal goal)
     {
-        plan = direction == Direction.Forward ? recorded with { Work = [.. recorded.Work] } : Reversed();
-        Verifier.CheckPaths(recorded, skips.Settings.Rules);
-        var site = new Site(workspace.WorkTree, workspace.Pool, plan.Work);
-        site.Survey();
-        skips.CarryOver(plan.Entries);
+        UnsafePaths.Refuse(recorded.Plan, target.Names.Rules);
+        var plan = goal.Direction == Direction.Forward ? recorded.Plan : Reversed(recorded, goal);
+        plan = plan with { Placement = PlacementOf(target.Workspace.Repository, plan.Entries) };
+        var found = Survey.Take(target, plan.WorkPaths());
 
         // A file that answers to two of the names is the old side's until it has been touched.
-        SharedNames.Separate(site, plan, skips, item => LooksAsSeen(site.Work[item].Status, recorded.Work[item]) ? 0
-            : recorded.Work[item].Target.Exists ? 1
-            : 2);
+        int? Claim(int item) => recorded.LooksAsSeen(item, found[item]) ? 0
+            : recorded.Plan.Work[item].Target.Exists ? 1
+            : 2;
+        var (survey, respellings) = SharedNames.Separate(plan, found, Claim);
 
-        // Each side's files were converted by that side's attributes.
-        using var before = StateOf(site, recorded.Before.Entries);
-        using var after = StateOf(site, recorded.Entries);
-        site.ForEach(
-            site.Where(_ => true),
-            () => new FileReader(site.Files, workspace.Objects),
-            (reader, i) => Decide(site, i, reader, before, after));
-        site.MarkFolders(mayEmptyFolders: _ => true);
-        var obstacles = Obstacles.Find(site).FindAll(obstacle => obstacle.MustGo && obstacle.Kind != FileKind.Folder);
-        site.Debris.AddRange(obstacles.Select(obstacle => obstacle.Path));
-        unknown.AddRange(obstacles);
-        if (unknown.Count > 0 && !workspace.Invocation.DryRun)
+        using var reconciler = new Reconciler(recorded, goal, plan, survey);
+        var chosen = new FileAction[plan.Work.Length];
+        survey.ForEach(_ => true, target.NewReader, (reader, item) => chosen[item] = reconciler.Decide(reader, item));
+        var actions = new FileActions(plan, survey, chosen, emptiesFolders: _ => true);
+        var inTheWay = ObstacleSearch.Run(actions);
+        return new CheckedPlan(actions, inTheWay, respellings, goal.OnlyRemoves ? [] : plan.Placement.Skips)
         {
-            SavedFiles.Keep(workspace, unknown, report);
-        }
-
-        return site;
+            ToSave = [.. reconciler.unknown, .. inTheWay.Files],
+        };
     }
 
-    private ChangeDetector StateOf(Site site, IndexEntry[] entries) =>
-        new(workspace, default, () => AttributeFiles.ForReading(workspace, site, entries, AttributeSource.IndexFirst));
+    public void Dispose()
+    {
+        before.Dispose();
+        after.Dispose();
+    }
+
+    private static ChangeDetector DetectorOf(Survey survey, IndexEntry[] entries) =>
+        new(
+            survey.Target.Workspace,
+            default,
+            () => AttributeFiles.ForReading(survey, entries, AttributeSource.IndexFirst));
+
+    private static Placement PlacementOf(IRepository repository, IndexEntry[] entries)
+    {
+        var placement = new Placement
+        {
+            Listed = SkipList.Read(repository.Layout.GitDirectory),
+            StaysSparse = SparseSettings.Mode(repository.Config) != SparseMode.Off,
+        };
+        return placement.With(placement.StillMarked(entries));
+    }
 
     /// <summary>The index stays as it is, and a file that the user had deleted is not brought back.</summary>
-    private Plan Reversed()
+    private static Plan Reversed(RecordedPlan recorded, RecoveryGoal goal)
     {
-        var work = Array.ConvertAll(recorded.Work, forward => new PathWork
+        var (plan, work) = (recorded.Plan, new PathWork[recorded.Plan.Work.Length]);
+        for (int item = 0; item < work.Length; item++)
         {
-            Path = forward.Path,
-            Was = forward.Target,
-            Target = forward.Status.Exists ? forward.Was : default,
-            Old = forward.Old,
-            New = forward.Old,
-        });
-        return new Plan(
-            recorded.Before, recorded.Edits with { IsWholeTree = false }, [.. recorded.Before.Entries], [], work);
+            var (path, was, target, old, _) = plan.Work[item];
+            work[item] = new PathWork(
+                path, target, recorded.Seen[item].Exists && !goal.OnlyRemoves ? was : default, old, old);
+        }
+
+        return plan with
+        {
+            Edits = plan.Edits with { IsWholeTree = false },
+            Entries = plan.Before.Entries,
+            Changes = [],
+            Work = work
+        };
     }
 
-    private void Decide(Site site, int item, FileReader reader, ChangeDetector before, ChangeDetector after)
+    private FileAction Decide(FileReader reader, int item)
     {
-        ref var work = ref site.Work[item];
-        ref readonly var forward = ref recorded.Work[item];
-        var now = work.Status;
-        var write = work.Target.Exists ? Steps.Write : Steps.None;
-        if (!now.Exists || now.Kind == FileKind.Folder)
+        ref readonly var work = ref plan.Work[item];
+        var write = work.Target.Exists ? FileAction.Write : FileAction.None;
+        if (goal.GivenUp.Count > 0 && goal.GivenUp.Contains(work.Path))
         {
-            // A folder that was there from the start is the user's or a submodule's, not something to undo.
-            bool stays = direction == Direction.Back
-                && now.Kind == FileKind.Folder
-                && forward.Status.Kind == FileKind.Folder;
-            work.Steps = stays ? Steps.None : write;
-            if (now.Kind == FileKind.Folder && !stays && work.Was.Mode == EntryMode.Submodule && !work.Target.Exists)
-            {
-                lock (unknown)
-                {
-                    site.OldFolders.Add(work.Path);
-                }
-            }
-
-            return;
+            return FileAction.None;
         }
 
-        bool looksAsSeen = LooksAsSeen(now, forward);
-        if (looksAsSeen && direction == Direction.Back)
+        if (survey[item].Kind != FileKind.Folder)
+        {
+            return survey[item].Exists ? DecideFile(reader, item, write) : write;
+        }
+
+        // A folder that was there from the start is the user's or a submodule's, not something to undo.
+        if (goal.Direction == Direction.Back && recorded.Seen[item].Kind == FileKind.Folder)
+        {
+            return FileAction.None;
+        }
+
+        return work.Leaves && work.Was.Mode == EntryMode.Submodule ? FileAction.RemoveFolder : write;
+    }
+
+    private FileAction DecideFile(FileReader reader, int item, FileAction write)
+    {
+        ref readonly var work = ref plan.Work[item];
+        var now = survey[item];
+        bool looksAsSeen = recorded.LooksAsSeen(item, now);
+        if (looksAsSeen && goal.Direction == Direction.Back)
         {
             // The operation never got to it, so it keeps even the changes that -f was about to discard.
-            return;
+            return FileAction.None;
         }
 
-        bool isUntouched = looksAsSeen && !ChangeDetector.IsRacy(now.Stat.Modified, operation.Recorded);
-        var (wanted, other) = direction == Direction.Forward ? (after, before) : (before, after);
-        if (!looksAsSeen && wanted.Holds(reader, work.Path, now, work.Target) && IsConvertedAlike(work))
+        // Where both sides hold one blob, the file was to be rewritten for its form, which the hash cannot see.
+        var (wanted, other) = goal.Direction == Direction.Forward ? (after, before) : (before, after);
+        if (!looksAsSeen && work.Was.Id != work.Target.Id && wanted.Holds(reader, work.Path, now, work.Target))
         {
-            work.Steps = Steps.Settled;
-            return;
+            return FileAction.Keep;
         }
 
-        work.Steps = Steps.Remove | write;
-        if (!isUntouched
-            && !other.Holds(reader, work.Path, now, work.Was)
-            && !wanted.Holds(reader, work.Path, now, work.Target))
+        bool isKnown = (looksAsSeen && !ChangeDetector.IsRacy(now.Stat.Modified, recorded.Time))
+            || other.Holds(reader, work.Path, now, work.Was)
+            || wanted.Holds(reader, work.Path, now, work.Target);
+        if (!isKnown && goal.LeavesEdits)
+        {
+            return FileAction.None;
+        }
+
+        if (!isKnown)
         {
             lock (unknown)
             {
-                unknown.Add(new Obstacle(work.Path, now.Kind));
+                unknown.Add(new Obstacle(work.Path, now));
             }
         }
+
+        return FileAction.Remove | write;
     }
-
-    private static bool LooksAsSeen(in FileStatus now, in PathWork forward) =>
-        now.Kind == forward.Status.Kind && now.Stat with { Device = 0, User = 0, Group = 0 } == forward.Status.Stat;
-
-    /// <summary>
-    /// Where both sides hold one blob, the file was to be rewritten for its form, which the hash cannot see.
-    /// </summary>
-    private static bool IsConvertedAlike(in PathWork work) => work.Was.Id != work.Target.Id;
 }

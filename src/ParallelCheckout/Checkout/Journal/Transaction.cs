@@ -1,6 +1,5 @@
 using ParallelCheckout.FileSystem;
 using ParallelCheckout.Index;
-using ParallelCheckout.Planning;
 using ParallelCheckout.Repository;
 using ParallelCheckout.Repository.Steps;
 using ParallelCheckout.WorkTree;
@@ -27,8 +26,12 @@ internal sealed class Transaction : IDisposable
         indexLock = new IndexLock(repository.Layout, StateFolder(repository));
     }
 
-    /// <summary>Whether an operation had committed when its process died, and has just been completed.</summary>
-    public bool FoundCommitted { get; private set; }
+    /// <summary>
+    /// The steps of an operation that had committed when its process died, and has just been completed.
+    /// </summary>
+    public IReadOnlyList<Step>? FoundCommitted { get; private set; }
+
+    public bool IsUnfinished => HasJournal(repository) || File.Exists(PathOf(repository, Done));
 
     public bool FoundStaleLock => indexLock.WasLeftBehind;
 
@@ -61,40 +64,35 @@ internal sealed class Transaction : IDisposable
 
     public static bool HasJournal(IRepository repository) => File.Exists(PathOf(repository, Journal));
 
-    public static JournalHeader ReadOperation(IRepository repository) =>
-        Read(repository, reader => reader.ReadOperation());
-
-    /// <summary>Refuses when the index or HEAD is no longer what the journal was written for.</summary>
-    public static (JournalHeader JournalHeader, Plan Plan) ReadJournal(
-        IRepository repository, GitIndex index, Direction direction) => Read(repository, reader =>
+    public static StoredJournal ReadJournal(IRepository repository)
+    {
+        try
         {
-            using var folder = WorkTrees.Open(StateFolder(repository));
-            var operation = reader.ReadOperation() with { Recorded = folder.Stat(GitPath.From(Journal)).Stat.Modified };
-            bool sameIndex = index.Checksum == operation.IndexChecksum
-                && (index.Checksum != repository.Format.Zero || index.Written == operation.IndexWritten);
-            return sameIndex && operation.ExplainsRefs(repository, direction)
-                ? (operation, reader.ReadPlan(index))
-                : throw CheckoutException.Refused(
-                    $"{(sameIndex ? "the branch or HEAD" : "the index")} has changed since '{operation.Description}' "
-                    + $"was interrupted, so it cannot be {(direction == Direction.Forward ? "finished" : "undone")}.\n"
-                    + "'pcheckout abort --quit' forgets it and leaves the files as they are.");
-        });
+            return Read(repository, Journal);
+        }
+        catch (InvalidDataException damage)
+        {
+            throw CheckoutException.Fatal(
+                $"an operation was interrupted, and its journal '{PathOf(repository, Journal)}' cannot be read: "
+                + $"{damage.Message}.\n'pcheckout abort --quit' forgets it and leaves the files as they are.",
+                damage);
+        }
+    }
+
+    /// <summary>Null when there is none, or it is damaged.</summary>
+    public static StoredJournal? TryReadJournal(IRepository repository) => TryRead(repository, Journal);
 
     /// <summary>Writes the journal. From here on the lock outlives a failure.</summary>
-    public void Record(JournalHeader operation, Plan plan)
+    public void Record(Action<Stream> writeJournal)
     {
-        WriteFile(PathOf(repository, Draft), file =>
-        {
-            using var writer = new JournalWriter(file);
-            writer.Write(operation, plan);
-        });
-        File.Move(PathOf(repository, Draft), PathOf(repository, Journal), overwrite: true);
+        WriteFile(PathOf(repository, Draft), writeJournal);
+        Replace(PathOf(repository, Draft), PathOf(repository, Journal));
     }
 
     /// <summary>Writes the next index beside the current one; null keeps the current one.</summary>
     public void Stage(Action<Stream>? writeIndex)
     {
-        File.Delete(NextIndex);
+        OwnFiles.Delete(NextIndex);
         if (writeIndex is not null)
         {
             WriteFile(NextIndex, writeIndex);
@@ -102,23 +100,19 @@ internal sealed class Transaction : IDisposable
     }
 
     /// <summary>
-    /// Moves the refs while the journal can still take that back, then commits and lets go of the lock.
+    /// The point of no return. It puts the index in place, and takes the steps that cannot be undone.
     /// </summary>
-    public void Commit(
-        IReadOnlyList<CommitStep> steps, Action<IRepository, IReadOnlyList<CommitStep>> take, Action beforeUnlock)
+    public void Commit(IReadOnlyList<Step> steps)
     {
-        take(repository, [.. steps.Where(step => step.Kind != StepKind.EndMerge)]);
-        File.Move(PathOf(repository, Journal), PathOf(repository, Done), overwrite: true);
+        Replace(PathOf(repository, Journal), PathOf(repository, Done));
         Complete(steps);
-        beforeUnlock();
-        Dispose();
     }
 
     /// <summary>Drops the journal without a look at the files.</summary>
     public void Forget()
     {
-        File.Delete(NextIndex);
-        File.Delete(PathOf(repository, Journal));
+        OwnFiles.Delete(NextIndex);
+        OwnFiles.Delete(PathOf(repository, Journal));
     }
 
     public void Dispose()
@@ -129,7 +123,7 @@ internal sealed class Transaction : IDisposable
             using var owner = indexLock;
 
             // Without the lock, `git commit -a` could commit half of another branch.
-            if (!HasJournal(repository) && !File.Exists(PathOf(repository, Done)))
+            if (!IsUnfinished)
             {
                 owner.Release();
             }
@@ -138,21 +132,22 @@ internal sealed class Transaction : IDisposable
 
     private static string PathOf(IRepository repository, string name) => Path.Join(StateFolder(repository), name);
 
-    private static T Read<T>(IRepository repository, Func<JournalReader, T> read)
+    private static StoredJournal Read(IRepository repository, string name)
     {
-        using var reader = new JournalReader(new FileStream(
-            PathOf(repository, Journal), FileMode.Open, FileAccess.Read, FileShare.ReadWrite | FileShare.Delete));
+        using var folder = WorkTrees.Open(StateFolder(repository));
+        var written = folder.Stat(GitPath.From(name)).Stat.Modified;
+        return StoredJournal.Parse(File.ReadAllBytes(PathOf(repository, name)), written);
+    }
+
+    private static StoredJournal? TryRead(IRepository repository, string name)
+    {
         try
         {
-            return read(reader);
+            return File.Exists(PathOf(repository, name)) ? Read(repository, name) : null;
         }
-        catch (InvalidDataException damage)
+        catch (InvalidDataException)
         {
-            throw CheckoutException.Fatal(
-                "an operation was interrupted, "
-                    + $"and its journal '{PathOf(repository, Journal)}' cannot be read: {damage.Message}.\n"
-                + "'pcheckout abort --quit' forgets it and leaves the files as they are.",
-                damage);
+            return null;
         }
     }
 
@@ -166,32 +161,41 @@ internal sealed class Transaction : IDisposable
         }
         catch
         {
-            File.Delete(path);
+            OwnFiles.Delete(path);
             throw;
         }
     }
 
     private void CompleteForDeadOwner()
     {
-        // If somebody removed our lock, git may have written a newer index since; the one that waits is then stale.
+        // If somebody removed our lock, git may have gone on since; the index and the steps that wait are then stale.
         if (!indexLock.WasLeftBehind)
         {
-            File.Delete(NextIndex);
+            OwnFiles.Delete(NextIndex);
         }
 
-        FoundCommitted = true;
-        Complete([]);
+        FoundCommitted = (indexLock.WasLeftBehind ? TryRead(repository, Done)?.Header.Steps : null) ?? [];
+        Complete(FoundCommitted);
     }
 
-    private void Complete(IReadOnlyList<CommitStep> steps)
+    private void Complete(IReadOnlyList<Step> steps)
     {
         if (File.Exists(NextIndex))
         {
-            var retry = new HeldFileRetry(Workspace.LockTimeout(repository.Config), CancellationToken.None);
-            OwnFiles.Replace(NextIndex, repository.Layout.IndexFile, retry);
+            Replace(NextIndex, repository.Layout.IndexFile);
         }
 
-        File.Delete(PathOf(repository, Done));
-        CommitSteps.Apply(repository, [.. steps.Where(step => step.Kind == StepKind.EndMerge)]);
+        try
+        {
+            steps.Take(repository, StepTime.AfterCommit);
+        }
+        finally
+        {
+            // A step that fails is reported once, and does not keep the lock for ever.
+            OwnFiles.Delete(PathOf(repository, Done));
+        }
     }
+
+    private void Replace(string source, string destination) => OwnFiles.Replace(
+        source, destination, new HeldFileRetry(Workspace.LockTimeout(repository.Config), CancellationToken.None));
 }

@@ -25,7 +25,7 @@ internal sealed class SubmoduleMove(
     ObjectId from,
     ObjectId to,
     LocalChanges local,
-    CommitStep asking)
+    UpdateSubmodules asking)
 {
     public GitPath Path => submodule.Path;
 
@@ -75,7 +75,7 @@ internal sealed class SubmoduleMove(
                 return report;
             }
 
-            using var operation = Operation.Begin(workspace, $"update the submodule {Path}");
+            using var operation = Operation.Begin(workspace, $"update the submodule {Path}", local);
             report.Include(default, operation.Run(EditsOf(workspace, operation), Steps(workspace)));
             if (Leaves && SubmoduleFolders.DotGitKind(parent, Path) == FileKind.File)
             {
@@ -92,19 +92,19 @@ internal sealed class SubmoduleMove(
     /// A pull leaves a submodule that is at its commit already on its branch, with whatever is staged.
     /// </summary>
     private bool Stays(Workspace workspace) =>
-        SubmoduleUpdate.CatchesUp(asking)
+        asking.CatchesUp
         && !Leaves
         && workspace.Repository.ReadHead().Commit == to
         && File.Exists(workspace.Repository.Layout.IndexFile);
 
-    private CommitStep[] Steps(Workspace workspace) =>
+    private Step[] Steps(Workspace workspace) =>
         Leaves || Stays(workspace)
             ? [asking]
-            : [asking, new(StepKind.DetachHead, Value: to.ToString(), Message: asking.Message)];
+            : [asking, new MoveHead(workspace.Repository.ReadHead(), new Head(null, to), asking.Why)];
 
     private CheckoutReport Rehearse(Workspace workspace)
     {
-        using var operation = Operation.Begin(workspace, $"update the submodule {Path}");
+        using var operation = Operation.Begin(workspace, $"update the submodule {Path}", local);
         using var reader = workspace.Objects.NewReader();
         var edits = EditsOf(workspace, operation);
         var head = workspace.Repository.ReadHead();

@@ -7,18 +7,20 @@ using ParallelCheckout.WorkTree;
 
 namespace ParallelCheckout.Checkout.Submodules;
 
+/// <param name="Leaving">The files inside submodules that are about to go, and so are in nobody's way.</param>
+/// <param name="Report">Filled in on a dry run.</param>
+internal sealed record SubmoduleRehearsal(HashSet<GitPath> Leaving, CheckoutReport Report);
+
 /// <summary>
 /// Makes the active submodules follow a plan. All are rehearsed before anything changes. Those that go are emptied
 /// first, to make room; the rest move while the superproject's journal stands, so that resume and abort cover them.
 /// </summary>
 internal sealed class SubmoduleUpdate
 {
-    private const string CatchUp = "catch up";
-
     private readonly List<SubmoduleMove> moves = [];
     private readonly Direction? recovery;
 
-    private SubmoduleUpdate(Workspace workspace, Plan plan, CommitStep step, Direction? recovery)
+    private SubmoduleUpdate(Workspace workspace, Plan plan, UpdateSubmodules step, Direction? recovery)
     {
         this.recovery = recovery;
         var (before, after) =
@@ -30,7 +32,7 @@ internal sealed class SubmoduleUpdate
             Add(to.IsNone == (recovery == Direction.Back) ? after : before, work.Path, from, to);
         }
 
-        if (CatchesUp(step) && recovery != Direction.Back)
+        if (step.CatchesUp && recovery != Direction.Back)
         {
             HashSet<GitPath> planned = [.. moves.Select(move => move.Path)];
             foreach (var entry in plan.Entries.Where(entry =>
@@ -52,35 +54,35 @@ internal sealed class SubmoduleUpdate
         }
     }
 
-    /// <summary>The files inside submodules that are about to go, which are therefore in nobody's way.</summary>
-    public HashSet<GitPath> Leaving { get; } = [];
-
     public bool Vacates => moves.Exists(move => move.Leaves);
 
     /// <summary>
     /// The step that asks for the submodules to follow, if the command line or submodule.recurse wants it.
     /// </summary>
-    public static CommitStep[] Wanted(Workspace workspace) =>
+    public static UpdateSubmodules[] Wanted(Workspace workspace) =>
         workspace.Invocation.RecursesIntoSubmodules ?? workspace.Repository.Config.GetBool("submodule.recurse") ?? false
-            ? [new(StepKind.UpdateSubmodules)]
+            ? [new()]
             : [];
 
     /// <summary>
     /// The same for a pull, which as in git moves every submodule that is not at its recorded commit, and no other.
     /// </summary>
-    public static CommitStep[] WantedByPull(Workspace workspace, string message) =>
-        Array.ConvertAll(Wanted(workspace), step => step with { Name = CatchUp, Message = message });
-
-    public static bool CatchesUp(CommitStep step) => step.Name == CatchUp;
+    public static UpdateSubmodules[] WantedByPull(Workspace workspace, string message) =>
+        Array.ConvertAll(Wanted(workspace), _ => new UpdateSubmodules(CatchesUp: true, message));
 
     /// <summary>Null when the steps do not ask for it.</summary>
     public static SubmoduleUpdate? For(
-        Workspace workspace, Plan plan, IReadOnlyList<CommitStep> steps, Direction? recovery = null) =>
-        steps.FirstOrDefault(step => step.Kind == StepKind.UpdateSubmodules) is { } asking
+        Workspace workspace, Plan plan, IReadOnlyList<Step> steps, Direction? recovery = null) =>
+        steps.FirstOrDefault(step => step is UpdateSubmodules) is UpdateSubmodules asking
             ? new(workspace, plan, asking, recovery)
             : null;
 
-    public void Rehearse(CheckoutReport report) => Each(moves, report, move => move.Rehearse(Leaving));
+    public SubmoduleRehearsal Rehearse()
+    {
+        var rehearsal = new SubmoduleRehearsal([], new CheckoutReport());
+        Each(moves, rehearsal.Report, move => move.Rehearse(rehearsal.Leaving));
+        return rehearsal;
+    }
 
     public void Vacate(CheckoutReport report) =>
         Each(moves.FindAll(move => move.Leaves), report, move => move.Run(recovery));

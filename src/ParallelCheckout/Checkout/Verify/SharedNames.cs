@@ -1,10 +1,8 @@
-using ParallelCheckout.Checkout.Apply;
 using ParallelCheckout.FileSystem;
 using ParallelCheckout.Index;
 using ParallelCheckout.Naming;
 using ParallelCheckout.Objects;
 using ParallelCheckout.Planning;
-using ParallelCheckout.SkippedPaths;
 using ParallelCheckout.WorkTree;
 
 namespace ParallelCheckout.Checkout.Verify;
@@ -16,68 +14,53 @@ internal sealed record Respelling(GitPath From, GitPath To);
 /// When "README" leaves and "readme" comes, a survey finds one file under both names. This gives each such file
 /// or folder to one of its names and makes it missing for the others, so that what follows need not know of aliases.
 /// </summary>
-internal sealed class SharedNames(Site site, Volume volume)
+internal sealed class SharedNames(Plan plan, Survey survey, Volume volume)
 {
     private readonly PathMap<Owner> owners = new(PathCase.Ignored);
+    private readonly List<Respelling> respellings = [];
 
-    /// <summary>Readies a surveyed site for its volume's aliases, if there are any.</summary>
-    /// <param name="claim">
-    /// How well a place in the site's work may claim what was found there: lowest first, null not at all.
-    /// </param>
-    public static void Separate(Site site, Plan plan, Ledger ledger, Func<int, int?> claim)
-    {
-        if (ledger.Settings.HasAliases)
-        {
-            using var volume = new Volume(site.Files, ledger.Settings);
-            var shared = new SharedNames(site, volume);
-            shared.FindOwners(claim);
-            site.Names = new ContestedWrites(
-                site, plan, ledger, shared.owners.Count == 0 ? [] : shared.HideFromOthers(plan.Entries));
-        }
-    }
+    /// <summary>Folders whose name belongs to something else, so that nothing found below them is theirs.</summary>
+    private readonly HashSet<Folder> vacated = [];
 
-    public static bool HasFilesInside(IndexEntry[] entries, GitPath folder)
+    /// <param name="claim">How well an item may claim what was found there: lowest first, null not at all.</param>
+    public static (Survey Survey, List<Respelling> Respellings) Separate(
+        Plan plan, Survey survey, Func<int, int?> claim)
     {
-        for (int at = ~GitIndex.Find(entries, folder.Child([]));
-            at < entries.Length && entries[at].Path.IsInside(folder);
-            at++)
+        if (!survey.Target.Names.HasAliases)
         {
-            if (!entries[at].IsSkipped)
-            {
-                return true;
-            }
+            return (survey, []);
         }
 
-        return false;
+        using var volume = survey.Target.NewVolume();
+        var shared = new SharedNames(plan, survey, volume);
+        shared.FindOwners(claim);
+        return (shared.owners.Count == 0 ? survey : shared.HideFromOthers(), shared.respellings);
     }
 
     private void FindOwners(Func<int, int?> claim)
     {
         HashSet<Folder> staying = [];
-        for (int item = 0; item < site.Work.Length; item++)
+        for (int item = 0; item < plan.Work.Length; item++)
         {
-            ref readonly var work = ref site.Work[item];
-            for (var folder = site.FolderOf(item); work.Target.Exists && folder is not null && staying.Add(folder);)
+            ref readonly var work = ref plan.Work[item];
+            var folder = survey.Tree.FolderOf(item);
+            while (work.Target.Exists && folder is not null && staying.Add(folder))
             {
                 folder = folder.Parent;
             }
 
-            if (work.Status.Exists
-                && (work.Status.Kind != FileKind.Folder || work.Was.Mode == EntryMode.Submodule)
-                && claim(item) is { } rank)
+            bool isLeaf = survey[item].Kind != FileKind.Folder || work.Was.Mode == EntryMode.Submodule;
+            if (survey[item].Exists && isLeaf && claim(item) is { } rank)
             {
                 Claim(work.Path, rank);
             }
         }
 
-        for (int depth = 1; depth < site.Levels.Count; depth++)
+        foreach (var folder in survey.Tree.Folders[1..])
         {
-            foreach (var folder in site.Levels[depth])
+            if (survey.Has(folder) && !staying.Contains(folder))
             {
-                if (folder.Found == FileKind.Folder && !staying.Contains(folder))
-                {
-                    Claim(folder.Path, 0);
-                }
+                Claim(folder.Path, 0);
             }
         }
     }
@@ -91,50 +74,40 @@ internal sealed class SharedNames(Site site, Volume volume)
         }
     }
 
-    private List<Respelling> HideFromOthers(IndexEntry[] entries)
+    private Survey HideFromOthers()
     {
-        List<Respelling> respellings = [];
-        HashSet<Folder> vacated = [];
-        for (int depth = 1; depth < site.Levels.Count; depth++)
-        {
-            foreach (var folder in site.Levels[depth])
-            {
-                if (vacated.Contains(folder.Parent!))
-                {
-                    folder.Found = FileKind.Missing;
-                    vacated.Add(folder);
-                }
-                else if (folder.Found > FileKind.Blocked && OwnerOf(folder.Path) is { } owner)
-                {
-                    // A folder of another case may go once it is empty, or stay and be shared with what is in it.
-                    if (folder.Found != FileKind.Folder || !CaseFolding.Same(owner.Span, folder.Path.Span))
-                    {
-                        vacated.Add(folder);
-                    }
-                    else if (!owner.Name.SequenceEqual(folder.Path.Name)
-                        && !HasFilesInside(entries, owner)
-                        && HasFilesInside(entries, folder.Path))
-                    {
-                        respellings.Add(new Respelling(folder.Path.Parent.Child(owner.Name), folder.Path));
-                    }
+        var folders = survey.Tree.Folders[1..].FindAll(IsAnothers);
+        int[] items = survey.Tree.Where(item => vacated.Contains(survey.Tree.FolderOf(item))
+            || (survey[item].Exists && OwnerOf(plan.Work[item].Path) is not null));
+        return survey.Without(items, folders);
+    }
 
-                    folder.Found = vacated.Contains(folder) || HasFilesInside(entries, folder.Path)
-                        ? FileKind.Missing
-                        : folder.Found;
-                }
-            }
+    /// <summary>Asked of each folder after its parent.</summary>
+    private bool IsAnothers(Folder folder)
+    {
+        if (vacated.Contains(folder.Parent!))
+        {
+            return vacated.Add(folder);
         }
 
-        for (int item = 0; item < site.Work.Length; item++)
+        if (survey.KindOf(folder) <= FileKind.Blocked || OwnerOf(folder.Path) is not { } owner)
         {
-            ref var work = ref site.Work[item];
-            if (vacated.Contains(site.FolderOf(item)) || (work.Status.Exists && OwnerOf(work.Path) is not null))
-            {
-                work.Status = default;
-            }
+            return false;
         }
 
-        return respellings;
+        if (!survey.Has(folder) || !CaseFolding.Same(owner.Span, folder.Path.Span))
+        {
+            return vacated.Add(folder);
+        }
+
+        // A folder of another case may go once it is empty, or stay and be shared with what is in it.
+        bool getsFiles = plan.Entries.HasFilesInside(folder.Path);
+        if (getsFiles && !owner.Name.SequenceEqual(folder.Path.Name) && !plan.Entries.HasFilesInside(owner))
+        {
+            respellings.Add(new Respelling(folder.Path.Parent.Child(owner.Name), folder.Path));
+        }
+
+        return getsFiles;
     }
 
     /// <summary>The other path to which the file at this one belongs.</summary>

@@ -1,4 +1,5 @@
 using ParallelCheckout.FileSystem;
+using ParallelCheckout.Index;
 using ParallelCheckout.Planning;
 using ParallelCheckout.WorkTree;
 
@@ -8,51 +9,47 @@ namespace ParallelCheckout.Checkout.Verify;
 /// Paths of the old tree that both the index and the new tree have dropped. Nothing is done there, yet git
 /// refuses the switch when something has taken the place of one, or of a folder above it.
 /// </summary>
-internal sealed class VacatedPaths(Workspace workspace, Plan plan, Site site, ChangeDetector local)
+/// <param name="Occupants">Files that stop the switch unless they are ignored.</param>
+/// <param name="Changed">Tracked files with local changes, in a folder at such a path.</param>
+internal sealed record VacatedPaths(List<GitPath> Occupants, List<GitPath> Changed)
 {
-    /// <summary>Files that stop the switch unless they are ignored.</summary>
-    public List<GitPath> Occupants { get; } = [];
-
-    /// <summary>Tracked files with local changes, in a folder at such a path.</summary>
-    public List<GitPath> Changed { get; } = [];
-
-    public VacatedPaths Inspect()
+    public static VacatedPaths Inspect(FileActions actions, ChangeDetector changes)
     {
-        foreach (int item in site.Where(i => site.Work[i] is { Old: < 0, New: < 0, Status.Kind: not FileKind.Missing }))
+        var (plan, survey, found) = (actions.Plan, actions.Survey, new VacatedPaths([], []));
+        using var reader = survey.Target.NewReader();
+        foreach (int item in survey.Tree.Where(IsVacatedAndTaken))
         {
-            var (path, status) = (site.Work[item].Path, site.Work[item].Status);
+            var (path, status) = (plan.Work[item].Path, survey[item]);
             if (status.Kind != FileKind.Folder)
             {
-                Occupants.Add(status.Exists ? path : site.FolderOf(item).Blocker.Path);
+                found.Occupants.Add(status.Exists ? path : survey.BlockerOf(item).Path);
             }
-            else if (!plan.Edits.DroppedSubmodules.Contains(path) || !site.Files.Stat(path.Child(".git"u8)).Exists)
+            else if (!plan.Edits.DroppedSubmodules.Contains(path) || !reader.Files.Stat(path.Child(".git"u8)).Exists)
             {
-                LookInside(path);
+                ObstacleSearch.Inside(actions, reader.Files, path).ForEach(Sort);
             }
         }
 
-        return this;
-    }
+        return found;
 
-    private void LookInside(GitPath folder)
-    {
-        using var reader = new FileReader(site.Files, workspace.Objects);
-        List<Obstacle> inside = [];
-        Obstacles.Search(site, reader.Files, folder, inside, mustGo: false);
-        foreach (var (path, _, _) in inside)
+        bool IsVacatedAndTaken(int item) =>
+            plan.Work[item] is { Old: < 0, New: < 0, Was.Exists: false, Target.Exists: false }
+            && survey[item].Kind != FileKind.Missing;
+
+        void Sort(Obstacle inside)
         {
-            int at = plan.Before.Find(path);
-            if (at < 0 && !IsTracked(path.Parent))
+            int at = plan.Before.Find(inside.Path);
+            if (at < 0 && !IsTracked(plan.Before, inside.Path.Parent))
             {
-                Occupants.Add(path);
+                found.Occupants.Add(inside.Path);
             }
-            else if (at >= 0 && !local.IsClean(reader, plan.Before.Entries[at], reader.Files.Stat(path)))
+            else if (at >= 0 && !changes.IsClean(reader, plan.Before.Entries[at], inside.Status))
             {
-                Changed.Add(path);
+                found.Changed.Add(inside.Path);
             }
         }
     }
 
-    private bool IsTracked(GitPath folder) =>
-        !folder.IsRoot && (plan.Before.Find(folder) >= 0 || IsTracked(folder.Parent));
+    private static bool IsTracked(GitIndex index, GitPath folder) =>
+        !folder.IsRoot && (index.Find(folder) >= 0 || IsTracked(index, folder.Parent));
 }

@@ -1,5 +1,4 @@
 using ParallelCheckout.Checkout;
-using ParallelCheckout.Checkout.Apply;
 using ParallelCheckout.FileSystem;
 using ParallelCheckout.Index;
 using ParallelCheckout.Naming;
@@ -70,7 +69,7 @@ internal sealed class RepositoryChecks(Workspace workspace, MachineFacts machine
             "core.filemode",
             "false",
             FileModes.ShownAsChanged(config, entries));
-        if (machine.Trial?.WhyNoLinks is not null && LinkWriter.IsWanted(config))
+        if (machine.Trial?.WhyNoLinks is not null && FileModes.HasLinks(config))
         {
             var plain = Paths(
                 entries, entry => entry.Mode == EntryMode.Symlink && files.Stat(entry.Path).Kind == FileKind.File);
@@ -99,7 +98,7 @@ internal sealed class RepositoryChecks(Workspace workspace, MachineFacts machine
                     + found.DroppedFromHead.Count
                     + found.UnlistedLosers.Count > 0))
         {
-            SkipAudit.Repair(workspace);
+            SkipRepair.Run(workspace);
             now = SkipAudit.Inspect(workspace);
         }
 

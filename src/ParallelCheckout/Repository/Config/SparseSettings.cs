@@ -1,5 +1,4 @@
 using System.Text;
-using ParallelCheckout.FileSystem;
 using ParallelCheckout.Repository.Steps;
 
 namespace ParallelCheckout.Repository.Config;
@@ -15,6 +14,8 @@ internal enum SparseMode
 /// <summary>Where git keeps a work tree's sparse checkout: two settings and the file info/sparse-checkout.</summary>
 internal static class SparseSettings
 {
+    public const string FileName = "info/sparse-checkout";
+
     private const string EnabledKey = "core.sparseCheckout";
     private const string ConeKey = "core.sparseCheckoutCone";
     private const string WorktreeConfigKey = "extensions.worktreeConfig";
@@ -24,34 +25,14 @@ internal static class SparseSettings
         : config.GetBool(ConeKey) == true ? SparseMode.Cone
         : SparseMode.Patterns;
 
-    public static bool IsSparseAfter(GitConfig config, IReadOnlyList<CommitStep> steps) =>
-        steps is [.., { Kind: StepKind.SetSparseMode } last]
-            ? last.Name != nameof(SparseMode.Off)
-            : Mode(config) != SparseMode.Off;
-
     public static string FileOf(IRepository repository) =>
         Path.Join(repository.Layout.GitDirectory, "info", "sparse-checkout");
 
     public static byte[]? ReadFile(IRepository repository) =>
         File.Exists(FileOf(repository)) ? File.ReadAllBytes(FileOf(repository)) : null;
 
-    public static CommitStep ModeStep(SparseMode mode) => new(StepKind.SetSparseMode, mode.ToString());
-
-    public static CommitStep FileStep(byte[] file) =>
-        new(StepKind.SetSparseFile, Value: Encoding.Latin1.GetString(file));
-
-    public static void WriteFile(IRepository repository, CommitStep step)
+    public static void SetMode(IRepository repository, SparseMode mode)
     {
-        // Every writer of this file holds index.lock, git included, so a fixed name for the draft is safe.
-        string file = FileOf(repository), draft = file + ".new";
-        Directory.CreateDirectory(Path.GetDirectoryName(file)!);
-        File.WriteAllText(draft, step.Value, Encoding.Latin1);
-        OwnFiles.Replace(draft, file);
-    }
-
-    public static void SetMode(IRepository repository, CommitStep step)
-    {
-        var mode = Enum.Parse<SparseMode>(step.Name);
         GiveWorktreesTheirOwnConfig(repository);
         repository.SetConfig(EnabledKey, mode == SparseMode.Off ? "false" : "true", ConfigScope.Worktree);
         repository.SetConfig(ConeKey, mode == SparseMode.Cone ? "true" : "false", ConfigScope.Worktree);

@@ -24,20 +24,21 @@ internal static class HookRunner
     public static bool Exist(IRepository repository, string name) => Commands(repository, name).Count > 0;
 
     /// <summary>The exit code of the last one that failed, or 0.</summary>
-    public static int Run(IRepository repository, string name, string[] arguments, Feedback feedback)
+    public static int Run(IRepository repository, string name, string[] arguments, Feedback feedback, string input = "")
     {
         int exitCode = 0;
         foreach (string command in Commands(repository, name))
         {
-            exitCode = RunOne(repository, command, arguments, feedback) is not 0 and var code ? code : exitCode;
+            exitCode = RunOne(repository, command, arguments, input, feedback) is not 0 and var code ? code : exitCode;
         }
 
         return exitCode;
     }
 
     // A method of its own, so that a repository without hooks never loads the process library.
-    private static int RunOne(IRepository repository, string command, string[] arguments, Feedback feedback) =>
-        ChildProcess.Run(repository.Shell("exec >&2; " + command, arguments), relay: feedback).ExitCode;
+    private static int RunOne(
+        IRepository repository, string command, string[] arguments, string input, Feedback feedback) =>
+        ChildProcess.Run(repository.Shell("exec >&2; " + command, arguments), input, feedback).ExitCode;
 
     private static List<string> Commands(IRepository repository, string name)
     {

@@ -73,112 +73,83 @@ internal sealed class FileRefs(IRepository repository) : IRefStore
 
     public IEnumerable<string> HeadLog() => Messages(RefNames.Head);
 
-    public void Set(string name, ObjectId id, string message)
+    /// <summary>What the file HEAD holds.</summary>
+    public static string TextOf(Head head) =>
+        head.Branch is null ? head.Commit.ToString() : SymbolicPrefix + head.Branch;
+
+    public void Move(string name, ObjectId from, ObjectId to, string message)
     {
-        if (Delegate is { } git)
+        if (to.IsNone)
         {
-            git.Set(name, id, message);
+            Delete(name, from);
             return;
         }
 
-        var old = Read(name);
-        bool isCurrent = old.Name != RefNames.Head && Read(RefNames.Head).Name == old.Name;
-        void LogHead()
+        if (Delegate is { } git)
         {
+            git.Move(name, from, to, message);
+            return;
+        }
+
+        name = Read(name).Name;
+        bool isCurrent = name != RefNames.Head && Read(RefNames.Head).Name == name;
+        void CheckAndLog()
+        {
+            Expect(name, from);
+            if (from != to)
+            {
+                Log(name, from, to, message);
+            }
+
+            // HEAD's log notes even a move of its branch that goes nowhere.
             if (isCurrent)
             {
-                Log(RefNames.Head, old.Id, id, message);
+                Log(RefNames.Head, from, to, message);
             }
         }
 
-        // HEAD's log notes even a move of its branch that goes nowhere.
-        if (old.Id == id)
+        if (from == to)
         {
-            LogHead();
-            return;
+            CheckAndLog();
         }
-
-        Replace(old.Name, id.ToString(), () =>
+        else
         {
-            Log(old.Name, old.Id, id, message);
-            LogHead();
-        });
+            Replace(name, to.ToString(), CheckAndLog);
+        }
     }
 
-    public void AttachHead(string branch, string message)
+    public void MoveHead(Head from, Head to, string message)
     {
         if (Delegate is { } git)
         {
-            git.AttachHead(branch, message);
-            return;
+            git.MoveHead(from, to, message);
         }
-
-        Replace(
-            RefNames.Head,
-            SymbolicPrefix + branch,
-            () => Log(RefNames.Head, Read(RefNames.Head).Id, Read(branch).Id, message));
-    }
-
-    public void DetachHead(ObjectId id, string message)
-    {
-        if (Delegate is { } git)
+        else if (to.Branch is not null || from != to)
         {
-            git.DetachHead(id, message);
-        }
-        else if (Read(RefNames.Head) is var old && (old.Name != RefNames.Head || old.Id != id))
-        {
-            Replace(RefNames.Head, id.ToString(), () => Log(RefNames.Head, old.Id, id, message));
-        }
-    }
-
-    public void Delete(string name)
-    {
-        if (Delegate is not null || !packed.Find(name).IsNone)
-        {
-            new GitProgramRefs(repository).Delete(name);
-            return;
-        }
-
-        foreach (string file in new[] { PathOf(name), LogOf(name) }.Where(File.Exists))
-        {
-            File.Delete(file);
-        }
-    }
-
-    public void DeleteRootRefs(params string[] names)
-    {
-        foreach (string name in names)
-        {
-            File.Delete(PathOf(name));
+            Replace(RefNames.Head, TextOf(to), () => Log(RefNames.Head, this.ExpectHead(from), to.Commit, message));
         }
     }
 
     public string LockFile(string name) => PathOf(name) + ".lock";
 
     /// <summary>
-    /// Settles the lock that a process left when it was killed in this step. A lock with any other content
+    /// Settles the lock that a process left when it was killed in a move. A lock with any other content
     /// is someone else's.
     /// </summary>
-    public void SettleLock(CommitStep step)
+    public void SettleLock(string name, string content, string message)
     {
-        var (name, content) = step.Kind switch
-        {
-            StepKind.AttachHead => (RefNames.Head, SymbolicPrefix + step.Name),
-            StepKind.DetachHead => (RefNames.Head, step.Value),
-            _ => (Read(step.Name).Name, step.Value),
-        };
-        if (TextFiles.ReadLine(LockFile(name)) != content)
+        if (TextFiles.ReadLine(LockFile(name)) != content || content.Length == 0)
         {
             return;
         }
 
-        if (Messages(name).FirstOrDefault() == step.Message)
+        if (Messages(name).FirstOrDefault() == message)
         {
-            File.Move(LockFile(name), PathOf(name), overwrite: true);
+            OwnFiles.Replace(LockFile(name), PathOf(name));
         }
         else
         {
-            File.Delete(LockFile(name));
+            OwnFiles.Delete(LockFile(name));
         }
     }
 
@@ -203,6 +174,39 @@ internal sealed class FileRefs(IRepository repository) : IRefStore
             ? SymbolicPrefix + target
             : TextFiles.Read(PathOf(name));
 
+    private void Expect(string name, ObjectId id)
+    {
+        if (Read(name).Id != id)
+        {
+            throw new RefMovedException(name);
+        }
+    }
+
+    private void Delete(string name, ObjectId from)
+    {
+        // Refs such as CHERRY_PICK_HEAD are never packed, and hold no work.
+        if (!name.Contains('/'))
+        {
+            OwnFiles.Delete(PathOf(name));
+            return;
+        }
+
+        if (Delegate is not null || !packed.Find(name).IsNone)
+        {
+            new GitProgramRefs(repository).Move(name, from, default, "");
+            return;
+        }
+
+        CreateParent(PathOf(name));
+        using var locked = File.OpenHandle(
+            LockFile(name), FileMode.CreateNew, FileAccess.Write, options: FileOptions.DeleteOnClose);
+        Expect(name, from);
+        foreach (string file in new[] { PathOf(name), LogOf(name) }.Where(File.Exists))
+        {
+            OwnFiles.Delete(file);
+        }
+    }
+
     private void Replace(string name, string content, Action whileLocked)
     {
         string file = PathOf(name);
@@ -217,11 +221,11 @@ internal sealed class FileRefs(IRepository repository) : IRefStore
             }
 
             whileLocked();
-            File.Move(lockFile, file, overwrite: true);
+            OwnFiles.Replace(lockFile, file);
         }
         catch
         {
-            File.Delete(lockFile);
+            OwnFiles.Delete(lockFile);
             throw;
         }
     }

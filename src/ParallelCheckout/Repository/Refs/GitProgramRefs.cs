@@ -23,28 +23,35 @@ internal sealed class GitProgramRefs(IRepository repository) : IRefStore
     public IEnumerable<string> HeadLog() =>
         Git("log", "--walk-reflogs", "--no-show-signature", "--format=%gs", RefNames.Head, "--").Output.Split('\n');
 
-    public void Set(string name, ObjectId id, string message) =>
-        Write(
-            name,
-            "update-ref",
-            message,
-            name == RefNames.Stash ? "--create-reflog" : "--no-create-reflog",
-            name,
-            id.ToString());
+    public void Move(string name, ObjectId from, ObjectId to, string message)
+    {
+        string expected = (from.IsNone ? repository.Format.Zero : from).ToString();
+        string log = name == RefNames.Stash ? "--create-reflog" : "--no-create-reflog";
+        var result = to.IsNone
+            ? Git("update-ref", "--no-deref", "-d", name, expected)
+            : Write("update-ref", message, log, name, to.ToString(), expected);
+        if (result.ExitCode != 0 && Read(name).Id != from)
+        {
+            throw new RefMovedException(name);
+        }
 
-    public void AttachHead(string branch, string message) =>
-        Write(RefNames.Head, "symbolic-ref", message, RefNames.Head, branch);
+        result.OrThrow($"update {name}");
+    }
 
-    public void DetachHead(ObjectId id, string message) =>
-        Write(RefNames.Head, "update-ref", message, "--no-deref", RefNames.Head, id.ToString());
+    public void MoveHead(Head from, Head to, string message)
+    {
+        repository.Refs.ExpectHead(from);
+        string[] expected = from is { Branch: null, Commit.IsNone: false } ? [from.Commit.ToString()] : [];
+        var result = to.Branch is null
+            ? Write("update-ref", message, ["--no-deref", RefNames.Head, to.Commit.ToString(), .. expected])
+            : Write("symbolic-ref", message, RefNames.Head, to.Branch);
+        if (result.ExitCode != 0)
+        {
+            repository.Refs.ExpectHead(from);
+        }
 
-    public void Delete(string name) => DeleteRootRefs(name);
-
-    public void DeleteRootRefs(params string[] names) => ChildProcess
-        .Run(
-            repository.Git("update-ref", "--no-deref", "--stdin"),
-            string.Concat(names.Select(name => $"delete {name}\n")))
-        .OrThrow($"remove {names[0]}");
+        result.OrThrow($"update {RefNames.Head}");
+    }
 
     public string LockFile(string name) =>
         TableList(name.Contains('/') ? repository.Layout.CommonDirectory : repository.Layout.GitDirectory) + ".lock";
@@ -84,8 +91,8 @@ internal sealed class GitProgramRefs(IRepository repository) : IRefStore
             .OrThrow($"read {pattern}")
             .Lines.Select(line => line.Split(' '));
 
-    private void Write(string name, string command, string message, params string[] operands) =>
-        Git([command, .. message.Length > 0 ? new[] { "-m", message } : [], .. operands]).OrThrow($"update {name}");
+    private ProcessResult Write(string command, string message, params string[] operands) =>
+        Git([command, .. message.Length > 0 ? new[] { "-m", message } : [], .. operands]);
 
     private ProcessResult Git(params string[] arguments) => ChildProcess.Run(repository.Git(arguments));
 }

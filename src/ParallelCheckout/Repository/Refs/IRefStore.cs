@@ -17,18 +17,13 @@ internal interface IRefStore
     /// <summary>The messages of HEAD's reflog, newest first.</summary>
     IEnumerable<string> HeadLog();
 
-    /// <summary>Moves the ref that the name ends at.</summary>
-    void Set(string name, ObjectId id, string message);
+    /// <summary>Creates, moves or deletes the ref that the name ends at; none stands for no ref.</summary>
+    /// <exception cref="RefMovedException">It is not at <paramref name="from"/>.</exception>
+    void Move(string name, ObjectId from, ObjectId to, string message);
 
-    void AttachHead(string branch, string message);
-
-    void DetachHead(ObjectId id, string message);
-
-    /// <summary>Removes a ref, if it exists, with its log.</summary>
-    void Delete(string name);
-
-    /// <summary>Removes those that exist of refs such as CHERRY_PICK_HEAD, which are never packed.</summary>
-    void DeleteRootRefs(params string[] names);
+    /// <summary>Attaches or detaches HEAD.</summary>
+    /// <exception cref="RefMovedException">It is not in the place that <paramref name="from"/> names.</exception>
+    void MoveHead(Head from, Head to, string message);
 
     /// <summary>The file whose existence means that another program is writing the ref.</summary>
     string LockFile(string name);

@@ -4,7 +4,11 @@ namespace ParallelCheckout.Repository.Refs;
 
 /// <param name="Branch">The branch's full name; null when HEAD is detached.</param>
 /// <param name="Commit">None when the branch has no commit yet.</param>
-internal readonly record struct Head(string? Branch, ObjectId Commit);
+internal readonly record struct Head(string? Branch, ObjectId Commit)
+{
+    /// <summary>Whether both are on one branch, wherever that points, or detached at one commit.</summary>
+    public bool IsSamePlace(Head other) => Branch is null ? this == other : Branch == other.Branch;
+}
 
 /// <summary>What follows from the refs, however they are stored.</summary>
 internal static class RefQueries
@@ -22,6 +26,15 @@ internal static class RefQueries
         { Name: RefNames.Head } detached => new Head(null, detached.Id),
         var branch => new Head(branch.Name, branch.Id),
     };
+
+    /// <summary>The commit of a HEAD that is to be moved, or a failure if another program has moved it.</summary>
+    public static ObjectId ExpectHead(this IRefStore refs, Head expected)
+    {
+        var (name, id) = refs.Read(RefNames.Head);
+        return expected.IsSamePlace(new Head(name == RefNames.Head ? null : name, id))
+            ? id
+            : throw new RefMovedException(RefNames.Head);
+    }
 
     /// <summary>None when there is no such ref.</summary>
     public static ObjectId ReadRef(this IRepository repository, string fullName) => repository.Refs.Read(fullName).Id;

@@ -141,17 +141,17 @@ internal static class LibGit2Transport
 
         if (start.StartsWith(RefNames.Tags, StringComparison.Ordinal))
         {
-            repository.Refs.DetachHead(repository.Resolve(start + "^0"), message);
+            repository.Refs.MoveHead(repository.ReadHead(), new Head(null, repository.Resolve(start + "^0")), message);
             return;
         }
 
         string branch = RefNames.Short(start);
-        repository.Refs.AttachHead(start, "");
+        repository.Refs.MoveHead(repository.ReadHead(), new Head(start, default), "");
         repository.SetConfig($"branch.{branch}.remote", remote);
         repository.SetConfig($"branch.{branch}.merge", start);
         if (repository.ReadRef($"{RefNames.Remotes}{remote}/{branch}") is { IsNone: false } commit)
         {
-            repository.Refs.Set(start, commit, message);
+            repository.Refs.Move(start, repository.ReadRef(start), commit, message);
         }
     }
 

@@ -23,6 +23,10 @@ internal static class Urls
         return IsPath(url) || at < 0 ? url : url.Remove(host, at + 1);
     }
 
+    /// <summary>Any text, with the user names and passwords taken out of the URLs in it.</summary>
+    public static string WithoutCredentials(string text) => string.Join(
+        ' ', text.Split(' ').Select(word => word.Contains("://", StringComparison.Ordinal) ? Anonymous(word) : word));
+
     /// <summary>The name that a clone gets when it is given none; empty when the URL suggests none.</summary>
     public static string FolderName(string url)
     {

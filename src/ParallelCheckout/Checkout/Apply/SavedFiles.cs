@@ -1,9 +1,10 @@
 using System.Globalization;
+using ParallelCheckout.Checkout.Journal;
 using ParallelCheckout.Checkout.Verify;
 using ParallelCheckout.FileSystem;
 using ParallelCheckout.WorkTree;
 
-namespace ParallelCheckout.Checkout.Journal;
+namespace ParallelCheckout.Checkout.Apply;
 
 /// <summary>
 /// Puts files that may be the user's work below .git/pcheckout/saved, in a folder for each run so that none
@@ -13,6 +14,11 @@ internal static class SavedFiles
 {
     public static void Keep(Workspace workspace, List<Obstacle> files, CheckoutReport report)
     {
+        if (files.Count == 0)
+        {
+            return;
+        }
+
         string saved = Path.Join(Transaction.StateFolder(workspace.Repository), "saved");
         string time = DateTime.UtcNow.ToString("yyyyMMdd-HHmmss", CultureInfo.InvariantCulture);
         string root = Enumerable.Range(1, int.MaxValue)
@@ -27,20 +33,13 @@ internal static class SavedFiles
         foreach (var file in files.OrderBy(file => file.Path))
         {
             MakeFolders(destination, file.Path.Parent);
-            try
+            if (canMove)
             {
-                if (canMove)
-                {
-                    source.Rename(file.Path, GitPath.From(relative).Child(file.Path.Span));
-                }
-                else
-                {
-                    Copy(source, destination, file);
-                }
+                source.Rename(file.Path, GitPath.From(relative).Child(file.Path.Span));
             }
-            catch (FileSystemException failure)
+            else
             {
-                throw Failures.Explain(failure, Recovery.Advice);
+                Copy(source, destination, file);
             }
 
             string place = $"{root}{Path.DirectorySeparatorChar}{file.Path}";
@@ -64,11 +63,11 @@ internal static class SavedFiles
     /// </summary>
     private static void Copy(IWorkTree source, IWorkTree destination, Obstacle file)
     {
-        using var content = file.Kind == FileKind.Link
+        using var content = file.Status.Kind == FileKind.Link
             ? new MemoryStream(source.ReadLink(file.Path))
             : source.OpenRead(file.Path);
         using var copy = destination.CreateFile(
-            file.Path, file.Kind == FileKind.File && source.Stat(file.Path).IsExecutable);
+            file.Path, file.Status is { Kind: FileKind.File, IsExecutable: true });
         content?.CopyTo(copy);
         copy.Commit();
     }

@@ -1,0 +1,39 @@
+using ParallelCheckout.Checkout.Verify;
+using ParallelCheckout.FileSystem;
+using ParallelCheckout.WorkTree;
+
+namespace ParallelCheckout.Checkout.Apply;
+
+/// <summary>What the workers of one plan share while they write.</summary>
+internal sealed class WriteState
+{
+    public WriteState(FileActions actions)
+    {
+        var workspace = actions.Survey.Target.Workspace;
+        Actions = actions;
+        Pending = new PendingWrites(actions);
+        Folders = new NewFolders(actions);
+        Collisions = new LateCollisions(actions, Pending);
+        Progress = new ProgressMeter(
+            workspace.Invocation.Feedback, "Writing files", actions.Items(FileAction.Write).Length);
+        Creating = workspace.FileStorage == StorageKind.Rotating && OperatingSystem.IsLinux() ? new() : null;
+    }
+
+    public FileActions Actions { get; }
+
+    public TargetFolder Target => Actions.Survey.Target;
+
+    public PendingWrites Pending { get; }
+
+    public NewFolders Folders { get; }
+
+    public LateCollisions Collisions { get; }
+
+    public ProgressMeter Progress { get; }
+
+    /// <summary>
+    /// Set where files are to be created one at a time. When two threads take the first inodes of a block at once,
+    /// ext4 reads that block from the disk, and every worker waits for the seek.
+    /// </summary>
+    public Lock? Creating { get; }
+}

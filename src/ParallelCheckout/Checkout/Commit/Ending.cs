@@ -1,0 +1,55 @@
+using ParallelCheckout.Checkout.Apply;
+using ParallelCheckout.Checkout.Verify;
+using ParallelCheckout.Naming;
+using ParallelCheckout.SkippedPaths;
+
+namespace ParallelCheckout.Checkout.Commit;
+
+/// <summary>
+/// What a run does around the writing of its files, and what it leaves after a failure. A command, a recovery and an
+/// export differ in nothing else.
+/// </summary>
+internal abstract class Ending
+{
+    /// <summary>
+    /// Whether a failure now would leave something behind, so that <see cref="Fail"/> must deal with it.
+    /// </summary>
+    public bool HasBegun { get; protected set; }
+
+    /// <summary>Where the commit guard has just been put, if it was needed.</summary>
+    public CommitGuard.Place? Guard { get; protected set; }
+
+    /// <summary>The last thing before the first change.</summary>
+    public virtual void Begin(CheckedPlan plan, PhaseClock clock)
+    {
+        HasBegun = true;
+        clock.Lap("prepare");
+    }
+
+    /// <param name="skips">All that is skipped, the late ones included.</param>
+    public virtual void Commit(CheckedPlan plan, Written written, List<Skip> skips, PhaseClock clock)
+    {
+    }
+
+    /// <summary>Returns the exit code of the last hook that failed, or 0.</summary>
+    public virtual int RunHooks() => 0;
+
+    /// <summary>Leaves things in the best state that it can, and returns the failure to report.</summary>
+    public abstract Exception Fail(Exception failure, CheckedPlan plan, Applier applier);
+}
+
+/// <summary>An export has no index, so it ends with its files, or with none.</summary>
+internal sealed class ExportEnding : Ending
+{
+    public override Exception Fail(Exception failure, CheckedPlan plan, Applier applier) =>
+        failure is OperationCanceledException
+            ? failure
+            : Failures.Explain(failure, applier.TryTakeBack() ? "Nothing was exported." : "The export is incomplete.");
+}
+
+/// <summary>Clears away an unfinished operation's files, whose journal stays until a new one replaces it.</summary>
+internal sealed class SweepEnding : Ending
+{
+    public override Exception Fail(Exception failure, CheckedPlan plan, Applier applier) =>
+        Failures.Explain(failure, Recovery.Advice);
+}

@@ -1,0 +1,66 @@
+using ParallelCheckout.Checkout.Apply;
+using ParallelCheckout.Checkout.Journal;
+using ParallelCheckout.Checkout.Verify;
+using ParallelCheckout.Naming;
+using ParallelCheckout.Planning;
+using ParallelCheckout.Repository.Steps;
+using ParallelCheckout.SkippedPaths;
+using ParallelCheckout.WorkTree;
+
+namespace ParallelCheckout.Checkout.Commit;
+
+/// <summary>
+/// Ends a run in a work tree: submodules, the skipped list, the index and the steps, as one transaction.
+/// </summary>
+internal abstract class IndexEnding(Workspace workspace, Transaction transaction, IReadOnlyList<Step> steps)
+    : Ending, IDisposable
+{
+    private NextIndex? index;
+    private SkipListUpdate? list;
+
+    protected Workspace Workspace => workspace;
+
+    protected Transaction Transaction => transaction;
+
+    /// <summary>Those that are to be taken.</summary>
+    protected IReadOnlyList<Step> Steps => steps;
+
+    public override void Begin(CheckedPlan plan, PhaseClock clock)
+    {
+        index = new NextIndex(plan);
+        workspace.Invocation.Cancellation.ThrowIfCancellationRequested();
+        list = new SkipListUpdate(workspace, plan.Plan.Placement.Listed);
+        list.Add(plan.Skips);
+        Record(plan);
+        base.Begin(plan, clock);
+        steps.Take(workspace.Repository, StepTime.BeforeFiles);
+    }
+
+    public override void Commit(CheckedPlan plan, Written written, List<Skip> skips, PhaseClock clock)
+    {
+        plan.Submodules?.Fill(clock.Report);
+        list!.Add(written.LateSkips);
+        Guard = list.Guard(skips);
+        var entries = index!.Entries(written, skips);
+        transaction.Stage(KeepsIndex(plan.Plan) ? null : file => index.Write(file, entries));
+        MoveRefs();
+        transaction.Commit(steps);
+        list.Prune(skips, entries);
+        transaction.Dispose();
+        clock.Lap("commit");
+        FileModes.WarnIfShownAsChanged(workspace, entries);
+    }
+
+    public override int RunHooks() => steps.RunHooks(workspace.Repository, workspace.Invocation.Feedback);
+
+    public void Dispose() => index?.Dispose();
+
+    protected virtual void Record(CheckedPlan plan)
+    {
+    }
+
+    protected virtual bool KeepsIndex(Plan plan) => false;
+
+    /// <summary>Comes while the journal can still take it back.</summary>
+    protected virtual void MoveRefs() => steps.Take(workspace.Repository, StepTime.AfterFiles);
+}

@@ -1,0 +1,36 @@
+using ParallelCheckout.Checkout.Apply;
+using ParallelCheckout.Checkout.Journal;
+using ParallelCheckout.Checkout.Verify;
+using ParallelCheckout.Planning;
+using ParallelCheckout.Repository.Steps;
+using ParallelCheckout.WorkTree;
+
+namespace ParallelCheckout.Checkout.Commit;
+
+/// <summary>Ends an interrupted operation, whose journal stands until then.</summary>
+internal sealed class RecoveryEnding : IndexEnding
+{
+    private readonly IReadOnlyList<Step> toUndo;
+
+    public RecoveryEnding(Workspace workspace, Transaction transaction, JournalHeader header, Direction direction)
+        : base(
+            workspace,
+            transaction,
+            direction == Direction.Forward ? header.Steps.Remaining(workspace.Repository, header.NextHead) : [])
+    {
+        toUndo = direction == Direction.Back ? header.Steps : [];
+        HasBegun = true;
+    }
+
+    public override Exception Fail(Exception failure, CheckedPlan plan, Applier applier) =>
+        Failures.Explain(failure, Recovery.Advice);
+
+    /// <summary>Going back to no index must leave none: an empty one would stage the deletion of everything.</summary>
+    protected override bool KeepsIndex(Plan plan) => plan is { Before.Exists: false, Entries: [] };
+
+    protected override void MoveRefs()
+    {
+        toUndo.Undo(Workspace.Repository);
+        base.MoveRefs();
+    }
+}

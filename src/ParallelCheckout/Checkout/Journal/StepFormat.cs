@@ -1,0 +1,36 @@
+using System.Diagnostics;
+using ParallelCheckout.Repository.Config;
+using ParallelCheckout.Repository.Steps;
+
+namespace ParallelCheckout.Checkout.Journal;
+
+/// <summary>How the journal stores each kind of step: a name, then its fields. Neither may change.</summary>
+internal static class StepFormat
+{
+    public static void Write(FieldWriter fields, Step step) => _ = step switch
+    {
+        MoveRef move => fields.Text("move-ref").Text(move.Name).Id(move.From).Id(move.To).Prose(move.Why),
+        MoveHead move => fields.Text("move-head").Head(move.From).Head(move.To).Prose(move.Why),
+        SetConfig set => fields.Text("config").Text(set.Key).OptionalProse(set.From).OptionalProse(set.To),
+        SetSparseMode set => fields.Text("sparse-mode").Text(set.From.ToString()).Text(set.To.ToString()),
+        WriteStateFile file => fields.Text("file").Text(file.Name).OptionalBytes(file.From).OptionalBytes(file.To),
+        RunHook hook => fields.Text("hook").Text(hook.Name).Texts(hook.Arguments).Text(hook.Input),
+        UpdateSubmodules update => fields.Text("submodules").Flag(update.CatchesUp).Prose(update.Why),
+        _ => throw new UnreachableException(),
+    };
+
+    public static Step Read(FieldReader fields) => fields.Text() switch
+    {
+        "move-ref" => new MoveRef(fields.Text(), fields.Id(), fields.Id(), fields.Text()),
+        "move-head" => new MoveHead(fields.Head(), fields.Head(), fields.Text()),
+        "config" => new SetConfig(fields.Text(), fields.OptionalText(), fields.OptionalText()),
+        "sparse-mode" => new SetSparseMode(ParseMode(fields.Text()), ParseMode(fields.Text())),
+        "file" => new WriteStateFile(fields.Text(), fields.OptionalBytes(), fields.OptionalBytes()),
+        "hook" => new RunHook(fields.Text(), fields.Texts()) { Input = fields.Text() },
+        "submodules" => new UpdateSubmodules(fields.Flag(), fields.Text()),
+        var unknown => throw new InvalidDataException($"its step '{GitPath.From(unknown)}' is from a newer pcheckout"),
+    };
+
+    public static SparseMode ParseMode(string name) =>
+        Enum.TryParse(name, out SparseMode mode) ? mode : throw new FormatException();
+}

@@ -1,0 +1,53 @@
+using ParallelCheckout.Checkout.Apply;
+using ParallelCheckout.Checkout.Verify;
+using ParallelCheckout.Naming;
+using ParallelCheckout.Objects;
+using ParallelCheckout.SkippedPaths;
+
+namespace ParallelCheckout.Checkout;
+
+/// <summary>Tells the user and the report what came of a plan.</summary>
+internal static class Reports
+{
+    /// <param name="guard">Where the commit guard has just been put, if it was needed.</param>
+    public static void Add(
+        CheckoutReport report, CheckedPlan plan, Written written, List<Skip> skips, CommitGuard.Place? guard)
+    {
+        report.FilesWritten -= written.LostFiles;
+        report.BytesWritten += written.Bytes;
+        Add(report, plan, skips, guard);
+    }
+
+    public static void AddForecast(CheckoutReport report, CheckedPlan plan)
+    {
+        if (plan.SubmoduleForecast is { } submodules)
+        {
+            report.Include(default, submodules);
+        }
+
+        Add(report, plan, plan.Skips, guard: null);
+    }
+
+    private static void Add(CheckoutReport report, CheckedPlan plan, List<Skip> skips, CommitGuard.Place? guard)
+    {
+        var (actions, work) = (plan.Actions, plan.Plan.Work);
+        for (int item = 0; item < work.Length; item++)
+        {
+            report.FilesWritten += actions.Does(item, FileAction.Write) && work[item].Target.Mode != EntryMode.Submodule
+                ? 1
+                : 0;
+            report.FilesRemoved += actions[item] == FileAction.Remove ? 1 : 0;
+        }
+
+        LeavingFiles.WarnOfKept(plan.Plan, plan.Workspace.Invocation.Feedback);
+        if (skips.Count > 0)
+        {
+            report.Skipped = [.. SkipPolicy.Report(plan.Target, plan.Plan, skips, guard), .. report.Skipped];
+        }
+
+        if (plan.Target.Names.Rules.WindowsNames && !plan.Target.IsExport)
+        {
+            LongPathAdvice.Give(plan.Workspace, actions, skips);
+        }
+    }
+}

@@ -1,0 +1,91 @@
+using ParallelCheckout.Objects;
+using ParallelCheckout.Planning;
+using ParallelCheckout.Repository.Config;
+using ParallelCheckout.WorkTree;
+
+namespace ParallelCheckout.Checkout.Verify;
+
+/// <summary>Gathers all of the user's that a plan would destroy, and refuses it with one message.</summary>
+internal static class WorkAtRisk
+{
+    /// <param name="changed">Tracked files whose local changes stand against their action.</param>
+    /// <param name="obstacles">Sorted by path.</param>
+    public static void Refuse(
+        FileActions actions, List<GitPath> changed, List<Obstacle> obstacles, ChangeDetector changes)
+    {
+        var plan = actions.Plan;
+        bool protects = plan.Edits.Local == LocalChanges.Protect;
+        var (untracked, repositories) = SplitOffRepositories(protects ? obstacles : []);
+        var vacated = protects ? VacatedPaths.Inspect(actions, changes) : new([], []);
+        var refusal = new Refusal();
+        refusal.Add(
+            "local changes to these files would be overwritten",
+            [.. changed, .. vacated.Changed, .. plan.Edits.Conflicts],
+            "Commit or stash them first.");
+        refusal.Add(
+            "these untracked files would be overwritten or removed",
+            NotIgnored(actions, untracked, vacated.Occupants),
+            "Move or remove them first.");
+        refusal.Add(
+            "these folders hold a repository of their own, which would be removed",
+            repositories,
+            "Move them away first.");
+        refusal.Add(
+            "this folder would be replaced by a file, and the command was started in it",
+            StartFolderInTheWay(actions),
+            "Run it from the top of the work tree.");
+        refusal.ThrowIfAny();
+    }
+
+    private static (List<GitPath> Untracked, List<GitPath> Repositories) SplitOffRepositories(List<Obstacle> obstacles)
+    {
+        List<GitPath> untracked = [], repositories = [];
+        foreach (var obstacle in obstacles)
+        {
+            if (obstacle.IsRepository)
+            {
+                repositories.Add(obstacle.Path.Parent);
+            }
+            else if (repositories.Count == 0 || !obstacle.Path.IsInside(repositories[^1]))
+            {
+                untracked.Add(obstacle.Path);
+            }
+        }
+
+        return (untracked, repositories);
+    }
+
+    /// <summary>Ignored files may be overwritten in a work tree, but an export replaces nothing.</summary>
+    private static List<GitPath> NotIgnored(FileActions actions, List<GitPath> inTheWay, List<GitPath> occupants)
+    {
+        var (target, index) = (actions.Survey.Target, actions.Plan.Before);
+        if (target.IsExport || inTheWay.Count + occupants.Count == 0)
+        {
+            return [.. inTheWay, .. occupants];
+        }
+
+        using var reader = target.NewReader();
+        var rules = new IgnoreRules(
+            target.Workspace.Repository, path => AttributeFiles.ReadIgnoreFile(reader, index, path));
+        return
+        [
+            .. inTheWay.FindAll(path => index.Find(path) >= 0 || !rules.IsIgnored(path, isFolder: false)),
+            .. occupants.FindAll(path => !rules.IsIgnored(path, isFolder: false)),
+        ];
+    }
+
+    private static List<GitPath> StartFolderInTheWay(FileActions actions)
+    {
+        var target = actions.Survey.Target;
+        var start = target.IsExport ? default : target.Workspace.Repository.Layout.Prefix;
+        for (; !start.IsRoot; start = start.Parent)
+        {
+            if (actions.Find(start, FileAction.Write) is { Target.Mode: not EntryMode.Submodule })
+            {
+                return [start];
+            }
+        }
+
+        return [];
+    }
+}

@@ -1,0 +1,62 @@
+namespace ParallelCheckout.Repository.Steps;
+
+/// <summary>When in an operation a step is taken.</summary>
+internal enum StepTime
+{
+    /// <summary>Once the journal stands and before the first file changes, as when local changes are stashed.</summary>
+    BeforeFiles,
+
+    /// <summary>Once the files are written, while <c>abort</c> can still take everything back.</summary>
+    AfterFiles,
+
+    /// <summary>Once the new index is in place, for what cannot be undone.</summary>
+    AfterCommit,
+
+    /// <summary>Once the lock is gone, so that git can be used.</summary>
+    AfterUnlock,
+}
+
+/// <summary>
+/// Something that a command does besides its edits. A step names the state that it expects, so after an
+/// interruption it can be taken again or undone. The journal stores it.
+/// </summary>
+internal abstract record Step
+{
+    public virtual StepTime Time => StepTime.AfterFiles;
+
+    /// <summary>Fails, while nothing has changed yet, on whatever would stop the step.</summary>
+    public virtual void Check(IRepository repository)
+    {
+    }
+
+    public virtual void Take(IRepository repository)
+    {
+    }
+
+    /// <summary>May be called for a step that was never taken.</summary>
+    public virtual void Undo(IRepository repository)
+    {
+    }
+
+    protected static void RefuseIfLocked(string lockFile)
+    {
+        if (File.Exists(lockFile))
+        {
+            throw CheckoutException.Fatal(
+                $"'{lockFile}' exists, so another git program seems to be at work here. Wait for it; if there is "
+                + "none, remove the file.");
+        }
+    }
+}
+
+/// <summary>Asks the checkout to take its submodules along, which happens with the files.</summary>
+/// <param name="CatchesUp">As a pull does: every submodule that is not at its recorded commit moves, no other.</param>
+/// <param name="Why">For the submodules' reflogs.</param>
+internal sealed record UpdateSubmodules(bool CatchesUp = false, string Why = "") : Step;
+
+internal sealed record RunHook(string Name, params string[] Arguments) : Step
+{
+    public override StepTime Time => StepTime.AfterUnlock;
+
+    public string Input { get; init; } = "";
+}

@@ -1,0 +1,134 @@
+using ParallelCheckout.Repository.Hooks;
+using ParallelCheckout.Repository.Refs;
+
+namespace ParallelCheckout.Repository.Steps;
+
+/// <summary>Takes a command's steps in order, takes them again after an interruption, or undoes them.</summary>
+internal static class StepSequence
+{
+    /// <summary>Finds, while nothing has changed yet, what would stop a step.</summary>
+    public static void Check(this IReadOnlyList<Step> steps, IRepository repository)
+    {
+        HashSet<string> moved = [];
+        foreach (var step in steps)
+        {
+            if (step is RefStep { IsGuarded: true } move && moved.Add(move.Name) && !move.IsAtStart(repository))
+            {
+                throw CheckoutException.Refused($"{RefMovedException.Describe(move.Name)} Nothing was changed.");
+            }
+
+            step.Check(repository);
+        }
+    }
+
+    /// <summary>Takes every step but the hooks, where no journal could bring back a run that stops half-way.</summary>
+    public static void TakeAllOrNone(this IReadOnlyList<Step> steps, IRepository repository)
+    {
+        List<Step> taken = [];
+        try
+        {
+            foreach (var step in steps.OrderBy(step => step.Time))
+            {
+                step.Take(repository);
+                taken.Add(step);
+            }
+        }
+        catch (Exception failure) when (failure is IOException or CheckoutException)
+        {
+            taken.Undo(repository);
+            throw failure is RefMovedException ? CheckoutException.Refused(failure.Message, failure) : failure;
+        }
+    }
+
+    public static void Take(this IReadOnlyList<Step> steps, IRepository repository, StepTime time)
+    {
+        foreach (var step in steps)
+        {
+            if (step.Time == time)
+            {
+                step.Take(repository);
+            }
+        }
+    }
+
+    /// <summary>
+    /// The steps that are left after an interruption. A ref shows how far along its moves it has come, so none is
+    /// logged twice; any other step is simply taken again.
+    /// </summary>
+    /// <param name="end">Where the steps leave HEAD.</param>
+    public static List<Step> Remaining(this IReadOnlyList<Step> steps, IRepository repository, Head end)
+    {
+        HashSet<string> reached = repository.ReadHead() == end ? [RefNames.Head] : [];
+        List<Step> remaining = [];
+        foreach (var step in steps.Reverse())
+        {
+            if (step is RefStep { IsGuarded: true } move && (reached.Contains(move.Name) || move.IsAtEnd(repository)))
+            {
+                reached.Add(move.Name);
+            }
+            else
+            {
+                remaining.Add(step);
+            }
+        }
+
+        remaining.Reverse();
+        return remaining;
+    }
+
+    /// <summary>A ref that another program has moved stays where it is.</summary>
+    public static void Undo(this IReadOnlyList<Step> steps, IRepository repository)
+    {
+        foreach (var step in steps.Reverse())
+        {
+            step.Undo(repository);
+        }
+    }
+
+    /// <summary>Deals with the ref locks of a process that was killed in these steps.</summary>
+    public static void SettleLocks(this IReadOnlyList<Step> steps, IRepository repository)
+    {
+        if (repository.Refs is FileRefs files)
+        {
+            foreach (var move in steps.OfType<RefStep>())
+            {
+                move.SettleLock(files);
+            }
+        }
+    }
+
+    /// <summary>The exit code of the last hook that failed, or 0.</summary>
+    public static int RunHooks(this IReadOnlyList<Step> steps, IRepository repository, Feedback feedback)
+    {
+        int exitCode = 0;
+        foreach (var step in steps)
+        {
+            if (step is RunHook hook
+                && HookRunner.Run(repository, hook.Name, hook.Arguments, feedback, hook.Input) is not 0 and var code)
+            {
+                exitCode = code;
+            }
+        }
+
+        return exitCode;
+    }
+
+    /// <summary>Every state that HEAD passes through, from <paramref name="start"/> on.</summary>
+    public static List<Head> Heads(this IReadOnlyList<Step> steps, Head start)
+    {
+        List<Head> heads = [start];
+        foreach (var step in steps)
+        {
+            if (step is MoveHead move)
+            {
+                heads.Add(move.To);
+            }
+            else if (step is MoveRef moved && moved.Name == (heads[^1].Branch ?? RefNames.Head))
+            {
+                heads.Add(heads[^1] with { Commit = moved.To });
+            }
+        }
+
+        return heads;
+    }
+}

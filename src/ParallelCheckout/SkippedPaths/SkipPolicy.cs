@@ -1,0 +1,68 @@
+using ParallelCheckout.Index;
+using ParallelCheckout.Naming;
+using ParallelCheckout.Planning;
+using ParallelCheckout.WorkTree;
+
+namespace ParallelCheckout.SkippedPaths;
+
+/// <summary>Which of a plan's skips the user would not accept, and which are worth a warning.</summary>
+internal static class SkipPolicy
+{
+    /// <param name="skips">Sorted by path.</param>
+    public static void RefuseUnwanted(TargetFolder target, Plan plan, List<Skip> skips)
+    {
+        if (skips.Count == 0)
+        {
+            return;
+        }
+
+        var repository = target.Workspace.Repository;
+        SkipMessages.RefuseForbidden(skips.FindAll(target.Names.Forbids), target.Names);
+        SkipMessages.RefuseUnstaged(skips.FindAll(skip => WouldLoseContent(plan.Edits, skip)));
+        var unguarded = skips.FindAll(
+            skip => skip.Fault.IsInvalidName() && skip.State != SkipState.Outside && IsNew(plan, skip));
+        if (!target.IsExport
+            && target.Names.Invalid == InvalidNames.Unset
+            && SkipListUpdate.NeedsGuard(repository, unguarded)
+            && CommitGuard.FindPlace(repository) == CommitGuard.Place.None)
+        {
+            SkipMessages.RefuseUnguarded(unguarded);
+        }
+    }
+
+    /// <summary>
+    /// Warns of the skips that are new or that the command was about, and returns all for the report.
+    /// </summary>
+    /// <param name="guard">Where the guard has just been put, if it was needed.</param>
+    public static List<SkippedPath> Report(TargetFolder target, Plan plan, List<Skip> skips, CommitGuard.Place? guard)
+    {
+        var inside = skips.FindAll(skip => skip.State != SkipState.Outside);
+        var messages = new SkipMessages(target.Workspace.Invocation.Feedback)
+        {
+            Guard = guard,
+            Outside = skips.Find(skip => skip.State == SkipState.Outside),
+        };
+        messages.Warn(inside.FindAll(skip => IsNew(plan, skip) || IsAskedFor(plan, skip.Path)), !target.IsExport);
+        return inside.ConvertAll(skip => skip.ForReport());
+    }
+
+    public static bool WouldLoseContent(Edits edits, Skip skip) =>
+        skip.State == SkipState.Absent
+        && edits.Local == LocalChanges.Protect
+        && edits.Find(skip.Path) is >= 0 and int at
+        && edits.Paths[at].IsOnlyInFile;
+
+    private static bool IsNew(Plan plan, Skip skip) =>
+        plan.Placement.Listed.Get(skip.Path) is not { State: not SkipState.Outside } known || known.Fault != skip.Fault;
+
+    private static bool IsAskedFor(Plan plan, GitPath path)
+    {
+        if (!plan.Edits.IsWholeTree)
+        {
+            return plan.Edits.Find(path) >= 0;
+        }
+
+        int old = plan.Before.Find(path), at = GitIndex.Find(plan.Entries, path);
+        return old < 0 || at < 0 || plan.Before.Entries[old].Id != plan.Entries[at].Id;
+    }
+}
