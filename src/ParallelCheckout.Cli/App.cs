@@ -31,7 +31,7 @@ internal static class App
         catch (CheckoutException failure)
         {
             feedback.Fail(failure.Kind == FailureKind.Fatal ? "fatal" : "error", failure.Message);
-            return session.Invocation.Cancellation.IsCancellationRequested ? Interrupted : (int)failure.Kind;
+            return session.Invocation.Cancellation.IsCancellationRequested ? Interrupted : failure.ExitCode;
         }
         catch (Exception failure) when (failure is IOException or UnauthorizedAccessException)
         {

@@ -19,7 +19,7 @@ public enum FailureKind
 public sealed class CheckoutException : Exception
 {
     internal CheckoutException(FailureKind kind, string message, Exception? cause = null)
-        : base(message, cause) => Kind = kind;
+        : base(message, cause) => (Kind, ExitCode) = (kind, (int)kind);
 
     /// <summary>The kind of failure.</summary>
     public FailureKind Kind { get; }
@@ -34,6 +34,22 @@ public sealed class CheckoutException : Exception
 
     internal static CheckoutException BadRevision(string message) =>
         new(FailureKind.Fatal, message) { IsAboutRevision = true };
+
+    internal int ExitCode { get; private set; }
+
+    /// <summary>Runs a command whose refusals git reports with another exit code than 1.</summary>
+    internal static T RefusingWith<T>(int exitCode, Func<T> command)
+    {
+        try
+        {
+            return command();
+        }
+        catch (CheckoutException refusal) when (refusal.Kind == FailureKind.Refused)
+        {
+            refusal.ExitCode = exitCode;
+            throw;
+        }
+    }
 
     internal static CheckoutException Refused(string message, Exception? cause = null) =>
         new(FailureKind.Refused, message, cause);

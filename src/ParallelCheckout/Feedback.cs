@@ -22,6 +22,9 @@ internal class Feedback
     {
     }
 
+    /// <summary>Why a command has stopped and how to go on. Shown even with <c>-q</c>, and with no label.</summary>
+    public virtual void Alert(string message) => Warn(message);
+
     /// <summary>Shown even with <c>-q</c>.</summary>
     public virtual void Warn(string message)
     {

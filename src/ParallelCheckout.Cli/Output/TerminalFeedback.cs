@@ -51,6 +51,8 @@ internal sealed class TerminalFeedback(Terminal terminal) : Feedback
         }
     }
 
+    public override void Alert(string message) => Say("", message);
+
     public override void Warn(string message) => Say(Label("warning", Yellow), message);
 
     public void Fail(string label, string message) => Say(Label(label, Red), message);

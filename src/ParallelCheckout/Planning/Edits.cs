@@ -67,6 +67,9 @@ internal sealed record Edits(PathEdit[] Paths, LocalChanges Local)
     /// <summary>A move to another tree, as opposed to a restore of some paths.</summary>
     public bool IsWholeTree { get; init; }
 
+    /// <summary>Whether untracked files in the way refuse the edits, even if they discard local changes.</summary>
+    public bool ProtectsUntracked { get; init; }
+
     /// <summary>Paths whose staged changes stand against the move.</summary>
     public IReadOnlyList<GitPath> Conflicts { get; init; } = [];
 

@@ -15,7 +15,7 @@ internal static class WorkAtRisk
     {
         var plan = actions.Plan;
         bool protects = plan.Edits.Local == LocalChanges.Protect;
-        var (untracked, repositories) = SplitOffRepositories(protects ? obstacles : []);
+        var (untracked, repositories) = SplitOffRepositories(protects || plan.Edits.ProtectsUntracked ? obstacles : []);
         var vacated = protects ? VacatedPaths.Inspect(actions, changes) : new([], []);
         var refusal = new Refusal();
         refusal.Add(

@@ -51,6 +51,7 @@ internal sealed class ConflictLabels(Workspace workspace, MergeSide? ancestor, M
         return merged with
         {
             Tree = new TreeEditor(reader, writer).Apply(merged.Tree, [.. changes.OrderBy(change => change.Path)]),
+            Theirs = theirs.Id,
             Stages = [.. stages.OrderBy(entry => entry.Path)],
             Messages = Array.ConvertAll(merged.Messages, message => Reword(message, moves)),
         };

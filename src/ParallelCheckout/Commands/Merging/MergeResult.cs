@@ -15,7 +15,18 @@ internal sealed record MergeResult(ObjectId Tree, IndexEntry[] Stages, string[] 
     /// <summary>Some conflicts, such as a folder that was renamed two ways, leave no stages.</summary>
     public bool IsClean { get; init; } = Stages.Length == 0;
 
+    /// <summary>The tree or commit that was merged in; none when no merge was needed.</summary>
+    public ObjectId Theirs { get; init; }
+
     public GitPath[] ConflictedPaths => [.. Stages.Select(entry => entry.Path).Distinct()];
 
     public static MergeResult Clean(ObjectId tree) => new(tree, [], []);
+
+    public void Tell(Feedback feedback)
+    {
+        foreach (string message in Messages)
+        {
+            feedback.Print(message, always: !IsClean);
+        }
+    }
 }

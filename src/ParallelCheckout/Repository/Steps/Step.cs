@@ -60,3 +60,13 @@ internal sealed record RunHook(string Name, params string[] Arguments) : Step
 
     public string Input { get; init; } = "";
 }
+
+/// <summary>
+/// Has git bring a record of its own up to date, such as rerere's. As in git, a failure fails nothing.
+/// </summary>
+internal sealed record RunGit(params string[] Arguments) : Step
+{
+    public override StepTime Time => StepTime.AfterUnlock;
+
+    public string Input { get; init; } = "";
+}

@@ -1,3 +1,4 @@
+using ParallelCheckout.Processes;
 using ParallelCheckout.Repository.Hooks;
 using ParallelCheckout.Repository.Refs;
 
@@ -97,13 +98,19 @@ internal static class StepSequence
         }
     }
 
-    /// <summary>The exit code of the last hook that failed, or 0.</summary>
+    /// <summary>
+    /// Runs what must wait for the lock to go. Returns the exit code of the last hook that failed, or 0.
+    /// </summary>
     public static int RunHooks(this IReadOnlyList<Step> steps, IRepository repository, Feedback feedback)
     {
         int exitCode = 0;
         foreach (var step in steps)
         {
-            if (step is RunHook hook
+            if (step is RunGit git)
+            {
+                ChildProcess.Run(repository.Git(git.Arguments), git.Input, feedback);
+            }
+            else if (step is RunHook hook
                 && HookRunner.Run(repository, hook.Name, hook.Arguments, feedback, hook.Input) is not 0 and var code)
             {
                 exitCode = code;
