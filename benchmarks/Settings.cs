@@ -4,6 +4,7 @@ namespace ParallelCheckout.Benchmarks;
 
 internal enum Suite
 {
+    Clone,
     Full,
     Switch,
     Small,

@@ -27,16 +27,21 @@ internal sealed record Scenario(string Name, string Folder, Source Source, IRead
     /// <summary>The result is the output, and the work tree stays as it is.</summary>
     public bool IsSearch { get; init; }
 
+    /// <summary>The run starts in an empty folder, and makes the repository itself.</summary>
+    public bool IsClone { get; init; }
+
     /// <summary>Starts over, whatever the last program left.</summary>
     public void Create()
     {
         Scratch.Delete(Folder);
-        Git.Text(
-            Directory.CreateDirectory(Folder).FullName,
-            "init",
-            "-q",
-            "--template=",
-            $"--object-format={Source.ObjectFormat}");
+        Directory.CreateDirectory(Folder);
+        if (IsClone)
+        {
+            Rewind();
+            return;
+        }
+
+        Git.Text(Folder, "init", "-q", "--template=", $"--object-format={Source.ObjectFormat}");
         File.WriteAllText(
             Path.Combine(Folder, ".git", "objects", "info", "alternates"),
             Path.Combine(Source.Folder, "objects").Replace('\\', '/'));

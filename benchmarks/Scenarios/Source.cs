@@ -69,6 +69,18 @@ internal sealed record Source(string Folder, string To, string From = "")
         return this with { Folder = folder };
     }
 
+    /// <summary>A repository whose one branch is <see cref="To"/>, packed as a server keeps it.</summary>
+    public Source Server(string folder, string[] fetchOptions)
+    {
+        Git.Text(Folder, "update-ref", Branch, To);
+        Git.Text(Init(folder, ObjectFormat), ["fetch", "-q", "--no-tags", .. fetchOptions, Url, $"{Branch}:{Branch}"]);
+        Git.Text(folder, "symbolic-ref", "HEAD", Branch);
+        Git.Text(folder, "repack", "-adq");
+        return this with { Folder = folder };
+    }
+
+    public string Url => new Uri(Folder).AbsoluteUri;
+
     public string ObjectFormat => Git.Text(Folder, "rev-parse", "--show-object-format");
 
     /// <summary>A new commit that differs from <see cref="To"/> in a few files, spread over the tree.</summary>

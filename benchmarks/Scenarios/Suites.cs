@@ -17,6 +17,7 @@ internal sealed class Suites(Settings settings, Drive drive, Scratch scratch, Bu
 
     public IEnumerable<Scenario> Scenarios() => settings.Suites.Distinct().SelectMany(suite => suite switch
     {
+        Suite.Clone => [Clone("clone"), Clone("shallow clone", "--depth=1")],
         Suite.Full => [Checkout("full checkout", Main, contenders.All)],
         Suite.Switch => [Checkout("large switch", Main, contenders.All) with { Start = Main.From }],
         Suite.Small => [Checkout("small switch", Main, contenders.All) with { Start = Main.Neighbour() }],
@@ -42,6 +43,17 @@ internal sealed class Suites(Settings settings, Drive drive, Scratch scratch, Bu
 
     private Scenario Checkout(string name, Source source, Func<string, Contender[]> racing) =>
         new(name, scratch.Folder("work"), source, racing(source.To));
+
+    /// <summary>The whole command, from git's own server, which only has to send a pack that it holds.</summary>
+    private Scenario Clone(string name, params string[] options)
+    {
+        var server = Main.Server(scratch.Folder(name.Replace(' ', '-')), options);
+        string[] command = ["clone", "--quiet", "-c", "core.autocrlf=false", "-c", "core.longpaths=true", .. options];
+        return new(name, scratch.Folder("work"), server, contenders.Running([.. command, server.Url, "."]))
+        {
+            IsClone = true,
+        };
+    }
 
     private Scenario Tiny()
     {

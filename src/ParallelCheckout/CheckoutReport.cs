@@ -43,6 +43,9 @@ public sealed class CheckoutReport
     /// <summary>Files that <c>resume</c> or <c>abort</c> moved aside, by their new location.</summary>
     internal List<string> Saved { get; } = [];
 
+    /// <summary>Null unless the command is a clone.</summary>
+    internal DownloadReport? Download { get; set; }
+
     /// <summary>The exit code of the hook that ran last.</summary>
     internal int HookExitCode { get; set; }
 
@@ -61,5 +64,9 @@ public sealed class CheckoutReport
         Saved.AddRange(inner.Saved);
     }
 }
+
+/// <param name="WhyNotOnePass">Null when the pack came to our own indexer.</param>
+/// <param name="FilesWrittenEarly">Those written before the pack had ended.</param>
+internal sealed record DownloadReport(string? WhyNotOnePass, long FilesWrittenEarly);
 
 internal sealed record PhaseTime(string Name, TimeSpan Elapsed);

@@ -1,7 +1,11 @@
 namespace ParallelCheckout;
 
 /// <summary>How far a long step has come. A total of 0 is unknown.</summary>
-internal readonly record struct ProgressState(string Title, long Files, long TotalFiles, long Bytes);
+internal readonly record struct ProgressState(string Title, long Files, long TotalFiles, long Bytes)
+{
+    /// <summary>Files written during a step that counts something else.</summary>
+    public long FilesMeanwhile { get; init; }
+}
 
 /// <summary>
 /// Where the library sends what a user should see. This base class drops it all. Any thread may call.

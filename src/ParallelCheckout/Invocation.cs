@@ -25,6 +25,9 @@ internal sealed record Invocation
 
     public CancellationToken Cancellation { get; init; }
 
+    /// <summary>The words that start the pcheckout program; null in a host that has none.</summary>
+    public IReadOnlyList<string>? OwnCommand { get; init; }
+
     /// <summary>Lets a test stand between the engine and the disk.</summary>
     public Func<IWorkTree, IWorkTree>? WrapWorkTree { get; init; }
 }

@@ -6,7 +6,7 @@ namespace ParallelCheckout.Cli.Commands;
 
 internal sealed class CloneCommand : WritingCommand
 {
-    private readonly Option depth, noCheckout, sparse, shallowSubmodules;
+    private readonly Option depth, noCheckout, sparse, shallowSubmodules, jobs;
     private readonly ForwardedOptions download;
 
     public CloneCommand()
@@ -47,6 +47,7 @@ internal sealed class CloneCommand : WritingCommand
         sparse = Flag("Start with only the files at the top.", "--sparse");
         DeclareSubmodules("Clone the submodules too, and theirs.", "--recursive");
         shallowSubmodules = Flag("Download one commit of each submodule.", "--shallow-submodules");
+        jobs = Valued("n", "Clone this many submodules at once (8).", "--jobs", "-j");
     }
 
     protected override string[] Examples =>
@@ -61,13 +62,19 @@ internal sealed class CloneCommand : WritingCommand
         string[] operands = line.AllOperands(1, 2);
         line.Number(depth, 1);
         var source = new CloneSource(operands[0], download.Read(line));
+        var submodules = new SubmoduleRequest
+        {
+            Initializes = true,
+            IsRecursive = true,
+            Depth = line.Has(shallowSubmodules) ? 1 : null,
+            IsSingleBranch = source.IsSingleBranch,
+            Jobs = line.Number(jobs, 0),
+        };
         return Clone.Run(session.Invocation, new CloneRequest(source, operands.ElementAtOrDefault(1))
         {
             ChecksOut = !line.Has(noCheckout),
             IsSparse = line.Has(sparse),
-            Submodules = session.Invocation.RecursesIntoSubmodules != true ? null
-                : line.Has(shallowSubmodules) ? SubmoduleDepth.Shallow
-                : SubmoduleDepth.Recommended,
+            Submodules = session.Invocation.RecursesIntoSubmodules == true ? submodules : null,
         });
     }
 }

@@ -13,6 +13,7 @@ internal static class CommandList
         new("merge", () => new MergeCommand()),
         new("pull", () => new PullCommand()),
         new("clean", () => new CleanCommand()),
+        new("submodule", () => new SubmoduleCommand()),
         new("worktree", () => new WorktreeCommand()),
         new("sparse-checkout", () => new SparseCheckoutCommand()),
         new("export", () => new ExportCommand(), IsAlsoGits: false),

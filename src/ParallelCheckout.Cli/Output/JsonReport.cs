@@ -26,6 +26,15 @@ internal static class JsonReport
                 json.WriteString("detail", skipped.Detail);
             });
             WriteObjects(json, "saved", report.Saved, path => json.WriteString("path", path));
+            if (report.Download is { } download)
+            {
+                json.WriteStartObject("download");
+                json.WriteBoolean("onePass", download.WhyNotOnePass is null);
+                json.WriteString("reason", download.WhyNotOnePass);
+                json.WriteNumber("filesWrittenEarly", download.FilesWrittenEarly);
+                json.WriteEndObject();
+            }
+
             json.WriteNumber("workers", report.Workers);
             json.WriteString("workersReason", report.WorkersReason);
             json.WriteString("objectStorage", report.ObjectStorage);

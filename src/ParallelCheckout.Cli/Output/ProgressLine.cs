@@ -13,7 +13,8 @@ internal static class ProgressLine
         string bytes = state.Bytes > 0
             ? $", {Size(state.Bytes)} | {Size(state.Bytes / Math.Max(elapsed.TotalSeconds, 0.001))}/s"
             : "";
-        return $"{state.Title}: {files}{bytes}";
+        string meanwhile = state.FilesMeanwhile > 0 ? $", {state.FilesMeanwhile} files" : "";
+        return $"{state.Title}: {files}{bytes}{meanwhile}";
     }
 
     private static string Size(double bytes) => bytes switch

@@ -10,6 +10,9 @@ internal sealed class TerminalFeedback(Terminal terminal) : Feedback
 
     private static readonly TimeSpan RedrawInterval = TimeSpan.FromMilliseconds(100);
 
+    // A log keeps every line.
+    private static readonly TimeSpan LogInterval = TimeSpan.FromSeconds(2);
+
     // A step that ends sooner needs no progress line, unless one was asked for.
     private static readonly TimeSpan FirstDrawDelay = TimeSpan.FromMilliseconds(500);
 
@@ -18,6 +21,7 @@ internal sealed class TerminalFeedback(Terminal terminal) : Feedback
     private long stepStarted;
     private TimeSpan nextDraw;
     private int drawnWidth;
+    private ProgressState drawn;
 
     public bool Quiet { get; init; }
 
@@ -27,7 +31,9 @@ internal sealed class TerminalFeedback(Terminal terminal) : Feedback
     /// <summary>Null shows progress on a terminal only.</summary>
     public bool? ProgressWanted { get; init; }
 
-    public override bool ShowsProgress => ProgressWanted ?? terminal.ErrorDisplay != Display.Redirected;
+    public override bool ShowsProgress => ProgressWanted ?? !IsLog;
+
+    private bool IsLog => terminal.ErrorDisplay == Display.Redirected;
 
     public override void Note(string message)
     {
@@ -46,7 +52,7 @@ internal sealed class TerminalFeedback(Terminal terminal) : Feedback
 
         lock (gate)
         {
-            EndLine();
+            EraseLine();
             Send(Line("", message), KeepsOutputFree ? terminal.Error : terminal.Output);
         }
     }
@@ -61,7 +67,7 @@ internal sealed class TerminalFeedback(Terminal terminal) : Feedback
     {
         lock (gate)
         {
-            EndLine();
+            EraseLine();
             Send(output);
         }
     }
@@ -94,13 +100,17 @@ internal sealed class TerminalFeedback(Terminal terminal) : Feedback
     {
         lock (gate)
         {
-            if (drawnWidth > 0)
+            if (drawn.Title is not null && (drawn != step || !IsLog))
             {
                 Draw();
-                EndLine();
             }
 
-            step = default;
+            if (drawnWidth > 0)
+            {
+                Send("\n"u8);
+            }
+
+            (step, drawn, drawnWidth) = (default, default, 0);
         }
     }
 
@@ -128,18 +138,25 @@ internal sealed class TerminalFeedback(Terminal terminal) : Feedback
     {
         var elapsed = Stopwatch.GetElapsedTime(stepStarted);
         string line = ProgressLine.Format(step, elapsed);
+        drawn = step;
+        nextDraw = elapsed + (IsLog ? LogInterval : RedrawInterval);
+        if (IsLog)
+        {
+            Send(Line("", line));
+            return;
+        }
 
         // Spaces cover the last line's tail, which works on a terminal without escape sequences too.
         Send(Encoding.UTF8.GetBytes($"\r{line.PadRight(drawnWidth)}"));
         drawnWidth = line.Length;
-        nextDraw = elapsed + RedrawInterval;
     }
 
-    private void EndLine()
+    /// <summary>A message takes the place of the progress line, which is drawn again below it.</summary>
+    private void EraseLine()
     {
         if (drawnWidth > 0)
         {
-            Send("\n"u8);
+            Send(Encoding.ASCII.GetBytes($"\r{new string(' ', drawnWidth)}\r"));
             drawnWidth = 0;
         }
     }

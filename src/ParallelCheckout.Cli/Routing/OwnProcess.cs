@@ -31,6 +31,15 @@ internal sealed class OwnProcess
         IsNamedGit = all[0].AsSpan().SequenceEqual("git"u8) || all[0].AsSpan().EndsWith("/git"u8);
     }
 
+    /// <summary>The words that start this program again.</summary>
+    public static string[]? Command => Environment.ProcessPath switch
+    {
+        null => null,
+        var path when Path.GetFileNameWithoutExtension(path) == "dotnet" =>
+            [path, Path.Join(AppContext.BaseDirectory, "pcheckout.dll")],
+        var path => [path],
+    };
+
     public bool IsNamedGit { get; }
 
     /// <summary>Empty if the folder has been removed.</summary>

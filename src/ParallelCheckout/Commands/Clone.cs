@@ -1,6 +1,7 @@
 using ParallelCheckout.Checkout;
 using ParallelCheckout.FileSystem;
 using ParallelCheckout.Patterns;
+using ParallelCheckout.Processes;
 using ParallelCheckout.Repository;
 using ParallelCheckout.Repository.Config;
 using ParallelCheckout.Repository.Refs;
@@ -19,7 +20,7 @@ internal sealed record CloneRequest(CloneSource Source, string? Directory)
     public bool IsSparse { get; init; }
 
     /// <summary>Null leaves the submodules as empty folders.</summary>
-    public SubmoduleDepth? Submodules { get; init; }
+    public SubmoduleRequest? Submodules { get; init; }
 }
 
 /// <summary><c>clone</c>: a download without files, then a checkout.</summary>
@@ -44,37 +45,36 @@ internal static class Clone
         // What a checkout would write is known only after a download, so a dry run makes one and throws it away.
         using var folder = invocation.DryRun ? NewFolder.Temporary() : new NewFolder(destination);
         var options = source.Options.Where(option => !invocation.DryRun || option.Name != "--separate-git-dir");
-        invocation.Feedback.Note($"Cloning into '{name}'");
-        Downloads.Clone(source with { Options = [.. options] }, folder.Path, invocation);
+        if (!invocation.Feedback.ShowsProgress || Programs.Find("git") is null)
+        {
+            // Otherwise git says it.
+            invocation.Feedback.Note($"Cloning into '{name}'");
+        }
+
+        using var clone = new OnePassClone(source with { Options = [.. options] }, folder.Path, invocation);
+        Configure(clone.Open(), request);
+        clone.Download();
         if (!invocation.DryRun)
         {
             folder.Keep();
         }
 
-        if (source.IsBare)
+        using var workspace = clone.NewWorkspace();
+        if (source.IsBare || !request.ChecksOut || workspace.Repository.ReadHead().Commit.IsNone)
         {
-            return new CheckoutReport();
+            return clone.Describe(new CheckoutReport());
         }
 
-        invocation = invocation with { Directory = folder.Path };
-        var repository = Repositories.Reopen(folder.Path, invocation);
-        Configure(repository, request);
-        if (!request.ChecksOut || repository.ReadHead().Commit.IsNone)
-        {
-            return new CheckoutReport();
-        }
-
-        using var workspace = new Workspace(invocation, repository) { IsNewClone = true };
-        var report = Kept(invocation, "pcheckout reset --hard", () => FirstCheckout(workspace));
-        if (request.Submodules is { } depth && !invocation.DryRun)
+        var report = Kept(workspace.Invocation, "pcheckout reset --hard", () => FirstCheckout(workspace));
+        if (request.Submodules is { } submodules && !invocation.DryRun)
         {
             Kept(
-                invocation,
-                "git submodule update --init --recursive",
-                () => SubmoduleClone.Run(workspace, depth, report));
+                workspace.Invocation,
+                "pcheckout submodule update --init --recursive",
+                () => SubmoduleCheckout.Run(workspace, submodules, report));
         }
 
-        return report;
+        return clone.Describe(report);
     }
 
     private static void Configure(IRepository repository, CloneRequest request)

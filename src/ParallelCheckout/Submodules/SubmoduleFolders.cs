@@ -55,6 +55,33 @@ internal static class SubmoduleFolders
     public static Workspace Open(Workspace parent, IRepository repository) =>
         new(parent.Invocation with { Directory = repository.Layout.Root }, repository, parent.Pool);
 
+    /// <summary>
+    /// Gives a stored repository its folder back, with no index. False, with a warning, if it has another.
+    /// </summary>
+    public static bool TryReconnect(Workspace parent, Submodule submodule, IRepository stored)
+    {
+        // Where names differ only in case, two submodules lead to one repository, and its index is the first one's.
+        if (stored.Layout.WorkTree is { } other
+            && Discovery.InWorkTree(other)?.GitDirectory == stored.Layout.GitDirectory)
+        {
+            parent.Invocation.Feedback.Warn(
+                $"the repository of the submodule '{submodule.Path}' is checked out at '{other}', "
+                + "so this folder stays empty.");
+            return false;
+        }
+
+        // It may have lost its place to another name that the volume takes for the same, and that may be a link.
+        using var files = parent.WorkTree.Fork();
+        if (files.Stat(submodule.Path).Kind != FileKind.Folder || files.Stat(DotGit(submodule.Path)).Exists)
+        {
+            throw SubmoduleMap.Hostile(submodule, "would take the place of something else");
+        }
+
+        File.Delete(stored.Layout.IndexFile);
+        SubmoduleMap.Connect(stored.Layout.GitDirectory, Folder(parent, submodule.Path));
+        return true;
+    }
+
     /// <summary>Adds the paths that go when the submodule does, as seen from the top.</summary>
     public static void AddTracked(Workspace submodule, GitPath prefix, HashSet<GitPath> paths)
     {

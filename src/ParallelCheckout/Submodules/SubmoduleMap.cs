@@ -7,7 +7,7 @@ using ParallelCheckout.Repository.Refs;
 namespace ParallelCheckout.Submodules;
 
 /// <summary>One section of a .gitmodules file.</summary>
-internal sealed record Submodule(string Name, GitPath Path, string? Url, bool IsShallow, bool IsUpdated);
+internal sealed record Submodule(string Name, GitPath Path, string? Url, bool IsShallow, string? UpdateMode);
 
 /// <summary>
 /// What a .gitmodules file says, and where the submodules' repositories are kept (gitsubmodules(7)).
@@ -30,9 +30,11 @@ internal sealed class SubmoduleMap
             string key = $"submodule.{name}.";
             if (file.Get(key + "path") is { } path)
             {
-                bool isUpdated = (parent.Config.Get(key + "update") ?? file.Get(key + "update")) != "none";
+                string? mode = file.Get(key + "update") is ("checkout" or "merge" or "rebase" or "none") and var known
+                    ? known
+                    : null;
                 byPath[GitPath.From(path)] = new Submodule(
-                    name, GitPath.From(path), file.Get(key + "url"), file.GetBool(key + "shallow") == true, isUpdated);
+                    name, GitPath.From(path), file.Get(key + "url"), file.GetBool(key + "shallow") == true, mode);
             }
         }
     }
@@ -98,5 +100,5 @@ internal sealed class SubmoduleMap
     public static CheckoutException Hostile(Submodule submodule, string fault) =>
         CheckoutException.Fatal(
             $"the submodule '{GitPath.From(submodule.Name)}' at '{submodule.Path}' {fault}. "
-            + $"Correct {FileName}, or do without --recurse-submodules.");
+            + $"Correct {FileName}, or do without the submodule.");
 }

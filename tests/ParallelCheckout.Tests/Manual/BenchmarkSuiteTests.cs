@@ -8,12 +8,13 @@ public sealed class BenchmarkSuiteTests : IDisposable
     [Fact]
     public void It_writes_a_table_and_a_chart()
     {
-        Run(TestRepo.Executable, "Full", "Loose").AssertSuccess();
+        Run(TestRepo.Executable, "Clone", "Full", "Loose").AssertSuccess();
 
         string table = folder.Read("out/results.md");
         Assert.All<string>(
             ["git", "pcheckout", "LibGit2Sharp"],
             program => Assert.Matches($@"\| SSD \| loose objects \| {program} \| [0-9.]+ s \|", table));
+        Assert.Matches(@"\| SSD \| shallow clone \| pcheckout \| [0-9.]+ s \|", table);
         Assert.Equal("PNG"u8.ToArray(), folder.ReadBytes("out/results.png")[1..4]);
         Assert.Empty(Directory.GetFileSystemEntries(folder.PathOf("ssd")));
     }

@@ -28,6 +28,9 @@ internal sealed class GitHttpServer : IDisposable
     /// <summary>Answers every request with an error.</summary>
     public bool IsFailing { get; set; }
 
+    /// <summary>If set, a request must bring this "user:password".</summary>
+    public string? Login { get; init; }
+
     public void Dispose() => listener.Close();
 
     private void Serve()
@@ -44,7 +47,7 @@ internal sealed class GitHttpServer : IDisposable
                 Answer(context.Request, response);
             }
         }
-        catch (Exception e) when (e is HttpListenerException or InvalidOperationException)
+        catch (Exception e) when (e is HttpListenerException or IOException or InvalidOperationException)
         {
             // Disposed.
         }
@@ -58,6 +61,14 @@ internal sealed class GitHttpServer : IDisposable
                 request.InputStream, System.IO.Compression.CompressionMode.Decompress)
             : request.InputStream;
         input.CopyTo(body);
+        if (Login is not null
+            && request.Headers["Authorization"] != $"Basic {Convert.ToBase64String(Encoding.UTF8.GetBytes(Login))}")
+        {
+            response.StatusCode = (int)HttpStatusCode.Unauthorized;
+            response.AddHeader("WWW-Authenticate", "Basic realm=\"test\"");
+            return;
+        }
+
         if (IsFailing)
         {
             response.StatusCode = (int)HttpStatusCode.InternalServerError;

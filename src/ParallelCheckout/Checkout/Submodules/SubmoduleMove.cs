@@ -171,32 +171,14 @@ internal sealed class SubmoduleMove(
 
     private Workspace? Populate()
     {
-        using var files = parent.WorkTree.Fork();
         if (Stored() is not { } stored)
         {
             parent.Invocation.Feedback.Warn(
                 $"the submodule '{Path}' has never been cloned, so it stays empty; "
-                + "'git submodule update --init' fills it.");
+                + "'pcheckout submodule update --init' fills it.");
             return null;
         }
 
-        // Where names differ only in case, two submodules lead to one repository, and its index is the first one's.
-        if (stored.Layout.WorkTree is { } other
-            && Discovery.InWorkTree(other)?.GitDirectory == stored.Layout.GitDirectory)
-        {
-            parent.Invocation.Feedback.Warn(
-                $"the repository of the submodule '{Path}' is checked out at '{other}', so this folder stays empty.");
-            return null;
-        }
-
-        // It may have lost its place to another name that the volume takes for the same, and that may be a link.
-        if (files.Stat(Path).Kind != FileKind.Folder || files.Stat(SubmoduleFolders.DotGit(Path)).Exists)
-        {
-            throw SubmoduleMap.Hostile(submodule, "would take the place of something else");
-        }
-
-        File.Delete(stored.Layout.IndexFile);
-        SubmoduleMap.Connect(stored.Layout.GitDirectory, SubmoduleFolders.Folder(parent, Path));
-        return SubmoduleFolders.TryOpen(parent, Path);
+        return SubmoduleFolders.TryReconnect(parent, submodule, stored) ? SubmoduleFolders.TryOpen(parent, Path) : null;
     }
 }

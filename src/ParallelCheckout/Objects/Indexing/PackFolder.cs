@@ -1,3 +1,5 @@
+using ParallelCheckout.FileSystem;
+
 namespace ParallelCheckout.Objects.Indexing;
 
 /// <summary>The files that go with a new pack.</summary>
@@ -71,7 +73,7 @@ internal static class PackFolder
 
     private static void Rename(string temporary, string path)
     {
-        File.Move(temporary, path, overwrite: true);
+        OwnFiles.Replace(temporary, path);
         if (OperatingSystem.IsWindows())
         {
             File.SetAttributes(path, File.GetAttributes(path) | FileAttributes.ReadOnly);

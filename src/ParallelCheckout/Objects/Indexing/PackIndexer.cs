@@ -137,9 +137,11 @@ internal sealed class PackIndexer : IArrivingObjects, IDisposable
     {
         pack.Dispose();
         stop.Dispose();
+
+        // After Ctrl+C, git may have removed the folder.
         if (File.Exists(pack.Path))
         {
-            File.Delete(pack.Path);
+            OwnFiles.Delete(pack.Path);
         }
     }
 

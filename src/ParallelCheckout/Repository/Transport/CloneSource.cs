@@ -12,11 +12,17 @@ internal sealed record TransportOption(string Name, string? Value = null)
 internal sealed record CloneSource(string Url, IReadOnlyList<TransportOption> Options)
 {
     /// <summary>
-    /// The URL comes from a repository's content and not from the user, so protocol.allow is stricter with it.
+    /// Then the URL comes from a repository's content and not from the user, so protocol.allow is stricter with it;
+    /// and git shows no progress, as several run at once.
     /// </summary>
-    public bool IsUntrusted { get; init; }
+    public bool IsForSubmodule { get; init; }
 
     public bool IsBare => Has("--bare") || Has("--mirror");
+
+    public bool IsSingleBranch =>
+        Options.LastOrDefault(given => given.Name is "--single-branch" or "--no-single-branch") is { } chosen
+            ? chosen.Name == "--single-branch"
+            : Has("--depth") || Has("--shallow-since") || Has("--shallow-exclude");
 
     public bool Has(string option) => Options.Any(given => given.Name == option);
 

@@ -9,37 +9,17 @@ namespace ParallelCheckout.Repository.Transport;
 /// </summary>
 internal static class Downloads
 {
-    /// <summary>Makes a repository in the folder, with HEAD set but neither an index nor files.</summary>
-    public static void Clone(CloneSource source, string folder, Invocation invocation)
-    {
-        if (Programs.Find("git") is null)
-        {
-            LibGit2Transport.Clone(source, folder, invocation);
-            return;
-        }
-
-        var options = source.Options.Select(option => option.Argument);
-        var git = Programs.Git(
-            invocation.Directory,
-            invocation.Settings,
-            ["clone", "--no-checkout", Verbosity(invocation.Feedback), .. options, "--", source.Url, folder]);
-        if (source.IsUntrusted)
-        {
-            git.Environment["GIT_PROTOCOL_FROM_USER"] = "0";
-        }
-
-        Run(git, $"clone '{GitPath.From(Urls.Anonymous(source.Url))}'", invocation);
-    }
-
     /// <summary>Updates the remote-tracking refs and FETCH_HEAD.</summary>
     /// <param name="operands">Nothing, or a remote and any refspecs.</param>
     /// <param name="action">What the reflogs call it.</param>
+    /// <param name="isForSubmodule">As <see cref="CloneSource.IsForSubmodule"/>.</param>
     public static void Fetch(
         IRepository repository,
         IReadOnlyList<TransportOption> options,
         string[] operands,
         string action,
-        Invocation invocation)
+        Invocation invocation,
+        bool isForSubmodule = false)
     {
         if (Programs.Find("git") is null && options.Count == 0)
         {
@@ -56,19 +36,24 @@ internal static class Downloads
         var git = repository.Git(
             [
                 "fetch",
-                Verbosity(invocation.Feedback),
+                isForSubmodule ? "--quiet" : Verbosity(invocation.Feedback),
                 .. recursion,
                 .. options.Select(option => option.Argument),
                 "--",
                 .. operands
             ]);
         git.Environment["GIT_REFLOG_ACTION"] = action;
-        Run(git, "fetch", invocation);
+        if (isForSubmodule)
+        {
+            Distrust(git);
+        }
+
+        ChildProcess.Run(git, relay: invocation.Feedback, cancellation: invocation.Cancellation).OrThrow("fetch");
     }
 
     /// <summary>The flag that makes git show as much as this command does.</summary>
     public static string Verbosity(Feedback feedback) => feedback.ShowsProgress ? "--progress" : "--quiet";
 
-    private static void Run(ProcessStartInfo git, string task, Invocation invocation) =>
-        ChildProcess.Run(git, relay: invocation.Feedback, cancellation: invocation.Cancellation).OrThrow(task);
+    /// <summary>Tells git that the user did not give the URL.</summary>
+    public static void Distrust(ProcessStartInfo git) => git.Environment["GIT_PROTOCOL_FROM_USER"] = "0";
 }

@@ -12,7 +12,10 @@ namespace ParallelCheckout.Repository.Transport;
 internal static class LibGit2Transport
 {
     private static readonly string[] Supported =
-        ["--branch", "--config", "--depth", "--no-single-branch", "--no-tags", "--origin", "--single-branch"];
+    [
+        "--branch", "--config", "--depth", "--no-single-branch", "--no-tags", "--origin", "--separate-git-dir",
+        "--single-branch",
+    ];
 
     public static void Clone(CloneSource source, string folder, Invocation invocation)
     {
@@ -32,7 +35,7 @@ internal static class LibGit2Transport
         string remoteHead = DefaultBranch(advertised, config);
         string start = source.Value("--branch") is { } wanted ? Named(advertised, wanted) : remoteHead;
         bool isTag = start.StartsWith(RefNames.Tags, StringComparison.Ordinal);
-        bool isSingle = source.Has("--single-branch") || (source.Has("--depth") && !source.Has("--no-single-branch"));
+        bool isSingle = source.IsSingleBranch;
         string name = isSingle ? RefNames.Short(start) : "*";
 
         // As in git, a clone of a plain path is never shallow.
@@ -62,6 +65,10 @@ internal static class LibGit2Transport
             opened => opened.Refs[$"{RefNames.Remotes}{remote}/{RefNames.Short(remoteHead)}"] is { } target
                 ? opened.Refs.Add($"{RefNames.Remotes}{remote}/{RefNames.Head}", target, message, allowOverwrite: true)
                 : null);
+        if (source.Value("--separate-git-dir") is { } apart)
+        {
+            MoveRepository(folder, Path.GetFullPath(apart, invocation.Directory));
+        }
     }
 
     public static void Fetch(IRepository repository, string[] operands, string action, Invocation invocation)
@@ -77,6 +84,14 @@ internal static class LibGit2Transport
                 () => LibGit2Sharp.Commands.Fetch(opened, remote, operands.Skip(1), Options(invocation), action));
             return remote;
         });
+    }
+
+    private static void MoveRepository(string folder, string gitDirectory)
+    {
+        // Only an empty folder makes way, and its parents stay.
+        Directory.CreateDirectory(gitDirectory).Delete();
+        OwnFiles.MoveFolder(Path.Join(folder, Discovery.DotGit), gitDirectory);
+        Discovery.Link(folder, gitDirectory);
     }
 
     private static CheckoutException NeedsGit(string option) =>
@@ -104,7 +119,7 @@ internal static class LibGit2Transport
         string policy = config.Get($"protocol.{protocol}.allow")
             ?? config.Get("protocol.allow")
             ?? (protocol is "http" or "https" or "git" or "ssh" ? "always" : "user");
-        if (policy != "always" && (policy != "user" || source.IsUntrusted))
+        if (policy != "always" && (policy != "user" || source.IsForSubmodule))
         {
             throw CheckoutException.Fatal(
                 $"'{GitPath.From(Urls.Anonymous(source.Url))}' uses a protocol that is not allowed here; "

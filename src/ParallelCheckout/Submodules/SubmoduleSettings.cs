@@ -1,0 +1,62 @@
+using ParallelCheckout.FileSystem;
+using ParallelCheckout.Repository;
+using ParallelCheckout.Repository.Refs;
+using ParallelCheckout.Repository.Transport;
+
+namespace ParallelCheckout.Submodules;
+
+/// <summary>What a superproject's own settings say of its submodules, which outranks .gitmodules.</summary>
+internal static class SubmoduleSettings
+{
+    /// <summary>Notes the submodule in the settings, as <c>git submodule init</c> does.</summary>
+    public static void Register(IRepository parent, SubmoduleMap map, Submodule submodule)
+    {
+        string gitDirectory = map.GitDirectory(submodule);
+        string url = Url(parent, submodule);
+        if (!map.IsActive(submodule))
+        {
+            parent.SetConfig(Key(submodule, "active"), "true");
+        }
+
+        SetIfAbsent("url", url);
+        SetIfAbsent("update", submodule.UpdateMode);
+        if (parent.Config.GetBool("extensions.submodulePathConfig") == true)
+        {
+            SetIfAbsent("gitdir", HostPaths.Slashed(Path.GetRelativePath(parent.Layout.Root, gitDirectory)));
+        }
+
+        void SetIfAbsent(string name, string? value)
+        {
+            if (value is not null && parent.Config.Get(Key(submodule, name)) is null)
+            {
+                parent.SetConfig(Key(submodule, name), value);
+            }
+        }
+    }
+
+    public static string Url(IRepository parent, Submodule submodule)
+    {
+        string parentUrl =
+            parent.Config.Get($"remote.{DefaultRemote(parent)}.url") ?? HostPaths.Slashed(parent.Layout.Root);
+        string? url = parent.Config.Get(Key(submodule, "url"))
+            ?? (submodule.Url is null ? null : Urls.Resolve(submodule.Url, parentUrl));
+        return url is null or "" or ['-', ..] || Uri.UnescapeDataString(url).Any(char.IsControl)
+            ? throw SubmoduleMap.Hostile(submodule, "has no URL that is safe to use")
+            : url;
+    }
+
+    /// <summary>"checkout", "merge", "rebase", "none", or a command after "!".</summary>
+    public static string UpdateMode(IRepository parent, Submodule submodule) =>
+        parent.Config.Get(Key(submodule, "update")) ?? submodule.UpdateMode ?? "checkout";
+
+    /// <summary>The current branch's remote, or the only one, or "origin".</summary>
+    public static string DefaultRemote(IRepository repository)
+    {
+        string? tracked = repository.ReadHead().Branch is { } branch
+            ? repository.Config.Get($"branch.{RefNames.Short(branch)}.remote")
+            : null;
+        return tracked ?? (repository.Config.Subsections("remote") is [var only] ? only : "origin");
+    }
+
+    private static string Key(Submodule submodule, string name) => $"submodule.{submodule.Name}.{name}";
+}
