@@ -62,8 +62,11 @@ internal sealed class Operation : IDisposable
     /// <summary>Takes index.lock and reads the index. HEAD is to be read after this.</summary>
     /// <param name="description">The command in words, for whoever finds it unfinished.</param>
     /// <param name="local">A command that is to discard all changes ends an unfinished operation too.</param>
-    public static Operation Begin(Workspace workspace, string description, LocalChanges local = LocalChanges.Protect) =>
-        new(workspace, description, local);
+    public static Operation Begin(Workspace workspace, string description, LocalChanges local = LocalChanges.Protect)
+    {
+        MendAfterRestart(workspace);
+        return new(workspace, description, local);
+    }
 
     /// <summary>
     /// Asks a slow question about the refs while the files change. No ref moves until it is answered.
@@ -167,6 +170,26 @@ internal sealed class Operation : IDisposable
     {
         Task.WaitAny(sideWork);
         transaction?.Dispose();
+    }
+
+    /// <summary>An operation of its own. One that is unfinished must end first.</summary>
+    private static void MendAfterRestart(Workspace workspace)
+    {
+        var repository = workspace.Repository;
+        if (RewriteNote.UncheckedSince(repository) is not { } since
+            || workspace.Invocation.DryRun
+            || Transaction.HasJournal(repository))
+        {
+            return;
+        }
+
+        using var mending = new Operation(workspace, "mend files after a restart", LocalChanges.Protect);
+        var edits = RestartCheck.SetAsideWrongFiles(workspace, mending.Index, since);
+        RewriteNote.Remove(repository);
+        if (edits.Length > 0)
+        {
+            mending.Run(new Edits(edits, LocalChanges.Discard), []);
+        }
     }
 
     private void RefuseIfUnfinished()

@@ -75,8 +75,10 @@ internal static class WorktreeAdd
             File.Delete(NewWorktree.LockFile(record.Path));
         }
 
+        var sibling = repository.Layout.WorkTree is null ? null : workspace;
         var report = request.ChecksOut
-            ? CheckOut(invocation, added, tree, HardReset.Steps(added, head, destination.Commit, RefNames.Head))
+            ? CheckOut(
+                invocation, added, tree, HardReset.Steps(added, head, destination.Commit, RefNames.Head), sibling)
             : new();
         folder.Keep();
         record.Keep();
@@ -157,9 +159,9 @@ internal static class WorktreeAdd
     }
 
     private static CheckoutReport CheckOut(
-        Invocation invocation, IRepository repository, ObjectId tree, Step[] steps)
+        Invocation invocation, IRepository repository, ObjectId tree, Step[] steps, Workspace? sibling = null)
     {
-        using var workspace = new Workspace(invocation, repository);
+        using var workspace = new Workspace(invocation, repository) { Sibling = sibling };
         using var operation = Operation.Begin(workspace, "worktree add");
         return operation.Run(operation.TwoWay(default, tree), steps);
     }

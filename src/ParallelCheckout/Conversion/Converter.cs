@@ -41,6 +41,10 @@ internal sealed class Converter : IDisposable
         && driver.Handles(FilterDirection.Smudge)
         && LfsFor(driver) is null;
 
+    /// <summary>Whether the file gets its blob's very bytes, whatever they are.</summary>
+    public bool LeavesAsItIs(GitPath path) =>
+        rules.For(path) is { IsLineEndingsOnly: true } plan && (!plan.Crlf || plan.Text == TextRule.Never);
+
     /// <summary>
     /// Before any change: fails on what could not be written, and downloads the LFS content that is missing.
     /// </summary>

@@ -53,6 +53,9 @@ internal sealed class Workspace : IDisposable
     /// <summary>The repository is ours, just made, so a setting that its files need may be written unasked.</summary>
     public bool IsNewClone { get; init; }
 
+    /// <summary>Another work tree of the repository, whose files may lend their blocks to new ones.</summary>
+    public Workspace? Sibling { get; init; }
+
     public IWorkTree WorkTree => workTree ??= OpenFiles(Repository.Layout.WorkTree
         ?? throw CheckoutException.Fatal(
             $"'{Repository.Layout.GitDirectory}' has no work tree here. Run this in one, or use 'pcheckout export'."));

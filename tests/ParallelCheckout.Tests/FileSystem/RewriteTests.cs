@@ -102,6 +102,34 @@ public sealed partial class RewriteTests : IDisposable
     }
 
     [Fact]
+    public void A_file_that_is_spelled_otherwise_is_left() =>
+        Assert.Null(tree.TryRewrite(GitPath.From("folder/FILE"), tree.Stat(Name).Stat, executable: false));
+
+    [Fact]
+    public void A_clone_has_the_content_or_is_refused()
+    {
+        using var source = tree.OpenRead(Name)!;
+        using (var copy = tree.CreateFile(GitPath.From("copy"), executable: false))
+        {
+            if (copy.TryClone(source))
+            {
+                copy.Commit();
+            }
+        }
+
+        Assert.True(!disk.Exists("copy") || disk.Read("copy") == "the old content");
+        Assert.Equal("the old content", disk.Read("folder/file"));
+    }
+
+    [Fact]
+    public void The_boot_has_one_identity()
+    {
+        Needs.Rewriting();
+
+        Assert.Equal(Assert.IsType<string>(Boot.Identity()), Boot.Identity());
+    }
+
+    [Fact]
     public void A_folder_or_nothing_in_its_place_is_no_failure()
     {
         Assert.Null(tree.TryRewrite(Name.Parent, tree.Stat(Name.Parent).Stat, executable: false));

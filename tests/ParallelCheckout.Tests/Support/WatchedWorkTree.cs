@@ -6,17 +6,18 @@ namespace ParallelCheckout.Tests.Support;
 /// <summary>
 /// Calls back before each request to the disk, with its verb and path. The callback may count, wait or throw.
 /// </summary>
-internal sealed class WatchedWorkTree(IWorkTree disk, Action<string, GitPath> before) : IWorkTree
+/// <param name="rewrites">Otherwise every file is removed and created, as one that is in use would be.</param>
+internal sealed class WatchedWorkTree(IWorkTree disk, Action<string, GitPath> before, bool rewrites = false) : IWorkTree
 {
     public string Root => disk.Root;
 
-    public static Func<Session, Session> With(Action<string, GitPath> before) =>
+    public static Func<Session, Session> With(Action<string, GitPath> before, bool rewrites = false) =>
         session => session with
         {
-            Invocation = session.Invocation with { WrapWorkTree = disk => new WatchedWorkTree(disk, before) }
+            Invocation = session.Invocation with { WrapWorkTree = disk => new WatchedWorkTree(disk, before, rewrites) }
         };
 
-    public IWorkTree Fork() => new WatchedWorkTree(disk.Fork(), before);
+    public IWorkTree Fork() => new WatchedWorkTree(disk.Fork(), before, rewrites);
 
     public FileStatus Stat(GitPath path) => disk.Stat(Seen("stat", path));
 
@@ -32,7 +33,7 @@ internal sealed class WatchedWorkTree(IWorkTree disk, Action<string, GitPath> be
         new WatchedFile(disk.CreateFile(Seen("create", path), executable), verb => before(verb, path));
 
     public NewFile? TryRewrite(GitPath path, in StatData seen, bool executable) =>
-        disk.TryRewrite(Seen("rewrite", path), seen, executable) is { } file
+        rewrites && disk.TryRewrite(Seen("rewrite", path), seen, executable) is { } file
             ? new WatchedFile(file, verb => before(verb, path))
             : null;
 

@@ -29,19 +29,19 @@ internal sealed class Applier
     public Written Write(Content content)
     {
         SavedFiles.Keep(plan.Workspace, plan.ToSave, clock.Report);
-        var held = new Remover(plan).Run();
+        state.Rewrites.Choose(content.Direct);
+        new Remover(plan, state).Run();
         clock.Lap("remove");
 
         // Without aliases a folder can wait for its first file.
         if (target.Names.HasAliases)
         {
-            void WriteEarly(int[] items) =>
-                WriteOutOfTurn(content, Array.FindAll(items, item => !held.Holds(work[item].Path)));
+            void WriteEarly(int[] items) => WriteOutOfTurn(content, Array.FindAll(items, item => !IsHeld(item)));
             new CreateOrder(plan.Actions, state.Folders, state.Collisions, WriteEarly).MakeFolders();
         }
 
         clock.Lap("folders");
-        WriteDirect(content, held);
+        WriteDirect(content);
         plan.Survey.Tree.Levels.ForEach(
             level => target.ForEach(level.FindAll(state.Folders.IsLacking), state.Folders.Provide));
         clock.Lap("write");
@@ -101,19 +101,24 @@ internal sealed class Applier
     }
 
     /// <summary>A file whose old version another program still holds waits until all the others are written.</summary>
-    private void WriteDirect(Content content, HeldFiles held)
+    private void WriteDirect(Content content)
     {
-        if (held.IsEmpty)
+        var items = state.Held.IsEmpty ? content.Direct : content.Direct.FindAll(item => !IsHeld(item));
+        if (plan.Workspace.Sibling is { } sibling)
         {
-            WriteBlobs(content, content.Direct);
-            return;
+            items = new BlockClones(state, content.Converter, sibling).Run(items);
         }
 
-        var late = content.Direct.FindAll(item => held.Holds(work[item].Path));
-        WriteBlobs(content, content.Direct.FindAll(item => !held.Holds(work[item].Path)));
-        held.Finish();
-        WriteBlobs(content, late);
+        WriteBlobs(content, items);
+        if (!state.Held.IsEmpty)
+        {
+            var late = content.Direct.FindAll(IsHeld);
+            state.Held.Finish();
+            WriteBlobs(content, late);
+        }
     }
+
+    private bool IsHeld(int item) => state.Held.Holds(work[item].Path);
 
     private void WriteBlobs(Content content, List<int> items) => content.BlobsOf(items).Run(
         () => new BlobWriter(new FileWriter(state), work, items, content.Converter, links),

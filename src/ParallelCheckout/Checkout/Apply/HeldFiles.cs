@@ -16,21 +16,24 @@ internal sealed class HeldFiles(TargetFolder target)
 
     public bool Holds(GitPath path) => held.Contains(path);
 
-    /// <summary>Removes the file or the empty folder, or puts it aside. Any thread may call.</summary>
+    /// <summary>
+    /// Removes the file or the empty folder, or puts it aside and returns false. Any thread may call.
+    /// </summary>
     /// <param name="seen">What was there when it was cleared for removal.</param>
-    public void Remove(IWorkTree files, GitPath path, in FileStatus seen)
+    public bool Remove(IWorkTree files, GitPath path, in FileStatus seen)
     {
         try
         {
             if (seen.Kind == FileKind.Folder)
             {
                 files.RemoveFolder(path);
-                return;
+                return true;
             }
 
             // A download, a filter or a held file may have kept us waiting since the survey.
             FileChangedException.ThrowIfChanged(path, seen, files.Stat(path));
             files.Remove(path);
+            return true;
         }
         catch (FileSystemException failure) when (HeldFileRetry.MayPass(failure))
         {
@@ -38,6 +41,8 @@ internal sealed class HeldFiles(TargetFolder target)
             {
                 held.Set(path, new Held(failure, seen));
             }
+
+            return false;
         }
     }
 

@@ -7,7 +7,7 @@ using ParallelCheckout.WorkTree;
 namespace ParallelCheckout.Checkout.Apply;
 
 /// <summary>The first phase of a checkout: files go, then the folders that this emptied.</summary>
-internal sealed class Remover(CheckedPlan plan)
+internal sealed class Remover(CheckedPlan plan, WriteState state)
 {
     private readonly FileActions actions = plan.Actions;
     private readonly TargetFolder target = plan.Target;
@@ -17,10 +17,9 @@ internal sealed class Remover(CheckedPlan plan)
         DeepestFirst(folders.ConvertAll(folder => folder.Path))
             .ForEach(level => target.ForEach(level, (files, folder) => TryRemove(files, folder)));
 
-    /// <summary>Returns the files that other programs hold and that only their own new versions wait for.</summary>
-    public HeldFiles Run()
+    public void Run()
     {
-        var held = RemoveFiles();
+        RemoveFiles();
         RemoveFolders();
         foreach (var (from, to) in plan.Respellings)
         {
@@ -30,8 +29,6 @@ internal sealed class Remover(CheckedPlan plan)
                 files.Rename(from, to);
             }
         }
-
-        return held;
     }
 
     private static List<List<GitPath>> DeepestFirst(List<GitPath> folders)
@@ -65,11 +62,11 @@ internal sealed class Remover(CheckedPlan plan)
         }
     }
 
-    private HeldFiles RemoveFiles()
+    private void RemoveFiles()
     {
-        var feedback = plan.Workspace.Invocation.Feedback;
-        var progress = new ProgressMeter(feedback, "Removing old files", actions.Items(FileAction.Remove).Length);
-        var held = new HeldFiles(target);
+        var (held, rewrites) = (state.Held, state.Rewrites);
+        int count = actions.Items(FileAction.Remove).Count(item => !rewrites.Keeps(item));
+        var progress = new ProgressMeter(plan.Workspace.Invocation.Feedback, "Removing old files", count);
         RemoveAll(FileAction.Remove);
         target.ForEach(plan.InTheWay.Files, (files, obstacle) => held.Remove(files, obstacle.Path, obstacle.Status));
 
@@ -77,14 +74,14 @@ internal sealed class Remover(CheckedPlan plan)
         held.Finish();
         RemoveAll(FileAction.Remove | FileAction.Write);
         progress.Finish();
-        return held;
 
         void RemoveAll(FileAction action) =>
-            plan.Survey.ForEach(item => actions[item] == action, target.Files.Fork, (files, item) =>
-            {
-                held.Remove(files, actions.Tree.Paths[item], plan.Survey[item]);
-                progress.AddFile();
-            });
+            plan.Survey.ForEach(
+                item => actions[item] == action && !rewrites.Keeps(item), target.Files.Fork, (files, item) =>
+                {
+                    held.Remove(files, actions.Tree.Paths[item], plan.Survey[item]);
+                    progress.AddFile();
+                });
     }
 
     private void RemoveFolders()

@@ -12,6 +12,8 @@ internal sealed class WriteState
         var workspace = actions.Survey.Target.Workspace;
         Actions = actions;
         Pending = new PendingWrites(actions);
+        Rewrites = new Rewrites(actions);
+        Held = new HeldFiles(Target);
         Folders = new NewFolders(actions);
         Collisions = new LateCollisions(actions, Pending);
         Progress = new ProgressMeter(
@@ -24,6 +26,11 @@ internal sealed class WriteState
     public TargetFolder Target => Actions.Survey.Target;
 
     public PendingWrites Pending { get; }
+
+    public Rewrites Rewrites { get; }
+
+    /// <summary>Old files that other programs hold, and that only their own new versions wait for.</summary>
+    public HeldFiles Held { get; }
 
     public NewFolders Folders { get; }
 

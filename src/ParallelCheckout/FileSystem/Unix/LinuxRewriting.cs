@@ -1,12 +1,11 @@
 using System.Runtime.InteropServices;
+using static ParallelCheckout.FileSystem.Unix.LinuxStorage;
 
 namespace ParallelCheckout.FileSystem.Unix;
 
 /// <summary>Decides whether an open file may be written over with nobody the wiser. Immutable.</summary>
 internal sealed unsafe partial class LinuxRewriting
 {
-    private const uint Ext4 = 0xEF53, Xfs = 0x58465342, Btrfs = 0x9123683E, F2fs = 0xF2F52010, Tmpfs = 0x01021994;
-
     private readonly LinuxKernel kernel;
     private readonly uint device;
     private readonly int umask;
@@ -23,7 +22,7 @@ internal sealed unsafe partial class LinuxRewriting
     public static LinuxRewriting? For(string root)
     {
         if (Kernel.Current is not LinuxKernel kernel
-            || LinuxStorage.TypeOf(root) is not (Ext4 or Xfs or Btrfs or F2fs or Tmpfs)
+            || TypeOf(root) is not (Ext4 or Xfs or Btrfs or F2fs or Tmpfs)
             || ReadUmask() is not { } umask)
         {
             return null;

@@ -1,5 +1,6 @@
 using System.Buffers.Binary;
 using System.Runtime.InteropServices;
+using System.Text;
 using static ParallelCheckout.FileSystem.Windows.NtDll;
 
 namespace ParallelCheckout.FileSystem.Windows;
@@ -24,14 +25,15 @@ internal static unsafe partial class WindowsRewriting
     /// Empties the file, unless it is in use, is not the file that was <paramref name="seen"/>, or differs in any way
     /// from one created with <paramref name="attributes"/>.
     /// </summary>
-    public static bool Claim(nint handle, in StatData seen, FileAttributes attributes)
+    public static bool Claim(nint handle, GitPath path, in StatData seen, FileAttributes attributes)
     {
         if (new NtFile(handle).Describe(out var facts, out _) != NtStatus.Success)
         {
             return false;
         }
 
-        bool isTheOneSeen = WindowsFormats.Stat(facts.CreationTime, facts.LastWriteTime, facts.EndOfFile) == seen;
+        bool isTheOneSeen = WindowsFormats.Stat(facts.CreationTime, facts.LastWriteTime, facts.EndOfFile) == seen
+            && IsSpelled(handle, path);
         bool isPlain = (facts.Attributes & ~Usual) == (attributes & ~Usual);
         if (!isTheOneSeen || !isPlain || !HasOneName(handle) || HasOtherData(handle) || !HasSecurityOfNewFile(handle))
         {
@@ -83,6 +85,23 @@ internal static unsafe partial class WindowsRewriting
         }
 
         return true;
+    }
+
+    /// <summary>A new file would get the name's case from the index, and never answer to a short name alone.</summary>
+    private static bool IsSpelled(nint handle, GitPath path)
+    {
+        // Both give a length in bytes and the path. Only the first promises long names, and Wine lacks it.
+        const int FileNormalizedNameInformation = 48, FileNameInformation = 9, Longest = 4096;
+        byte* answer = stackalloc byte[Longest];
+        var status = Query(handle, FileNormalizedNameInformation, answer, Longest);
+        if (status.IsUnsupported())
+        {
+            status = Query(handle, FileNameInformation, answer, Longest);
+        }
+
+        return status == NtStatus.Success
+            && new ReadOnlySpan<char>(answer + sizeof(int), *(int*)answer / sizeof(char))
+                .EndsWith($"\\{Encoding.UTF8.GetString(path.Name)}", StringComparison.Ordinal);
     }
 
     private static bool HasOneName(nint handle)

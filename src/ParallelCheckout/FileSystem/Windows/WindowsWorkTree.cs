@@ -110,7 +110,7 @@ internal sealed class WindowsWorkTree : IWorkTree
             return null;
         }
 
-        if (WindowsRewriting.Claim(handle, seen, AttributesFor(path)))
+        if (WindowsRewriting.Claim(handle, path, seen, AttributesFor(path)))
         {
             return new WindowsNewFile(this, path, handle);
         }
