@@ -17,17 +17,31 @@ internal sealed class BranchOptions(Subcommand command, Option create, Option re
         "Take an unknown name for a remote's branch (the default).", "--guess");
     private readonly Option anyWorktree = command.Flag(
         "Allow a branch that another worktree has checked out.", "--ignore-other-worktrees");
+    private readonly Option orphan = command.Valued("name", "Start this branch with no history.", "--orphan");
+    private readonly Toggle merge = command.Toggle(
+        "Merge local changes that are in the way into the target.", "--merge", "-m");
+    private readonly Option conflict = command.Valued(
+        "merge|diff3|zdiff3", "The same, with this style of conflict markers.", "--conflict");
 
     public SwitchRequest Read(CommandLine line)
     {
-        if (line.Has(create) && line.Has(reset))
+        if (Array.FindAll([create, reset, orphan], line.Has) is [var one, var another, ..])
         {
-            throw CheckoutException.Fatal($"Give {create.Name} or {reset.Name}, not both.");
+            throw CheckoutException.Fatal($"Give {one.Name} or {another.Name}, not both.");
+        }
+
+        bool merges = line.Value(merge) ?? line.Has(conflict);
+        if (merges && line.Has(force))
+        {
+            throw CheckoutException.Fatal("--force throws away the changes that --merge would keep. Give one of them.");
         }
 
         return new SwitchRequest
         {
-            NewBranch = line.Value(create) ?? line.Value(reset),
+            NewBranch = line.Value(create) ?? line.Value(reset) ?? line.Value(orphan),
+            IsOrphan = line.Has(orphan),
+            Merges = merges,
+            ConflictStyle = line.Choice(conflict),
             ResetsBranch = line.Has(reset),
             Detach = line.Has(detach),
             Force = line.Has(force),

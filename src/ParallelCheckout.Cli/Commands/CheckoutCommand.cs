@@ -27,7 +27,7 @@ internal sealed class CheckoutCommand : WritingCommand
     protected override CheckoutReport Write(CommandLine line, Session session)
     {
         var request = branch.Read(line);
-        string[]? listed = paths.Listed(
+        string[]? listed = paths.FromFile.Read(
             line, session, others: Math.Max(line.Operands.Length - 1, 0) + (line.Paths?.Length ?? 0));
         using var workspace = Workspace.Open(session.Invocation);
         var (revision, pathspecs) = CheckoutOperands.Divide(workspace, request, line.Operands, listed ?? line.Paths);
@@ -43,6 +43,11 @@ internal sealed class CheckoutCommand : WritingCommand
         {
             throw CheckoutException.Fatal(
                 $"'{pathspecs[0]}' is not a commit, and paths do not go with options that switch branches.");
+        }
+
+        if (request.Merges)
+        {
+            throw line.Misuse("With paths, '--merge' is not supported.");
         }
 
         var rules = paths.Read(line, new PathRules(EditScope.Both) { Overlay = true, IgnoreUnmerged = request.Force });

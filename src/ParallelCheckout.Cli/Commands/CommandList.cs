@@ -12,6 +12,7 @@ internal static class CommandList
         new("reset", () => new ResetCommand()),
         new("merge", () => new MergeCommand()),
         new("pull", () => new PullCommand()),
+        new("stash", () => new StashCommand()),
         new("clean", () => new CleanCommand()),
         new("submodule", () => new SubmoduleCommand()),
         new("worktree", () => new WorktreeCommand()),

@@ -6,31 +6,30 @@ namespace ParallelCheckout.Cli.Commands;
 
 internal sealed class ResetCommand : WritingCommand
 {
-    private readonly Option hard;
+    private readonly Option hard, keep, merge;
 
     public ResetCommand()
-        : base(
-            "reset",
-            "--hard [revision]",
-            "Move the branch, the index and the files to a commit, throwing away local changes.")
+        : base("reset", "--hard|--keep|--merge [revision]", "Move the branch, the index and the files to a commit.")
     {
-        hard = Flag("Required: the other kinds of reset write no files, and stay with git.", "--hard");
+        hard = Flag("Throw away local changes.", "--hard");
+        keep = Flag("Keep local changes, unstaged, or refuse.", "--keep");
+        merge = Flag("Throw away conflicts and staged changes; keep the others, or refuse.", "--merge");
         DeclareSubmodules();
     }
 
-    protected override string[] Examples => ["reset --hard", "reset --hard origin/main"];
+    protected override string[] Examples => ["reset --hard", "reset --hard origin/main", "reset --keep HEAD~1"];
 
     protected override CheckoutReport Write(CommandLine line, Session session)
     {
-        if (!line.Has(hard))
+        if (line.LastOf(hard, keep, merge) is not { } mode)
         {
-            throw line.Misuse("Only 'reset --hard' is supported; use git for the other kinds.");
+            throw line.Misuse("Without --hard, --keep or --merge a reset writes no files, and is git's.");
         }
 
         if (line.Operands.Length > 1 || line.Paths is [_, ..])
         {
             throw CheckoutException.Fatal(
-                "'reset --hard' takes no paths. Use 'pcheckout restore --staged --worktree' for those.");
+                $"'reset {mode.Name}' takes no paths. Use 'pcheckout restore --staged --worktree' for those.");
         }
 
         string? revision = line.Operands is [var given] ? given : null;
@@ -40,6 +39,8 @@ internal sealed class ResetCommand : WritingCommand
         }
 
         using var workspace = Workspace.Open(session.Invocation);
-        return HardReset.Run(workspace, revision);
+        return mode == hard
+            ? HardReset.Run(workspace, revision)
+            : GentleReset.Run(workspace, revision, mode == keep ? StagedChanges.Unstage : StagedChanges.Discard);
     }
 }

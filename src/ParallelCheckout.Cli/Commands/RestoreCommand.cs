@@ -28,7 +28,7 @@ internal sealed class RestoreCommand : WritingCommand
     protected override CheckoutReport Write(CommandLine line, Session session)
     {
         string[] operands = line.AllOperands(0, int.MaxValue);
-        string[] pathspecs = paths.Listed(line, session, operands.Length) ?? operands;
+        string[] pathspecs = paths.FromFile.Read(line, session, operands.Length) ?? operands;
         if (pathspecs.Length == 0)
         {
             throw CheckoutException.Fatal("Name the paths to restore; '.' is everything in this folder.");

@@ -79,6 +79,12 @@ internal sealed class NamePlanner(NameSettings settings, Volume volume)
         {
             if (WindowsNames.Fault(work.Path) is not NameFault.None and var fault)
             {
+                // A stash's untracked file came from the disk, and has no entry to stay in.
+                if (work is { Old: < 0, New: < 0 } && plan.Edits.Local == LocalChanges.Protect && fault.CanBeForced())
+                {
+                    continue;
+                }
+
                 // What was written once is kept up, or the next plain switch would remove it.
                 bool wasWritten = plan.Placement.Listed.Get(work.Path)?.State == SkipState.Written;
                 bool writes = fault.CanBeForced() && (settings.Invalid == InvalidNames.Write || wasWritten);

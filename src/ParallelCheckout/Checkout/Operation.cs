@@ -68,6 +68,16 @@ internal sealed class Operation : IDisposable
         return new(workspace, description, local);
     }
 
+    public static void RefuseConflicts(GitIndex index)
+    {
+        var refusal = new Refusal();
+        refusal.Add(
+            "these files have unresolved conflicts",
+            [.. index.Unmerged.Select(entry => entry.Path)],
+            "Resolve them and 'git add' them first.");
+        refusal.ThrowIfAny();
+    }
+
     /// <summary>
     /// Asks a slow question about the refs while the files change. No ref moves until it is answered.
     /// </summary>
@@ -82,16 +92,7 @@ internal sealed class Operation : IDisposable
     /// <summary>With no index yet, nothing counts as a staged deletion, so the old tree has no say.</summary>
     public Edits TwoWay(ObjectId oldTree, ObjectId newTree)
     {
-        if (Index.HasUnmerged)
-        {
-            var refusal = new Refusal();
-            refusal.Add(
-                "these files have unresolved conflicts",
-                [.. Index.Unmerged.Select(entry => entry.Path)],
-                "Resolve them and 'git add' them first.");
-            refusal.ThrowIfAny();
-        }
-
+        RefuseConflicts(Index);
         return TreeEdits.TwoWay(
             Index.Entries,
             TreeDiff.Compare(workspace.Objects, Index.Exists ? oldTree : default, newTree, workspace.Pool));
@@ -130,6 +131,20 @@ internal sealed class Operation : IDisposable
         var header = JournalHeader.Of(workspace.Repository, description, Index, steps);
         using var ending = new CommandEnding(workspace, transaction, header, sideWork);
         return runner.Run(plan, ending);
+    }
+
+    /// <summary>False if <see cref="Run"/> would refuse these edits.</summary>
+    public bool Allows(Edits edits, IReadOnlyList<Step> steps)
+    {
+        try
+        {
+            Check(edits, steps, newRules: null);
+            return true;
+        }
+        catch (CheckoutException refusal) when (refusal.Kind == FailureKind.Refused)
+        {
+            return false;
+        }
     }
 
     /// <summary>

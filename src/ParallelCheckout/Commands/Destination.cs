@@ -12,9 +12,18 @@ namespace ParallelCheckout.Commands;
 /// <param name="Setup">The steps that create or reset the branch.</param>
 internal sealed record Destination(ObjectId Commit, string? Branch, string? Name, List<Step> Setup)
 {
+    /// <summary>The commit whose files the work tree gets, which an orphan has too. None for no files.</summary>
+    public ObjectId Content { get; private init; } = Commit;
+
     /// <summary>Makes sense of a request, or refuses it. Changes nothing.</summary>
     public static Destination Find(IRepository repository, ObjectReader reader, Head head, SwitchRequest request)
     {
+        if (request is { IsOrphan: true, Tracking: not TrackMode.AsConfigured }
+            or { IsOrphan: true, OnlyBranches: true, Target: not null })
+        {
+            throw CheckoutException.Fatal("--orphan goes with no upstream, and in 'switch' with no start point.");
+        }
+
         request = WithImpliedBranch(repository, request);
         if (request.NewBranch is not null && request.Detach)
         {
@@ -62,6 +71,11 @@ internal sealed record Destination(ObjectId Commit, string? Branch, string? Name
     private static Destination NewBranch(IRepository repository, SwitchRequest request, string name, ObjectId commit)
     {
         var from = BranchSetup.CheckName(repository, name, mayExist: request.ResetsBranch);
+        if (request.IsOrphan)
+        {
+            return new(default, RefNames.Heads + name, name, []) { Content = request.OnlyBranches ? default : commit };
+        }
+
         string start = request.Target is { } target
             && Revisions.Expand(repository, target) is var expanded
             && Revisions.BranchNamed(repository, expanded) is not null

@@ -20,9 +20,7 @@ internal static class HardReset
         using var operation = Operation.Begin(workspace, $"reset to {name}", LocalChanges.Discard);
         using var reader = workspace.Objects.NewReader();
         var head = repository.ReadHead();
-        var commit = name == RefNames.Head
-            ? head.Commit
-            : reader.PeelToCommit(Revisions.Known(repository.Resolve(name), name));
+        var commit = Target(repository, reader, head, name);
         var steps = commit.IsNone ? [] : Steps(repository, head, commit, name);
         var report = operation.Run(
             operation.OneWay(Revisions.TreeOf(reader, commit)),
@@ -34,6 +32,10 @@ internal static class HardReset
 
         return report;
     }
+
+    /// <summary>None for an unborn HEAD.</summary>
+    public static ObjectId Target(IRepository repository, ObjectReader reader, Head head, string name) =>
+        name == RefNames.Head ? head.Commit : reader.PeelToCommit(Revisions.Known(repository.Resolve(name), name));
 
     /// <summary>
     /// Moves HEAD to the commit that the user calls <paramref name="name"/>, with a reset's reflog messages.

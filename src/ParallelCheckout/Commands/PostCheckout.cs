@@ -10,7 +10,7 @@ internal static class PostCheckout
     private const string Name = "post-checkout";
 
     public static RunHook OfBranch(IRepository repository, ObjectId from, ObjectId to) =>
-        new(Name, Hex(repository, from), to.ToString(), "1");
+        new(Name, Hex(repository, from), Hex(repository, to), "1");
 
     public static RunHook OfPaths(IRepository repository, ObjectId head) =>
         new(Name, Hex(repository, head), Hex(repository, head), "0");

@@ -32,10 +32,7 @@ internal static class Switch
         var stranded = head.Branch is null
             ? operation.Meanwhile(() => MayBeStranded(repository, head, destination))
             : null;
-        var report = KeepsFiles(request, destination) ? operation.RunSteps(steps)
-            : request.Force ? operation.Run(operation.OneWay(reader.PeelToTree(destination.Commit)), steps)
-            : operation.Run(
-                operation.TwoWay(Revisions.TreeOf(reader, head.Commit), reader.PeelToTree(destination.Commit)), steps);
+        var report = KeepsFiles(request, head, destination) ? operation.RunSteps(steps) : MoveFiles();
         if (stranded is { Result: true })
         {
             workspace.Invocation.Feedback.Warn(
@@ -49,13 +46,32 @@ internal static class Switch
         }
 
         return PostCheckout.Judge(report);
+
+        CheckoutReport MoveFiles()
+        {
+            var tree = destination.Content.IsNone
+                ? repository.Format.EmptyTree
+                : reader.PeelToTree(destination.Content);
+            if (request.Force)
+            {
+                return operation.Run(operation.OneWay(tree), steps);
+            }
+
+            var oldTree = Revisions.TreeOf(reader, head.Commit);
+            return request.Merges
+                ? new MergingSwitch(workspace, operation, head, request).Run(oldTree, tree, steps)
+                : operation.Run(operation.TwoWay(oldTree, tree), steps);
+        }
     }
 
     // As in git, naming the commit that is checked out already looks at neither the index nor the files.
-    private static bool KeepsFiles(SwitchRequest request, Destination destination) =>
-        destination.Commit.IsNone
-        || (request.Target is null
+    private static bool KeepsFiles(SwitchRequest request, Head head, Destination destination) =>
+        StaysUnborn(head, destination)
+        || (request is { Target: null, IsOrphan: false }
             && (request.OnlyBranches || request is { NewBranch: not null, ResetsBranch: false, Force: false }));
+
+    private static bool StaysUnborn(Head head, Destination destination) =>
+        head.Commit.IsNone && destination.Content.IsNone;
 
     private static List<Step> Steps(IRepository repository, Head head, Destination destination)
     {
@@ -69,10 +85,10 @@ internal static class Switch
             steps.Add(new MoveHead(head, new Head(destination.Branch, destination.Commit), message));
         }
 
-        if (!destination.Commit.IsNone)
+        if (!StaysUnborn(head, destination))
         {
             steps.AddRange(MergeState.End(repository));
-            steps.Add(PostCheckout.OfBranch(repository, head.Commit, destination.Commit));
+            steps.Add(PostCheckout.OfBranch(repository, head.Commit, destination.Content));
         }
 
         return steps;

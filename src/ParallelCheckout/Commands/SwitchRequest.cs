@@ -12,6 +12,15 @@ internal sealed record SwitchRequest
     /// <summary>Whether <see cref="NewBranch"/> may exist already.</summary>
     public bool ResetsBranch { get; init; }
 
+    /// <summary>Whether <see cref="NewBranch"/> starts with no history.</summary>
+    public bool IsOrphan { get; init; }
+
+    /// <summary>Whether local changes that are in the way are merged into the target.</summary>
+    public bool Merges { get; init; }
+
+    /// <summary>For that merge, in place of merge.conflictStyle.</summary>
+    public string? ConflictStyle { get; init; }
+
     public bool Detach { get; init; }
 
     public bool Force { get; init; }

@@ -9,7 +9,8 @@ public sealed partial class CompatibilityTests
 
     public static TheoryData<string> Commands =>
     [
-        "clone", "checkout", "switch", "restore", "reset", "merge", "pull", "clean", "worktree add",
+        "clone", "checkout", "switch", "restore", "reset", "merge", "pull", "stash push", "stash apply", "clean",
+        "worktree add",
         "sparse-checkout set",
         "grep"
     ];

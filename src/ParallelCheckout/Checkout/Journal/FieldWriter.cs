@@ -16,7 +16,11 @@ internal sealed class FieldWriter(Stream destination) : IDisposable
 
     public void Byte(byte value) => output.Write(value);
 
-    public void Number(uint value) => output.Write(value);
+    public FieldWriter Number(uint value)
+    {
+        output.Write(value);
+        return this;
+    }
 
     public void Count(int count) => output.Write7BitEncodedInt(count);
 

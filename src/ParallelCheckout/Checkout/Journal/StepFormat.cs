@@ -17,6 +17,8 @@ internal static class StepFormat
         RunGit git => fields.Text("git").Texts(git.Arguments).Text(git.Input),
         RunHook hook => fields.Text("hook").Text(hook.Name).Texts(hook.Arguments).Text(hook.Input),
         UpdateSubmodules update => fields.Text("submodules").Flag(update.CatchesUp).Prose(update.Why),
+        PushStash push => fields.Text("push-stash").Id(push.Commit).Prose(push.Why),
+        DropStash drop => fields.Text("drop-stash").Id(drop.Commit).Number((uint)drop.CopiesLeft),
         _ => throw new UnreachableException(),
     };
 
@@ -30,6 +32,8 @@ internal static class StepFormat
         "git" => new RunGit(fields.Texts()) { Input = fields.Text() },
         "hook" => new RunHook(fields.Text(), fields.Texts()) { Input = fields.Text() },
         "submodules" => new UpdateSubmodules(fields.Flag(), fields.Text()),
+        "push-stash" => new PushStash(fields.Id(), fields.Text()),
+        "drop-stash" => new DropStash(fields.Id(), (int)fields.Number()),
         var unknown => throw new InvalidDataException($"its step '{GitPath.From(unknown)}' is from a newer pcheckout"),
     };
 

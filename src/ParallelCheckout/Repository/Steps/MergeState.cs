@@ -16,7 +16,7 @@ internal static class MergeState
         // Changes that a merge stashed away are the user's work: they go to the stash list.
         if (repository.ReadRef(Autostash) is { IsNone: false } stash)
         {
-            steps.Add(MoveRef.FromCurrent(repository, RefNames.Stash, stash, "autostash"));
+            steps.AddRange(PushStash.For(repository, stash, "autostash"));
         }
 
         if (IsAtLastPick(repository))

@@ -1,0 +1,119 @@
+using System.CommandLine;
+using ParallelCheckout.Cli.Output;
+using ParallelCheckout.Commands.Stashing;
+using ParallelCheckout.WorkTree;
+
+namespace ParallelCheckout.Cli.Commands;
+
+internal sealed class StashCommand : WritingCommand
+{
+    private readonly Option message, all;
+    private readonly Toggle untracked, keepIndex, index;
+    private readonly PathspecFile pathspecFile;
+
+    public StashCommand()
+        : base(
+            "stash",
+            "[push [--] [pathspec...] | pop [stash] | apply [stash]]",
+            "Set local changes aside, or bring them back.")
+    {
+        message = Valued("text", "With push: describe the stash.", "--message", "-m");
+        untracked = Toggle("With push: take untracked files too.", "--include-untracked", "-u");
+        all = Flag("With push: take untracked and ignored files too.", "--all", "-a");
+        keepIndex = Toggle("With push: leave what is staged in place as well.", "--keep-index", "-k");
+        pathspecFile = new(this);
+        index = Toggle("With pop and apply: stage again what was staged.", "--index");
+    }
+
+    protected override string[] Examples =>
+        ["stash", "stash push -u -m 'Half a fix' src", "stash pop", "stash apply --index 1"];
+
+    protected override CheckoutReport Write(CommandLine line, Session session)
+    {
+        string[] words = line.AllOperands(0, int.MaxValue);
+        string? action = line.Operands.FirstOrDefault();
+        Option[] unfit = action switch
+        {
+            null or "push" => [index.On, index.Off],
+            "pop" or "apply" =>
+                [message, untracked.On, untracked.Off, all, keepIndex.On, keepIndex.Off, .. pathspecFile.Options],
+            _ => throw line.Misuse(
+                $"'stash {GitPath.From(action)}' is not supported; the choices are push, pop and apply."),
+        };
+        if (line.LastOf(unfit) is { } option)
+        {
+            throw line.Misuse($"{option.Name} does not go with 'stash {action ?? "push"}'.");
+        }
+
+        // In "stash -u pop" git takes no word for an action.
+        if (action is not null && line.Words[1] != action && line.Words[1].StartsWith('-'))
+        {
+            throw line.Misuse($"Options go after 'stash {action}'.");
+        }
+
+        string[] operands = action is null ? words : words[1..];
+        return action is "pop" or "apply"
+            ? Unstash(line, session, operands, drops: action == "pop")
+            : Push(line, session, operands);
+    }
+
+    private CheckoutReport Push(CommandLine line, Session session, string[] pathspecs)
+    {
+        var request = new StashRequest
+        {
+            Message = line.Value(message),
+            Pathspecs = pathspecFile.Read(line, session, others: pathspecs.Length) ?? pathspecs,
+            KeepsIndex = line.Value(keepIndex) == true,
+        };
+        if (line.LastOf(untracked.On, untracked.Off, all) is { } scope && scope != untracked.Off)
+        {
+            request = request with { Untracked = scope == all ? UntrackedFiles.All : UntrackedFiles.NotIgnored };
+        }
+
+        using var workspace = Workspace.Open(session.Invocation);
+        var result = StashPush.Run(workspace, request);
+        session.Invocation.Feedback.Print(
+            result.Commit.IsNone
+                ? "No local changes to save"
+                : $"Saved working directory and index state {result.Message}");
+        return result.Report;
+    }
+
+    private CheckoutReport Unstash(CommandLine line, Session session, string[] operands, bool drops)
+    {
+        if (operands.Length > 1)
+        {
+            throw CheckoutException.Fatal($"Too many revisions specified: name one stash, not {operands.Length}.");
+        }
+
+        using var workspace = Workspace.Open(session.Invocation);
+        var request =
+            new UnstashRequest { Stash = operands.FirstOrDefault(), RestoresIndex = line.Value(index), Drops = drops };
+        var result = StashApply.Run(workspace, request);
+        var feedback = session.Invocation.Feedback;
+        if (result.NotRestored.Count > 0)
+        {
+            string paths = string.Concat(result.NotRestored.Select(path => $"\t{path} already exists, no checkout\n"));
+            feedback.Warn(
+                $"could not restore untracked files from stash:\n{paths}'git show {result.Name}^3:PATH' prints one.");
+        }
+
+        if (!line.Has(Quiet) && !session.Invocation.DryRun)
+        {
+            bool hasColour = session.Terminal.OutputDisplay == Display.Colour;
+            string status = GitStatus.Text(workspace.Repository, hasColour);
+            feedback.Print(status.EndsWith('\n') ? status[..^1] : status);
+        }
+
+        if (result.WasDropped)
+        {
+            feedback.Print($"Dropped {result.Name} ({result.Commit})");
+        }
+        else if (drops && !session.Invocation.DryRun)
+        {
+            feedback.Print("The stash entry is kept in case you need it again.", always: true);
+        }
+
+        return result.Report;
+    }
+}

@@ -1,0 +1,38 @@
+using ParallelCheckout.Checkout;
+using ParallelCheckout.Commands.Merging;
+using ParallelCheckout.Commands.Stashing;
+using ParallelCheckout.Objects;
+using ParallelCheckout.Planning;
+using ParallelCheckout.Repository.Refs;
+using ParallelCheckout.Repository.Steps;
+using ParallelCheckout.WorkTree;
+
+namespace ParallelCheckout.Commands;
+
+/// <summary><c>switch -m</c>: local changes that would stop the switch go through an autostash.</summary>
+internal sealed class MergingSwitch(Workspace workspace, Operation operation, Head head, SwitchRequest request)
+{
+    public CheckoutReport Run(ObjectId oldTree, ObjectId newTree, Step[] steps)
+    {
+        var plain = operation.TwoWay(oldTree, newTree);
+        var repository = workspace.Repository;
+        string name = Revisions.Expand(repository, request.Target ?? RefNames.Head);
+        if (operation.Allows(plain, steps)
+            || Autostash.Make(
+                workspace, operation.Index, head, $"autostash while switching to '{name}'") is not { } stash)
+        {
+            return operation.Run(plain, steps);
+        }
+
+        string origin = head.Branch is null ? Commits.Abbreviate(repository, head.Commit) : RefNames.Short(head.Branch);
+        var changes = TreeDiff.Compare(workspace.Objects, oldTree, newTree, workspace.Pool);
+        var run = stash.Reapply(
+            TreeEdits.TwoWay(stash.CleanIndex.Entries, changes),
+            newTree,
+            new StashLabels(Base: origin, Ours: name, Theirs: "local"),
+            request.ConflictStyle);
+        var report = operation.Run(run.Edits, [.. run.Steps, .. steps]);
+        run.Tell(workspace.Invocation.Feedback);
+        return report;
+    }
+}

@@ -1,0 +1,139 @@
+using ParallelCheckout.FileSystem;
+using ParallelCheckout.Index;
+using ParallelCheckout.Objects;
+using ParallelCheckout.Patterns;
+using ParallelCheckout.Planning;
+using ParallelCheckout.WorkTree;
+
+namespace ParallelCheckout.Commands.Stashing;
+
+/// <summary>
+/// All that a stash saves: how the index differs from HEAD, how the files differ from the index, and untracked files.
+/// Finding it stores the blobs, and changes nothing else.
+/// </summary>
+internal sealed class LocalWork
+{
+    private readonly Workspace workspace;
+    private readonly GitIndex index;
+    private readonly ObjectId headTree;
+    private readonly ObjectWriter writer;
+
+    /// <summary>All of them: a pathspec narrows what is taken away, but the index is saved whole.</summary>
+    private readonly TreeChange[] staged;
+    private readonly Dictionary<GitPath, TreeChange> selectedStaged;
+    private readonly LocalFile[] changed;
+
+    /// <summary>What is on disk at the paths whose removal is staged.</summary>
+    private readonly LocalFile[] unstaged;
+    private readonly LocalFile[]? untracked;
+
+    /// <param name="index">Without conflicts.</param>
+    /// <param name="untrackedPaths">Sorted; null for a stash that has no part for them.</param>
+    public LocalWork(
+        Workspace workspace,
+        GitIndex index,
+        ObjectId headTree,
+        Pathspec? pathspec,
+        IEnumerable<GitPath>? untrackedPaths)
+    {
+        (this.workspace, this.index, this.headTree) = (workspace, index, headTree);
+        writer = new ObjectWriter(workspace.Objects);
+        staged = TrackedChanges.Staged(workspace, index, headTree);
+        selectedStaged = staged
+            .Where(
+                change => pathspec?.Matches(change.Path, change.New.Exists ? change.New.Mode : change.Old.Mode) ?? true)
+            .ToDictionary(change => change.Path);
+        changed = TrackedChanges.Find(workspace, index, pathspec, writer);
+
+        // After a rename that changes only the case, the old name leads to the file of the new one.
+        var names = new TrackedNames(workspace, index);
+        var removed = selectedStaged.Values
+            .Where(change => !change.New.Exists && !names.Of(workspace.WorkTree, change.Path).HasFlag(TrackedAs.File))
+            .Select(change => change.Path);
+        unstaged = LocalFiles.Read(workspace, index, removed.Order(), writer);
+        untracked = untrackedPaths is null ? null : LocalFiles.Read(workspace, index, untrackedPaths, writer);
+    }
+
+    /// <summary>As in git, changes to submodules alone are not worth a stash.</summary>
+    public bool HasTrackedChanges =>
+        selectedStaged.Values.Any(change => IsNoSubmodule(change.Old) || IsNoSubmodule(change.New))
+        || Array.Exists(changed, file => IsNoSubmodule(EntryAt(file.Path).Item()) || file.Item.Exists);
+
+    /// <summary>The trees of the stash, which has no commit yet.</summary>
+    public StashCommit WriteTrees()
+    {
+        var intended = changed.Where(file => file.Status.Exists && EntryAt(file.Path).Has(EntryMarks.IntentToAdd));
+        var refusal = new Refusal();
+        refusal.Add(
+            "a stash cannot hold the intent to add these files",
+            [.. intended.Select(file => file.Path)],
+            "Stage them with 'git add' first.");
+        refusal.ThrowIfAny();
+
+        using var reader = workspace.Objects.NewReader();
+        var editor = new TreeEditor(reader, writer);
+        var indexTree = editor.Apply(headTree, staged);
+
+        // Git passes over a folder, and over a new file that is gone again.
+        var differing = changed.Concat(unstaged)
+            .Where(file => file.Status.Kind != FileKind.Folder && (file.Item.Exists || InHead(file.Path).Exists));
+        var untrackedTree = untracked is null ? default : editor.Apply(default, AsChanges(untracked));
+        return new StashCommit(
+            default, headTree, indexTree, editor.Apply(indexTree, AsChanges(differing)), untrackedTree);
+    }
+
+    /// <summary>The edits that take the saved work out of the index and the files.</summary>
+    public PathEdit[] Removal(bool keepsIndex)
+    {
+        Dictionary<GitPath, PathEdit> edits = [];
+        foreach (var change in keepsIndex ? [] : selectedStaged.Values.AsEnumerable())
+        {
+            edits[change.Path] = new PathEdit(change.Path, change.Old);
+        }
+
+        foreach (var file in changed.Concat(unstaged.Concat(untracked ?? []).Where(file => file.Item.Exists)))
+        {
+            var entry = EntryAt(file.Path);
+            var target = keepsIndex && !entry.Has(EntryMarks.IntentToAdd) ? entry.Item() : InHead(file.Path);
+            var scope = target.Exists || entry.Item().Exists ? EditScope.Both : EditScope.WorkTreeOnly;
+            edits[file.Path] =
+                new PathEdit(file.Path, target, scope) { Saved = new SavedFile(file.Item, file.Status.Stat) };
+        }
+
+        return [.. edits.Values.OrderBy(edit => edit.Path)];
+    }
+
+    /// <summary>The index as it is once all of the work is taken away.</summary>
+    public GitIndex CleanIndex()
+    {
+        var kept = index.Entries.Where(
+            entry => !entry.Has(EntryMarks.IntentToAdd) && !selectedStaged.ContainsKey(entry.Path));
+        var restored = staged.SelectMany(change => EditSequence.Staging(change.Path, change.Old));
+        bool isClean = staged.Length == 0
+            && !Array.Exists(changed, file => EntryAt(file.Path).Has(EntryMarks.IntentToAdd));
+        return isClean ? index : new GitIndex
+        {
+            Entries = [.. kept.Concat(restored).OrderBy(entry => entry.Path)],
+            Version = index.Version,
+            Written = index.Written,
+        };
+    }
+
+    private static bool IsNoSubmodule(TreeItem item) => item.Exists && item.Mode != EntryMode.Submodule;
+
+    private static TreeChange[] AsChanges(IEnumerable<LocalFile> files) =>
+        [.. files.OrderBy(file => file.Path).Select(file => new TreeChange { Path = file.Path, New = file.Item })];
+
+    private IndexEntry EntryAt(GitPath path) => index.Find(path) is >= 0 and int at ? index.Entries[at] : default;
+
+    private TreeItem InHead(GitPath path)
+    {
+        if (selectedStaged.TryGetValue(path, out var change))
+        {
+            return change.Old;
+        }
+
+        var entry = EntryAt(path);
+        return entry.Has(EntryMarks.IntentToAdd) ? default : entry.Item();
+    }
+}

@@ -1,0 +1,98 @@
+using System.Globalization;
+using ParallelCheckout.Checkout;
+using ParallelCheckout.Commands.Merging;
+using ParallelCheckout.Objects;
+using ParallelCheckout.Planning;
+using ParallelCheckout.Repository;
+using ParallelCheckout.Repository.Refs;
+using ParallelCheckout.Repository.Steps;
+using ParallelCheckout.WorkTree;
+
+namespace ParallelCheckout.Commands.Stashing;
+
+/// <summary><c>stash apply</c> and <c>stash pop</c>.</summary>
+internal static class StashApply
+{
+    /// <summary>As in git, exit code 1 means a conflict and nothing else.</summary>
+    public static UnstashResult Run(Workspace workspace, UnstashRequest request) =>
+        CheckoutException.RefusingWith((int)FailureKind.Fatal, () => Apply(workspace, request));
+
+    private static UnstashResult Apply(Workspace workspace, UnstashRequest request)
+    {
+        var (repository, feedback) = (workspace.Repository, workspace.Invocation.Feedback);
+        using var operation = Operation.Begin(workspace, request.Drops ? "stash pop" : "stash apply");
+        using var reader = workspace.Objects.NewReader();
+        var (id, name) = Find(repository, request);
+        var stash = StashCommit.Read(reader, id, name);
+        var index = operation.Index;
+        Operation.RefuseConflicts(index);
+
+        var head = repository.ReadHead();
+        var headTree = Revisions.TreeOf(reader, head.Commit);
+        var current = new TreeEditor(reader, new ObjectWriter(workspace.Objects))
+            .Apply(headTree, TrackedChanges.Staged(workspace, index, headTree));
+        var back = new StashEdits(workspace, new ObjectMerge(workspace), stash, current);
+        bool restoresIndex = request.RestoresIndex ?? repository.Config.GetBool("stash.index") ?? false;
+        var indexTree = restoresIndex ? back.MergeIndex() : default;
+        var merged = back.MergeFiles(new StashLabels());
+        var tracked = back.For(merged, indexTree, index);
+        var untracked = UntrackedEdits.For(workspace, index, stash.Untracked, tracked);
+
+        List<Step> steps = indexTree.IsNone || head.Commit.IsNone ? [] : [.. StashPush.ResetSteps(repository, head)];
+        if (stash.Files != stash.Base)
+        {
+            steps.Add(MoveRef.FromCurrent(repository, "AUTO_MERGE", merged.Tree));
+        }
+
+        bool drops = request.Drops && merged.IsClean && untracked.Taken.Count == 0;
+        if (drops)
+        {
+            steps.Add(new DropStash(stash.Id, DropStash.Copies(repository, stash.Id) - 1));
+        }
+        else if (!merged.IsClean)
+        {
+            steps.AddRange(Rerere.AfterConflict(repository, autoUpdate: null));
+        }
+
+        var edits = new Edits(EditSequence.Join(tracked, untracked.Edits), LocalChanges.Protect) { IsWholeTree = true };
+        var report = operation.Run(edits, steps);
+        merged.Tell(feedback);
+        MergeEdits.Advise(report, merged, feedback);
+        if (restoresIndex && !merged.IsClean)
+        {
+            feedback.Warn("Index was not unstashed.");
+        }
+
+        report.HookExitCode = merged.IsClean ? 0 : (int)FailureKind.Refused;
+        if (untracked.Taken.Count > 0)
+        {
+            report.HookExitCode = (int)FailureKind.Fatal;
+        }
+
+        return new(report, name, stash.Id, merged, untracked.Taken, drops && !workspace.Invocation.DryRun);
+    }
+
+    private static (ObjectId Id, string Name) Find(IRepository repository, UnstashRequest request)
+    {
+        string given = request.Stash ?? "0";
+        string[] parts = given.Split('@', 2);
+        bool isNumber = given.All(char.IsAsciiDigit);
+        bool isListed = isNumber || parts[0] is "stash" or RefNames.Stash;
+        string place = parts is [_, ['{', .. var inside, '}']] ? inside : given;
+        string name = isNumber ? $"{RefNames.Stash}@{{{given}}}" : given;
+        if (isListed && int.TryParse(place, NumberStyles.None, CultureInfo.InvariantCulture, out int position))
+        {
+            var stashes = StashList.Read(repository);
+            return position < stashes.Count ? (stashes[position], name) : throw CheckoutException.Fatal(
+                stashes.Count == 0
+                    ? "No stash entries found."
+                    : $"There is no {name}: the list has only {stashes.Count}.");
+        }
+
+        var id = Revisions.Known(repository.Resolve(name), name);
+        return isListed || !request.Drops
+            ? (id, name)
+            : throw CheckoutException.Fatal(
+                $"'{name}' is not a stash reference, so it cannot be popped. Use 'stash apply'.");
+    }
+}

@@ -1,0 +1,54 @@
+using ParallelCheckout.Commands.Merging;
+using ParallelCheckout.Objects;
+
+namespace ParallelCheckout.Commands.Stashing;
+
+/// <summary>Which untracked files a stash takes.</summary>
+internal enum UntrackedFiles
+{
+    None,
+    NotIgnored,
+    All,
+}
+
+/// <summary>What <c>stash push</c> was asked to do.</summary>
+internal sealed record StashRequest
+{
+    public string? Message { get; init; }
+
+    /// <summary>None means the whole tree.</summary>
+    public IReadOnlyList<string> Pathspecs { get; init; } = [];
+
+    public UntrackedFiles Untracked { get; init; }
+
+    /// <summary>Whether the staged changes also stay, in the index and in the files.</summary>
+    public bool KeepsIndex { get; init; }
+}
+
+/// <param name="Commit">None when there was nothing to save.</param>
+/// <param name="Message">As <c>git stash list</c> shows it.</param>
+internal sealed record StashPushResult(CheckoutReport Report, ObjectId Commit, string Message);
+
+/// <summary>What <c>stash apply</c> or <c>stash pop</c> was asked to do.</summary>
+internal sealed record UnstashRequest
+{
+    /// <summary>A revision, or a place in the list of stashes. Null is the latest.</summary>
+    public string? Stash { get; init; }
+
+    /// <summary>Whether what was staged is staged again. Null leaves it to stash.index.</summary>
+    public bool? RestoresIndex { get; init; }
+
+    /// <summary>Whether the stash leaves the list once all of it is back.</summary>
+    public bool Drops { get; init; }
+}
+
+/// <param name="Name">The stash as git would name it.</param>
+/// <param name="Merge">How its changes to tracked files merged.</param>
+/// <param name="NotRestored">Its untracked files whose names are taken.</param>
+internal sealed record UnstashResult(
+    CheckoutReport Report,
+    string Name,
+    ObjectId Commit,
+    MergeResult Merge,
+    IReadOnlyList<GitPath> NotRestored,
+    bool WasDropped);
