@@ -7,12 +7,12 @@ namespace ParallelCheckout.Tests.Cli;
 public sealed class CommandLineTests(Branches branches) : IClassFixture<Branches>
 {
     [Theory]
-    [InlineData("checkout --merge topic", "--merge")]
+    [InlineData("checkout --patch topic", "--patch")]
     [InlineData("checkout topic -p", "-p")]
     [InlineData("checkout -qm topic", "-qm")]
     [InlineData("checkout --force=yes topic", "--force=yes")]
     [InlineData("checkout --conflict=diff3 topic", "--conflict=diff3")]
-    [InlineData("switch --orphan x", "--orphan")]
+    [InlineData("switch --overwrite-ignore x", "--overwrite-ignore")]
     [InlineData("switch --track=sideways -c x", "sideways")]
     [InlineData("reset --soft topic", "--soft")]
     [InlineData("merge --ff-only --autostash topic", "--autostash")]
