@@ -21,14 +21,14 @@ internal sealed class CacheTree(GitPath name, int entryCount, ObjectId id, Cache
     /// <summary>The entries below this folder at any depth, when it <see cref="IsValid"/>.</summary>
     public int EntryCount => entryCount;
 
-    public ObjectId Id { get; private set; } = id;
+    public ObjectId Id => id;
 
     public bool IsValid => !Id.IsNone;
 
     /// <summary>
     /// The tree of <paramref name="entries"/>, rehashing only the folders that lead to a changed path.
     /// </summary>
-    /// <param name="old">The tree before the change. Its changed folders become invalid.</param>
+    /// <param name="old">The tree before the change. It stays as it is.</param>
     /// <param name="entries">The entries after it.</param>
     /// <param name="changedPaths">
     /// Each path that came, went, or changed its id, mode, stage or intent-to-add mark, in any order.
@@ -37,12 +37,16 @@ internal sealed class CacheTree(GitPath name, int entryCount, ObjectId id, Cache
     public static CacheTree Update(
         CacheTree? old, IndexEntry[] entries, ReadOnlySpan<GitPath> changedPaths, ObjectStore objects)
     {
-        foreach (var path in changedPaths)
+        HashSet<CacheTree> changed = [];
+        for (int i = 0; old is not null && i < changedPaths.Length; i++)
         {
-            old?.Invalidate(path.Span);
+            if (i == 0 || changedPaths[i].Parent != changedPaths[i - 1].Parent)
+            {
+                old.AddFoldersOf(changedPaths[i].Span, changed);
+            }
         }
 
-        using var builder = new CacheTreeBuilder(objects);
+        using var builder = new CacheTreeBuilder(objects, changed);
         return builder.Build(old, entries, default, 0);
     }
 
@@ -160,13 +164,13 @@ internal sealed class CacheTree(GitPath name, int entryCount, ObjectId id, Cache
         return !IsValid || EntryCount == entries.Length;
     }
 
-    private void Invalidate(ReadOnlySpan<byte> path)
+    private void AddFoldersOf(ReadOnlySpan<byte> path, HashSet<CacheTree> folders)
     {
-        Id = default;
+        folders.Add(this);
         int slash = path.IndexOf(GitPath.Separator);
         if (slash >= 0)
         {
-            Child(path[..slash])?.Invalidate(path[(slash + 1)..]);
+            Child(path[..slash])?.AddFoldersOf(path[(slash + 1)..], folders);
         }
     }
 }

@@ -5,7 +5,8 @@ using ParallelCheckout.Objects;
 namespace ParallelCheckout.Index;
 
 /// <summary>Computes the tree ids of index entries. It writes no object.</summary>
-internal sealed class CacheTreeBuilder(ObjectStore objects) : IDisposable
+/// <param name="changed">The old folders whose ids no longer hold.</param>
+internal sealed class CacheTreeBuilder(ObjectStore objects, HashSet<CacheTree> changed) : IDisposable
 {
     private readonly IncrementalHash hash = objects.Format.NewHash();
 
@@ -14,7 +15,7 @@ internal sealed class CacheTreeBuilder(ObjectStore objects) : IDisposable
 
     public CacheTree Build(CacheTree? old, ReadOnlySpan<IndexEntry> entries, GitPath folder, int depth)
     {
-        if (old is { IsValid: true } && old.EntryCount == entries.Length)
+        if (old is { IsValid: true } && old.EntryCount == entries.Length && !changed.Contains(old))
         {
             return old;
         }
