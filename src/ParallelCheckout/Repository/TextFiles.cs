@@ -1,3 +1,5 @@
+using System.Text;
+
 namespace ParallelCheckout.Repository;
 
 /// <summary>The small files of a git directory.</summary>
@@ -13,7 +15,10 @@ internal static class TextFiles
 
         // On Windows a reader that shares less fails while git renames the file into place, or makes git fail.
         const FileShare Everything = FileShare.ReadWrite | FileShare.Delete;
-        using var reader = new StreamReader(new FileStream(file, FileMode.Open, FileAccess.Read, Everything));
+        var stream = new FileStream(file, FileMode.Open, FileAccess.Read, Everything);
+
+        // Git skips UTF-8's byte order mark, and reads no UTF-16.
+        using var reader = new StreamReader(stream, Encoding.UTF8, detectEncodingFromByteOrderMarks: false);
         return reader.ReadToEnd();
     }
 
