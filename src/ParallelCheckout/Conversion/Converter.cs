@@ -29,6 +29,8 @@ internal sealed class Converter : IDisposable
         needingPreparation = attributes.Query("filter", "working-tree-encoding");
     }
 
+    public ContentOrigin? Origin { get; init; }
+
     private bool IsSafeCrlf =>
         repository.Config.Get("core.safecrlf") is not "warn" && repository.Config.GetBool("core.safecrlf") == true;
 
@@ -236,7 +238,7 @@ internal sealed class Converter : IDisposable
         {
             if (!drivers.TryGetValue(name, out var driver))
             {
-                drivers[name] = driver = new FilterDriver(repository, name, feedback, cancellation);
+                drivers[name] = driver = new FilterDriver(repository, name, feedback, cancellation) { Origin = Origin };
                 lfs ??= LfsFilter.StandingInFor(driver, repository, feedback, cancellation);
             }
 

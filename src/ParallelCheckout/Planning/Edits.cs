@@ -1,3 +1,4 @@
+using ParallelCheckout.Conversion.Filters;
 using ParallelCheckout.FileSystem;
 using ParallelCheckout.Index;
 using ParallelCheckout.Objects;
@@ -75,6 +76,8 @@ internal sealed record Edits(PathEdit[] Paths, LocalChanges Local)
 
     /// <summary>Submodules of the old tree that both the index and the new tree lack. Their folders may stay.</summary>
     public IReadOnlyList<GitPath> DroppedSubmodules { get; init; } = [];
+
+    public ContentOrigin? Origin { get; init; }
 
     /// <summary>The path's place in <see cref="Paths"/>, or a negative number.</summary>
     public int Find(GitPath path) => Paths.AsSpan().BinarySearch(new ByPath(path));

@@ -35,7 +35,10 @@ internal sealed class Content : IDisposable
             path => actions.Find(path, FileAction.Remove | FileAction.Write)?.Target);
         LinkKinds = new LinkKinds(EntriesOf(plan), attributes, workspace.Objects, plan.Target.Files.Root);
         Converter = new Converter(
-            workspace.Repository, attributes, workspace.Invocation.Feedback, workspace.Invocation.Cancellation);
+            workspace.Repository, attributes, workspace.Invocation.Feedback, workspace.Invocation.Cancellation)
+        {
+            Origin = plan.Plan.Edits.Origin,
+        };
     }
 
     public Converter Converter { get; }

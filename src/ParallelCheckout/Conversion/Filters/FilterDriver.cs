@@ -19,6 +19,8 @@ internal sealed class FilterDriver(
 
     public string Name => name;
 
+    public ContentOrigin? Origin { get; init; }
+
     public bool IsConfigured => (process ?? smudge ?? clean) is not null;
 
     public bool IsParallel => gate.IsParallel;
@@ -150,7 +152,10 @@ internal sealed class FilterDriver(
 
         var running = idle.TryPop(out var reused)
             ? reused
-            : new FilterProcess(repository.Shell(process), feedback, cancellation);
+            : new FilterProcess(repository.Shell(process), feedback, cancellation)
+            {
+                Origin = Origin?.Describe(repository) ?? [],
+            };
         FilterStatus status;
         try
         {

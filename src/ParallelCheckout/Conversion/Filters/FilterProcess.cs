@@ -35,6 +35,9 @@ internal sealed class FilterProcess : IDisposable
         lines = new PacketLines(program);
     }
 
+    /// <inheritdoc cref="ContentOrigin.Describe"/>
+    public string[] Origin { get; init; } = [];
+
     /// <summary>The files that it has put off. The caller removes those that it is done with.</summary>
     public Dictionary<GitPath, FilterRequest> Delayed { get; } = [];
 
@@ -53,7 +56,7 @@ internal sealed class FilterProcess : IDisposable
         List<string> header = [$"command={command}", PathKey + Encoding.Latin1.GetString(request.Path.Span)];
         if (!request.Blob.IsNone)
         {
-            header.Add($"blob={request.Blob}");
+            header.AddRange([.. Origin, $"blob={request.Blob}"]);
         }
 
         bool mayDelay = request.DeliverLater is not null && capabilities.Contains("capability=delay");
