@@ -62,7 +62,7 @@ internal static class FastForward
         }
 
         string why = from.IsNone ? "initial pull" : $"{Reflog.Action ?? action}: Fast-forward";
-        Step[] afterwards = from.IsNone ? [] : [new RunHook("post-merge", "0"), .. further];
+        Step[] afterwards = from.IsNone ? [] : [new RunHook("post-merge", "0") { ReflogAction = action }, .. further];
         var report = operation.Run(
             operation.TwoWay(Revisions.TreeOf(reader, from), reader.PeelToTree(to)),
             [.. HardReset.MoveHead(repository, head, to, why), .. afterwards]);

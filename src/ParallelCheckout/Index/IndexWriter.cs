@@ -35,7 +35,7 @@ internal sealed class IndexWriter
     /// <summary>
     /// Returns the checksum, which is all zeros under <c>index.skipHash</c>. Stat data is written as given.
     /// </summary>
-    /// <param name="cone">The sparse checkout that this index goes with, if it is in cone mode.</param>
+    /// <param name="cone">Makes the index sparse: folders outside it are stored as one entry.</param>
     public static ObjectId Write(
         Stream destination,
         IndexEntry[] entries,
@@ -48,7 +48,7 @@ internal sealed class IndexWriter
     {
         var stored = entries;
         bool isSparse = false;
-        if (cone is not null && tree is not null && SparseIndex.IsAllowed(config, entries))
+        if (cone is not null && tree is not null && SparseIndex.CanHold(entries))
         {
             (stored, tree) = SparseIndex.Collapse(entries, tree, cone);
             isSparse = true;

@@ -10,12 +10,13 @@ namespace ParallelCheckout.Index;
 /// </summary>
 internal static class SparseIndex
 {
-    /// <summary>Git keeps the index whole while it has conflicts, and where it is to be split.</summary>
-    public static bool IsAllowed(GitConfig config, IndexEntry[] entries) =>
-        config.GetBool("index.sparse") == true
-        && config.GetBool("core.splitIndex") != true
-        && entries.Length > 0
-        && !Array.Exists(entries, entry => entry.Stage != 0);
+    /// <summary>For git an index is never both split and sparse.</summary>
+    public static bool IsWanted(GitConfig config) =>
+        config.GetBool("index.sparse") == true && config.GetBool("core.splitIndex") != true;
+
+    /// <summary>Git keeps the index whole while it has conflicts.</summary>
+    public static bool CanHold(IndexEntry[] entries) =>
+        entries.Length > 0 && !Array.Exists(entries, entry => entry.Stage != 0);
 
     public static IndexEntry[] Expand(IndexEntry[] entries, ObjectStore objects)
     {

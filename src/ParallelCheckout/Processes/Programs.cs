@@ -12,6 +12,13 @@ internal static class Programs
     /// <summary>Carries <c>-c</c> settings to a child program.</summary>
     public const string SettingsVariable = "GIT_CONFIG_PARAMETERS";
 
+    private const string ExecPathVariable = "GIT_EXEC_PATH";
+
+    /// <summary>
+    /// Git puts it first on PATH, so a script finds git-sh-setup there, and git itself and not a shim.
+    /// </summary>
+    private static readonly Lazy<string?> GitsOwnFolder = new(AskForExecPath);
+
     /// <summary>The variables that tie a program to one repository, and must not reach it in another.</summary>
     private static string[] LocalVariables =>
         ["GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY", "GIT_PREFIX"];
@@ -65,6 +72,14 @@ internal static class Programs
     {
         string[] words = ["-c", arguments.Length > 0 ? command + " \"$@\"" : command, command, .. arguments];
         var start = OperatingSystem.IsWindows() ? WindowsShell(command, words) : new ProcessStartInfo("/bin/sh", words);
+        if (GitsOwnFolder.Value is { } own)
+        {
+            start.Environment[ExecPathVariable] = HostPaths.Slashed(own);
+            start.Environment["PATH"] = start.Environment.TryGetValue("PATH", out string? path)
+                ? own + Path.PathSeparator + path
+                : own;
+        }
+
         return Prepare(start, folder, settings);
     }
 
@@ -101,6 +116,17 @@ internal static class Programs
         var escaped = words.Select(word =>
             word.Replace(@"\", @"\\", StringComparison.Ordinal).Replace("\"", "\\\"", StringComparison.Ordinal));
         return string.Join(' ', escaped.Select(word => $"\"{word}\""));
+    }
+
+    private static string? AskForExecPath()
+    {
+        string? folder = Environment.GetEnvironmentVariable(ExecPathVariable);
+        if (string.IsNullOrEmpty(folder) && Find("git") is { } git)
+        {
+            folder = ChildProcess.Run(new ProcessStartInfo(git, "--exec-path")).Output.TrimEnd('\r', '\n');
+        }
+
+        return Directory.Exists(folder) ? Path.GetFullPath(folder) : null;
     }
 
     private static ProcessStartInfo WindowsShell(string command, string[] words)

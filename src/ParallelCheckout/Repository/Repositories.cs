@@ -44,6 +44,7 @@ internal static class Repositories
         {
             ObjectsDirectory = Variable("GIT_OBJECT_DIRECTORY") ?? layout.ObjectsDirectory,
             IndexFile = Variable("GIT_INDEX_FILE") ?? layout.IndexFile,
+            IsExplicit = (named ?? Variable("GIT_WORK_TREE")) is not null,
         };
         return new GitRepository(Place(actual, workTree, start), format, invocation.Settings);
     }
@@ -52,7 +53,8 @@ internal static class Repositories
     /// The repository that is exactly at the folder, be that a work tree or a git directory; null if there is none.
     /// The environment has no say, as it speaks of the repository that the command started in.
     /// </summary>
-    public static IRepository? TryOpenAt(string folder, Invocation invocation)
+    /// <param name="isExplicit">Whether its hooks and filters get GIT_DIR even where they would find it.</param>
+    public static IRepository? TryOpenAt(string folder, Invocation invocation, bool isExplicit = false)
     {
         folder = HostPaths.Real(folder);
         if (!Directory.Exists(folder) || (Discovery.InWorkTree(folder) ?? Discovery.At(folder)) is not { } found)
@@ -61,7 +63,7 @@ internal static class Repositories
         }
 
         found = SafeDirectory.Admit(found, invocation);
-        var layout = Plain(found);
+        var layout = Plain(found) with { IsExplicit = isExplicit };
         var format = new RepositoryFormat(layout);
         return new GitRepository(
             Place(layout, WorkTree(layout, format, found.Folder), folder), format, invocation.Settings);
@@ -74,7 +76,7 @@ internal static class Repositories
         string[] trust = Discovery.InWorkTree(folder) is { } found && SafeDirectory.IsOwn(found)
             ? []
             : [$"safe.directory={SafeDirectory.Spelling(HostPaths.Slashed(folder))}"];
-        return TryOpenAt(folder, invocation with { Settings = [.. invocation.Settings, .. trust] })
+        return TryOpenAt(folder, invocation with { Settings = [.. invocation.Settings, .. trust] }, isExplicit: true)
             ?? throw CheckoutException.Fatal($"'{folder}' is not a git repository.");
     }
 
@@ -112,6 +114,8 @@ internal static class Repositories
         Prefix = workTree is not null && HostPaths.Below(workTree, start) is { } prefix
             ? GitPath.From(prefix)
             : default,
-        IsExplicit = workTree is null || Path.Join(workTree, Discovery.DotGit) != layout.GitDirectory,
+        IsExplicit = layout.IsExplicit
+            || workTree is null
+            || Path.Join(workTree, Discovery.DotGit) != layout.GitDirectory,
     };
 }

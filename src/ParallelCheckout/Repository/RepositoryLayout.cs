@@ -13,7 +13,7 @@ internal sealed record RepositoryLayout(
     string IndexFile,
     GitPath Prefix)
 {
-    /// <summary>Whether a program that starts in the work tree finds this repository only if it is told.</summary>
+    /// <summary>Whether a program that starts in the work tree is told where this repository is.</summary>
     public bool IsExplicit { get; init; }
 
     /// <summary>Where hooks and filters start.</summary>

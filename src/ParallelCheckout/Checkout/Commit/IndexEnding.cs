@@ -17,6 +17,7 @@ internal abstract class IndexEnding(Workspace workspace, Transaction transaction
 {
     private NextIndex? index;
     private SkipListUpdate? list;
+    private Step[] indexHook = [];
 
     protected Workspace Workspace => workspace;
 
@@ -42,7 +43,8 @@ internal abstract class IndexEnding(Workspace workspace, Transaction transaction
         list!.Add(written.LateSkips);
         Guard = list.Guard(skips);
         var entries = index!.Entries(written, skips);
-        transaction.Stage(KeepsIndex(plan.Plan) ? null : file => index.Write(file, entries));
+        transaction.Stage(KeepsIndex(plan.Plan) ? null : file => index.Write(file, entries, steps));
+        indexHook = PostIndexChange.After(plan.Plan.Edits);
         MoveRefs();
         transaction.Commit(steps);
         list.Prune(skips, entries);
@@ -51,7 +53,12 @@ internal abstract class IndexEnding(Workspace workspace, Transaction transaction
         FileModes.WarnIfShownAsChanged(workspace, entries);
     }
 
-    public override int RunHooks() => steps.RunHooks(workspace.Repository, workspace.Invocation.Feedback);
+    public override int RunHooks()
+    {
+        // As in git, this one cannot fail a command.
+        _ = indexHook.RunHooks(workspace.Repository, workspace.Invocation.Feedback);
+        return steps.RunHooks(workspace.Repository, workspace.Invocation.Feedback);
+    }
 
     public void Dispose() => index?.Dispose();
 

@@ -3,7 +3,11 @@ using ParallelCheckout.Checkout.Verify;
 using ParallelCheckout.FileSystem;
 using ParallelCheckout.Index;
 using ParallelCheckout.Naming;
+using ParallelCheckout.Patterns;
 using ParallelCheckout.Planning;
+using ParallelCheckout.Repository;
+using ParallelCheckout.Repository.Config;
+using ParallelCheckout.Repository.Steps;
 
 namespace ParallelCheckout.Checkout.Commit;
 
@@ -46,7 +50,8 @@ internal sealed class NextIndex : IDisposable
         return entries;
     }
 
-    public void Write(Stream destination, IndexEntry[] entries)
+    /// <param name="steps">They may change the sparse rules, which decide how the index is stored.</param>
+    public void Write(Stream destination, IndexEntry[] entries, IReadOnlyList<Step> steps)
     {
         var repository = plan.Workspace.Repository;
         var undo = plan.Plan.Edits is { IsWholeTree: true, KeepsResolveUndo: false }
@@ -59,11 +64,22 @@ internal sealed class NextIndex : IDisposable
             plan.Plan.Before,
             undo,
             repository.Config,
-            repository.Format);
+            repository.Format,
+            SparseIndex.IsWanted(repository.Config) ? ConeAfter(repository, steps) : null);
     }
 
     /// <summary>The task reads mapped packs, so it must end before they are unmapped.</summary>
     public void Dispose() => Task.WaitAny(tree);
+
+    private static Cone? ConeAfter(IRepository repository, IReadOnlyList<Step> steps)
+    {
+        var mode = steps.OfType<SetSparseMode>().LastOrDefault()?.To ?? SparseSettings.Mode(repository.Config);
+        byte[]? rules = steps.OfType<WriteStateFile>().LastOrDefault(step => step.Name == SparseSettings.FileName)?.To
+            ?? SparseSettings.ReadFile(repository);
+        return mode == SparseMode.Cone && rules is not null
+            ? SparseRules.ParseCone(rules, repository.Config, null)
+            : null;
+    }
 
     private StatData? KeptStat(int item) => plan.Actions.Does(item, FileAction.Keep) ? plan.Survey[item].Stat : null;
 

@@ -15,6 +15,8 @@ internal static class StepFormat
         SetSparseMode set => fields.Text("sparse-mode").Text(set.From.ToString()).Text(set.To.ToString()),
         WriteStateFile file => fields.Text("file").Text(file.Name).OptionalBytes(file.From).OptionalBytes(file.To),
         RunGit git => fields.Text("git").Texts(git.Arguments).Text(git.Input),
+        RunHook { ReflogAction: { } action } hook =>
+            fields.Text("action-hook").Text(hook.Name).Texts(hook.Arguments).Text(hook.Input).Prose(action),
         RunHook hook => fields.Text("hook").Text(hook.Name).Texts(hook.Arguments).Text(hook.Input),
         UpdateSubmodules update => fields.Text("submodules").Flag(update.CatchesUp).Prose(update.Why),
         PushStash push => fields.Text("push-stash").Id(push.Commit).Prose(push.Why),
@@ -30,6 +32,8 @@ internal static class StepFormat
         "sparse-mode" => new SetSparseMode(ParseMode(fields.Text()), ParseMode(fields.Text())),
         "file" => new WriteStateFile(fields.Text(), fields.OptionalBytes(), fields.OptionalBytes()),
         "git" => new RunGit(fields.Texts()) { Input = fields.Text() },
+        "action-hook" =>
+            new RunHook(fields.Text(), fields.Texts()) { Input = fields.Text(), ReflogAction = fields.Text() },
         "hook" => new RunHook(fields.Text(), fields.Texts()) { Input = fields.Text() },
         "submodules" => new UpdateSubmodules(fields.Flag(), fields.Text()),
         "push-stash" => new PushStash(fields.Id(), fields.Text()),

@@ -1,4 +1,6 @@
 using ParallelCheckout.Processes;
+using ParallelCheckout.Repository.Refs;
+using ParallelCheckout.Repository.Steps;
 
 namespace ParallelCheckout.Repository.Hooks;
 
@@ -24,12 +26,14 @@ internal static class HookRunner
     public static bool Exist(IRepository repository, string name) => Commands(repository, name).Count > 0;
 
     /// <summary>The exit code of the last one that failed, or 0.</summary>
-    public static int Run(IRepository repository, string name, string[] arguments, Feedback feedback, string input = "")
+    /// <param name="newWorkTree">Where this repository's hook is to run instead, tied to no repository.</param>
+    public static int Run(IRepository repository, RunHook hook, Feedback feedback, string? newWorkTree = null)
     {
         int exitCode = 0;
-        foreach (string command in Commands(repository, name))
+        foreach (string command in Commands(repository, hook.Name))
         {
-            exitCode = RunOne(repository, command, arguments, input, feedback) is not 0 and var code ? code : exitCode;
+            int code = RunOne(repository, command, hook, feedback, newWorkTree);
+            exitCode = code == 0 ? exitCode : code;
         }
 
         return exitCode;
@@ -37,8 +41,23 @@ internal static class HookRunner
 
     // A method of its own, so that a repository without hooks never loads the process library.
     private static int RunOne(
-        IRepository repository, string command, string[] arguments, string input, Feedback feedback) =>
-        ChildProcess.Run(repository.Shell("exec >&2; " + command, arguments), input, feedback).ExitCode;
+        IRepository repository, string command, RunHook hook, Feedback feedback, string? newWorkTree)
+    {
+        var start = repository.Shell("exec >&2; " + command, hook.Arguments);
+        if (hook.ReflogAction is not null)
+        {
+            start.Environment.TryAdd(Reflog.ActionVariable, hook.ReflogAction);
+        }
+
+        if (newWorkTree is not null)
+        {
+            start.WorkingDirectory = newWorkTree;
+            start.Environment.Remove("GIT_DIR");
+            start.Environment.Remove("GIT_WORK_TREE");
+        }
+
+        return ChildProcess.Run(start, hook.Input, feedback).ExitCode;
+    }
 
     private static List<string> Commands(IRepository repository, string name)
     {

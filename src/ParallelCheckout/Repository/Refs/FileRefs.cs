@@ -1,6 +1,7 @@
 using System.Text;
 using ParallelCheckout.FileSystem;
 using ParallelCheckout.Objects;
+using ParallelCheckout.Processes;
 using ParallelCheckout.Repository.Config;
 using ParallelCheckout.Repository.Hooks;
 using ParallelCheckout.Repository.Steps;
@@ -21,10 +22,12 @@ internal sealed class FileRefs(IRepository repository) : IRefStore
     private readonly PackedRefs packed = new(Path.Join(repository.Layout.CommonDirectory, "packed-refs"));
 
     /// <summary>
-    /// Only git runs this hook at each stage of a write, and gives new files a shared repository's permissions.
+    /// Only git runs this hook at each stage of a write, logs a name in any encoding, and gives new files a shared
+    /// repository's permissions.
     /// </summary>
     private GitProgramRefs? Delegate =>
         HookRunner.Exist(repository, "reference-transaction")
+        || (!Reflog.CanSpellIdentity(repository.Config) && Programs.Find("git") is not null)
         || (repository.Config.Get("core.sharedRepository") is { } shared
             && shared != "umask"
             && GitConfig.ParseBool(shared) != false)
@@ -91,6 +94,7 @@ internal sealed class FileRefs(IRepository repository) : IRefStore
             return;
         }
 
+        string given = name;
         name = Read(name).Name;
         bool isCurrent = name != RefNames.Head && Read(RefNames.Head).Name == name;
         void CheckAndLog()
@@ -99,6 +103,11 @@ internal sealed class FileRefs(IRepository repository) : IRefStore
             if (from != to)
             {
                 Log(name, from, to, message);
+            }
+
+            if (given != name && given != RefNames.Head)
+            {
+                Log(given, from, to, message);
             }
 
             // HEAD's log notes even a move of its branch that goes nowhere.

@@ -8,8 +8,10 @@ namespace ParallelCheckout.Repository.Refs;
 /// <summary>What goes into a reflog line, and which refs get one.</summary>
 internal static class Reflog
 {
+    public const string ActionVariable = "GIT_REFLOG_ACTION";
+
     /// <summary>What a script that runs the command wants the reflog to call it, if anything.</summary>
-    public static string? Action => Environment.GetEnvironmentVariable("GIT_REFLOG_ACTION");
+    public static string? Action => Environment.GetEnvironmentVariable(ActionVariable);
 
     /// <summary>Whether a ref that has no log yet is given one.</summary>
     public static bool StartsByItself(IRepository repository, string name)
@@ -24,6 +26,12 @@ internal static class Reflog
         return (config.GetBool(Key) ?? (repository.Layout.WorkTree is not null || config.GetBool("core.bare") == false))
             && name.Split('/', 3) is [RefNames.Head] or ["refs", "heads" or "remotes" or "notes", _];
     }
+
+    /// <summary>
+    /// False for a name in another encoding than UTF-8, whose bytes are lost when the settings are read.
+    /// </summary>
+    public static bool CanSpellIdentity(GitConfig config) =>
+        !(Identity(config, "name") + Identity(config, "email")).Contains('\uFFFD');
 
     public static string Line(IRepository repository, ObjectId old, ObjectId id, string message)
     {

@@ -59,6 +59,9 @@ internal sealed record RunHook(string Name, params string[] Arguments) : Step
     public override StepTime Time => StepTime.AfterUnlock;
 
     public string Input { get; init; } = "";
+
+    /// <summary>What a command such as merge calls itself in the reflog, for the git commands of the hook.</summary>
+    public string? ReflogAction { get; init; }
 }
 
 /// <summary>

@@ -110,8 +110,7 @@ internal static class StepSequence
             {
                 ChildProcess.Run(repository.Git(git.Arguments), git.Input, feedback);
             }
-            else if (step is RunHook hook
-                && HookRunner.Run(repository, hook.Name, hook.Arguments, feedback, hook.Input) is not 0 and var code)
+            else if (step is RunHook hook && HookRunner.Run(repository, hook, feedback) is not 0 and var code)
             {
                 exitCode = code;
             }
