@@ -36,6 +36,11 @@ internal sealed class ObjectStore : IDisposable
     /// <summary>Where new objects go.</summary>
     public string OwnDirectory { get; }
 
+    /// <summary>The repository's own folder of objects, and its alternates.</summary>
+    public IEnumerable<string> Directories => directories.Select(directory => directory.Path);
+
+    public IReadOnlyList<Pack> Packs => packs;
+
     /// <summary>The slowest kind of storage that holds objects.</summary>
     public StorageKind Storage { get; private set; }
 

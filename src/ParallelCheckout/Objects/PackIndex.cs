@@ -53,7 +53,20 @@ internal sealed class PackIndex
     public long Count => fanOut[256];
 
     /// <summary>The offset of the object, or -1.</summary>
-    public long Find(in ObjectId id)
+    public long Find(in ObjectId id) => Search(id) is >= 0 and var position ? OffsetAt(position) : -1;
+
+    /// <summary>The ids just before and after this one, which need not be in the pack.</summary>
+    public List<ObjectId> Neighbours(ObjectId id)
+    {
+        long found = Search(id);
+        long[] positions = found >= 0 ? [found - 1, found + 1] : [~found - 1, ~found];
+        return [.. positions.Where(position => position >= 0 && position < Count).Select(IdAt)];
+    }
+
+    private ObjectId IdAt(long position) => new(File.Peek(ids.At(position), stackalloc byte[idLength]));
+
+    /// <summary>The position of the id, or the complement of the one that it would have.</summary>
+    private long Search(in ObjectId id)
     {
         Span<byte> scratch = stackalloc byte[idLength];
         var wanted = id.Bytes;
@@ -64,13 +77,13 @@ internal sealed class PackIndex
             int order = File.Peek(ids.At(middle), scratch).SequenceCompareTo(wanted);
             if (order == 0)
             {
-                return OffsetAt(middle);
+                return middle;
             }
 
             (low, high) = order < 0 ? (middle + 1, high) : (low, middle);
         }
 
-        return -1;
+        return ~low;
     }
 
     private long OffsetAt(long position)
