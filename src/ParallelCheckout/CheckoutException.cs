@@ -60,6 +60,8 @@ public sealed class CheckoutException : Exception
     internal static CheckoutException Usage(string message) => new(FailureKind.Usage, message) { IsLeftToGit = true };
 
     /// <summary>A setting or a format that only git has.</summary>
-    internal static CheckoutException Unsupported(string message) =>
-        new(FailureKind.Fatal, message) { IsLeftToGit = true };
+    internal static CheckoutException Unsupported(string message) => Fatal(message).LeftToGit();
+
+    /// <summary>The same failure, of a case that git can deal with. Nothing may have changed yet.</summary>
+    internal CheckoutException LeftToGit() => new(Kind, Message, InnerException) { IsLeftToGit = true };
 }

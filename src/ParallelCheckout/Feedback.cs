@@ -15,6 +15,9 @@ internal class Feedback
     /// <summary>Whether progress is shown, so that a child program can be asked for its own.</summary>
     public virtual bool ShowsProgress => false;
 
+    /// <summary>Whether status lines are shown, so that those that cost time need not be made otherwise.</summary>
+    public virtual bool ShowsNotes => false;
+
     /// <summary>A status line such as "Switched to branch", which <c>-q</c> hides.</summary>
     public virtual void Note(string message)
     {

@@ -27,7 +27,7 @@ internal sealed class BranchOptions(Subcommand command, Option create, Option re
     {
         if (Array.FindAll([create, reset, orphan], line.Has) is [var one, var another, ..])
         {
-            throw CheckoutException.Fatal($"Give {one.Name} or {another.Name}, not both.");
+            throw CheckoutException.Fatal($"options '{one.Name}' and '{another.Name}' cannot be used together.");
         }
 
         bool merges = line.Value(merge) ?? line.Has(conflict);

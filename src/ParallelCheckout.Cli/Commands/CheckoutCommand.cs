@@ -35,14 +35,14 @@ internal sealed class CheckoutCommand : WritingCommand
         {
             // An empty list of paths must never turn into a switch.
             return paths.AnyGiven(line) || listed is not null
-                ? throw CheckoutException.Fatal("These options need paths to check out.")
+                ? throw CheckoutException.Fatal("Such an option needs the paths to check out.")
                 : Switch.Run(workspace, request with { Target = revision });
         }
 
         if (request.NewBranch is not null || request.Detach || request.Tracking != TrackMode.AsConfigured)
         {
             throw CheckoutException.Fatal(
-                $"'{pathspecs[0]}' is not a commit, and paths do not go with options that switch branches.");
+                $"Cannot update paths and switch to branch at the same time, and '{pathspecs[0]}' is not a commit.");
         }
 
         if (request.Merges)
@@ -51,7 +51,16 @@ internal sealed class CheckoutCommand : WritingCommand
         }
 
         var rules = paths.Read(line, new PathRules(EditScope.Both) { Overlay = true, IgnoreUnmerged = request.Force });
-        return Restore.Run(
+        var report = Restore.Run(
             workspace, revision, pathspecs, rules, mayBeRevision: line is { Operands: [_], Paths: null });
+
+        // After "--" the user knows that these are paths, and git says nothing.
+        if (line.Paths is null)
+        {
+            string amount = report.FilesWritten == 1 ? "1 path" : $"{report.FilesWritten} paths";
+            session.Invocation.Feedback.Note($"Updated {amount} from {revision ?? "the index"}");
+        }
+
+        return report;
     }
 }

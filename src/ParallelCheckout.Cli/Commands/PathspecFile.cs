@@ -23,7 +23,7 @@ internal sealed class PathspecFile(Subcommand command)
 
         if (others > 0)
         {
-            throw CheckoutException.Fatal($"Give pathspecs as arguments or with {fromFile.Name}, not both.");
+            throw CheckoutException.Fatal($"'{fromFile.Name}' and pathspec arguments cannot be used together.");
         }
 
         using var reader = new StreamReader(file == "-"

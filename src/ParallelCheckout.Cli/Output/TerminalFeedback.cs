@@ -35,6 +35,8 @@ internal sealed class TerminalFeedback(Terminal terminal) : Feedback
 
     private bool IsLog => terminal.ErrorDisplay == Display.Redirected;
 
+    public override bool ShowsNotes => !Quiet;
+
     public override void Note(string message)
     {
         if (!Quiet)

@@ -72,7 +72,7 @@ internal sealed class Operation : IDisposable
     {
         var refusal = new Refusal();
         refusal.Add(
-            "these files have unresolved conflicts",
+            "you need to resolve your current index first. These files have conflicts",
             [.. index.Unmerged.Select(entry => entry.Path)],
             "Resolve them and 'git add' them first.");
         refusal.ThrowIfAny();

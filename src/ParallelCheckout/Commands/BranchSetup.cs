@@ -46,7 +46,7 @@ internal static class BranchSetup
             ? found.FirstOrDefault()?.LocalRef
             : found.Find(branch => branch.Remote == repository.Config.Get("checkout.defaultRemote"))?.LocalRef
                 ?? throw CheckoutException.Fatal(
-                    $"Several remotes have a branch '{name}'. Choose one, "
+                    $"'{name}' matched multiple ({found.Count}) remote tracking branches. Choose one, "
                     + $"as in '--track {RefNames.Short(found[0].LocalRef)}', or set checkout.defaultRemote.");
     }
 
@@ -55,13 +55,13 @@ internal static class BranchSetup
     {
         if (!RefNames.IsValidBranch(name))
         {
-            throw CheckoutException.Fatal($"'{name}' cannot be the name of a branch; see 'git help check-ref-format'.");
+            throw CheckoutException.Fatal($"'{name}' is not a valid branch name; see 'git help check-ref-format'.");
         }
 
         var existing = Revisions.BranchNamed(repository, name)?.Id ?? default;
         return mayExist || existing.IsNone
             ? existing
-            : throw CheckoutException.Fatal($"There is already a branch named '{name}'.");
+            : throw CheckoutException.Fatal($"a branch named '{name}' already exists");
     }
 
     /// <summary>

@@ -16,7 +16,7 @@ internal static class CheckoutOperands
         {
             return operands.Length > 1
                 ? throw CheckoutException.Fatal(
-                    $"Only one revision may come before '--', and '{operands[1]}' is a second.")
+                    $"only one reference expected, {operands.Length} given: '{operands[1]}' is a second before '--'.")
                 : (operands is [var revision] ? revision : null, paths ?? []);
         }
 
@@ -42,7 +42,8 @@ internal static class CheckoutOperands
         if (Path.Exists(Path.Join(invocation.Directory, revision)))
         {
             throw CheckoutException.Fatal(
-                $"'{revision}' is also the name of a file. Put '--' after a revision, and before paths.");
+                $"ambiguous argument '{revision}': both revision and filename. "
+                + "Put '--' after a revision, and before paths.");
         }
     }
 }

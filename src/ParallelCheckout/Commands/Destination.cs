@@ -27,7 +27,8 @@ internal sealed record Destination(ObjectId Commit, string? Branch, string? Name
         request = WithImpliedBranch(repository, request);
         if (request.NewBranch is not null && request.Detach)
         {
-            throw CheckoutException.Fatal($"--detach does not go with creating the branch '{request.NewBranch}'.");
+            throw CheckoutException.Fatal(
+                $"--detach and creating the branch '{request.NewBranch}' cannot be used together.");
         }
 
         var commit = request.Target is { } target
@@ -42,7 +43,7 @@ internal sealed record Destination(ObjectId Commit, string? Branch, string? Name
             && repository.OtherWorktreeHolding(branch) is { } folder)
         {
             throw CheckoutException.Fatal(
-                $"The worktree at '{folder}' is using '{RefNames.Short(branch)}'. Work there, or add --detach.");
+                $"'{RefNames.Short(branch)}' is already used by worktree at '{folder}'. Work there, or add --detach.");
         }
 
         return destination;
@@ -96,11 +97,11 @@ internal sealed record Destination(ObjectId Commit, string? Branch, string? Name
         {
             throw CheckoutException.Fatal(request.Target is null
                 ? "Name the branch to switch to."
-                : $"'{name}' is not a branch. Add --detach to switch to that commit.");
+                : $"a branch is expected, got '{name}'. To switch to that commit, try again with the --detach option.");
         }
 
         return commit.IsNone
-            ? throw CheckoutException.Fatal("The current branch has no commit yet, so name a branch or commit.")
+            ? throw CheckoutException.Fatal("You are on a branch yet to be born, so name a branch or commit.")
             : new(commit, branch, name == RefNames.Head && !request.Detach ? null : name, []);
     }
 }

@@ -57,7 +57,7 @@ internal static class FastForward
         if (!bases.Contains(from))
         {
             throw CheckoutException.Fatal(
-                $"HEAD has commits that {Revisions.Abbreviate(to)} lacks, so this is no fast-forward. "
+                $"HEAD has commits that {Revisions.Abbreviate(workspace, to)} lacks, so this is no fast-forward. "
                 + "Use 'git merge' or 'git rebase'.");
         }
 
@@ -66,7 +66,7 @@ internal static class FastForward
         var report = operation.Run(
             operation.TwoWay(Revisions.TreeOf(reader, from), reader.PeelToTree(to)),
             [.. HardReset.MoveHead(repository, head, to, why), .. afterwards]);
-        feedback.Note($"Fast-forwarded to {Revisions.Describe(reader, to)}");
+        feedback.Note($"Fast-forwarded to {Revisions.Describe(workspace, to)}");
 
         // This hook cannot fail a merge.
         report.HookExitCode = 0;

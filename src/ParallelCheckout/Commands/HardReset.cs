@@ -25,9 +25,9 @@ internal static class HardReset
         var report = operation.Run(
             operation.OneWay(Revisions.TreeOf(reader, commit)),
             [.. steps, .. MergeState.End(repository), .. SubmoduleUpdate.Wanted(workspace)]);
-        if (!commit.IsNone)
+        if (!commit.IsNone && workspace.Invocation.Feedback.ShowsNotes)
         {
-            workspace.Invocation.Feedback.Note($"HEAD is now at {Revisions.Describe(reader, commit)}");
+            workspace.Invocation.Feedback.Print($"HEAD is now at {Revisions.Describe(workspace, commit)}");
         }
 
         return report;

@@ -24,7 +24,7 @@ internal sealed class LeftoverFolders(Workspace workspace, GitIndex index) : IDi
             if (!HoldsOnlyIgnored(content, ignored))
             {
                 workspace.Invocation.Feedback.Warn(
-                    $"'{folder}' lies outside the sparse checkout, but stays because it holds untracked files.");
+                    $"'{folder}' lies outside the sparse checkout, but stays because it contains untracked files.");
                 continue;
             }
 

@@ -21,8 +21,8 @@ internal static class Restore
         if (rules.Side != ConflictSide.None && (source is not null || rules.IgnoreUnmerged))
         {
             throw CheckoutException.Fatal(
-                "--ours and --theirs choose a side of a conflict in the index, so they go with no revision, --staged, "
-                + "--force or --ignore-unmerged.");
+                "--ours and --theirs choose a side of a conflict in the index, so they cannot be used with a revision, "
+                + "--staged, --force or --ignore-unmerged.");
         }
 
         var repository = workspace.Repository;
@@ -57,10 +57,10 @@ internal static class Restore
     {
         if (Array.IndexOf(hits, false) >= 0)
         {
+            var lines = pathspecs.Where((_, i) => !hits[i])
+                .Select(text => $"pathspec '{text}' did not match any file(s) known to git\n");
             throw CheckoutException.Refused(
-                $"Nothing in {source} matches "
-                + $"{string.Join(", ", pathspecs.Where((_, i) => !hits[i]).Select(text => $"'{text}'"))}. "
-                + "Check the spelling.");
+                $"{string.Concat(lines)}Nothing in {source} has such a name. Check the spelling.");
         }
     }
 }

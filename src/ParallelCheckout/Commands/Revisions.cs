@@ -1,16 +1,15 @@
 using System.Text;
 using ParallelCheckout.Objects;
 using ParallelCheckout.Repository;
+using ParallelCheckout.Repository.Config;
 using ParallelCheckout.Repository.Refs;
+using ParallelCheckout.WorkTree;
 
 namespace ParallelCheckout.Commands;
 
 /// <summary>Revisions as the commands that move a work tree take them, and as they show them.</summary>
 internal static class Revisions
 {
-    // Long enough to be unique in the largest repositories, without a search for the shortest.
-    private const int ShortIdLength = 12;
-
     /// <summary>
     /// Spells out "-", "@", "@{-n}" and "branch@{upstream}", which stand for a name and not just for a commit.
     /// </summary>
@@ -65,20 +64,32 @@ internal static class Revisions
     public static ObjectId Known(ObjectId found, string revision) => found.IsNone ? throw Unknown(revision) : found;
 
     public static CheckoutException Unknown(string revision) =>
-        CheckoutException.Fatal($"'{revision}' is not a branch, tag or commit of this repository.");
+        CheckoutException.Fatal($"invalid reference: {revision}. No branch, tag or commit has that name.");
 
     /// <summary>None for an unborn branch's missing commit.</summary>
     public static ObjectId TreeOf(ObjectReader reader, ObjectId commit) =>
         commit.IsNone ? default : reader.PeelToTree(commit);
 
-    public static string Abbreviate(ObjectId id) => id.ToString()[..ShortIdLength];
+    /// <summary>The short id that git would show.</summary>
+    public static string Abbreviate(Workspace workspace, ObjectId id)
+    {
+        var config = workspace.Repository.Config;
+        long? digits = config.Get("core.abbrev")?.ToLowerInvariant() switch
+        {
+            null or "auto" => null,
+            var text when GitConfig.ParseBool(text) == false => int.MaxValue,
+            _ => config.GetInt("core.abbrev"),
+        };
+        return ShortIds.Of(workspace.Objects, id, digits is { } wanted ? (int)Math.Clamp(wanted, 4, 64) : null);
+    }
 
     /// <summary>A commit's short id and the first line of its message.</summary>
-    public static string Describe(ObjectReader reader, ObjectId commit)
+    public static string Describe(Workspace workspace, ObjectId commit)
     {
+        using var reader = workspace.Objects.NewReader();
         ReadOnlySpan<byte> text = reader.Read(commit, ObjectType.Commit);
         var message = text.IndexOf("\n\n"u8) is >= 0 and var gap ? text[(gap + 2)..] : [];
-        return $"{Abbreviate(commit)} "
-            + $"{Encoding.UTF8.GetString(message.IndexOfAny("\r\n"u8) is >= 0 and var end ? message[..end] : message)}";
+        var subject = message.IndexOfAny("\r\n"u8) is >= 0 and var end ? message[..end] : message;
+        return $"{Abbreviate(workspace, commit)} {Encoding.UTF8.GetString(subject)}";
     }
 }

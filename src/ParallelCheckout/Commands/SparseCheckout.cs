@@ -109,6 +109,14 @@ internal static class SparseCheckout
         var config = workspace.Repository.Config;
         var rules = SparseRules.Parse(file, mode, config, workspace.Invocation.Feedback);
         var report = operation.Run(Edits.NoEdits, steps, rules);
+        if (operation.Index.HasUnmerged)
+        {
+            workspace.Invocation.Feedback.Warn(
+                "The following paths are unmerged, so the sparse rules do not apply to them:\n\t"
+                + $"{string.Join("\n\t", operation.Index.Unmerged.Select(entry => entry.Path).Distinct())}\n"
+                + "Resolve them, then run 'pcheckout sparse-checkout reapply'.");
+        }
+
         if (mode == SparseMode.Cone
             && !workspace.Invocation.DryRun
             && SparseRules.ParseCone(file, config, null) is { } cone)
@@ -126,11 +134,14 @@ internal static class SparseCheckout
     private static SetSparseMode ModeStep(Workspace workspace, SparseMode mode) =>
         SetSparseMode.FromCurrent(workspace.Repository, mode);
 
-    private static SparseMode RequireSparse(Workspace workspace) =>
-        SparseSettings.Mode(workspace.Repository.Config) is not SparseMode.Off and var mode
+    private static SparseMode RequireSparse(Workspace workspace)
+    {
+        _ = workspace.WorkTree;
+        return SparseSettings.Mode(workspace.Repository.Config) is not SparseMode.Off and var mode
             ? mode
             : throw CheckoutException.Fatal(
-                "This work tree is not sparse. 'pcheckout sparse-checkout set FOLDER...' makes it so.");
+                "this worktree is not sparse. 'pcheckout sparse-checkout set FOLDER...' makes it so.");
+    }
 
     private static byte[] RequireFile(Workspace workspace) => SparseSettings.ReadFile(workspace.Repository)
         ?? throw CheckoutException.Fatal(

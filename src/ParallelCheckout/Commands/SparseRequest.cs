@@ -40,7 +40,7 @@ internal sealed record SparseRequest(IReadOnlyList<string> Items, SparseSource S
                     ? "starts with a slash. Name the folder without it, or use --no-cone for patterns."
                 : name.StartsWith('!') || name.AsSpan().ContainsAny("*?[]")
                     ? $"looks like a pattern; use --no-cone for those. {Override}"
-                : index.Find(folder) >= 0 ? $"is not a folder. {Override}"
+                : index.Find(folder) >= 0 ? $"is not a directory. {Override}"
                 : null;
             folders.Add(problem is null ? folder : throw CheckoutException.Fatal($"'{GitPath.From(item)}' {problem}"));
         }
@@ -52,7 +52,8 @@ internal sealed record SparseRequest(IReadOnlyList<string> Items, SparseSource S
     {
         if (Source == SparseSource.Arguments && Items.Count > 0 && !workspace.Repository.Layout.Prefix.IsRoot)
         {
-            throw CheckoutException.Fatal("Patterns are relative to the top of the work tree. Run this there.");
+            throw CheckoutException.Fatal(
+                "Patterns start at the top of the work tree, so run from the toplevel directory in non-cone mode.");
         }
 
         foreach (var file in Items.Select(GitPath.From)

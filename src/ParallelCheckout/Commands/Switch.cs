@@ -1,4 +1,5 @@
 using ParallelCheckout.Checkout;
+using ParallelCheckout.Checkout.Journal;
 using ParallelCheckout.Checkout.Submodules;
 using ParallelCheckout.Objects;
 using ParallelCheckout.Planning;
@@ -15,6 +16,7 @@ internal static class Switch
     public static CheckoutReport Run(Workspace workspace, SwitchRequest request)
     {
         var repository = workspace.Repository;
+        LeaveRareStatesToGit(repository, workspace.Objects, request);
         using var operation = Operation.Begin(
             workspace,
             $"switch to {request.NewBranch ?? request.Target ?? RefNames.Head}",
@@ -28,23 +30,13 @@ internal static class Switch
         }
 
         Step[] steps = [.. Steps(repository, head, destination), .. SubmoduleUpdate.Wanted(workspace)];
-        string? note = Outcome(reader, head, destination);
         var stranded = head.Branch is null
             ? operation.Meanwhile(() => MayBeStranded(repository, head, destination))
             : null;
-        var report = KeepsFiles(request, head, destination) ? operation.RunSteps(steps) : MoveFiles();
-        if (stranded is { Result: true })
-        {
-            workspace.Invocation.Feedback.Warn(
-                $"No branch points at the commit that you left: {Revisions.Describe(reader, head.Commit)}\n"
-                + $"To keep it, run 'git branch NAME {Revisions.Abbreviate(head.Commit)}'.");
-        }
-
-        if (note is not null)
-        {
-            workspace.Invocation.Feedback.Note(note);
-        }
-
+        bool keepsFiles = KeepsFiles(request, head, destination);
+        var report = keepsFiles ? operation.RunSteps(steps) : MoveFiles();
+        new SwitchReport(workspace, request, head, destination)
+            .Give(carriesChanges: !keepsFiles && !request.Force, strands: stranded is { Result: true });
         return PostCheckout.Judge(report);
 
         CheckoutReport MoveFiles()
@@ -94,19 +86,21 @@ internal static class Switch
         return steps;
     }
 
-    private static string? Outcome(ObjectReader reader, Head head, Destination destination) => destination switch
+    private static void LeaveRareStatesToGit(IRepository repository, ObjectStore objects, SwitchRequest request)
     {
-        { Name: null } => null,
-        { Branch: null } => $"HEAD is detached at {Revisions.Describe(reader, destination.Commit)}",
-        { Setup: [_, SetConfig remote, SetConfig merge, ..] } =>
-            $"Switched to branch '{destination.Name}', "
-            + $"which follows '{RefNames.Short(merge.To!)}' of '{remote.To}'",
-        { Setup: [_] } =>
-            $"Switched to branch '{destination.Name}', made at {Revisions.Describe(reader, destination.Commit)}",
-        _ => destination.Branch == head.Branch
-            ? $"Already on '{destination.Name}'"
-            : $"Switched to branch '{destination.Name}'",
-    };
+        // A build agent deletes the lock of a cancelled job, and detaches HEAD before it resets. That changes no file.
+        if (request is { Detach: true, Target: null, Force: false }
+            && Transaction.HasJournal(repository)
+            && !File.Exists(repository.Layout.IndexFile + ".lock"))
+        {
+            throw Recovery.Unfinished(repository).LeftToGit();
+        }
+
+        if (!request.Force && repository.ReadHead() is { Branch: null } head && !objects.Contains(head.Commit))
+        {
+            throw objects.Missing(head.Commit).LeftToGit();
+        }
+    }
 
     private static bool MayBeStranded(IRepository repository, Head head, Destination destination)
     {

@@ -84,7 +84,7 @@ internal static class WorktreeAdd
         record.Keep();
         invocation.Feedback.Note(
             $"Added '{request.Path}' {(destination.Branch is null ? "" : $"on '{destination.Name}' ")}at "
-            + $"{Revisions.Describe(reader, destination.Commit)}");
+            + $"{Revisions.Describe(workspace, destination.Commit)}");
         report.HookExitCode = request.ChecksOut
             ? StepSequence.RunHooks(
                 [PostCheckout.OfBranch(added, default, destination.Commit)], added, invocation.Feedback)

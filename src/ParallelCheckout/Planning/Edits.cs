@@ -71,6 +71,11 @@ internal sealed record Edits(PathEdit[] Paths, LocalChanges Local)
     /// <summary>Whether untracked files in the way refuse the edits, even if they discard local changes.</summary>
     public bool ProtectsUntracked { get; init; }
 
+    /// <summary>
+    /// What a refusal calls the command. Programs that read git's messages know "checkout" and "merge".
+    /// </summary>
+    public string Verb { get; init; } = "checkout";
+
     /// <summary>Paths whose staged changes stand against the move.</summary>
     public IReadOnlyList<GitPath> Conflicts { get; init; } = [];
 

@@ -76,8 +76,11 @@ internal sealed class GitRepository : IRepository
 
     // Every switch away from a detached commit asks this, and git starts in a fraction of the time that
     // libgit2 takes to load.
-    public bool IsHeld(ObjectId commit, ObjectId alsoBy) =>
-        commit == alsoBy || History(prefersGit: true).IsHeld(commit, alsoBy);
+    public int CountUnheld(ObjectId commit, ObjectId alsoBy) =>
+        commit == alsoBy ? 0 : History(prefersGit: true).CountUnheld(commit, alsoBy);
+
+    public (int Ahead, int Behind) Divergence(ObjectId ours, ObjectId theirs) =>
+        ours == theirs ? (0, 0) : History(prefersGit: true).Divergence(ours, theirs);
 
     public void SetConfig(string key, string? value, ConfigScope scope = ConfigScope.Local)
     {

@@ -28,10 +28,12 @@ internal interface IRepository
     IReadOnlyList<ObjectId> MergeBases(ObjectId first, ObjectId second);
 
     /// <summary>
-    /// Whether the commit lies in the history of any ref below refs/, or of <paramref name="alsoBy"/>,
-    /// which may be none.
+    /// How much of the commit's history no ref below refs/ holds, nor <paramref name="alsoBy"/>, which may be none.
     /// </summary>
-    bool IsHeld(ObjectId commit, ObjectId alsoBy);
+    int CountUnheld(ObjectId commit, ObjectId alsoBy);
+
+    /// <summary>How many commits each has that the other lacks.</summary>
+    (int Ahead, int Behind) Divergence(ObjectId ours, ObjectId theirs);
 
     /// <summary>Replaces every value of the key in the repository's own file; null removes them.</summary>
     void SetConfig(string key, string? value, ConfigScope scope = ConfigScope.Local);

@@ -9,7 +9,7 @@ internal static class Repositories
     public static IRepository Open(Invocation invocation) =>
         TryOpen(invocation)
         ?? throw CheckoutException.Fatal(
-            $"'{invocation.Directory}' is not in a git repository; change to one, or name one with -C.");
+            $"not a git repository: '{invocation.Directory}'. Change to one, or name one with -C.");
 
     public static IRepository? TryOpen(Invocation invocation)
     {

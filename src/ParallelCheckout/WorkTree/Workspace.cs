@@ -58,7 +58,8 @@ internal sealed class Workspace : IDisposable
 
     public IWorkTree WorkTree => workTree ??= OpenFiles(Repository.Layout.WorkTree
         ?? throw CheckoutException.Fatal(
-            $"'{Repository.Layout.GitDirectory}' has no work tree here. Run this in one, or use 'pcheckout export'."));
+            $"this operation must be run in a work tree, and '{Repository.Layout.GitDirectory}' has none here. "
+            + "Change to one, or use 'pcheckout export'."));
 
     public static Workspace Open(Invocation invocation) => new(invocation, Repositories.Open(invocation));
 

@@ -55,8 +55,8 @@ internal sealed class IndexLock : IDisposable
             File.Delete(draft);
             throw CheckoutException.Fatal(
                 failure is FileSystemException { Error: FileError.Exists }
-                    ? $"'{lockFile}' exists, so another git program seems to be at work here. "
-                        + "Wait for it; if there is none, remove the file."
+                    ? $"Unable to create '{lockFile}': File exists.\nAnother git process seems to be running in this "
+                        + "repository. Wait for it; if there is none, remove the file."
                     : $"cannot create '{lockFile}': {failure.Message}",
                 failure);
         }

@@ -46,6 +46,7 @@ internal sealed class SubmoduleMove(
             return Leaves && SubmoduleFolders.DotGitKind(parent, Path) == FileKind.Folder
                 ? throw CheckoutException.Refused(
                     "its folder is to go, but holds its whole repository. Run 'git submodule absorbgitdirs' first.")
+                    .LeftToGit()
                 : Rehearse(present);
         }
 

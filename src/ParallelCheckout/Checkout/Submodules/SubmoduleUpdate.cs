@@ -80,7 +80,15 @@ internal sealed class SubmoduleUpdate
     public SubmoduleRehearsal Rehearse()
     {
         var rehearsal = new SubmoduleRehearsal([], new CheckoutReport());
-        Each(moves, rehearsal.Report, move => move.Rehearse(rehearsal.Leaving));
+        try
+        {
+            Each(moves, rehearsal.Report, move => move.Rehearse(rehearsal.Leaving));
+        }
+        catch (CheckoutException failure) when (failure.InnerException is CheckoutException { IsLeftToGit: true })
+        {
+            throw failure.LeftToGit();
+        }
+
         return rehearsal;
     }
 

@@ -40,7 +40,7 @@ internal static class LeavingFiles
         if (plan.Placement.Facts.FindAll(fact => fact.Kept == KeptFile.Edited) is [_, ..] kept)
         {
             feedback.Warn(
-                "these files lie outside the sparse checkout, but stay because of their local changes:\n\t"
+                "The following paths are not up to date, so they stay although the sparse rules exclude them:\n\t"
                 + $"{string.Join("\n\t", kept.Select(fact => fact.Path))}\n"
                 + "Commit or restore them, then run 'pcheckout sparse-checkout reapply'.");
         }

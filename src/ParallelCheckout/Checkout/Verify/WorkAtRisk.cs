@@ -19,19 +19,19 @@ internal static class WorkAtRisk
         var vacated = protects ? VacatedPaths.Inspect(actions, changes) : new([], []);
         var refusal = new Refusal();
         refusal.Add(
-            "local changes to these files would be overwritten",
+            $"Your local changes to the following files would be overwritten by {plan.Edits.Verb}",
             [.. changed, .. vacated.Changed, .. plan.Edits.Conflicts],
-            "Commit or stash them first.");
+            "Please commit your changes or stash them first.");
         refusal.Add(
-            "these untracked files would be overwritten or removed",
+            $"The following untracked working tree files would be overwritten by {plan.Edits.Verb}",
             NotIgnored(actions, untracked, vacated.Occupants),
-            "Move or remove them first.");
+            "Please move or remove them first.");
         refusal.Add(
             "these folders hold a repository of their own, which would be removed",
             repositories,
             "Move them away first.");
         refusal.Add(
-            "this folder would be replaced by a file, and the command was started in it",
+            "Refusing to remove the current working directory, where a file is to be",
             StartFolderInTheWay(actions),
             "Run it from the top of the work tree.");
         refusal.ThrowIfAny();

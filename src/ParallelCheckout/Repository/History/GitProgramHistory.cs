@@ -1,3 +1,4 @@
+using System.Globalization;
 using ParallelCheckout.Objects;
 using ParallelCheckout.Processes;
 
@@ -19,10 +20,22 @@ internal sealed class GitProgramHistory(IRepository repository) : IHistory
             : Array.ConvertAll(result.OrThrow("compare two commits").Lines, line => ObjectId.Parse(line));
     }
 
-    public bool IsHeld(ObjectId commit, ObjectId alsoBy)
+    public int CountUnheld(ObjectId commit, ObjectId alsoBy)
     {
         string[] holders = alsoBy.IsNone ? ["--glob=refs/*"] : ["--glob=refs/*", alsoBy.ToString()];
-        return ChildProcess.Run(repository.Git(["rev-list", "-1", commit.ToString(), "--not", .. holders, "--"]))
-            .OrThrow("look for a commit").Output.Length == 0;
+        return Count([commit.ToString(), "--not", .. holders])[0];
+    }
+
+    public (int Ahead, int Behind) Divergence(ObjectId ours, ObjectId theirs)
+    {
+        int[] sides = Count(["--left-right", $"{ours}...{theirs}"]);
+        return (sides[0], sides[1]);
+    }
+
+    private int[] Count(string[] commits)
+    {
+        var result = ChildProcess.Run(repository.Git(["rev-list", "--count", .. commits, "--"]))
+            .OrThrow("count commits");
+        return Array.ConvertAll(result.Output.Split('\t'), number => int.Parse(number, CultureInfo.InvariantCulture));
     }
 }

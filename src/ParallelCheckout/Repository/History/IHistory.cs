@@ -9,5 +9,7 @@ internal interface IHistory
 
     IReadOnlyList<ObjectId> MergeBases(ObjectId first, ObjectId second);
 
-    bool IsHeld(ObjectId commit, ObjectId alsoBy);
+    int CountUnheld(ObjectId commit, ObjectId alsoBy);
+
+    (int Ahead, int Behind) Divergence(ObjectId ours, ObjectId theirs);
 }

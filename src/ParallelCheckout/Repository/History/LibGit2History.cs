@@ -29,7 +29,7 @@ internal sealed class LibGit2History(RepositoryLayout layout) : IHistory
             return [.. bases.Select(commit => new ObjectId(commit.Id.RawId))];
         });
 
-    public bool IsHeld(ObjectId commit, ObjectId alsoBy) =>
+    public int CountUnheld(ObjectId commit, ObjectId alsoBy) =>
         LibGit2.With(layout.GitDirectory, "look for a commit", repository =>
         {
             // A ref may dangle, or name a tree or a blob.
@@ -41,9 +41,17 @@ internal sealed class LibGit2History(RepositoryLayout layout) : IHistory
                     .Append(other)
                     .OfType<Commit>()
             ];
-            return !repository.Commits
+            return repository.Commits
                 .QueryBy(new CommitFilter { IncludeReachableFrom = commit.ToString(), ExcludeReachableFrom = tips })
-                .Any();
+                .Count();
+        });
+
+    public (int Ahead, int Behind) Divergence(ObjectId ours, ObjectId theirs) =>
+        LibGit2.With(layout.GitDirectory, "count commits", repository =>
+        {
+            int Count(ObjectId from, ObjectId without) => repository.Commits.QueryBy(
+                new CommitFilter { IncludeReachableFrom = $"{from}", ExcludeReachableFrom = $"{without}" }).Count();
+            return (Count(ours, theirs), Count(theirs, ours));
         });
 
     /// <summary>LibGit2Sharp names one base. Any others are parents of commits that only one side has.</summary>

@@ -67,7 +67,7 @@ internal static class RefQueries
             .TakeWhile(message => MovedFrom(message) is not { } from || ObjectId.TryParse(from, out _))
             .Any(message => message.Split(": ") is [not ("checkout" or "reset" or "clone"), _, ..])
         && !repository.Refs.List("refs/heads/").Exists(branch => branch.Id == head)
-        && !repository.IsHeld(head, next);
+        && repository.CountUnheld(head, next) > 0;
 
     /// <summary>The objects that are to be read in place of others (git-replace(1)).</summary>
     public static Dictionary<ObjectId, ObjectId> Replacements(this IRepository repository)
