@@ -1,4 +1,5 @@
 using System.Text;
+using ParallelCheckout.Index;
 using ParallelCheckout.Objects;
 using ParallelCheckout.Planning;
 using ParallelCheckout.Repository;

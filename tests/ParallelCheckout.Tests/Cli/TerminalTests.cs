@@ -56,7 +56,7 @@ public sealed class TerminalTests(Branches branches) : IClassFixture<Branches>
     {
         using var repo = branches.Copy("commit --allow-empty -mé\e[2J");
 
-        Assert.EndsWith(" é?[2J\n", repo.PCheckout("reset", "--hard").Error, StringComparison.Ordinal);
+        Assert.EndsWith(" é?[2J\n", repo.PCheckout("reset", "--hard").Output, StringComparison.Ordinal);
     }
 
     [Fact]

@@ -99,7 +99,7 @@ public sealed class FormatTests
         twins.Subject.Write("below/x", "")
             .At("below")
             .PCheckoutProcess(new() { ["GIT_CEILING_DIRECTORIES"] = twins.Subject.Root }, "switch", "main")
-            .AssertExit(128, "not in a git repository");
+            .AssertExit(128, "not a git repository");
     }
 
     [Fact]
@@ -140,7 +140,7 @@ public sealed class FormatTests
         var result = RunResult.Of(Needs.Program("unshare"), repo.Root, ["--mount", "sh", "-c", script]);
 
         Needs.That(result.Error.Contains("boundary", StringComparison.Ordinal), "the right to mount");
-        result.AssertExit(128, "not in a git repository");
+        result.AssertExit(128, "not a git repository");
     }
 
     [Fact]

@@ -49,7 +49,7 @@ internal static class MergeEdits
                 "these paths have conflicts, but no file here, because the volume cannot hold their names:\n"
                 + string.Concat(fileless.Select(path => $"\t{path}\n"))
                 + "To keep our side of one, run 'pcheckout restore --staged --worktree --source=HEAD -- PATH'; "
-                + $"for theirs, give --source={Revisions.Abbreviate(merged.Theirs)}. "
+                + $"for theirs, give --source={merged.Theirs}. "
                 + "'git show AUTO_MERGE:PATH' prints both with markers.");
         }
     }
