@@ -181,6 +181,28 @@ internal sealed class Operation : IDisposable
         return clock.Finish();
     }
 
+    /// <summary>
+    /// The first half of a first checkout, for one whose steps are known only when its download has ended.
+    /// </summary>
+    public Applier Prepare(Edits edits) => new(Check(edits, steps: [], newRules: null), clock);
+
+    /// <summary>The second half. Until there is a journal, a failure takes back what was written in between.</summary>
+    public CheckoutReport Finish(Applier prepared, IReadOnlyList<Step> steps)
+    {
+        var header = JournalHeader.Of(workspace.Repository, description, Index, steps);
+        using var ending = new CommandEnding(workspace, transaction!, header, sideWork);
+        try
+        {
+            steps.Check(workspace.Repository);
+            return runner.Run(prepared, ending);
+        }
+        catch when (!ending.HasBegun)
+        {
+            prepared.TryTakeBack();
+            throw;
+        }
+    }
+
     public void Dispose()
     {
         Task.WaitAny(sideWork);

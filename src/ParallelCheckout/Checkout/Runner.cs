@@ -25,12 +25,15 @@ internal sealed class Runner(TargetFolder target, PhaseClock clock)
         return checkedPlan;
     }
 
-    public CheckoutReport Run(CheckedPlan plan, Ending ending)
+    public CheckoutReport Run(CheckedPlan plan, Ending ending) => Run(new Applier(plan, clock), ending);
+
+    /// <param name="applier">It may have written some files from a pack that was arriving.</param>
+    public CheckoutReport Run(Applier applier, Ending ending)
     {
-        var applier = new Applier(plan, clock);
+        var plan = applier.Plan;
         try
         {
-            using Content content = Content.Download(plan);
+            using Content content = Content.Download(plan, applier.HasWritten);
             ending.Begin(plan, clock);
             Written written = applier.Write(content);
             var skips = plan.SkipsWith(written.LateSkips);

@@ -1,4 +1,3 @@
-using ParallelCheckout.Checkout;
 using ParallelCheckout.FileSystem;
 using ParallelCheckout.Patterns;
 using ParallelCheckout.Processes;
@@ -7,7 +6,6 @@ using ParallelCheckout.Repository.Config;
 using ParallelCheckout.Repository.Refs;
 using ParallelCheckout.Repository.Steps;
 using ParallelCheckout.Repository.Transport;
-using ParallelCheckout.WorkTree;
 
 namespace ParallelCheckout.Commands;
 
@@ -53,20 +51,19 @@ internal static class Clone
 
         using var clone = new OnePassClone(source with { Options = [.. options] }, folder.Path, invocation);
         Configure(clone.Open(), request);
-        clone.Download();
+        bool checksOut = request.ChecksOut && !source.IsBare;
+        clone.Download(checksOut ? clone.GuessHead() : default);
         if (!invocation.DryRun)
         {
             folder.Keep();
         }
 
         using var workspace = clone.NewWorkspace();
-        if (source.IsBare || !request.ChecksOut || workspace.Repository.ReadHead().Commit.IsNone)
-        {
-            return clone.Describe(new CheckoutReport());
-        }
-
-        var report = Kept(workspace.Invocation, "pcheckout reset --hard", () => FirstCheckout(workspace));
-        if (request.Submodules is { } submodules && !invocation.DryRun)
+        var commit = checksOut ? workspace.Repository.ReadHead().Commit : default;
+        Step[] steps = [PostCheckout.OfBranch(workspace.Repository, default, commit)];
+        var report = Kept(
+            workspace.Invocation, "pcheckout reset --hard", () => clone.CheckOut(workspace, commit, steps));
+        if (request.Submodules is { } submodules && !commit.IsNone && !invocation.DryRun)
         {
             Kept(
                 workspace.Invocation,
@@ -74,7 +71,7 @@ internal static class Clone
                 () => SubmoduleCheckout.Run(workspace, submodules, report));
         }
 
-        return clone.Describe(report);
+        return report;
     }
 
     private static void Configure(IRepository repository, CloneRequest request)
@@ -94,16 +91,6 @@ internal static class Clone
             WriteStateFile.FromCurrent(repository, SparseSettings.FileName, topLevel).Take(repository);
             SparseSettings.SetMode(repository, SparseMode.Cone);
         }
-    }
-
-    private static CheckoutReport FirstCheckout(Workspace workspace)
-    {
-        using var operation = Operation.Begin(workspace, "clone");
-        using var reader = workspace.Objects.NewReader();
-        var commit = workspace.Repository.ReadHead().Commit;
-        return operation.Run(
-            operation.TwoWay(default, reader.PeelToTree(commit)),
-            [PostCheckout.OfBranch(workspace.Repository, default, commit)]);
     }
 
     /// <summary>As in git, a download is too dear to throw away because what follows it fails.</summary>

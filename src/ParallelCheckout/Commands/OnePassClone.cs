@@ -1,22 +1,32 @@
+using ParallelCheckout.Checkout;
+using ParallelCheckout.FileSystem;
+using ParallelCheckout.Objects;
 using ParallelCheckout.Repository;
+using ParallelCheckout.Repository.Refs;
+using ParallelCheckout.Repository.Steps;
 using ParallelCheckout.Repository.Transport;
 using ParallelCheckout.Threading;
 using ParallelCheckout.WorkTree;
 
 namespace ParallelCheckout.Commands;
 
-/// <summary>A download and the first checkout of it, for a clone or a submodule.</summary>
+/// <summary>
+/// A download and its first checkout, for a clone or a submodule. The files of the commit that is expected are written
+/// while the pack arrives. They are provisional: if anything turns out otherwise they go, and the checkout starts over.
+/// </summary>
 internal sealed class OnePassClone : IDisposable
 {
+    private readonly CloneSource source;
     private readonly CloneDownload download;
     private readonly Invocation invocation;
     private WorkerPool? pool;
+    private EarlyCheckout? early;
 
-    /// <summary>Returns when the pack is about to come, or the download has ended.</summary>
+    /// <summary>Returns when the pack is about to come, or the repository is whole.</summary>
     /// <param name="pool">Given when several clones share one.</param>
     public OnePassClone(CloneSource source, string folder, Invocation invocation, WorkerPool? pool = null)
     {
-        this.pool = pool;
+        (this.source, this.pool) = (source, pool);
         download = new CloneDownload(source, folder, invocation);
         this.invocation = invocation with { Directory = folder, Feedback = download.Feedback };
     }
@@ -25,24 +35,62 @@ internal sealed class OnePassClone : IDisposable
 
     public Workspace NewWorkspace() => new(invocation, Open(), pool) { IsNewClone = true };
 
-    /// <summary>Returns when the repository is whole.</summary>
-    public void Download()
+    /// <summary>What HEAD will probably be; none if that is not known.</summary>
+    public ObjectId GuessHead() => download.GuessHead();
+
+    /// <summary>Returns when the repository is whole and every check of it has passed.</summary>
+    /// <param name="expected">What <see cref="CheckOut"/> will be asked for, or none.</param>
+    public void Download(ObjectId expected)
     {
         if (download.OffersPack)
         {
-            using var workspace = NewWorkspace();
-            pool = workspace.Pool;
-            download.TryTake(workspace.Repository, pool);
+            early = new EarlyCheckout(NewWorkspace());
+            pool = early.Workspace.Pool;
+            if (download.TryTake(early.Workspace.Repository, pool) is { } arriving
+                && !expected.IsNone
+                && GainsFromEarlyFiles(early.Workspace))
+            {
+                early.TryWrite(expected, arriving);
+            }
         }
 
         download.Finish();
     }
 
-    public CheckoutReport Describe(CheckoutReport report)
+    /// <param name="workspace">One that was opened after the download.</param>
+    /// <param name="commit">None writes no files.</param>
+    public CheckoutReport CheckOut(Workspace workspace, ObjectId commit, IReadOnlyList<Step> steps)
     {
-        report.Download = new DownloadReport(download.WhyNotIndexed, 0);
+        // Replace refs come only with the others, after the pack.
+        bool wasForeseen = !commit.IsNone && early?.Commit == commit && workspace.Repository.Replacements().Count == 0;
+        long filesWrittenEarly = wasForeseen ? early!.FilesWritten : 0;
+        var report = wasForeseen ? early!.Finish(steps) : null;
+        early?.Dispose();
+        early = null;
+        report ??= commit.IsNone ? new CheckoutReport() : CheckOutLate(workspace, commit, steps);
+        report.Download = new DownloadReport(download.WhyNotIndexed, filesWrittenEarly);
         return report;
     }
 
-    public void Dispose() => download.Dispose();
+    public void Dispose()
+    {
+        using (download)
+        {
+            early?.Dispose();
+        }
+    }
+
+    private static CheckoutReport CheckOutLate(Workspace workspace, ObjectId commit, IReadOnlyList<Step> steps)
+    {
+        using var operation = Operation.Begin(workspace, "clone");
+        using var reader = workspace.Objects.NewReader();
+        return operation.Run(operation.TwoWay(default, reader.PeelToTree(commit)), steps);
+    }
+
+    /// <summary>
+    /// A partial clone's pack lacks the blobs. And any pack lists a folder's files together, while a share serves one
+    /// folder's requests one at a time.
+    /// </summary>
+    private bool GainsFromEarlyFiles(Workspace workspace) =>
+        !invocation.DryRun && !source.Has("--filter") && workspace.FileStorage != StorageKind.Remote;
 }

@@ -4,6 +4,7 @@ using ParallelCheckout.Objects;
 using ParallelCheckout.Processes;
 using ParallelCheckout.Repository;
 using ParallelCheckout.Repository.Refs;
+using ParallelCheckout.Repository.Steps;
 using ParallelCheckout.Repository.Transport;
 using ParallelCheckout.Submodules;
 using ParallelCheckout.WorkTree;
@@ -40,6 +41,17 @@ internal sealed class SubmoduleRunner(SubmoduleRequest request, SubmoduleStorage
         return report;
     }
 
+    private static Step[] Detach(Workspace workspace, ObjectId commit)
+    {
+        var head = workspace.Repository.ReadHead();
+        string from = head.Branch is null ? head.Commit.ToString() : RefNames.Short(head.Branch);
+        return
+        [
+            new MoveHead(head, new Head(null, commit), $"checkout: moving from {from} to {commit}"),
+            PostCheckout.OfBranch(workspace.Repository, head.Commit, commit),
+        ];
+    }
+
     private static bool Lacks(Workspace workspace, ObjectId commit)
     {
         workspace.Objects.Rescan();
@@ -69,7 +81,7 @@ internal sealed class SubmoduleRunner(SubmoduleRequest request, SubmoduleStorage
         job.Parent.Invocation.Feedback.Note($"Cloning the submodule '{job.PathFromTop}'");
         using var folder = new NewFolder(job.Folder);
         using var clone = Connect(new CloneSource(job.Url!, options) { IsForSubmodule = true }, job, invocation);
-        clone.Download();
+        clone.Download(job.Commit);
 
         // Git's link to the repository is an absolute path.
         OwnFiles.Delete(Path.Join(job.Folder, Discovery.DotGit));
@@ -78,7 +90,7 @@ internal sealed class SubmoduleRunner(SubmoduleRequest request, SubmoduleStorage
         storage.Keep(job.GitDirectory);
         using var workspace = clone.NewWorkspace();
         FetchByName(workspace, job.Commit, depth);
-        return Announce(job, Switch.Run(workspace, new SwitchRequest { Target = job.Commit.ToString() }));
+        return Announce(job, PostCheckout.Judge(clone.CheckOut(workspace, job.Commit, Detach(workspace, job.Commit))));
     }
 
     /// <summary>The first goes alone, so that a credential helper asks the user once and not for each.</summary>

@@ -47,6 +47,9 @@ internal sealed class Converter : IDisposable
     public bool LeavesAsItIs(GitPath path) =>
         rules.For(path) is { IsLineEndingsOnly: true } plan && (!plan.Crlf || plan.Text == TextRule.Never);
 
+    /// <summary>Whether the file's attributes name any filter, be that LFS.</summary>
+    public bool HasFilter(GitPath path) => !needingPreparation.IsEmpty && rules.For(path).Filter is not null;
+
     /// <summary>
     /// Before any change: fails on what could not be written, and downloads the LFS content that is missing.
     /// </summary>

@@ -14,7 +14,7 @@ internal interface IArrivingObjects
 
     /// <summary>
     /// Takes in the rest of the pack, and shows each wanted blob to a visitor in the moment that it is whole.
-    /// A blob that came earlier is not shown.
+    /// A blob that came earlier is shown only if the download leaves time for it.
     /// </summary>
     void Deliver(ObjectId[] wanted, Func<IBlobVisitor> newVisitor);
 }

@@ -30,6 +30,11 @@ internal sealed class ObjectReader(ObjectStore store) : IDisposable
             return [];
         }
 
+        if (store.Arriving?.TypeOf(id) is { } type)
+        {
+            return type == expected ? store.Arriving.Read(id) : throw Damage.WrongType(id, type, expected);
+        }
+
         var location = Find(id);
         if (location.Pack is { } pack)
         {
@@ -52,6 +57,11 @@ internal sealed class ObjectReader(ObjectStore store) : IDisposable
         if (id == store.Format.EmptyTree)
         {
             return ObjectType.Tree;
+        }
+
+        if (store.Arriving?.TypeOf(id) is { } type)
+        {
+            return type;
         }
 
         var location = Find(id);

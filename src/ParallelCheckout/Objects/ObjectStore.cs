@@ -47,6 +47,9 @@ internal sealed class ObjectStore : IDisposable
     /// <summary>Set in a partial clone: fetches objects that are promised but not here.</summary>
     public Action<IReadOnlyCollection<ObjectId>>? Fetcher { get; set; }
 
+    /// <summary>Set while a clone's pack arrives: single objects are then read from that.</summary>
+    public IArrivingObjects? Arriving { get; set; }
+
     public static ObjectStore Open(
         string objectsDirectory, ObjectFormat format, IReadOnlyDictionary<ObjectId, ObjectId>? replacements = null) =>
         new(objectsDirectory, format, replacements);

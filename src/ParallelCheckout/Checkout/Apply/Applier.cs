@@ -1,6 +1,7 @@
 using ParallelCheckout.Checkout.Verify;
 using ParallelCheckout.Conversion;
 using ParallelCheckout.FileSystem;
+using ParallelCheckout.Naming;
 using ParallelCheckout.Objects;
 using ParallelCheckout.Planning;
 using ParallelCheckout.WorkTree;
@@ -25,6 +26,8 @@ internal sealed class Applier
         state = new WriteState(plan.Actions);
         links = new LinkWriter(state);
     }
+
+    public CheckedPlan Plan => plan;
 
     public Written Write(Content content)
     {
@@ -64,6 +67,36 @@ internal sealed class Applier
         clock.Lap("links");
         return state.Pending.ToResult(state.Collisions.Skips, state.Collisions.LostFiles, state.Progress.Bytes);
     }
+
+    /// <summary>
+    /// Ahead of <see cref="Write"/>, in a work tree that is empty: writes what it can of a pack that is arriving.
+    /// </summary>
+    public void WriteArriving(IArrivingObjects source)
+    {
+        if (plan.InTheWay.Found.Count > 0)
+        {
+            return;
+        }
+
+        if (target.Names.HasAliases)
+        {
+            // A name that must be created before the others cannot wait for its blob.
+            if (Array.Exists(work, path => ShortNames.IsLookAlike(path.Path.Name)))
+            {
+                return;
+            }
+
+            new CreateOrder(plan.Actions, state.Folders, state.Collisions, write: _ => { }).MakeFolders();
+        }
+
+        using var content = new ArrivingContent(plan, source);
+        content.Deliver(state);
+        clock.Lap("receive");
+    }
+
+    public bool HasWritten(int item) => state.Pending.IsWritten(item);
+
+    public int CountWritten() => plan.Survey.Tree.Where(HasWritten).Length;
 
     /// <summary>
     /// Removes what a failed checkout into an empty place has written; false if that fails too. A file that has changed

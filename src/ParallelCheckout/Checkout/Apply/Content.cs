@@ -53,7 +53,8 @@ internal sealed class Content : IDisposable
 
     public List<int> Submodules { get; } = [];
 
-    public static Content Download(CheckedPlan plan)
+    /// <param name="isWritten">Tells the items that need no content any more.</param>
+    public static Content Download(CheckedPlan plan, Predicate<int>? isWritten = null)
     {
         int[] writes = plan.Actions.Items(FileAction.Write);
         var objects = plan.Workspace.Objects;
@@ -68,7 +69,7 @@ internal sealed class Content : IDisposable
         var content = new Content(plan);
         try
         {
-            content.Prepare(writes);
+            content.Prepare(writes, isWritten ?? (_ => false));
             return content;
         }
         catch
@@ -108,9 +109,9 @@ internal sealed class Content : IDisposable
 
     private static IndexEntry[] EntriesOf(CheckedPlan plan) => plan.AttributeEntries ?? plan.Plan.Entries;
 
-    private void Prepare(int[] writes)
+    private void Prepare(int[] writes, Predicate<int> isWritten)
     {
-        foreach (int item in writes)
+        foreach (int item in Array.FindAll(writes, item => !isWritten(item)))
         {
             var mode = work[item].Target.Mode;
             bool isFiltered = mode.IsFile() && Converter.IsExternal(work[item].Path);

@@ -28,6 +28,7 @@ internal sealed class PackIndexer : IArrivingObjects, IDisposable
     private readonly Rebuilder rebuilder;
     private readonly Connectivity? connectivity;
     private readonly Task<ObjectId> scanning;
+    private readonly string? spillFolder;
     private readonly Lock taking = new();
 
     /// <summary>Returns when the pack's header has come.</summary>
@@ -59,8 +60,8 @@ internal sealed class PackIndexer : IArrivingObjects, IDisposable
         connectivity = isSelfContained ? new Connectivity(table, format) : null;
 
         // A spilled blob is mapped, which on a share turns an I/O error into a crash.
-        string? spillFolder = Storage.Probe(packFolder) == StorageKind.Remote ? null : packFolder;
-        rebuilder = new Rebuilder(new EntryReader(pack, format.IdLength, RebuildReadAhead, spillFolder), table, cache);
+        spillFolder = Storage.Probe(packFolder) == StorageKind.Remote ? null : packFolder;
+        rebuilder = NewRebuilder();
         var reader = new EntryReader(pack, format.IdLength, ScanReadAhead, spillFolder);
         scanning = Task.Factory.StartNew(
             () => Scan(reader), CancellationToken.None, TaskCreationOptions.LongRunning, TaskScheduler.Default);
@@ -105,6 +106,7 @@ internal sealed class PackIndexer : IArrivingObjects, IDisposable
     public void Deliver(ObjectId[] wanted, Func<IBlobVisitor> newVisitor)
     {
         var blobs = new WantedBlobs(wanted);
+        DeliverEarlier(wanted, blobs, newVisitor);
         TakeRest(() => new Worker(blobs, newVisitor()));
     }
 
@@ -144,6 +146,9 @@ internal sealed class PackIndexer : IArrivingObjects, IDisposable
             OwnFiles.Delete(pack.Path);
         }
     }
+
+    private Rebuilder NewRebuilder() =>
+        new(new EntryReader(pack, format.IdLength, RebuildReadAhead, spillFolder), table, cache);
 
     private int ReadObjectCount()
     {
@@ -195,6 +200,29 @@ internal sealed class PackIndexer : IArrivingObjects, IDisposable
                 }, ObjectsPerBatch);
             }
         }
+    }
+
+    /// <summary>
+    /// Where no commit has a tag, git sends each tree just before its blobs, so many have gone by before the last tree.
+    /// Making them again is worth it while the network leaves time over. After that, the finished pack is quicker.
+    /// </summary>
+    private void DeliverEarlier(ObjectId[] wanted, WantedBlobs blobs, Func<IBlobVisitor> newVisitor)
+    {
+        int[] numbers =
+        [
+            .. wanted.Select(id => table.Find(id))
+                .Where(number => number != ObjectTable.None && table[number].Type == ObjectType.Blob)
+                .Distinct()
+                .OrderBy(number => ((long)table[number].Root << 32) + number),
+        ];
+        pool.Run(numbers.Length, () => new Worker(blobs, newVisitor()), (worker, i) =>
+        {
+            if (!pack.HasEnded)
+            {
+                using var content = (worker.Rebuilder ??= NewRebuilder()).Build(numbers[i]);
+                worker.Visitor!.Visit(blobs.Find(table[numbers[i]].Id), content.AsBlob());
+            }
+        }, ObjectsPerBatch);
     }
 
     private void TakeRest(Func<Worker> newWorker)
@@ -249,6 +277,12 @@ internal sealed class PackIndexer : IArrivingObjects, IDisposable
     {
         public RecentLinks Links { get; } = new();
 
-        public void Dispose() => Visitor?.Dispose();
+        public Rebuilder? Rebuilder { get; set; }
+
+        public void Dispose()
+        {
+            Visitor?.Dispose();
+            Rebuilder?.Dispose();
+        }
     }
 }

@@ -39,6 +39,8 @@ internal sealed class ReceivedPack : IDisposable
     /// <summary>The bytes that have come so far.</summary>
     public long Length => Volatile.Read(ref length);
 
+    public bool HasEnded => Volatile.Read(ref hasEnded);
+
     /// <summary>Waits for as long as it takes, and fails if the download ends short of that.</summary>
     public void Require(long wanted)
     {

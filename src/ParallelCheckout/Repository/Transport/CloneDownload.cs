@@ -89,8 +89,8 @@ internal sealed class CloneDownload : IDisposable
         return indexer;
     }
 
-    /// <summary>While the pack is on offer or arriving: what HEAD will probably be, or none.</summary>
-    public ObjectId GuessHead() => AdvertisedRefs.Guess(source, standIn!.TraceFile);
+    /// <summary>What HEAD will probably be; none unless a pack is on offer.</summary>
+    public ObjectId GuessHead() => OffersPack ? AdvertisedRefs.Guess(source, standIn!.TraceFile) : default;
 
     /// <summary>Returns when every check has passed and the repository is whole.</summary>
     public void Finish()
