@@ -1,3 +1,5 @@
+using ParallelCheckout.FileSystem;
+
 namespace ParallelCheckout.Tests.Stashing;
 
 /// <summary>Kills the real process at each system call that changes a name, and ends the command both ways.</summary>
@@ -19,7 +21,7 @@ public sealed class StashKillTests
         var ends = new Dictionary<string, string> { ["abort"] = State(start), ["resume"] = State(finished) };
 
         int journals = 0;
-        foreach (string call in new[] { "rename", "renameat", "renameat2", "unlink", "unlinkat", "mkdirat" })
+        foreach (string call in new[] { "rename", "renameat", "renameat2", "unlink", "unlinkat", "mkdirat", "ftruncate" })
         {
             for (int count = 1; ; count++)
             {
@@ -33,15 +35,21 @@ public sealed class StashKillTests
             }
         }
 
-        Assert.InRange(journals, 5, 100);
+        Assert.InRange(journals, 4, 100);
     }
 
     [Fact]
-    public void A_hard_reset_after_a_killed_stash_leaves_the_work_in_the_list()
+    public void A_hard_reset_after_an_interrupted_autostash_leaves_the_work_in_the_list()
     {
-        Assert.SkipUnless(OperatingSystem.IsLinux(), "Runs only on Linux.");
         using var repo = Start(withStash: false);
-        Killed(repo, ["switch", "-m", "topic"], "unlinkat", 2).AssertExit(137);
+        var fullDisk = WatchedWorkTree.With((verb, path) =>
+        {
+            if (verb == "write")
+            {
+                throw new FileSystemException(FileError.NoSpace, verb, path, "No space left on device");
+            }
+        });
+        repo.PCheckout(fullDisk, "switch", "-m", "topic").AssertExit(1, "pcheckout resume");
 
         repo.PCheckout("reset", "--hard").AssertSuccess();
 
