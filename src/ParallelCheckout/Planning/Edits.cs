@@ -35,9 +35,11 @@ internal readonly record struct PathEdit(GitPath Path, TreeItem Item, EditScope 
         _ => default,
     };
 
+    /// <summary>Whether the file is to differ from its entry, which a skip-worktree mark would hide.</summary>
+    public bool IsUnstaged => Scope != EditScope.IndexOnly && Entries is not [{ Stage: > 0 }, ..] && Staged != Item;
+
     /// <summary>Whether the file is to hold what no entry does, so that it cannot be left off the disk.</summary>
-    public bool IsOnlyInFile =>
-        Item.Exists && Scope != EditScope.IndexOnly && Entries is not [{ Stage: > 0 }, ..] && Staged != Item;
+    public bool IsOnlyInFile => Item.Exists && IsUnstaged;
 }
 
 internal enum LocalChanges

@@ -105,7 +105,7 @@ internal sealed class Planner
         int oldAt = place.OldCount > 0 ? place.Old : -1, newAt = place.NewCount > 0 ? place.New : -1;
         if (newAt >= 0)
         {
-            Mark(ref entries[newAt], fact, needsFile: appliesSparseRules && edit.IsOnlyInFile);
+            Mark(ref entries[newAt], fact, needsFile: edits.IsWholeTree && edit.IsUnstaged);
         }
 
         bool isSame = AreSame(old.AsSpan(place.Old, place.OldCount), entries.AsSpan(place.New, place.NewCount));
@@ -138,7 +138,7 @@ internal sealed class Planner
             entry.Marks &= ~EntryMarks.AssumeUnchanged;
         }
 
-        if (appliesSparseRules || fact?.HadFile is not null)
+        if (appliesSparseRules || needsFile || fact?.HadFile is not null)
         {
             bool isOutside = entry.Stage == 0 && !needsFile && fact?.Kept != KeptFile.Edited
                 && !placement.Includes(entry.Path);

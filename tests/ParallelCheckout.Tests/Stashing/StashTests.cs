@@ -230,6 +230,19 @@ public sealed class StashTests
         twins.Run("stash").AssertSuccess();
     }
 
+    [Theory]
+    [InlineData("update-index --skip-worktree src/deep/lib src/gone")]
+    [InlineData("sparse-checkout set other")]
+    public void A_skip_worktree_mark_hides_no_change_that_comes_back(string marking)
+    {
+        using var repo =
+            Project.Copy().Write("src/deep/lib", "mine").Delete("src/gone").Write("src/new", "").Setup("stash", "-u");
+
+        repo.Setup(marking.Split(' ')).PCheckout("stash", "pop").AssertSuccess();
+
+        Assert.Equal(" M src/deep/lib\n D src/gone\n?? src/new", repo.GitText("status", "--porcelain"));
+    }
+
     [Fact]
     public void Another_repository_and_a_submodules_changes_stay_where_they_are()
     {

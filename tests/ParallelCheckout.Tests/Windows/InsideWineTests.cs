@@ -8,7 +8,8 @@ public sealed class InsideWineTests(Wine wine)
     public static TheoryData<string> Classes =>
         Environment.GetEnvironmentVariable(ClassesVariable) is { Length: > 0 } chosen
             ? [.. chosen.Split(' ')]
-            : [nameof(GitForWindowsTests), nameof(GitForWindowsNameTests), nameof(GitForWindowsProgramTests)];
+            : [nameof(GitForWindowsTests), nameof(GitForWindowsNameTests), nameof(
+                GitForWindowsProgramTests), nameof(GitForWindowsStashTests)];
 
     [Theory]
     [MemberData(nameof(Classes))]
