@@ -1,5 +1,4 @@
 using ParallelCheckout.Checkout;
-using ParallelCheckout.Commands.Merging;
 using ParallelCheckout.Commands.Stashing;
 using ParallelCheckout.Objects;
 using ParallelCheckout.Planning;
@@ -24,7 +23,9 @@ internal sealed class MergingSwitch(Workspace workspace, Operation operation, He
             return operation.Run(plain, steps);
         }
 
-        string origin = head.Branch is null ? Commits.Abbreviate(repository, head.Commit) : RefNames.Short(head.Branch);
+        string origin = head.Branch is null
+            ? Revisions.Abbreviate(workspace, head.Commit)
+            : RefNames.Short(head.Branch);
         var changes = TreeDiff.Compare(workspace.Objects, oldTree, newTree, workspace.Pool);
         var run = stash.Reapply(
             TreeEdits.TwoWay(stash.CleanIndex.Entries, changes),

@@ -102,7 +102,7 @@ public sealed class StashTests
         Project.Work(repo);
         string before = repo.Setup("stash", "-u").Write("src/deep/lib", "later").Snapshot();
 
-        repo.PCheckout("stash", "pop").AssertExit(128, "src/deep/lib");
+        repo.PCheckout("stash", "pop").AssertExit(128, "src/deep/lib", "overwritten by merge");
 
         Assert.Equal(before, repo.Snapshot());
     }

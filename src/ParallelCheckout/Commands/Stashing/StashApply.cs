@@ -54,7 +54,11 @@ internal static class StashApply
             steps.AddRange(Rerere.AfterConflict(repository, autoUpdate: null));
         }
 
-        var edits = new Edits(EditSequence.Join(tracked, untracked.Edits), LocalChanges.Protect) { IsWholeTree = true };
+        var edits = new Edits(EditSequence.Join(tracked, untracked.Edits), LocalChanges.Protect)
+        {
+            IsWholeTree = true,
+            Verb = "merge"
+        };
         var report = operation.Run(edits, steps);
         merged.Tell(feedback);
         MergeEdits.Advise(report, merged, feedback);
