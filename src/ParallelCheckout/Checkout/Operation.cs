@@ -25,6 +25,7 @@ internal sealed class Operation : IDisposable
     /// <summary>Null on a dry run, which takes no lock.</summary>
     private readonly Transaction? transaction;
     private readonly SparseRules? sparse;
+    private readonly Task warmUp;
     private Task sideWork = Task.CompletedTask;
 
     private Operation(Workspace workspace, string description, LocalChanges local)
@@ -34,6 +35,8 @@ internal sealed class Operation : IDisposable
         clock = new PhaseClock(workspace);
         runner = new Runner(TargetFolder.WorkTreeOf(workspace), clock);
         transaction = workspace.Invocation.DryRun ? null : Transaction.Begin(repository);
+        var read = new TaskCompletionSource<GitIndex?>();
+        warmUp = Task.Factory.StartNew(() => WarmUp(read.Task), TaskCreationOptions.LongRunning);
         try
         {
             if (local == LocalChanges.Protect)
@@ -52,6 +55,10 @@ internal sealed class Operation : IDisposable
         {
             transaction?.Dispose();
             throw;
+        }
+        finally
+        {
+            read.SetResult(Index);
         }
 
         clock.Lap("open");
@@ -207,6 +214,7 @@ internal sealed class Operation : IDisposable
     {
         Task.WaitAny(sideWork);
         transaction?.Dispose();
+        Task.WaitAny(warmUp);
     }
 
     /// <summary>An operation of its own. One that is unfinished must end first.</summary>
@@ -227,6 +235,16 @@ internal sealed class Operation : IDisposable
         {
             mending.Run(new Edits(edits, LocalChanges.Discard), []);
         }
+    }
+
+    /// <summary>
+    /// The next index needs the system's hash library and the checked cache tree. Each takes milliseconds, which is
+    /// much of a small switch, and planning leaves a core idle.
+    /// </summary>
+    private void WarmUp(Task<GitIndex?> index)
+    {
+        workspace.Repository.Format.NewHash().Dispose();
+        _ = index.Result?.Tree;
     }
 
     private void RefuseIfUnfinished()
