@@ -88,7 +88,7 @@ public sealed class Wine : IDisposable
     internal RunResult RunTests(string testClass)
     {
         string[] command = [testLauncher.Value, "-class", $"*.{testClass}", "-noColor"];
-        using var process = Start(TimeSpan.FromMinutes(15), AppContext.BaseDirectory, command);
+        using var process = Start(TimeSpan.FromMinutes(15), Path.GetDirectoryName(command[0])!, command);
         return RunResult.Of(process);
     }
 
