@@ -8,6 +8,16 @@ namespace ParallelCheckout.FileSystem;
 /// </summary>
 internal static class OwnFiles
 {
+    /// <summary>
+    /// A new file in place of any old one. FileMode.Create would cut it to no length, and ext4 sends such a file to
+    /// the disk as it closes, however soon it is removed again.
+    /// </summary>
+    public static FileStream Create(string file, int bufferBytes = 0)
+    {
+        Delete(file);
+        return new FileStream(file, FileMode.CreateNew, FileAccess.Write, FileShare.Read, bufferBytes);
+    }
+
     /// <summary>Renames one over another in one step.</summary>
     public static void Replace(string source, string destination, HeldFileRetry? retry = null)
     {

@@ -1,3 +1,4 @@
+using System.Text;
 using ParallelCheckout.FileSystem;
 using ParallelCheckout.Repository;
 
@@ -44,7 +45,10 @@ internal sealed class IndexLock : IDisposable
         string name = Path.GetFileName(lockFile), draft = lockFile + ".pcheckout";
         try
         {
-            File.WriteAllText(draft, Mark);
+            using (var file = OwnFiles.Create(draft))
+            {
+                file.Write(Encoding.ASCII.GetBytes(Mark));
+            }
 
             // File.Move looks and then renames, which could replace a lock that git took in between.
             using var folder = WorkTrees.Open(Path.GetDirectoryName(lockFile)!);

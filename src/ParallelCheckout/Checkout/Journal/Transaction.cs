@@ -155,8 +155,7 @@ internal sealed class Transaction : IDisposable
     {
         try
         {
-            using var file = new FileStream(
-                path, FileMode.Create, FileAccess.Write, FileShare.Read, bufferSize: 1 << 16);
+            using var file = OwnFiles.Create(path, bufferBytes: 1 << 16);
             write(file);
         }
         catch
