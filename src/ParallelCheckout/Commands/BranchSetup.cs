@@ -50,6 +50,10 @@ internal static class BranchSetup
                     + $"as in '--track {RefNames.Short(found[0].LocalRef)}', or set checkout.defaultRemote.");
     }
 
+    /// <summary>In the name of a new branch "@{-n}" is spelled out, but "@" and "-" stand for themselves.</summary>
+    public static string NameFor(IRepository repository, string given) =>
+        given is "@" or "-" ? given : Revisions.WithLocalName(repository, given);
+
     /// <summary>Checks that a branch may get this short name, and returns where such a branch is now.</summary>
     public static ObjectId CheckName(IRepository repository, string name, bool mayExist)
     {
@@ -72,20 +76,25 @@ internal static class BranchSetup
     {
         string why = $"branch: {(from.IsNone ? "Created from" : "Reset to")} {start}";
         List<Step> steps = [new MoveRef(RefNames.Heads + name, from, commit, why)];
-        if (Upstream(
-            repository,
-            name,
-            start,
-            mode == TrackMode.AsConfigured ? Configured(repository.Config) : mode) is { } upstream
-            && (upstream.Remote, upstream.RemoteRef) != (ThisRepository, RefNames.Heads + name))
+        string startRef = StartRef(repository, start);
+        mode = mode == TrackMode.AsConfigured ? Configured(repository.Config) : mode;
+        var upstream = mode switch
         {
-            steps.Add(SetConfig.FromCurrent(repository, $"branch.{name}.remote", upstream.Remote));
-            steps.Add(SetConfig.FromCurrent(repository, $"branch.{name}.merge", upstream.RemoteRef));
-            if (repository.Config.Get("branch.autoSetupRebase") is { } rebase
-                && (rebase == "always" || rebase == (upstream.Remote == ThisRepository ? "local" : "remote")))
-            {
-                steps.Add(SetConfig.FromCurrent(repository, $"branch.{name}.rebase", "true"));
-            }
+            TrackMode.Never => null,
+            TrackMode.Inherit => Inherited(repository.Config, RefNames.Short(startRef)),
+            _ => Direct(repository.Config, name, start, startRef, mode),
+        };
+        if (upstream is null || upstream == new Upstream(ThisRepository, RefNames.Heads + name))
+        {
+            return steps;
+        }
+
+        steps.Add(SetConfig.FromCurrent(repository, $"branch.{name}.remote", upstream.Remote));
+        steps.Add(SetConfig.FromCurrent(repository, $"branch.{name}.merge", upstream.Merge));
+        string? rebase = repository.Config.Get("branch.autoSetupRebase");
+        if (rebase == "always" || rebase == (upstream.Remote == ThisRepository ? "local" : "remote"))
+        {
+            steps.Add(SetConfig.FromCurrent(repository, $"branch.{name}.rebase", "true"));
         }
 
         return steps;
@@ -99,31 +108,59 @@ internal static class BranchSetup
         _ => config.GetBool("branch.autoSetupMerge") == false ? TrackMode.Never : TrackMode.Remote,
     };
 
-    private static TrackedBranch? Upstream(IRepository repository, string name, string start, TrackMode mode)
+    /// <summary>The full name of the ref that a branch starts from, past any symbolic ref; empty for none.</summary>
+    private static string StartRef(IRepository repository, string start)
     {
-        string expanded = Revisions.Expand(repository, start);
-        string from = (Revisions.BranchNamed(repository, expanded)
-            ?? (RefNames.IsValid(expanded) ? repository.FindRef(expanded) : null))?.Name
-            ?? "";
-        bool isLocal = from.StartsWith(RefNames.Heads, StringComparison.Ordinal);
-        if (mode is TrackMode.Never or TrackMode.Inherit)
+        string name = Revisions.Expand(repository, start);
+        var found = Array.FindAll(
+            RefNames.IsValid(name) ? RefNames.Candidates(name) : [],
+            candidate => !repository.ReadRef(candidate).IsNone);
+        if (found.Length > 1)
         {
-            return mode == TrackMode.Inherit && isLocal
-                ? Tracking.Upstream(repository.Config, RefNames.Short(from))
-                : null;
+            var refusal = CheckoutException.Fatal(
+                $"ambiguous object name: '{name}'. Start from '{found[0]}' or from '{found[1]}'.");
+
+            // With that setting git takes the files of one and makes the branch at the other.
+            throw repository.Config.GetBool("core.warnAmbiguousRefs") == false ? refusal.LeftToGit() : refusal;
         }
 
-        return Tracking.SourcesOf(repository.Config, from) switch
-        {
-            [var only] => mode != TrackMode.Simple || only.RemoteRef == RefNames.Heads + name ? only : null,
-            [_, ..] => throw CheckoutException.Fatal(
-                $"Several remotes fetch into '{from}', so it cannot be an upstream. Add --no-track."),
-            _ when isLocal && mode is TrackMode.Always or TrackMode.Direct =>
-                new TrackedBranch(ThisRepository, from, from),
-            _ => mode == TrackMode.Direct
-                ? throw CheckoutException.Fatal(
-                    $"'{start}' is not a branch, so it cannot be tracked. Leave out --track.")
-                : null,
-        };
+        return found is [var only] ? repository.Refs.Read(only).Name : "";
     }
+
+    /// <summary>The settings are copied as they are: the remote may be a path or a URL, which no ref follows.</summary>
+    private static Upstream? Inherited(GitConfig config, string branch) =>
+        (config.Get($"branch.{branch}.remote"), config.GetAll($"branch.{branch}.merge")) switch
+        {
+            (null, _) or (_, []) => null,
+            (var remote, [var merge]) => new Upstream(remote, merge),
+            _ => throw CheckoutException.Unsupported($"'{branch}' has several upstreams, which only git can inherit."),
+        };
+
+    private static Upstream? Direct(GitConfig config, string name, string start, string startRef, TrackMode mode)
+    {
+        var sources = Tracking.SourcesOf(config, startRef);
+        if (sources.Count > 1)
+        {
+            throw CheckoutException.Fatal(
+                $"Several remotes fetch into '{startRef}', so it cannot be an upstream. Add --no-track.");
+        }
+
+        if (sources is [var only])
+        {
+            bool isWanted = mode != TrackMode.Simple || only.RemoteRef == RefNames.Heads + name;
+            return isWanted ? new Upstream(only.Remote, only.RemoteRef) : null;
+        }
+
+        if (startRef.StartsWith(RefNames.Heads, StringComparison.Ordinal))
+        {
+            return mode is TrackMode.Always or TrackMode.Direct ? new Upstream(ThisRepository, startRef) : null;
+        }
+
+        return mode == TrackMode.Direct
+            ? throw CheckoutException.Fatal($"'{start}' is not a branch, so it cannot be tracked. Leave out --track.")
+            : null;
+    }
+
+    /// <summary>The values of branch.NAME.remote and branch.NAME.merge.</summary>
+    private sealed record Upstream(string Remote, string Merge);
 }

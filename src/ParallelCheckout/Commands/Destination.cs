@@ -35,7 +35,7 @@ internal sealed record Destination(ObjectId Commit, string? Branch, string? Name
             ? reader.PeelToCommit(Revisions.Known(Revisions.Find(repository, target), target))
             : head.Commit;
         var destination = request.NewBranch is { } created
-            ? NewBranch(repository, request, Revisions.Expand(repository, created), commit)
+            ? NewBranch(repository, request, BranchSetup.NameFor(repository, created), commit)
             : Existing(repository, request, commit);
         if (!request.IgnoreOtherWorktrees
             && destination.Branch is { } branch
@@ -77,11 +77,7 @@ internal sealed record Destination(ObjectId Commit, string? Branch, string? Name
             return new(default, RefNames.Heads + name, name, []) { Content = request.OnlyBranches ? default : commit };
         }
 
-        string start = request.Target is { } target
-            && Revisions.Expand(repository, target) is var expanded
-            && Revisions.BranchNamed(repository, expanded) is not null
-            ? expanded
-            : request.Target ?? RefNames.Head;
+        string start = request.Target ?? RefNames.Head;
         return new(
             commit,
             RefNames.Heads + name,
@@ -91,7 +87,7 @@ internal sealed record Destination(ObjectId Commit, string? Branch, string? Name
 
     private static Destination Existing(IRepository repository, SwitchRequest request, ObjectId commit)
     {
-        string name = Revisions.Expand(repository, request.Target ?? RefNames.Head);
+        string name = Revisions.WithLocalName(repository, request.Target ?? RefNames.Head);
         string? branch = request.Detach ? null : Revisions.BranchNamed(repository, name)?.Name;
         if (request.OnlyBranches && branch is null && !request.Detach)
         {

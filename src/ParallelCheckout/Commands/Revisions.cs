@@ -36,6 +36,23 @@ internal static class Revisions
     }
 
     /// <summary>
+    /// A revision as a switch logs it. A leading "@{-n}" or "@{upstream}" is spelled out, but not as a remote's branch.
+    /// </summary>
+    public static string WithLocalName(IRepository repository, string revision)
+    {
+        int end = revision.IndexOf('}') + 1;
+        if (end == 0)
+        {
+            return Expand(repository, revision);
+        }
+
+        string name = Expand(repository, revision[..end]);
+        bool isLocal = revision.StartsWith("@{-", StringComparison.Ordinal)
+            || BranchNamed(repository, name) is not null;
+        return isLocal ? name + revision[end..] : revision;
+    }
+
+    /// <summary>
     /// The object that a checkout of this name would use, or none. A branch beats a tag, and "A...B" is
     /// their merge base.
     /// </summary>

@@ -145,6 +145,12 @@ internal sealed class SwitchReport(Workspace workspace, SwitchRequest request, H
             feedback.Print($"branch '{name}' set up to track '{RefNames.Short(upstream.LocalRef)}'.");
         }
 
+        if (request.Tracking == TrackMode.Inherit && !to.Setup.Exists(step => step is SetConfig))
+        {
+            feedback.Warn(
+                $"asked to inherit tracking from '{request.Target ?? RefNames.Head}', which has no upstream.");
+        }
+
         bool existed = to.Setup is [MoveRef { From.IsNone: false }, ..];
         string phrase = (isNamedAnew, to.Branch == from.Branch && !to.Commit.IsNone) switch
         {

@@ -56,6 +56,12 @@ internal sealed class GitRepository : IRepository
             }
         }
 
+        // libgit2 knows "@" for HEAD only where it stands alone.
+        if (revision is ['@', '~' or '^' or ':', ..])
+        {
+            revision = RefNames.Head + revision[1..];
+        }
+
         // In "REV:./path" the path counts from the start folder, which neither source of history knows.
         if (revision.Split(':', 2) is [var tree, var path]
             && tree.Count('{') == tree.Count('}')
