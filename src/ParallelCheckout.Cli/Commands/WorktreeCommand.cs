@@ -6,7 +6,7 @@ namespace ParallelCheckout.Cli.Commands;
 
 internal sealed class WorktreeCommand : WritingCommand
 {
-    private readonly Option create, reset, detach, force, locked, reason;
+    private readonly Option create, reset, orphan, detach, force, locked, reason;
     private readonly Toggle checkout, track, guessRemote, relativePaths;
 
     public WorktreeCommand()
@@ -14,8 +14,12 @@ internal sealed class WorktreeCommand : WritingCommand
     {
         create = Valued("name", "Create this branch for it.", "-b");
         reset = Valued("name", "The same, but move the branch if it exists.", "-B");
+        orphan = Flag("Give it a new branch with no commit, and no files.", "--orphan");
         detach = Flag("Detach its HEAD.", "--detach", "-d");
-        force = Flag("Allow a branch that is in use, or the place of a deleted work tree.", "--force", "-f");
+        force = Flag(
+            "Allow a branch that is in use, or the place of a deleted work tree; twice, even if that is locked.",
+            "--force",
+            "-f");
         checkout = Toggle("Write the files (the default).", "--checkout");
         track = Toggle("Make the start point the new branch's upstream.", "--track");
         guessRemote = Toggle("Start from a remote's branch that is named like the folder.", "--guess-remote");
@@ -45,6 +49,7 @@ internal sealed class WorktreeCommand : WritingCommand
             Target = operands.ElementAtOrDefault(2),
             NewBranch = line.Value(create) ?? line.Value(reset),
             ResetsBranch = line.Has(reset),
+            IsOrphan = line.Has(orphan),
             Detach = line.Has(detach),
             Force = line.Has(force),
             Tracking = line.Value(track) switch
@@ -58,6 +63,7 @@ internal sealed class WorktreeCommand : WritingCommand
         return WorktreeAdd.Run(workspace, new WorktreeRequest(operands[1], target)
         {
             ChecksOut = line.Value(checkout) ?? true,
+            OverridesLock = line.Uses.Count(use => use.Option == force) > 1,
             GuessesRemote = line.Value(guessRemote),
             UsesRelativePaths = line.Value(relativePaths),
             LockReason = line.Has(locked) ? line.Value(reason) ?? "added with --lock"

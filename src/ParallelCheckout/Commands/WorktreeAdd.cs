@@ -1,7 +1,9 @@
 using ParallelCheckout.Checkout;
+using ParallelCheckout.Conversion.Filters;
 using ParallelCheckout.FileSystem;
 using ParallelCheckout.Objects;
 using ParallelCheckout.Repository;
+using ParallelCheckout.Repository.Hooks;
 using ParallelCheckout.Repository.Refs;
 using ParallelCheckout.Repository.Steps;
 using ParallelCheckout.WorkTree;
@@ -14,6 +16,9 @@ namespace ParallelCheckout.Commands;
 internal sealed record WorktreeRequest(string Path, SwitchRequest Switch)
 {
     public bool ChecksOut { get; init; } = true;
+
+    /// <summary>Whether it may take the place of a deleted work tree even if that is locked.</summary>
+    public bool OverridesLock { get; init; }
 
     /// <summary>Null leaves the work tree unlocked.</summary>
     public string? LockReason { get; init; }
@@ -34,10 +39,10 @@ internal static class WorktreeAdd
         Recovery.ThrowIfUnfinished(repository);
         string path = HostPaths.Real(Path.Combine(invocation.Directory, request.Path));
         using var reader = workspace.Objects.NewReader();
-        var destination = Find(repository, reader, WithDefaults(repository, request, Path.GetFileName(path)));
-        var tree = reader.PeelToTree(destination.Commit);
+        var destination = WorktreeStart.Find(repository, reader, request, Path.GetFileName(path));
+        var tree = Revisions.TreeOf(reader, destination.Commit);
         NewFolder.RequireFree(path);
-        string? stale = StaleRecord(repository, path, request.Switch.Force);
+        string? stale = StaleRecord(repository, path, request);
         destination.Setup.Check(repository);
         if (invocation.DryRun)
         {
@@ -76,86 +81,50 @@ internal static class WorktreeAdd
         }
 
         var sibling = repository.Layout.WorkTree is null ? null : workspace;
-        var report = request.ChecksOut
-            ? CheckOut(
-                invocation, added, tree, HardReset.Steps(added, head, destination.Commit, RefNames.Head), sibling)
-            : new();
+        var steps = head.Commit.IsNone ? [] : HardReset.Steps(added, head, head.Commit, RefNames.Head);
+        var report = request.ChecksOut ? CheckOut(invocation, added, tree, steps, sibling) : new();
         folder.Keep();
         record.Keep();
-        invocation.Feedback.Note(
-            $"Added '{request.Path}' {(destination.Branch is null ? "" : $"on '{destination.Name}' ")}at "
-            + $"{Revisions.Describe(workspace, destination.Commit)}");
-        report.HookExitCode = request.ChecksOut
-            ? StepSequence.RunHooks(
-                [PostCheckout.OfBranch(added, default, destination.Commit)], added, invocation.Feedback)
-            : 0;
+        invocation.Feedback.Note($"Preparing worktree ({Describe(workspace, destination)})");
+        if (request.ChecksOut && !head.Commit.IsNone)
+        {
+            invocation.Feedback.Print($"HEAD is now at {Revisions.Describe(workspace, head.Commit)}");
+            var hook = PostCheckout.OfBranch(repository, default, head.Commit);
+            report.HookExitCode = HookRunner.Run(repository, hook, invocation.Feedback, newWorkTree: path);
+        }
+
         return report;
     }
 
-    /// <summary>With nothing named, the branch is called after the folder.</summary>
-    private static SwitchRequest WithDefaults(IRepository repository, WorktreeRequest request, string folderName)
+    private static string Describe(Workspace workspace, Destination destination) => destination switch
     {
-        var wanted = request.Switch;
-        if (wanted is not { Target: null, NewBranch: null, Detach: false })
-        {
-            return wanted;
-        }
-
-        bool guesses = request.GuessesRemote ?? repository.Config.GetBool("worktree.guessRemote") ?? false;
-        return Revisions.BranchNamed(repository, folderName) is not null
-            ? wanted with { Target = folderName }
-            : wanted with
-            {
-                NewBranch = folderName,
-                Target = guesses ? BranchSetup.Guess(repository, folderName, wanted: true) : null
-            };
-    }
-
-    private static Destination Find(IRepository repository, ObjectReader reader, SwitchRequest request)
-    {
-        if (request.Target is { } target && request is { NewBranch: null, Detach: false }
-            && Revisions.Find(repository, target).IsNone
-            && BranchSetup.Guess(repository, target, wanted: true) is { } remote)
-        {
-            request = request with { NewBranch = target, Target = remote };
-        }
-
-        if (request.NewBranch is null && request.Tracking != TrackMode.AsConfigured)
-        {
-            throw CheckoutException.Fatal("--track and --no-track go only with a new branch; add -b.");
-        }
-
-        var destination = Destination.Find(
-            repository, reader, repository.ReadHead(), request with { Guess = false, IgnoreOtherWorktrees = true });
-        if (destination.Commit.IsNone)
-        {
-            throw CheckoutException.Fatal(
-                "The current branch has no commit yet; name a commit, or use 'git worktree add --orphan'.");
-        }
-
-        // Not even by force is a branch moved under the work tree that has it.
-        if (destination.Branch is { } branch && (!request.Force || request.NewBranch is not null)
-            && LinkedWorktrees.All(repository)
-                .Find(other => LinkedWorktrees.Holds(repository, other, branch)) is { } holder)
-        {
-            throw CheckoutException.Fatal(
-                $"The worktree at '{holder.Folder}' is using '{RefNames.Short(branch)}'. "
-                + "Choose another branch, or add --detach.");
-        }
-
-        return destination;
-    }
+        { Branch: null } => $"detached HEAD {Revisions.Abbreviate(workspace, destination.Commit)}",
+        { Setup: [MoveRef { From.IsNone: false }, ..] } => $"resetting branch '{destination.Name}'",
+        { Setup: [], Commit.IsNone: false } => $"checking out '{destination.Name}'",
+        _ => $"new branch '{destination.Name}'",
+    };
 
     /// <summary>The record of a deleted work tree that was in the same place.</summary>
-    private static string? StaleRecord(IRepository repository, string path, bool force)
+    private static string? StaleRecord(IRepository repository, string path, WorktreeRequest request)
     {
         string? record = LinkedWorktrees.All(repository)
             .Find(other => other.GitDirectory != repository.Layout.CommonDirectory
                 && HostPaths.Same(other.Folder, path))?.GitDirectory;
-        return record is null || (force && !File.Exists(NewWorktree.LockFile(record)))
+        if (record is null || request.OverridesLock)
+        {
+            return record;
+        }
+
+        if (File.Exists(NewWorktree.LockFile(record)))
+        {
+            throw CheckoutException.Fatal(
+                $"'{path}' is a missing but locked worktree. Give -f twice to take its place.");
+        }
+
+        return request.Switch.Force
             ? record
-            : throw CheckoutException.Fatal($"'{path}' is missing but still known as a worktree. "
-                + "Add --force, after 'git worktree unlock' if it is locked.");
+            : throw CheckoutException.Fatal(
+                $"'{path}' is a missing but already registered worktree. Add -f to take its place.");
     }
 
     private static CheckoutReport CheckOut(
@@ -163,6 +132,7 @@ internal static class WorktreeAdd
     {
         using var workspace = new Workspace(invocation, repository) { Sibling = sibling };
         using var operation = Operation.Begin(workspace, "worktree add");
-        return operation.Run(operation.TwoWay(default, tree), steps);
+        var origin = new ContentOrigin(RefNames.Head, repository.ReadHead().Commit);
+        return operation.Run(operation.TwoWay(default, tree) with { Origin = origin }, steps);
     }
 }
