@@ -1,7 +1,9 @@
 using ParallelCheckout.Checkout;
 using ParallelCheckout.Checkout.Apply;
+using ParallelCheckout.Conversion.Filters;
 using ParallelCheckout.FileSystem;
 using ParallelCheckout.Objects;
+using ParallelCheckout.Repository.Refs;
 using ParallelCheckout.Repository.Steps;
 using ParallelCheckout.WorkTree;
 
@@ -35,7 +37,8 @@ internal sealed class EarlyCheckout(Workspace workspace) : IDisposable
             using var reader = workspace.Objects.NewReader();
             var commit = reader.PeelToCommit(commitOrTag);
             operation = Operation.Begin(workspace, "clone");
-            begun = operation.Prepare(operation.TwoWay(default, reader.PeelToTree(commit)));
+            var edits = operation.TwoWay(default, reader.PeelToTree(commit));
+            begun = operation.Prepare(edits with { Origin = new ContentOrigin(RefNames.Head, commit) });
             begun.WriteArriving(arriving);
             Commit = commit;
         }

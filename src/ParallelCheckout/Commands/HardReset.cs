@@ -1,5 +1,6 @@
 using ParallelCheckout.Checkout;
 using ParallelCheckout.Checkout.Submodules;
+using ParallelCheckout.Conversion.Filters;
 using ParallelCheckout.Objects;
 using ParallelCheckout.Planning;
 using ParallelCheckout.Repository;
@@ -16,14 +17,14 @@ internal static class HardReset
     public static CheckoutReport Run(Workspace workspace, string? revision)
     {
         var repository = workspace.Repository;
-        string name = revision ?? RefNames.Head;
+        string name = revision is null or "@" ? RefNames.Head : revision;
         using var operation = Operation.Begin(workspace, $"reset to {name}", LocalChanges.Discard);
         using var reader = workspace.Objects.NewReader();
         var head = repository.ReadHead();
         var commit = Target(repository, reader, head, name);
         var steps = commit.IsNone ? [] : Steps(repository, head, commit, name);
         var report = operation.Run(
-            operation.OneWay(Revisions.TreeOf(reader, commit)),
+            operation.OneWay(Revisions.TreeOf(reader, commit)) with { Origin = new ContentOrigin(name, commit) },
             [.. steps, .. MergeState.End(repository), .. SubmoduleUpdate.Wanted(workspace)]);
         if (!commit.IsNone && workspace.Invocation.Feedback.ShowsNotes)
         {

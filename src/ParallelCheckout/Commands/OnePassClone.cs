@@ -1,4 +1,5 @@
 using ParallelCheckout.Checkout;
+using ParallelCheckout.Conversion.Filters;
 using ParallelCheckout.FileSystem;
 using ParallelCheckout.Objects;
 using ParallelCheckout.Repository;
@@ -84,7 +85,8 @@ internal sealed class OnePassClone : IDisposable
     {
         using var operation = Operation.Begin(workspace, "clone");
         using var reader = workspace.Objects.NewReader();
-        return operation.Run(operation.TwoWay(default, reader.PeelToTree(commit)), steps);
+        var edits = operation.TwoWay(default, reader.PeelToTree(commit));
+        return operation.Run(edits with { Origin = new ContentOrigin(RefNames.Head, commit) }, steps);
     }
 
     /// <summary>

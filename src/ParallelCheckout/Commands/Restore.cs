@@ -1,8 +1,10 @@
 using ParallelCheckout.Checkout;
 using ParallelCheckout.Checkout.Submodules;
+using ParallelCheckout.Conversion.Filters;
 using ParallelCheckout.Objects;
 using ParallelCheckout.Patterns;
 using ParallelCheckout.Planning;
+using ParallelCheckout.Repository;
 using ParallelCheckout.Repository.Refs;
 using ParallelCheckout.WorkTree;
 
@@ -29,26 +31,27 @@ internal static class Restore
         var pathspec = Pathspec.Parse(pathspecs, repository.Layout.Prefix, repository.Layout.WorkTree);
         using var operation = Operation.Begin(workspace, $"restore from {source ?? "the index"}");
         using var reader = workspace.Objects.NewReader();
-        var files = source is null
+        var origin = source is null ? null : OriginOf(repository, reader, source);
+        var files = origin is null
             ? null
-            : TreeDiff.List(
-                workspace.Objects,
-                reader.PeelToTree(Revisions.Known(Revisions.Find(repository, source), source)),
-                workspace.Pool);
+            : TreeDiff.List(workspace.Objects, reader.PeelToTree(origin.Treeish), workspace.Pool);
         var plan = new PathspecEdits(operation.Index, files, pathspec, pathspecs.Length, rules);
         RefuseUnmatched(
             pathspecs, plan.Hits, source ?? (mayBeRevision ? "the index, and no branch, tag or commit," : "the index"));
-        if (plan.Unmerged.Count > 0)
+        string unmerged = string.Concat(plan.Unmerged.Select(path => $"\n\t{path}"));
+        if (unmerged.Length > 0 && !rules.IgnoreUnmerged)
         {
-            string paths = $"\n\t{string.Join("\n\t", plan.Unmerged)}";
-            workspace.Invocation.Feedback.Warn(rules.IgnoreUnmerged
-                ? $"These paths have conflicts and stay as they are:{paths}"
-                : throw CheckoutException.Refused($"These paths have conflicts, and no version to write:{paths}\n"
-                    + "Choose a side that has them with --ours or --theirs, or name a revision."));
+            throw CheckoutException.Refused($"These paths have conflicts, and no version to write:{unmerged}\n"
+                + "Choose a side that has them with --ours or --theirs, or name a revision.");
+        }
+
+        if (unmerged.Length > 0 && workspace.Invocation.Feedback.ShowsNotes)
+        {
+            workspace.Invocation.Feedback.Warn($"These paths have conflicts and stay as they are:{unmerged}");
         }
 
         return PostCheckout.Judge(operation.Run(
-            plan.ToEdits(),
+            plan.ToEdits() with { Origin = origin },
             [PostCheckout.OfPaths(repository, repository.ReadHead().Commit), .. SubmoduleUpdate.Wanted(workspace)]));
     }
 
@@ -62,5 +65,12 @@ internal static class Restore
             throw CheckoutException.Refused(
                 $"{string.Concat(lines)}Nothing in {source} has such a name. Check the spelling.");
         }
+    }
+
+    private static ContentOrigin OriginOf(IRepository repository, ObjectReader reader, string source)
+    {
+        var id = Revisions.Known(Revisions.Find(repository, source), source);
+        reader.PeelTags(ref id);
+        return new ContentOrigin(source, id);
     }
 }

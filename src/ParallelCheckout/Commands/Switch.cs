@@ -1,6 +1,7 @@
 using ParallelCheckout.Checkout;
 using ParallelCheckout.Checkout.Journal;
 using ParallelCheckout.Checkout.Submodules;
+using ParallelCheckout.Conversion.Filters;
 using ParallelCheckout.Objects;
 using ParallelCheckout.Planning;
 using ParallelCheckout.Repository;
@@ -23,6 +24,8 @@ internal static class Switch
             request.Force ? LocalChanges.Discard : LocalChanges.Protect);
         using var reader = workspace.Objects.NewReader();
         var head = repository.ReadHead();
+        request =
+            request with { Target = request.Target is { } typed ? Revisions.WithLocalName(repository, typed) : null };
         var destination = Destination.Find(repository, reader, head, request);
         if (request.OnlyBranches)
         {
@@ -44,15 +47,16 @@ internal static class Switch
             var tree = destination.Content.IsNone
                 ? repository.Format.EmptyTree
                 : reader.PeelToTree(destination.Content);
+            var origin = destination.Content.IsNone ? null : new ContentOrigin(request.Target, destination.Content);
             if (request.Force)
             {
-                return operation.Run(operation.OneWay(tree), steps);
+                return operation.Run(operation.OneWay(tree) with { Origin = origin }, steps);
             }
 
             var oldTree = Revisions.TreeOf(reader, head.Commit);
             return request.Merges
                 ? new MergingSwitch(workspace, operation, head, request).Run(oldTree, tree, steps)
-                : operation.Run(operation.TwoWay(oldTree, tree), steps);
+                : operation.Run(operation.TwoWay(oldTree, tree) with { Origin = origin }, steps);
         }
     }
 
