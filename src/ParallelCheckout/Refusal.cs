@@ -23,11 +23,11 @@ internal sealed class Refusal
         message.Append(cure).Append('\n');
     }
 
-    public void ThrowIfAny()
+    public void ThrowIfAny(FailureKind kind = FailureKind.Refused)
     {
         if (message.Length > 0)
         {
-            throw CheckoutException.Refused(message.Append("Nothing was changed.").ToString());
+            throw new CheckoutException(kind, message.Append("Nothing was changed.").ToString());
         }
     }
 }

@@ -1,28 +1,69 @@
 using System.CommandLine;
-using ParallelCheckout.Commands;
+using ParallelCheckout.Commands.History;
 using ParallelCheckout.WorkTree;
 
 namespace ParallelCheckout.Cli.Commands;
 
-internal sealed class MergeCommand : WritingCommand
+internal sealed class MergeCommand : HistoryCommand
 {
-    private readonly Option fastForwardOnly;
+    private readonly MergeFlags flags;
+    private readonly Option message, file, intoName;
 
     public MergeCommand()
-        : base("merge", "--ff-only [revision]", "Fast-forward the branch to a commit, by default its upstream.") =>
-        fastForwardOnly = Flag("Required: true merges stay with git.", "--ff-only");
-
-    protected override string[] Examples => ["merge --ff-only", "merge --ff-only origin/main"];
-
-    protected override CheckoutReport Write(CommandLine line, Session session)
+        : base("merge", "[revision]", "Merge a commit into the branch, by default its upstream.")
     {
-        if (!line.Has(fastForwardOnly))
+        flags = new MergeFlags(this);
+        message = Valued("text", "A paragraph of the commit's message.", "--message", "-m");
+        file = Valued("file", "Read the message from a file.", "--file", "-F");
+        intoName = Valued("name", "What the message calls the current branch.", "--into-name");
+        DeclareSequels(canSkip: false);
+    }
+
+    protected override string[] Examples => ["merge topic", "merge --ff-only origin/main", "merge --abort"];
+
+    protected override HistoryResult Run(CommandLine line, Invocation invocation, HistoryOptions options)
+    {
+        var sequel = SequelOf(line);
+        string[] revisions = line.AllOperands(0, int.MaxValue);
+        if (revisions.Length > 1)
         {
-            throw line.Misuse("Only 'merge --ff-only' is supported; use git for a true merge.");
+            throw line.Misuse("An octopus merge, of several branches at once, is left to git.");
         }
 
-        string? revision = line.AllOperands(0, 1) is [var given] ? given : null;
-        using var workspace = Workspace.Open(session.Invocation);
-        return FastForward.Merge(workspace, revision);
+        using var workspace = Workspace.Open(invocation);
+        if (sequel is not null)
+        {
+            return StoppedMerge.Run(workspace, sequel.Value, options with { Edit = options.Edit ?? true });
+        }
+
+        var request = flags.Read(line, options) with
+        {
+            Revision = revisions.FirstOrDefault(),
+            Message = ReadMessage(line, invocation.Directory),
+            IntoName = line.Value(intoName),
+        };
+        return Merge.Run(workspace, request);
+    }
+
+    private string? ReadMessage(CommandLine line, string folder)
+    {
+        string? text = null;
+        foreach (var use in line.Uses)
+        {
+            if (use.Option == message)
+            {
+                text += (string.IsNullOrEmpty(text) ? "" : "\n\n") + use.Value;
+            }
+            else if (use.Option == file)
+            {
+                string path = Path.GetFullPath(use.Value!, folder);
+                string content = File.Exists(path)
+                    ? File.ReadAllText(path)
+                    : throw line.Misuse($"There is no file '{use.Value}'.");
+                text += (string.IsNullOrEmpty(text) ? "" : "\n") + content;
+            }
+        }
+
+        return text;
     }
 }

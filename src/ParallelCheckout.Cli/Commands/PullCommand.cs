@@ -1,18 +1,20 @@
 using System.CommandLine;
-using ParallelCheckout.Commands;
+using ParallelCheckout.Commands.History;
 
 namespace ParallelCheckout.Cli.Commands;
 
-internal sealed class PullCommand : WritingCommand
+internal sealed class PullCommand : HistoryCommand
 {
-    private readonly Option fastForwardOnly;
+    private readonly Option rebase, noRebase;
+    private readonly MergeFlags flags;
     private readonly ForwardedOptions download;
-    private string action = "";
 
     public PullCommand()
-        : base("pull", "[remote [branch]]", "Fetch, then fast-forward the branch to its upstream.")
+        : base("pull", "[remote [branch]]", "Fetch, then merge the upstream or rebase onto it.")
     {
-        fastForwardOnly = Flag("Required: true merges and rebases stay with git.", "--ff-only");
+        rebase = Optional("true|false", "Rebase the branch onto what is fetched.", "--rebase", "-r");
+        noRebase = Flag("Merge, whatever pull.rebase says.", "--no-rebase");
+        flags = new MergeFlags(this);
         download = new ForwardedOptions(
             Flag("Fetch every remote.", "--all"),
             Flag("Forget remote branches that are gone.", "--prune", "-p"),
@@ -20,20 +22,28 @@ internal sealed class PullCommand : WritingCommand
             Flag("Fetch no tags.", "--no-tags"),
             Valued("n", "Keep only this many commits of history.", "--depth"),
             Valued("n", "Fetch this many more commits of history.", "--deepen"),
-            Flag("Fetch all history.", "--unshallow"));
+            Valued("date", "Keep only the history since this date.", "--shallow-since"),
+            Flag("Fetch all history.", "--unshallow"),
+            Flag("Overwrite a local ref that has diverged.", "--force", "-f"),
+            Flag("Make the pulled branch the upstream.", "--set-upstream"),
+            Flag("Have the fetch list every ref.", "--verbose", "-v"));
         DeclareSubmodules();
     }
 
-    protected override string[] Examples => ["pull --ff-only", "pull --ff-only origin main"];
+    protected override string[] Examples => ["pull", "pull --rebase --autostash", "pull --ff-only origin main"];
 
-    public override int Execute(string[] args, Session session)
-    {
-        // Git's reflogs quote the command as it was typed.
-        action = string.Join(' ', args);
-        return base.Execute(args, session);
-    }
-
-    protected override CheckoutReport Write(CommandLine line, Session session) => line.Has(fastForwardOnly)
-        ? Pull.Run(session.Invocation, download.Read(line), line.AllOperands(0, int.MaxValue), action)
-        : throw line.Misuse("Only 'pull --ff-only' is supported; use git for a true merge or a rebase.");
+    protected override HistoryResult Run(CommandLine line, Invocation invocation, HistoryOptions options) =>
+        Pull.Run(invocation, new PullRequest
+        {
+            Operands = line.AllOperands(0, int.MaxValue),
+            FetchOptions = download.Read(line),
+            Rebase = line.Value(new Toggle(rebase, noRebase)) switch
+            {
+                true => line.Value(rebase) ?? "true",
+                false => "false",
+                null => null,
+            },
+            Merge = flags.Read(line, options),
+            Action = string.Join(' ', line.Words),
+        });
 }

@@ -13,10 +13,15 @@ internal static class GitInProgress
         Refuse(!repository.ReadRef("CHERRY_PICK_HEAD").IsNone, "cherry-pick");
     }
 
-    public static void RefuseAny(IRepository repository)
+    public static void RefuseRebase(IRepository repository)
     {
         Refuse(Has(repository, "rebase-apply/applying"), "am");
         Refuse(Has(repository, "rebase-apply") || Has(repository, "rebase-merge"), "rebase");
+    }
+
+    public static void RefuseAny(IRepository repository)
+    {
+        RefuseRebase(repository);
         RefuseMerge(repository);
         Refuse(!repository.ReadRef("REVERT_HEAD").IsNone, "revert");
     }

@@ -6,7 +6,6 @@ public sealed class PullTests(Origin origin) : IClassFixture<Origin>
     [InlineData("pull --ff-only", 0)]
     [InlineData("pull --prune --ff-only origin topic", 0)]
     [InlineData("pull --ff-only origin v1", 0)]
-    [InlineData("pull --ff-only origin main topic", 128)]
     [InlineData("pull --ff-only origin nothing", 1)]
     public void A_pull_equals_gits(string command, int exitCode)
     {

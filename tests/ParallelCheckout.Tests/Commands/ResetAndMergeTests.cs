@@ -85,7 +85,7 @@ public sealed class ResetAndMergeTests(Branches branches) : IClassFixture<Branch
 
     [Theory]
     [InlineData("reset topic", "--hard")]
-    [InlineData("merge topic", "--ff-only")]
+    [InlineData("merge -s ours topic", "ours")]
     public void Other_kinds_of_reset_and_merge_are_left_to_git(string command, string mention)
     {
         using var repo = branches.Copy();

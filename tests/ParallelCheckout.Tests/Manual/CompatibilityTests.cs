@@ -9,10 +9,8 @@ public sealed partial class CompatibilityTests
 
     public static TheoryData<string> Commands =>
     [
-        "clone", "checkout", "switch", "restore", "reset", "merge", "pull", "stash push", "stash apply", "clean",
-        "worktree add",
-        "sparse-checkout set",
-        "grep"
+        "clone", "checkout", "switch", "restore", "reset", "merge", "pull", "rebase", "cherry-pick", "revert",
+        "stash push", "stash apply", "clean", "worktree add", "sparse-checkout set", "grep",
     ];
 
     [Theory]

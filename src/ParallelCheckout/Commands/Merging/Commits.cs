@@ -48,8 +48,4 @@ internal static class Commits
     }
 
     public static string SigningOption(string? key) => key is null ? "--no-gpg-sign" : $"-S{key}";
-
-    /// <summary>The short id that git would show, which grows with the repository.</summary>
-    public static string Abbreviate(IRepository repository, ObjectId id) =>
-        ChildProcess.Run(repository.Git("rev-parse", "--short", id.ToString())).OrThrow("shorten an id").Lines[0];
 }

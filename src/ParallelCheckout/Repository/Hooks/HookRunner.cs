@@ -49,6 +49,11 @@ internal static class HookRunner
             start.Environment.TryAdd(Reflog.ActionVariable, hook.ReflogAction);
         }
 
+        if (hook.SkipsEditor)
+        {
+            start.Environment["GIT_EDITOR"] = ":";
+        }
+
         if (newWorkTree is not null)
         {
             start.WorkingDirectory = newWorkTree;

@@ -7,21 +7,23 @@ internal static class FetchHead
 {
     public const string Name = "FETCH_HEAD";
 
-    /// <summary>The one object that the fetch marked for merging; none if it marked nothing.</summary>
-    public static ObjectId ToMerge(IRepository repository)
+    /// <summary>
+    /// The one object that the fetch marked for merging, and its description; null if it marked none.
+    /// </summary>
+    public static (ObjectId Id, string Source)? ToMerge(IRepository repository)
     {
         // Each line is an id, a tab, "not-for-merge" or nothing, a tab and a description.
         var lines = (TextFiles.Read(Path.Join(repository.Layout.GitDirectory, Name)) ?? "")
             .Split('\n')
-            .Select(line => line.Split('\t'));
-        return lines.Where(fields => fields is [_, "", ..]).Select(fields => fields[0]).Distinct().ToList() switch
+            .Select(line => line.Split('\t', 3));
+        return lines.Where(fields => fields is [_, "", _]).DistinctBy(fields => fields[0]).ToList() switch
         {
-            [] => default,
-            [var only] => ObjectId.TryParse(only, out var id)
-                ? id
+            [] => null,
+            [var only] => ObjectId.TryParse(only[0], out var id)
+                ? (id, only[2])
                 : throw CheckoutException.Fatal($"{Name} is damaged; fetch again."),
-            _ => throw CheckoutException.Fatal(
-                "Several branches were fetched for merging, and a fast-forward takes one. Name one, or use git."),
+            _ => throw CheckoutException.Unsupported(
+                "Several branches were fetched for merging, and pcheckout merges one. Name one, or use git."),
         };
     }
 }

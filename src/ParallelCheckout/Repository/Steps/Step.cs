@@ -62,6 +62,9 @@ internal sealed record RunHook(string Name, params string[] Arguments) : Step
 
     /// <summary>What a command such as merge calls itself in the reflog, for the git commands of the hook.</summary>
     public string? ReflogAction { get; init; }
+
+    /// <summary>Tells a hook that sees a commit's message that no editor is to open.</summary>
+    public bool SkipsEditor { get; init; }
 }
 
 /// <summary>

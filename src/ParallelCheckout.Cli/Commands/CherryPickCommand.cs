@@ -1,0 +1,29 @@
+using System.CommandLine;
+using ParallelCheckout.Commands.History;
+
+namespace ParallelCheckout.Cli.Commands;
+
+internal sealed class CherryPickCommand : PickCommand
+{
+    private readonly Option recordOrigin, fastForward, allowEmpty, empty;
+
+    public CherryPickCommand()
+        : base(PickKind.CherryPick, "Copy commits onto the branch, in one checkout.")
+    {
+        recordOrigin = Flag("Name the original commit in the message.", "-x");
+        fastForward = Flag("Take a commit as it is if its parent is HEAD.", "--ff");
+        allowEmpty = Flag("Copy commits that were empty from the start.", "--allow-empty");
+        empty = Valued("drop|keep|stop", "What to do with a commit that becomes empty.", "--empty");
+    }
+
+    protected override string[] Examples =>
+        ["cherry-pick -x topic", "cherry-pick main..topic", "cherry-pick --continue"];
+
+    protected override PickRules Extend(CommandLine line, PickRules rules) => rules with
+    {
+        RecordsOrigin = line.Has(recordOrigin),
+        FastForwards = line.Has(fastForward),
+        AllowsEmpty = line.Has(allowEmpty),
+        Redundant = RedundantOf(line, empty) ?? Redundant.Stop,
+    };
+}

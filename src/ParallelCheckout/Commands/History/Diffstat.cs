@@ -1,0 +1,32 @@
+using ParallelCheckout.Objects;
+using ParallelCheckout.Processes;
+using ParallelCheckout.Repository;
+using ParallelCheckout.WorkTree;
+
+namespace ParallelCheckout.Commands.History;
+
+/// <summary>Git's table of the lines that changed in each file.</summary>
+internal static class Diffstat
+{
+    /// <summary>
+    /// It reads both versions of every file, which after a large checkout takes longer than that did.
+    /// </summary>
+    private const int MostFilesUnasked = 200;
+
+    /// <param name="checkout">What was written, when the user has not asked for the table; else null.</param>
+    public static void Print(Workspace workspace, ObjectId from, ObjectId to, CheckoutReport? checkout)
+    {
+        if (workspace.Invocation.DryRun
+            || checkout?.FilesWritten + checkout?.FilesRemoved > MostFilesUnasked
+            || Programs.Find("git") is null)
+        {
+            return;
+        }
+
+        var git = workspace.Repository.Git("diff-tree", "--stat", "--summary", "-M", from.ToString(), to.ToString());
+        if (ChildProcess.Run(git).Output.TrimEnd('\n') is { Length: > 0 } table)
+        {
+            workspace.Invocation.Feedback.Print(table);
+        }
+    }
+}

@@ -1,0 +1,52 @@
+using ParallelCheckout.Repository.Config;
+
+namespace ParallelCheckout.Commands.History;
+
+/// <summary>How to merge and how to commit, for every history command. Null leaves a choice to the settings.</summary>
+internal sealed record HistoryOptions
+{
+    public string? Strategy { get; init; }
+
+    public IReadOnlyList<string> StrategyOptions { get; init; } = [];
+
+    public bool? RerereAutoUpdate { get; init; }
+
+    public bool? SignOff { get; init; }
+
+    public bool? Sign { get; init; }
+
+    /// <summary>Empty for the user's own key.</summary>
+    public string Key { get; init; } = "";
+
+    /// <summary>Whether an editor opens on a commit's message.</summary>
+    public bool? Edit { get; init; }
+
+    /// <summary>A value of commit.cleanup.</summary>
+    public string? Cleanup { get; init; }
+
+    /// <summary>A person is at the terminal, so an editor opens where git's would, and may use that terminal.</summary>
+    public bool AtTerminal { get; init; }
+
+    public bool Quiet { get; init; }
+
+    /// <summary>Null when commits are not to be signed.</summary>
+    public string? SigningKey(GitConfig config) => Sign ?? config.GetBool("commit.gpgSign") ?? false ? Key : null;
+
+    /// <summary>The strategy's name. "recursive" is an old name of the one that merge-tree has.</summary>
+    public string RequireStrategy(GitConfig config) => (Strategy ?? config.Get("pull.twohead") ?? "ort") switch
+    {
+        var name when name is "ort" or "recursive" => name,
+        var name when Strategy is null => throw GitsOwn.Setting($"pull.twohead={name}"),
+        var name =>
+            throw CheckoutException.Usage($"The strategy '{name}' is not supported by pcheckout; use git for it."),
+    };
+}
+
+/// <summary>Refusals of what stays git's. They come before any change, so the command can be handed over.</summary>
+internal static class GitsOwn
+{
+    public static CheckoutException Setting(string setting) => Form($"The setting {setting}");
+
+    public static CheckoutException Form(string what) =>
+        CheckoutException.Unsupported($"{what} is not supported by pcheckout; use git for it.");
+}

@@ -1,0 +1,107 @@
+using ParallelCheckout.Commands.Merging;
+using ParallelCheckout.Objects;
+using ParallelCheckout.Processes;
+using ParallelCheckout.Repository;
+using ParallelCheckout.Repository.Refs;
+
+namespace ParallelCheckout.Commands.History;
+
+/// <summary>Which commits a rebase copies, and where to.</summary>
+internal sealed class RebaseRange
+{
+    private readonly IRepository repository;
+    private readonly ObjectId upstream;
+    private readonly ObjectId forkPoint;
+    private readonly bool looksForEquivalents;
+
+    public RebaseRange(IRepository repository, ObjectReader reader, RebaseRequest request)
+    {
+        this.repository = repository;
+        ObjectId CommitOf(string name) => reader.PeelToCommit(Revisions.Known(
+            name.Contains("...")
+                ? Revisions.Find(repository, name)
+                : repository.Resolve(Revisions.Expand(repository, name)),
+            name));
+
+        UpstreamName = request.Upstream == "-" ? "@{-1}" : request.Upstream ?? OwnUpstream(repository);
+        upstream = CommitOf(UpstreamName);
+        Original = request.Branch switch
+        {
+            null => repository.ReadHead(),
+            var name when Revisions.BranchNamed(repository, name) is { } branch => new Head(branch.Name, branch.Id),
+            var name => new Head(null, CommitOf(name)),
+        };
+        Revisions.Known(Original.Commit, RefNames.Head);
+        BranchName = request.Branch ?? RefNames.Short(Original.Branch ?? RefNames.Head);
+        if (request is { KeepsBase: true, Onto: not null })
+        {
+            throw CheckoutException.Fatal("--keep-base and --onto both name the new base; give one of them.");
+        }
+
+        OntoName = request.KeepsBase ? $"{UpstreamName}...{BranchName}" : request.Onto ?? UpstreamName;
+        Onto = CommitOf(OntoName);
+        looksForEquivalents = !(request.ReappliesCherryPicks ?? request.KeepsBase);
+        upstream = request.KeepsBase && !looksForEquivalents ? Onto : upstream;
+
+        bool byDefault = request is { Upstream: null, KeepsBase: false }
+            && repository.Config.GetBool("rebase.forkPoint") != false;
+        forkPoint = request.UsesForkPoint ?? byDefault ? ForkPoint(repository, UpstreamName, Original.Commit) : default;
+    }
+
+    /// <summary>What is being rebased.</summary>
+    public Head Original { get; }
+
+    public string BranchName { get; }
+
+    public string UpstreamName { get; }
+
+    public string OntoName { get; }
+
+    public ObjectId Onto { get; }
+
+    /// <summary>
+    /// The newest commit of the branch that the ref's log shows it to have held; none if there is none.
+    /// </summary>
+    public static ObjectId ForkPoint(IRepository repository, string upstreamRef, ObjectId branch)
+    {
+        var found = ChildProcess.Run(
+            repository.Git("merge-base", "--fork-point", "--end-of-options", upstreamRef, branch.ToString()));
+        return found.ExitCode == 0 ? ObjectId.Parse(found.Lines[0]) : default;
+    }
+
+    /// <summary>The branch's own commits, merges included, each after its parents.</summary>
+    public List<CommitInfo> List() => CommitInfo.List(
+        repository,
+        [
+            "--topo-order",
+            "--reverse",
+            .. looksForEquivalents ? ["--right-only", "--cherry-mark"] : new[] { "--right-only" },
+            $"{upstream}...{Original.Commit}",
+            .. forkPoint.IsNone ? [] : new[] { $"^{forkPoint}" },
+        ]);
+
+    /// <summary>Whether these commits form one line from the new base already.</summary>
+    public bool IsUpToDate(List<CommitInfo> commits)
+    {
+        var tip = Onto;
+        foreach (var commit in commits)
+        {
+            if (commit.Parents is not [var parent] || parent != tip)
+            {
+                return false;
+            }
+
+            tip = commit.Id;
+        }
+
+        return tip == Original.Commit && (forkPoint.IsNone || forkPoint == Onto);
+    }
+
+    private static string OwnUpstream(IRepository repository) =>
+        repository.ReadHead().Branch is { } branch
+        && Tracking.Upstream(repository.Config, RefNames.Short(branch)) is { } tracked
+            ? tracked.LocalRef
+            : throw CheckoutException.Refused(
+                "There is no upstream to rebase onto. "
+                + "Name a revision, or set one with 'git branch --set-upstream-to'.");
+}

@@ -1,0 +1,51 @@
+using ParallelCheckout.Repository.Refs;
+using ParallelCheckout.WorkTree;
+
+namespace ParallelCheckout.Commands.History;
+
+/// <summary><c>merge --continue</c>, <c>--abort</c> and <c>--quit</c>, whichever program began it.</summary>
+internal static class StoppedMerge
+{
+    public static HistoryResult Run(Workspace workspace, Sequel sequel, HistoryOptions options)
+    {
+        ArgumentOutOfRangeException.ThrowIfEqual((int)sequel, (int)Sequel.Skip, nameof(sequel));
+        var repository = workspace.Repository;
+        using var pending = new PendingCheckout(workspace, $"merge --{sequel.ToString().ToLowerInvariant()}");
+        if (sequel != Sequel.Quit && !StateFiles.Exists(repository, "MERGE_HEAD"))
+        {
+            throw CheckoutException.Fatal("There is no merge in progress (MERGE_HEAD missing).");
+        }
+
+        if (sequel == Sequel.Continue)
+        {
+            pending.RefuseConflicts();
+            int exitCode = new GitCommit([]) { SkipsEditor = options.Edit != true }.Run(pending, options);
+            return pending.Stop(
+                exitCode == 0 ? HistoryOutcome.Done : HistoryOutcome.Halted) with { ExitCode = exitCode };
+        }
+
+        if (sequel == Sequel.Abort)
+        {
+            pending.AdoptStash(repository.ReadRef(Merge.AutostashRef));
+            pending.ResetMerge(pending.Head.Commit, RefNames.Head);
+            pending.Steps.Write("SQUASH_MSG", null);
+        }
+
+        Forget(pending);
+        return CheckoutException.RefusingWith((int)FailureKind.Fatal, () => pending.Finish(HistoryOutcome.Done));
+    }
+
+    /// <summary>
+    /// Drops a merge's state. An autostash that nothing is about to bring back goes to the stash list.
+    /// </summary>
+    public static void Forget(PendingCheckout pending)
+    {
+        pending.StoreStash(pending.Workspace.Repository.ReadRef(Merge.AutostashRef));
+        pending.Steps.SetRef(Merge.AutostashRef, default);
+        pending.Steps.SetRef("AUTO_MERGE", default);
+        foreach (string name in new[] { "MERGE_HEAD", "MERGE_MODE", "MERGE_MSG", "MERGE_RR" })
+        {
+            pending.Steps.Write(name, null);
+        }
+    }
+}
