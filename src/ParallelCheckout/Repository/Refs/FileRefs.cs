@@ -97,29 +97,29 @@ internal sealed class FileRefs(IRepository repository) : IRefStore
         string given = name;
         name = Read(name).Name;
         bool isCurrent = name != RefNames.Head && Read(RefNames.Head).Name == name;
-        void CheckAndLog()
+        void CheckAndLog(NewReflogLines lines)
         {
             Expect(name, from);
             if (from != to)
             {
-                Log(name, from, to, message);
+                Log(lines, name, from, to, message);
             }
 
             if (given != name && given != RefNames.Head)
             {
-                Log(given, from, to, message);
+                Log(lines, given, from, to, message);
             }
 
             // HEAD's log notes even a move of its branch that goes nowhere.
             if (isCurrent)
             {
-                Log(RefNames.Head, from, to, message);
+                Log(lines, RefNames.Head, from, to, message);
             }
         }
 
         if (from == to)
         {
-            CheckAndLog();
+            CheckAndLog(new NewReflogLines());
         }
         else
         {
@@ -135,7 +135,10 @@ internal sealed class FileRefs(IRepository repository) : IRefStore
         }
         else if (to.Branch is not null || from != to)
         {
-            Replace(RefNames.Head, TextOf(to), () => Log(RefNames.Head, this.ExpectHead(from), to.Commit, message));
+            Replace(
+                RefNames.Head,
+                TextOf(to),
+                lines => Log(lines, RefNames.Head, this.ExpectHead(from), to.Commit, message));
         }
     }
 
@@ -216,12 +219,13 @@ internal sealed class FileRefs(IRepository repository) : IRefStore
         }
     }
 
-    private void Replace(string name, string content, Action whileLocked)
+    private void Replace(string name, string content, Action<NewReflogLines> whileLocked)
     {
         string file = PathOf(name);
         string lockFile = LockFile(name);
         CreateParent(file);
         var handle = File.OpenHandle(lockFile, FileMode.CreateNew, FileAccess.Write);
+        var lines = new NewReflogLines();
         try
         {
             using (handle)
@@ -229,23 +233,24 @@ internal sealed class FileRefs(IRepository repository) : IRefStore
                 RandomAccess.Write(handle, Encoding.UTF8.GetBytes(content + "\n"), 0);
             }
 
-            whileLocked();
+            whileLocked(lines);
             OwnFiles.Replace(lockFile, file);
         }
         catch
         {
             OwnFiles.Delete(lockFile);
+            lines.TakeBack();
             throw;
         }
     }
 
-    private void Log(string name, ObjectId old, ObjectId id, string message)
+    private void Log(NewReflogLines lines, string name, ObjectId old, ObjectId id, string message)
     {
         string file = LogOf(name);
         if (!id.IsNone && (File.Exists(file) || Reflog.StartsByItself(repository, name)))
         {
             CreateParent(file);
-            File.AppendAllText(file, Reflog.Line(repository, old, id, message));
+            lines.Append(file, Reflog.Line(repository, old, id, message));
         }
     }
 
