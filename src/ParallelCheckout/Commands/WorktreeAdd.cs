@@ -77,7 +77,7 @@ internal static class WorktreeAdd
         // worktree remove'.
         if (request.LockReason is null)
         {
-            File.Delete(NewWorktree.LockFile(record.Path));
+            OwnFiles.Delete(NewWorktree.LockFile(record.Path));
         }
 
         var sibling = repository.Layout.WorkTree is null ? null : workspace;

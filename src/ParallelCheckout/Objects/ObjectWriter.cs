@@ -2,6 +2,7 @@ using System.Collections.Concurrent;
 using System.IO.Compression;
 using System.Security.Cryptography;
 using System.Text;
+using ParallelCheckout.FileSystem;
 
 namespace ParallelCheckout.Objects;
 
@@ -75,7 +76,7 @@ internal sealed class ObjectWriter(ObjectStore store)
         }
         catch
         {
-            File.Delete(temporary);
+            OwnFiles.Delete(temporary);
             throw;
         }
     }
@@ -96,13 +97,13 @@ internal sealed class ObjectWriter(ObjectStore store)
             }
         }
 
-        try
+        if (File.Exists(path))
         {
-            File.Move(temporary, path);
+            OwnFiles.Delete(temporary);
         }
-        catch (IOException) when (File.Exists(path))
+        else
         {
-            File.Delete(temporary);
+            OwnFiles.Replace(temporary, path);
         }
     }
 

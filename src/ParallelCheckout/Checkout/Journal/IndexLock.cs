@@ -42,7 +42,7 @@ internal sealed class IndexLock : IDisposable
             return;
         }
 
-        string name = Path.GetFileName(lockFile), draft = lockFile + ".pcheckout";
+        string draft = lockFile + ".pcheckout";
         try
         {
             using (var file = OwnFiles.Create(draft))
@@ -50,13 +50,11 @@ internal sealed class IndexLock : IDisposable
                 file.Write(Encoding.ASCII.GetBytes(Mark));
             }
 
-            // File.Move looks and then renames, which could replace a lock that git took in between.
-            using var folder = WorkTrees.Open(Path.GetDirectoryName(lockFile)!);
-            folder.Rename(GitPath.From(Path.GetFileName(draft)), GitPath.From(name));
+            OwnFiles.RenameIfFree(draft, Path.GetFileName(lockFile));
         }
         catch (IOException failure)
         {
-            File.Delete(draft);
+            OwnFiles.Delete(draft);
             throw CheckoutException.Fatal(
                 failure is FileSystemException { Error: FileError.Exists }
                     ? $"Unable to create '{lockFile}': File exists.\nAnother git process seems to be running in this "
@@ -71,7 +69,7 @@ internal sealed class IndexLock : IDisposable
     {
         if (IsOurs())
         {
-            File.Delete(lockFile);
+            OwnFiles.Delete(lockFile);
         }
     }
 
