@@ -28,6 +28,10 @@ jobs:
       - name: Turn on 8.3 names
         run: fsutil 8dot3name set 0
       - name: Test the program and the MSI, and run the benchmark
+        env:
+          # On the drive of the checkout, which a test of the shim needs.
+          TEMP: ${{ runner.temp }}
+          TMP: ${{ runner.temp }}
         run: >-
           ./.ci/windows.ps1
           -Program artifacts/downloads/program/pcheckout.exe

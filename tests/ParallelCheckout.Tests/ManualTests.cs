@@ -22,8 +22,8 @@ public sealed partial class ManualTests(ExampleProject project) : IClassFixture<
         ["dotnet pack src/ParallelCheckout -c Release -o "] = ".ci/run",
         ["dotnet run -c Release --project benchmarks"] = nameof(BenchmarkSuiteTests),
         ["dotnet test"] = ".ci/run",
-        ["dotnet run --project tests/ParallelCheckout.Tests -- "] =
-            ".github/workflows/windows.yml, as these tests need Windows",
+        ["powershell -ExecutionPolicy Bypass -File .ci/windows.ps1"] = ".github/workflows/windows.yml",
+        ["dotnet run --project tests/ParallelCheckout.Tests -- "] = "nothing in CI, which has no Git for Windows",
     };
 
     /// <summary>The state that the prose before a block takes for granted, by the block's first line.</summary>

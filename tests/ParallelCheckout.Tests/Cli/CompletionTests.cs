@@ -50,6 +50,7 @@ public sealed class CompletionTests(Branches branches) : IClassFixture<Branches>
     [Fact]
     public void PowerShell_completes_a_branch_name()
     {
+        Wine.SkipInside("PowerShell");
         string shell = Needs.Program(OperatingSystem.IsWindows() ? "powershell" : "pwsh");
         using var repo = branches.Copy();
         const string Script = "pcheckout completion powershell | Out-String | Invoke-Expression; "

@@ -81,6 +81,9 @@ public sealed class ShimTests(Branches branches, ShimShell shell, Superproject s
     public void A_shim_is_renewed_and_removed_and_nothing_else_is_touched()
     {
         using var folder = TestRepo.Empty().Write("bin/other", "").Write($"taken/{Shim.FileName}", "mine");
+        Assert.SkipUnless(
+            Path.GetPathRoot(folder.Root) == Path.GetPathRoot(AppContext.BaseDirectory),
+            "Needs a temporary folder on the drive of the tests.");
 
         folder.PCheckout("shim", "bin").AssertSuccess();
         folder.PCheckout("shim", "bin").AssertSuccess();

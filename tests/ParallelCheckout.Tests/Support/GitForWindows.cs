@@ -41,14 +41,18 @@ internal static partial class GitForWindows
         repo.Setup("fsck", "--no-dangling");
     }
 
-    /// <summary>Its sh and other Unix tools come last, so that they hide none of Windows' own.</summary>
+    /// <summary>
+    /// The git in <c>cmd</c> only starts another, which would double the cost of each call. The Unix tools come last,
+    /// so that they hide none of Windows' own.
+    /// </summary>
     [ModuleInitializer]
     internal static void PutOnPath()
     {
         if (OperatingSystem.IsWindows() && Root is not null)
         {
+            string[] tools = GitForWindowsLayout.ToolFolders(Root);
             string? path = Environment.GetEnvironmentVariable("PATH");
-            Environment.SetEnvironmentVariable("PATH", $@"{Root}\cmd;{path};{Root}\usr\bin");
+            Environment.SetEnvironmentVariable("PATH", $"{tools[0]};{path};{tools[1]}");
         }
     }
 

@@ -9,7 +9,10 @@ public sealed class ShimShell : IDisposable
     public ShimShell()
     {
         trace = home.PathOf("../trace");
-        home.PCheckoutProcess([], "shim", ".").AssertSuccess();
+        if (!OperatingSystem.IsWindows())
+        {
+            home.PCheckoutProcess([], "shim", ".").AssertSuccess();
+        }
     }
 
     internal string Folder => home.Root;

@@ -40,22 +40,57 @@ public sealed class GitForWindowsNameTests : IDisposable
     }
 
     [Theory]
-    [InlineData("merge --no-edit --no-ff origin/topic")]
     [InlineData("merge --no-edit --no-ff --no-verify origin/side")]
-    [InlineData("cherry-pick origin/topic")]
-    [InlineData("commit --allow-empty -m message README")]
-    [InlineData("switch topic", "commit --allow-empty -m message")]
+    [InlineData("cherry-pick origin/side")]
+    [InlineData("commit -m message README")]
+    [InlineData("switch side", "commit --allow-empty -m message")]
     [InlineData("checkout -b new origin/side", "commit --amend --no-edit")]
-    public void No_command_of_gits_own_commits_the_loss_of_a_file(params string[] commands)
+    [InlineData("stash")]
+    public void The_guard_stops_git_from_recording_the_loss_of_a_file(params string[] commands)
     {
-        foreach (string command in commands)
-        {
-            clone.Git(command.Split(' '));
-        }
+        clone.Write("README", "edited\r\n");
 
-        AssertNoCommitLacksAFile();
-        clone.Program("doctor", "--fix");
-        AssertIndexLacksNoFile();
+        var last = commands.Select(command => clone.Git(command.Split(' '))).ToList()[^1];
+
+        Assert.NotEqual(0, last.ExitCode);
+        last.AssertExit(last.ExitCode, "that pcheckout skipped", "10:30.txt");
+        Assert.Empty(FilesThatCommitsLost());
+        Assert.Equal("edited\r\n", clone.Read("README"));
+        clone.Program("doctor", "--fix").AssertSuccess();
+        Assert.Equal("", clone.GitText("diff", "--cached", "--name-only", "--diff-filter=D"));
+    }
+
+    [Fact]
+    public void Our_stash_keeps_the_skipped_paths_and_their_neighbours()
+    {
+        JudgedOrigin.MakeChanges(clone);
+        string status = clone.GitText("status", "--porcelain");
+
+        clone.Program("stash", "-u").AssertSuccess();
+        GitForWindows.AssertCleanUnread(clone);
+        Assert.Equal("", clone.GitText("diff", "--name-only", "--diff-filter=D", "HEAD", "stash"));
+        clone.Program("stash", "pop", "--index").AssertSuccess();
+
+        Assert.Equal(status, clone.GitText("status", "--porcelain"));
+    }
+
+    [Fact]
+    public void Without_the_guard_git_commits_the_loss_of_the_file_after_a_skipped_one()
+    {
+        clone.Setup("config", "hook.pcheckout-guard.enabled", "false").Write("README", "edited\r\n");
+
+        clone.Setup("commit", "-m", "message", "README");
+
+        Assert.Contains("empty", FilesThatCommitsLost());
+    }
+
+    [Fact]
+    public void What_git_drops_in_a_command_that_was_handed_over_is_put_back()
+    {
+        clone.PCheckoutProcess([], "-c", "pcheckout.handOver=true", "read-tree", "-m", "-u", "HEAD", "origin/side")
+            .AssertSuccess();
+
+        Assert.Equal(clone.Id("origin/side^{tree}"), clone.GitText("write-tree"));
     }
 
     private void AssertSound()
@@ -63,19 +98,12 @@ public sealed class GitForWindowsNameTests : IDisposable
         Assert.Equal(clone.Id("HEAD^{tree}"), clone.GitText("write-tree"));
         GitForWindows.AssertCleanUnread(clone);
         JudgedOrigin.AssertGitCanGoOn(clone);
-        AssertNoCommitLacksAFile();
+        Assert.Empty(FilesThatCommitsLost());
     }
 
     /// <summary>The one deletion in the origin's history is that of the file "swap".</summary>
-    private void AssertNoCommitLacksAFile()
-    {
-        string deleted = clone.GitText(
-            "log", "--all", "--reflog", "-m", "--format=", "--name-only", "--no-renames", "--diff-filter=D");
-
-        Assert.DoesNotContain(deleted.Split('\n'), path => path is not ("" or "swap"));
-    }
-
-    private void AssertIndexLacksNoFile() => Assert.Superset(
-        new HashSet<string> { "drv/aux.c", "drv/main.c", "global.json", "notes/10:30.txt", "Lib/Util.h", "run.sh" },
-        clone.GitText("ls-files").Split('\n').ToHashSet());
+    private IEnumerable<string> FilesThatCommitsLost() => clone
+        .GitText("log", "--all", "--reflog", "-m", "--format=", "--name-only", "--no-renames", "--diff-filter=D")
+        .Split('\n')
+        .Where(path => path is not ("" or "swap" or "swap/now"));
 }

@@ -82,6 +82,61 @@ public sealed class GitForWindowsProgramTests : IDisposable
         twins.AssertSame(SnapshotParts.Checkout);
     }
 
+    [Fact]
+    public void Git_gets_a_command_that_is_not_ours_with_its_words_input_and_exit_code()
+    {
+        string[] words = ["a b", "", "say \"hi\"", @"C:\ends in\", "%PATH%^&", "名前"];
+        string[] handOver = ["-c", "pcheckout.handOver=true"];
+        var repo = twins.Subject;
+
+        var quoted = repo.PCheckoutProcess([], [.. handOver, "rev-parse", "--sq-quote", .. words]);
+        var hashed = RunResult.Of(
+            TestRepo.Executable, repo.Root, [.. handOver, "hash-object", "--stdin"], [0, 26, 13, 10]);
+
+        Assert.Equal(repo.Git(["rev-parse", "--sq-quote", .. words]).Output, quoted.AssertSuccess().Output);
+        Assert.Equal(repo.GitWithInput([0, 26, 13, 10], "hash-object", "--stdin").Output, hashed.Output);
+        repo.PCheckoutProcess([], [.. handOver, "diff", "--quiet", "main", "topic"]).AssertExit(1);
+    }
+
+    [Fact]
+    public void The_shim_first_on_the_path_runs_our_commands_and_finds_git_for_the_rest()
+    {
+        var repo = twins.Subject.Config("pcheckout.handOver", "true")
+            .Hook("post-checkout", "git rev-parse HEAD >../seen");
+
+        // Unless the program is native, its shim must be on the same drive.
+        string folder = Path.GetFullPath("../shim", AppContext.BaseDirectory);
+        repo.Program("shim", folder).AssertSuccess();
+        var variables = new Dictionary<string, string?>
+        {
+            ["PATH"] = $"{folder};{Environment.GetEnvironmentVariable("PATH")}",
+            ["PCHECKOUT_TRACE"] = "1",
+        };
+        RunResult Shim(params string[] arguments) =>
+            RunResult.Of(Path.Combine(folder, "git.exe"), repo.Root, arguments, environment: variables);
+
+        string trace = Shim("checkout", "topic").AssertExit(0, "running 'checkout'").Error;
+
+        Assert.DoesNotContain("handing", trace, StringComparison.Ordinal);
+        Assert.Equal(("two\n", $"{repo.Id("topic")}\n"), (repo.Read("a.txt"), repo.Read("../seen")));
+        Assert.Equal(repo.Git("--version").Output, Shim("--version").AssertSuccess().Output);
+        Assert.Equal("", Shim("status", "--porcelain").AssertSuccess().Output);
+    }
+
+    [Fact]
+    public void Git_gives_us_the_pack_of_a_clone_and_finds_it_sound()
+    {
+        using var clone = TestRepo.Empty();
+
+        string json = clone.Program([.. JudgedOrigin.CloneArguments(JudgedOrigin.Plain), "--json"])
+            .AssertSuccess().Output;
+
+        Assert.Matches("\"onePass\": ?true", json);
+        Assert.Matches("\"filesWrittenEarly\": ?[1-9]", json);
+        GitForWindows.AssertCleanUnread(clone);
+        clone.Setup("gc", "-q").Setup("fetch", "-q");
+    }
+
     /// <summary>A device path is refused as a server's is, and needs no network.</summary>
     [Theory]
     [InlineData("../linked/.git", "gitdir: //?/{0}/.git/worktrees/linked")]

@@ -43,6 +43,39 @@ public sealed class GitForWindowsTests : IDisposable
         JudgedOrigin.AssertGitCanGoOn(twins.Subject);
     }
 
+    [Theory]
+    [InlineData("HEAD")]
+    [InlineData("index")]
+    public void A_switch_that_a_held_file_of_gits_stops_is_resumed_and_logged_once(string name)
+    {
+        var clone = twins.Subject;
+        using (File.OpenRead(clone.PathOf($".git/{name}")))
+        {
+            clone.Program("switch", "topic").AssertExit(1, $"{name}': another program", "pcheckout resume");
+        }
+
+        clone.Program("resume").AssertSuccess();
+
+        twins.Reference.Setup("switch", "topic");
+        twins.AssertSame(SnapshotParts.Checkout | SnapshotParts.Refs);
+        Assert.Equal(twins.Reference.GitText("reflog", "HEAD"), clone.GitText("reflog", "HEAD"));
+        GitForWindows.AssertCleanUnread(clone);
+    }
+
+    [Fact]
+    public void A_stash_comes_back_on_another_branch_as_with_git()
+    {
+        twins.Both(JudgedOrigin.MakeChanges);
+
+        Compare("stash", "-u").AssertSuccess();
+        GitForWindows.AssertCleanUnread(twins.Subject);
+        Compare("switch", "topic").AssertSuccess();
+        Compare("stash", "pop", "--index").AssertSuccess();
+
+        Assert.Equal(twins.Reference.GitText("status", "--porcelain"), twins.Subject.GitText("status", "--porcelain"));
+        twins.Subject.Setup("fsck", "--no-dangling").Setup("stash", "-u").AssertClean();
+    }
+
     [Fact]
     public void A_linked_work_tree_is_one_to_git()
     {

@@ -12,7 +12,7 @@ internal static class JudgedOrigin
 
     private static readonly Lazy<TestRepo> LazyRefused = new(() => Create(
         ("drv/aux.c", "device\n"),
-        ("notes/10:30.txt", "time\n"),
+        ("10:30.txt", "time\n"),
         ("Lib/Util.h", "upper\n"),
         ("lib/util.h", "lower\n")));
 
@@ -27,6 +27,13 @@ internal static class JudgedOrigin
     /// <summary>Runs the real program, which must do the work itself.</summary>
     public static RunResult Program(this TestRepo repo, params string[] arguments) =>
         repo.PCheckoutProcess([], ["-c", "pcheckout.handOver=false", .. arguments]);
+
+    /// <summary>A staged change, one that is not staged, and a new file. None is in the way of "topic".</summary>
+    public static void MakeChanges(TestRepo repo) => repo
+        .Write("global.json", "[]\r\n")
+        .Setup("add", "global.json")
+        .Write("drv/main.c", "changed\r\n")
+        .Write("drv/new.c", "new\r\n");
 
     /// <summary>Demands that git can commit an edit here, and that the commit holds nothing else.</summary>
     public static void AssertGitCanGoOn(TestRepo repo)
