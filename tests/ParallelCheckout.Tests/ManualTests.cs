@@ -21,6 +21,7 @@ public sealed partial class ManualTests(ExampleProject project) : IClassFixture<
         ["installer/build.sh "] = nameof(InstallerTests),
         ["dotnet pack src/ParallelCheckout -c Release -o "] = ".ci/run",
         ["dotnet run -c Release --project benchmarks"] = nameof(BenchmarkSuiteTests),
+        ["dotnet publish src/ParallelCheckout.Cli -c Release -r "] = ".ci/run, which packs the native program",
         ["dotnet test"] = ".ci/run",
         ["powershell -ExecutionPolicy Bypass -File .ci/windows.ps1"] = ".github/workflows/windows.yml",
         ["dotnet run --project tests/ParallelCheckout.Tests -- "] = "nothing in CI, which has no Git for Windows",
