@@ -7,6 +7,8 @@ if (args is [Contenders.LibGit2Verb, var commit])
     return 0;
 }
 
+// A command that went to git would be timed as pcheckout's.
+Environment.SetEnvironmentVariable("GIT_CONFIG_PARAMETERS", "'pcheckout.handOver=false'");
 return Settings.Parse(args, settings =>
 {
     try

@@ -12,7 +12,9 @@ internal abstract class ConsoleHost : IDisposable
 {
     private readonly CancellationTokenSource interrupted = new();
     private readonly PosixSignalRegistration onInterrupt, onTerminate;
-    private volatile Process? foreground;
+    private readonly Lock gate = new();
+    private Process? foreground;
+    private PosixSignal? received;
 
     protected ConsoleHost()
     {
@@ -33,9 +35,9 @@ internal abstract class ConsoleHost : IDisposable
     /// <summary>Leaves the terminal and the signals to a child until it ends, and returns its exit code.</summary>
     public int WaitFor(Process child)
     {
-        foreground = child;
+        SetForeground(child);
         child.WaitForExit();
-        foreground = null;
+        SetForeground(null);
         return child.ExitCode;
     }
 
@@ -54,18 +56,37 @@ internal abstract class ConsoleHost : IDisposable
     {
     }
 
+    private void SetForeground(Process? child)
+    {
+        lock (gate)
+        {
+            // A signal may have come while the child was starting.
+            foreground = child;
+            PassOn(null);
+        }
+    }
+
+    /// <summary>Gives the last signal to the child, if there are both. A Windows console does so itself.</summary>
+    private bool PassOn(PosixSignal? signal)
+    {
+        lock (gate)
+        {
+            received = signal ?? received;
+            if (foreground is not null && received is not null && !OperatingSystem.IsWindows())
+            {
+                UnixProcess.Signal(foreground.Id, received.Value);
+            }
+
+            return foreground is not null;
+        }
+    }
+
     // The first signal asks the command to stop. A second one ends the process, which the journal makes safe.
     private void Interrupt(PosixSignalContext signal)
     {
-        if (foreground is { } child)
+        if (PassOn(signal.Signal))
         {
-            // A Windows console tells each of its programs.
             signal.Cancel = true;
-            if (!OperatingSystem.IsWindows())
-            {
-                UnixProcess.Signal(child.Id, signal.Signal);
-            }
-
             return;
         }
 

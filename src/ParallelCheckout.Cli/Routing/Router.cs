@@ -13,7 +13,10 @@ internal sealed class Router(Session session)
         var call = new Call(args, session with { Terminal = streams.Terminal }).AfterGlobalOptions();
         if (session.Process is { IsAllText: false })
         {
-            return HandOver(call, "An argument or the current folder is not UTF-8, or that folder is gone.");
+            const string Reason = "An argument or the current folder is not UTF-8, or that folder is gone.";
+            return CommandList.Find(call.Name, session.IsShim) is { IsAlsoGits: false }
+                ? throw CheckoutException.Fatal(Reason)
+                : HandOver(call, Reason);
         }
 
         if (call.Obstacle is { } obstacle)

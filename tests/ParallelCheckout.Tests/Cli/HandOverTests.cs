@@ -64,6 +64,26 @@ public sealed class HandOverTests(Branches branches, ShimShell shell)
     }
 
     [Fact]
+    public void A_signal_reaches_a_git_that_runs_as_a_child()
+    {
+        using var repo = branches.Copy()
+            .WriteExecutable("../fake/git", "#!/bin/sh\ntrap 'kill $!; exit 43' TERM; sleep 60 & kill $PPID; wait\n");
+
+        shell.Run(repo, "PATH=$PWD/../fake:$PATH exec pcheckout restore --pathspec-from-file=-", ":(attr:x)a\n")
+            .AssertExit(43);
+    }
+
+    [Fact]
+    public void A_submodule_that_is_to_go_with_its_repository_inside_is_left_to_git()
+    {
+        using var repo = branches.Copy("clone . lib; submodule add ./lib lib; commit -mAdd");
+
+        shell.Run(repo, "pcheckout switch --recurse-submodules topic").AssertSuccess();
+
+        Assert.Equal((false, true), (repo.Exists("lib"), repo.Exists(".git/modules/lib/HEAD")));
+    }
+
+    [Fact]
     public void A_name_that_is_not_UTF8_reaches_git_as_an_argument_and_as_the_start_folder()
     {
         Assert.SkipUnless(OperatingSystem.IsLinux(), "Only Linux has such names.");

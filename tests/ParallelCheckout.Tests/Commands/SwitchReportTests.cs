@@ -57,6 +57,9 @@ public sealed class SwitchReportTests(Branches branches) : IClassFixture<Branche
     [InlineData("", "switch -c a..b", "'a..b' is not a valid branch name")]
     [InlineData("worktree add ../other topic", "switch topic", "'topic' is already used by worktree at")]
     [InlineData("write .git/index.lock x", "switch topic", "index.lock': File exists.")]
+    [InlineData(
+        "write d/x 3; commit -am3; merge topic", "sparse-checkout set other", "The following paths are unmerged")]
+    [InlineData("write d/x 3", "sparse-checkout set other", "The following paths are not up to date")]
     [InlineData("tag topic v1", "switch topic", "warning: refname 'topic' is ambiguous.")]
     [InlineData(
         "switch -d; commit --allow-empty -m1; commit --allow-empty -m2",
