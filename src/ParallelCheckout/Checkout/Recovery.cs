@@ -132,7 +132,11 @@ internal static class Recovery
         }
 
         RefuseIfOvertaken(repository, journal.Header, index, direction);
-        journal.Header.Settings.RequireWithheld(repository.Config);
+        if (direction == Direction.Forward)
+        {
+            journal.Header.Settings.RequireWithheld(repository.Config);
+        }
+
         var report = Settle(workspace, transaction, journal, index, new RecoveryGoal(direction), clock);
         feedback.Note($"{(direction == Direction.Forward ? "Finished" : "Undid")} '{journal.Header.Description}'");
         return report;

@@ -71,7 +71,7 @@ internal static class WorktreeAdd
         invocation = invocation with { Directory = path };
         var added = Repositories.Reopen(path, invocation);
         var head = new Head(destination.Branch, destination.Commit);
-        added.Refs.MoveHead(added.ReadHead(), head, "");
+        added.Refs.MoveHead(added.Refs.HeadAsItIs(), head, "");
 
         // The links are whole, so pruning is no danger now; after a kill the lock would outlast resume and block 'git
         // worktree remove'.

@@ -5,21 +5,33 @@ namespace ParallelCheckout.Tests.Checkout;
 /// </summary>
 public sealed class KillTests(SwitchFixture fixture) : IClassFixture<SwitchFixture>
 {
+    private enum Stage
+    {
+        NotBegun,
+        Unfinished,
+        Committed,
+    }
+
     [Theory]
-    [InlineData("rename,renameat,renameat2")]
-    [InlineData("unlinkat")]
-    [InlineData("unlink")]
-    [InlineData("mkdirat,symlinkat")]
-    public void After_kill_9_at_any_step_resume_and_abort_both_end_right(string calls)
+    [InlineData("rename,renameat,renameat2", 3, 1)]
+    [InlineData("unlinkat", 5, 0)]
+    [InlineData("unlink", 1, 1)]
+    [InlineData("mkdirat,symlinkat", 5, 0)]
+    public void After_kill_9_at_any_step_resume_and_abort_both_end_right(
+        string calls, int leastUnfinished, int leastCommitted)
     {
         Assert.SkipUnless(OperatingSystem.IsLinux(), "Runs only on Linux.");
-        Needs.Program("strace");
+        List<Stage> reached = [];
         foreach (string call in calls.Split(','))
         {
-            for (int n = 1; KillAndSettle(call, n); n++)
+            for (int n = 1; KillAndSettle(call, n) is { } stage; n++)
             {
+                reached.Add(stage);
             }
         }
+
+        Assert.InRange(reached.Count(stage => stage == Stage.Unfinished), leastUnfinished, 50);
+        Assert.InRange(reached.Count(stage => stage == Stage.Committed), leastCommitted, 50);
     }
 
     [Fact]
@@ -56,26 +68,31 @@ public sealed class KillTests(SwitchFixture fixture) : IClassFixture<SwitchFixtu
         ["-f", "-o", "/dev/null", .. options, TestRepo.Executable, .. SwitchFixture.Command, "--workers=1"],
         environment: new Dictionary<string, string?> { ["DOTNET_EnableDiagnostics"] = "0" });
 
-    /// <summary>False when the switch ended before the call was made that often.</summary>
-    private bool KillAndSettle(string call, int count)
+    /// <summary>Null when the switch ended before the call was made that often.</summary>
+    private Stage? KillAndSettle(string call, int count)
     {
         using var repo = fixture.Copy();
-        if (Traced(repo, "-e", $"trace=?{call}", "-e", $"inject=?{call}:signal=KILL:when={count}").ExitCode == 0)
+        var killed = Traced(repo, "-e", $"trace=?{call}", "-e", $"inject=?{call}:signal=KILL:when={count}");
+        if (killed.ExitCode == 0)
         {
             fixture.AssertEnded(repo, "resume");
-            return false;
+            return null;
         }
 
-        bool unfinished = repo.Exists(".git/pcheckout/journal");
-        bool committed = !unfinished && repo.Read(".git/HEAD").Contains("made", StringComparison.Ordinal);
+        killed.AssertExit(137);
+        bool hasMoved = repo.Read(".git/HEAD").Contains("made", StringComparison.Ordinal);
+        var stage = repo.Exists(".git/pcheckout/journal") ? Stage.Unfinished
+            : hasMoved ? Stage.Committed
+            : Stage.NotBegun;
         foreach (string how in new[] { "resume", "abort" })
         {
             using var copy = repo.Copy();
             var result = copy.PCheckout(how);
-            fixture.AssertEnded(copy, unfinished ? how : committed ? "resume" : "abort", $"{call} {count}: {result}");
-            Assert.True(!unfinished || result.ExitCode == 0, result.ToString());
+            string end = stage switch { Stage.Unfinished => how, Stage.Committed => "resume", _ => "abort" };
+            fixture.AssertEnded(copy, end, $"{call} {count}: {result}");
+            Assert.True(stage != Stage.Unfinished || result.ExitCode == 0, result.ToString());
         }
 
-        return true;
+        return stage;
     }
 }

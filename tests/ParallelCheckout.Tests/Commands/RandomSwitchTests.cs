@@ -6,13 +6,23 @@ namespace ParallelCheckout.Tests.Commands;
 /// </summary>
 public sealed class RandomSwitchTests
 {
+    private enum Outcome
+    {
+        BothChangedFiles,
+        BothChangedNoFile,
+        BothRefused,
+
+        /// <summary>The one difference that is allowed: git destroyed something that pcheckout kept.</summary>
+        GitLostWork,
+    }
+
     [Fact]
     public void Git_and_pcheckout_agree_on_success_files_index_and_HEAD()
     {
         Needs.Unix();
         Needs.GitVersion(2, 50);
         var failures = new List<string>();
-        int agreed = 0, protectedWork = 0;
+        List<Outcome> outcomes = [];
         foreach (int[] seeds in RandomCases.Seeds(usualCount: 300))
         {
             var cases = seeds.Select(seed => (Seed: seed, Case: RandomSwitch.FromSeed(seed))).ToArray();
@@ -21,7 +31,7 @@ public sealed class RandomSwitchTests
             {
                 try
                 {
-                    _ = Agree(store, seed, item) ? agreed++ : protectedWork++;
+                    outcomes.Add(Compare(store, seed, item));
                 }
                 catch (Xunit.Sdk.XunitException failure)
                 {
@@ -30,9 +40,14 @@ public sealed class RandomSwitchTests
             }
         }
 
-        TestContext.Current.TestOutputHelper!.WriteLine(
-            $"{agreed} cases agreed; in {protectedWork} git lost work and pcheckout did not.");
+        TestContext.Current.TestOutputHelper!.WriteLine(string.Join(", ", outcomes.CountBy(outcome => outcome)));
         Assert.True(failures.Count == 0, $"{failures.Count} cases differ.\n\n{string.Join("\n\n", failures.Take(60))}");
+
+        // Two refusals agree without a file being written, so they must not be most of the cases.
+        double Share(Outcome wanted) => outcomes.Count(outcome => outcome == wanted) / (double)outcomes.Count;
+        Assert.InRange(Share(Outcome.BothChangedFiles), 0.4, 0.9);
+        Assert.InRange(Share(Outcome.BothRefused), 0.1, 0.5);
+        Assert.InRange(Share(Outcome.GitLostWork), 0, 0.05);
     }
 
     // Trees are lists of paths, where a final slash makes a submodule.
@@ -69,7 +84,7 @@ public sealed class RandomSwitchTests
             command);
         using var store = Store([(0, item)]);
 
-        Assert.Equal(sameAsGit, Agree(store, 0, item));
+        Assert.Equal(sameAsGit, Compare(store, 0, item) != Outcome.GitLostWork);
 
         static TestFile[] Tree(string paths) =>
         [
@@ -85,8 +100,7 @@ public sealed class RandomSwitchTests
     private static TestRepo Store((int Seed, RandomSwitch Case)[] cases) =>
         RandomCases.Store(cases.Select(item => (item.Seed, item.Case.Old, item.Case.New)));
 
-    // False for the one difference that is allowed: git destroyed something that pcheckout kept.
-    private static bool Agree(TestRepo store, int seed, RandomSwitch item)
+    private static Outcome Compare(TestRepo store, int seed, RandomSwitch item)
     {
         using var twins = RandomCases.Twins(store, seed);
         string[] pristine = Files(twins.Subject);
@@ -108,18 +122,18 @@ public sealed class RandomSwitchTests
         if (expected.ExitCode != 0)
         {
             Assert.True(refused, context);
-            return true;
+            return Outcome.BothRefused;
         }
 
         var (left, right) = (State(twins.Reference), State(twins.Subject));
         if ((refused || left != right) && !item.Discards && GitLost(twins, before.Except(pristine)))
         {
-            return false;
+            return Outcome.GitLostWork;
         }
 
         Assert.False(refused, context);
         Snapshots.AssertEqual(left, right, context);
-        return true;
+        return before.SequenceEqual(Files(twins.Subject)) ? Outcome.BothChangedNoFile : Outcome.BothChangedFiles;
     }
 
     // Where a file and a folder swap, git can drop a changed file, a staged one, or one of the target's.

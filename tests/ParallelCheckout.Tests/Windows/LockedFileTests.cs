@@ -88,12 +88,9 @@ public sealed class LockedFileTests
         repo.PCheckout(
             Holding("remove", "m.bin", () => ++tries == 1 && repo.Write("m.bin", "my work") is not null), BriefSwitch)
             .AssertExit(1, "'m.bin' was changed");
-        repo.PCheckout("resume").AssertSuccess();
 
-        Assert.Equal(
-            "my work",
-            File.ReadAllText(Assert.Single(
-                Directory.GetFiles(repo.PathOf(".git/pcheckout/saved"), "*", SearchOption.AllDirectories))));
+        Assert.Equal("my work", repo.Read("m.bin"));
+        Assert.Equal(" M m.bin", repo.GitText("status", "--porcelain"));
     }
 
     [Fact]

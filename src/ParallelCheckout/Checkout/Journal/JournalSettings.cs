@@ -34,14 +34,14 @@ internal sealed record JournalSettings(IReadOnlyList<string> Kept, IReadOnlyList
         return new(kept, withheld);
     }
 
-    /// <summary>Without its filters, a recovery would write other content than the command did.</summary>
+    /// <summary>Without its filters, a resume would write other content than the command did.</summary>
     public void RequireWithheld(GitConfig config)
     {
         if (Withheld.FirstOrDefault(key => config.Get(key) is null) is { } missing)
         {
             throw CheckoutException.Refused(
                 $"the interrupted command was given {missing}, which the journal does not keep, as it could hold a "
-                + $"secret. Give it again: 'pcheckout -c {missing}=COMMAND resume', or the same with abort.");
+                + $"secret. Give it again: 'pcheckout -c {missing}=COMMAND resume'. 'pcheckout abort' needs nothing.");
         }
     }
 

@@ -30,10 +30,15 @@ internal static class RefQueries
     /// <summary>The commit of a HEAD that is to be moved, or a failure if another program has moved it.</summary>
     public static ObjectId ExpectHead(this IRefStore refs, Head expected)
     {
+        var head = refs.HeadAsItIs();
+        return expected.IsSamePlace(head) ? head.Commit : throw new RefMovedException(RefNames.Head);
+    }
+
+    /// <summary>HEAD with no check that it is sound, as it is not yet in a new worktree.</summary>
+    public static Head HeadAsItIs(this IRefStore refs)
+    {
         var (name, id) = refs.Read(RefNames.Head);
-        return expected.IsSamePlace(new Head(name == RefNames.Head ? null : name, id))
-            ? id
-            : throw new RefMovedException(RefNames.Head);
+        return new Head(name == RefNames.Head ? null : name, id);
     }
 
     /// <summary>None when there is no such ref.</summary>
