@@ -18,7 +18,8 @@ internal static class FindingsReport
                 .Select(rule => Line(rule.First(), rule.Count() > 1 ? $" and {rule.Count() - 1} more" : "")));
         var counts = findings.CountBy(finding => finding.Severity)
             .Select(count => $"{count.Value} {Word(count.Key)}{(count.Value == 1 ? "" : "s")}");
-        return $"{string.Concat(lines)}{(findings.Count == 0 ? "Every path checks out on Windows" : string.Join(", ", counts))}.\n";
+        string summary = findings.Count == 0 ? "Every path checks out on Windows" : string.Join(", ", counts);
+        return $"{string.Concat(lines)}{summary}.\n";
 
         static string Line(Finding finding, string others) =>
             $"{Word(finding.Severity)}: {finding.Path}{others}: {finding.Message} [{finding.Rule}]\n";

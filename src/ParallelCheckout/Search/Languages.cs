@@ -30,7 +30,8 @@ internal static class Languages
         "golang" => @"^\s*(?:func|type\s.*(?:struct|interface))",
         "python" => @"^\s*(?:async\s+def|def|class)\s",
         "ruby" => @"^\s*(?:def|class|module)\s",
-        "rust" => @"^\s*(?:pub(?:\(.+?\))?\s+)?(?:(?:const|async|unsafe|extern\s+"".+?"")\s+)?(?:fn|impl|trait|struct|enum|union|mod|macro_rules!)[\s<][^;]*$",
+        "rust" => @"^\s*(?:pub(?:\(.+?\))?\s+)?(?:(?:const|async|unsafe|extern\s+"".+?"")\s+)?"
+            + @"(?:fn|impl|trait|struct|enum|union|mod|macro_rules!)[\s<][^;]*$",
         "php" =>
             @"^\s*(?:(?:abstract|final|static|public|protected|private)\s+)*(?:function|class|interface|trait|enum)",
         "markdown" => @"^ ? ? ?##?#?#?#?#?[ \t]",

@@ -1,4 +1,3 @@
-using ParallelCheckout.Checkout.Apply;
 using ParallelCheckout.Conversion;
 using ParallelCheckout.FileSystem;
 using ParallelCheckout.Index;

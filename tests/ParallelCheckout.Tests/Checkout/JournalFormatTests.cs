@@ -26,7 +26,16 @@ public sealed class JournalFormatTests
     public void A_released_journal_is_resumed_and_aborted(int version, string scenario, string how)
     {
         using var twins = new TwinRepos(Start(scenario), Start(scenario));
-        Plant(twins.Subject, version, scenario).Delete("old/file");
+        Plant(twins.Subject, version, scenario);
+        if (scenario != "switch")
+        {
+            twins.Subject.Delete("old/file");
+        }
+        else
+        {
+            twins.Subject.Write("new/file", "new\r\n");
+        }
+
         if (how == "resume")
         {
             twins.Reference.Setup(Commands[scenario]);

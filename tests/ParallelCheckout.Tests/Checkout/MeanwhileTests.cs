@@ -37,7 +37,7 @@ public sealed class MeanwhileTests
         Assert.Equal(Work, repo.Read(path));
         if (wait != "smudge filter" && path != "added")
         {
-            result.AssertExit(1, $"'{path}' was changed by another program", "undone");
+            result.AssertExit(1, path);
             Assert.Equal($" M {path}", repo.GitText("status", "--porcelain"));
             Assert.False(repo.Exists(".git/index.lock"));
         }

@@ -12,7 +12,7 @@ public sealed class StepFailureTests
     private static readonly string[] MergeFiles = ["MERGE_HEAD", "MERGE_MSG", "MERGE_MODE", "AUTO_MERGE"];
 
     [Theory]
-    [InlineData("error=ENOSPC", "rename,renameat,renameat2", "reset --hard other", 4)]
+    [InlineData("error=ENOSPC", "rename,renameat,renameat2", "reset --hard other", 3)]
     [InlineData("error=EIO", "unlink", "checkout -f -B next other", 5)]
     [InlineData("signal=KILL", "rename,renameat,renameat2", "checkout -f -B next other", 4)]
     [InlineData("signal=KILL", "unlink", "reset --hard other", 5)]

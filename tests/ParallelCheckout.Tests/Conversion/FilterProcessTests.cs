@@ -7,7 +7,15 @@ public class FilterProcessTests
     /// </summary>
     private const string Script = """
         use strict; binmode STDIN; binmode STDOUT; $| = 1;
-        sub packets { my @all; while (1) { read(STDIN, my $size, 4) == 4 or exit; return @all unless hex $size; read(STDIN, my $data, hex($size) - 4); push @all, $data } }
+        sub packets {
+            my @all;
+            while (1) {
+                read(STDIN, my $size, 4) == 4 or exit;
+                return @all unless hex $size;
+                read(STDIN, my $data, hex($size) - 4);
+                push @all, $data;
+            }
+        }
         sub reply { printf '%04x%s', length($_) + 4, $_ for @_; print '0000' }
         sub note { open my $log, '>>', '../log'; print $log "@_\n" }
         note 'start';
@@ -25,7 +33,9 @@ public class FilterProcessTests
                 next;
             }
             my $content = join '', packets;
-            if ($path =~ /delay/ && $request{'can-delay'}) { $held{$path} = $content; push @waiting, $path; reply "status=delayed\n"; next }
+            if ($path =~ /delay/ && $request{'can-delay'}) {
+                $held{$path} = $content; push @waiting, $path; reply "status=delayed\n"; next;
+            }
             $content = delete $held{$path} // $content;
             if ($path =~ /flood/) { print STDERR "noise\n" x 500000 }
             if ($path =~ /die/) { print STDERR "out of luck\n"; exit 7 }

@@ -32,7 +32,8 @@ internal sealed partial class TestRepo
             Put("deleteall\n");
             foreach (var file in files)
             {
-                string path = $"\"{string.Concat(Encoding.UTF8.GetBytes(file.Path).Select(b => $"\\{b >> 6}{(b >> 3) & 7}{b & 7}"))}\"";
+                var octal = Encoding.UTF8.GetBytes(file.Path).Select(b => $"\\{b >> 6}{(b >> 3) & 7}{b & 7}");
+                string path = $"\"{string.Concat(octal)}\"";
                 if (file.Mode == TestFile.SubmoduleMode)
                 {
                     Put($"M {file.Mode} {Encoding.UTF8.GetString(file.Content)} {path}\n");

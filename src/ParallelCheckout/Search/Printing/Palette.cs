@@ -104,7 +104,8 @@ internal sealed class Palette
     {
         if (word is ['#', .. { Length: 3 or 6 } digits] && digits.All(char.IsAsciiHexDigit))
         {
-            return $"{layer + 8};2;{string.Join(';', Convert.FromHexString(digits.Length == 6 ? digits : string.Concat(digits.Select(digit => $"{digit}{digit}"))))}";
+            string hex = digits.Length == 6 ? digits : string.Concat(digits.Select(digit => $"{digit}{digit}"));
+            return $"{layer + 8};2;{string.Join(';', Convert.FromHexString(hex))}";
         }
 
         if (int.TryParse(word, CultureInfo.InvariantCulture, out int number))
