@@ -54,13 +54,16 @@ internal sealed class SkipListUpdate(Workspace workspace, PathMap<Skip> listed)
 
         var current = ByPath(skips);
         bool wasGuarded = HasInvalidName();
-        Store(ByPath(stored.Values.Where(skip => IsMarked(skip) || IsDropped(skip))));
+        Store(ByPath(stored.Values.Where(skip => IsMarked(skip) || IsConflicted(skip) || IsDropped(skip))));
         if (wasGuarded && !HasInvalidName())
         {
             CommitGuard.RemoveIfUnneeded(repository);
         }
 
         bool IsMarked(Skip skip) => current.Contains(skip.Path) && entries.IsSkipped(skip.Path);
+
+        // The stages of a conflict carry no mark, so only the list knows that they have no file.
+        bool IsConflicted(Skip skip) => GitIndex.Find(entries, skip.Path) is >= 0 and var at && entries[at].Stage > 0;
 
         // An entry that git has dropped from the index needs the guard most of all.
         bool IsDropped(Skip skip) =>

@@ -50,7 +50,8 @@ internal static class MergeEdits
                 + string.Concat(fileless.Select(path => $"\t{path}\n"))
                 + "To keep our side of one, run 'pcheckout restore --staged --worktree --source=HEAD -- PATH'; "
                 + $"for theirs, give --source={merged.Theirs}. "
-                + "'git show AUTO_MERGE:PATH' prints both with markers.");
+                + "'git show AUTO_MERGE:PATH' prints both with markers. "
+                + "Do this before 'git add -A', which takes such a path for deleted or for its namesake.");
         }
     }
 }
