@@ -62,16 +62,10 @@ internal static class RefQueries
     public static string? PreviousCheckout(this IRepository repository, int n) =>
         repository.Refs.HeadLog().Select(MovedFrom).OfType<string>().ElementAtOrDefault(n - 1);
 
-    /// <summary>
-    /// Whether moving a detached HEAD on would leave work that no ref holds. The walk from every ref is slow,
-    /// so it is made only if the reflog shows more than moves since HEAD left a branch, and no branch is at the commit.
-    /// </summary>
+    /// <summary>Whether moving a detached HEAD on would leave work that no ref holds.</summary>
     /// <param name="next">A commit that stays in use, or none.</param>
     public static bool IsStranded(this IRepository repository, ObjectId head, ObjectId next) =>
-        repository.Refs.HeadLog()
-            .TakeWhile(message => MovedFrom(message) is not { } from || ObjectId.TryParse(from, out _))
-            .Any(message => message.Split(": ") is [not ("checkout" or "reset" or "clone"), _, ..])
-        && !repository.Refs.List("refs/heads/").Exists(branch => branch.Id == head)
+        !repository.Refs.List("refs/heads/").Exists(branch => branch.Id == head)
         && repository.CountUnheld(head, next) > 0;
 
     /// <summary>The objects that are to be read in place of others (git-replace(1)).</summary>
