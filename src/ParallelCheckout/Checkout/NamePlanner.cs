@@ -15,7 +15,9 @@ internal sealed class NamePlanner(NameSettings settings, Volume volume)
     public static Plan Make(TargetFolder target, GitIndex index, Edits edits, Placement placement)
     {
         using var volume = target.NewVolume();
-        return new NamePlanner(target.Names, volume).Make(index, edits, placement);
+        var plan = new NamePlanner(target.Names, volume).Make(index, edits, placement);
+        UnsafePaths.RefuseLongNames(plan, target);
+        return plan;
     }
 
     private static bool IsIndexOnly(Edits edits) =>

@@ -102,10 +102,12 @@ internal static class Clone
         }
         catch (CheckoutException failure) when (!invocation.DryRun)
         {
+            string advice = failure.IsAboutRevision
+                ? "Name another revision there with 'pcheckout checkout --force REVISION'."
+                : $"Once that is put right, run '{retry}' there.";
             throw new CheckoutException(
                 failure.Kind,
-                $"{failure.Message}\nThe download is kept in '{invocation.Directory}'. "
-                    + $"To try again, run '{retry}' there.",
+                $"{failure.Message}\nThe download is kept in '{invocation.Directory}'. {advice}",
                 failure);
         }
     }

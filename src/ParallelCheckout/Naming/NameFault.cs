@@ -22,6 +22,9 @@ internal enum NameFault : byte
     /// </summary>
     NameCollision,
 
+    /// <summary>The name is fine, but the entry is a link whose target no link can have.</summary>
+    LinkTarget,
+
     /// <summary>The name is usable again, but holds content that is not the entry's.</summary>
     Occupied,
 }
@@ -50,6 +53,7 @@ internal static class NameFaults
         NameFault.CaseCollision => "case-collision",
         NameFault.ShortNameCollision => "short-name-collision",
         NameFault.NameCollision => "name-collision",
+        NameFault.LinkTarget => "link-target",
         NameFault.Occupied => "occupied",
         _ => throw new ArgumentOutOfRangeException(nameof(fault)),
     };
@@ -66,8 +70,8 @@ internal static class NameFaults
         NameFault.CaseCollision => $"it differs only in case from '{holder.ToString()}'",
         NameFault.ShortNameCollision => $"it clashes with the 8.3 short name of '{holder.ToString()}'",
         NameFault.NameCollision => $"the volume takes it for the same name as '{holder.ToString()}'",
-        NameFault.Occupied =>
-            "something else is stored under its name; move that away and run 'pcheckout doctor --fix'",
+        NameFault.LinkTarget => "it is committed as a symbolic link, and its target is empty or too long for one",
+        NameFault.Occupied => "something else is stored under its name",
         _ => throw new ArgumentOutOfRangeException(nameof(fault)),
     };
 }

@@ -29,7 +29,8 @@ internal static class Portability
     private const int ShortestRootLength = 4;
 
     /// <summary>The findings by severity, then by path. Entries that cannot be written get the skip mark.</summary>
-    public static List<Finding> Inspect(IndexEntry[] entries)
+    /// <param name="impossibleTargets">The blobs that no link can have for its target.</param>
+    public static List<Finding> Inspect(IndexEntry[] entries, HashSet<ObjectId> impossibleTargets)
     {
         List<Finding> findings = [];
         var paths = new GitPath[entries.Length];
@@ -49,7 +50,11 @@ internal static class Portability
                 findings.Add(LongPath(entry.Path));
             }
 
-            if (entry.Mode == EntryMode.Symlink)
+            if (entry.Mode == EntryMode.Symlink && impossibleTargets.Contains(entry.Id))
+            {
+                findings.Add(Error(entry.Path, NameFault.LinkTarget, default));
+            }
+            else if (entry.Mode == EntryMode.Symlink)
             {
                 findings.Add(new(
                     entry.Path,

@@ -1,6 +1,7 @@
 using System.Diagnostics.CodeAnalysis;
 using ParallelCheckout.Conversion;
 using ParallelCheckout.FileSystem;
+using ParallelCheckout.Naming;
 using ParallelCheckout.Objects;
 using ParallelCheckout.Planning;
 
@@ -69,6 +70,11 @@ internal sealed class FileWriter(WriteState state) : WriteOnlyStream
             {
                 Finish(item, files.CreateLink(work[item].Path, target, kind));
             }
+        }
+        catch (FileSystemException failure)
+            when (failure.Error == FileError.InvalidName && target.Length > LinkTargets.LongestEverywhere)
+        {
+            state.Collisions.LoseLink(item);
         }
         catch (FileSystemException failure) when (state.Collisions.IsAboutName(failure))
         {

@@ -47,6 +47,16 @@ internal sealed class LateCollisions(FileActions actions, PendingWrites pending)
         }
     }
 
+    /// <summary>Skips a link whose target the volume cannot hold. Any thread may call.</summary>
+    public void LoseLink(int item)
+    {
+        var skip = new Skip(work[item].Path, NameFault.LinkTarget);
+        if (pending.Awaits(item))
+        {
+            Lose(item, skip, new FileSystemException(FileError.Other, "create the link", skip.Path, skip.Reason));
+        }
+    }
+
     /// <summary>
     /// Once nothing is being written: decides each deferred create, and returns those that won and are to be written
     /// again.
@@ -106,7 +116,12 @@ internal sealed class LateCollisions(FileActions actions, PendingWrites pending)
     {
         var path = work[item].Path;
         var skip = holder.IsRoot ? new Skip(path, NameFault.RefusedName) : Skip.LostTo(path, name, holder);
-        if (holder == name || target.Names.Forbids(skip) || SkipPolicy.WouldLoseContent(actions.Plan.Edits, skip))
+        Lose(item, holder == name ? throw failure : skip, failure);
+    }
+
+    private void Lose(int item, Skip skip, FileSystemException failure)
+    {
+        if (target.Names.Forbids(skip) || SkipPolicy.WouldLoseContent(actions.Plan.Edits, skip))
         {
             throw failure;
         }

@@ -1,6 +1,7 @@
 using ParallelCheckout.Conversion;
 using ParallelCheckout.FileSystem;
 using ParallelCheckout.Index;
+using ParallelCheckout.Naming;
 using ParallelCheckout.Objects;
 
 namespace ParallelCheckout.Checkout.Apply;
@@ -71,7 +72,7 @@ internal sealed class LinkKinds(IndexEntry[] entries, Attributes attributes, Obj
 
         using var reader = objects.NewReader();
         byte[] target = reader.Read(entries[at].Id, ObjectType.Blob);
-        return target.Length <= LinkWriter.LongestTarget ? target : null;
+        return target.Length <= LinkTargets.Longest ? target : null;
     }
 
     private bool? IsFolderInTree(GitPath path)

@@ -1,4 +1,5 @@
 using ParallelCheckout.FileSystem;
+using ParallelCheckout.Naming;
 using ParallelCheckout.Objects;
 using ParallelCheckout.WorkTree;
 
@@ -10,9 +11,6 @@ namespace ParallelCheckout.Checkout.Apply;
 /// </summary>
 internal sealed class LinkWriter(WriteState state)
 {
-    /// <summary>More than any file system takes.</summary>
-    public const int LongestTarget = 32 * 1024;
-
     private readonly bool hasLinks = FileModes.HasLinks(state.Target.Workspace.Repository.Config);
     private readonly GitPath[] paths = state.Actions.Tree.Paths;
     private readonly List<Link> links = [];
@@ -22,10 +20,10 @@ internal sealed class LinkWriter(WriteState state)
     /// <summary>Any thread may call.</summary>
     public void Add(int item, Blob target)
     {
-        if (target.Length > LongestTarget)
+        if (!LinkTargets.IsPossible(target.Length))
         {
-            throw new FileSystemException(
-                FileError.InvalidName, "link", paths[item], "its target is longer than any file system allows");
+            state.Collisions.LoseLink(item);
+            return;
         }
 
         lock (links)
