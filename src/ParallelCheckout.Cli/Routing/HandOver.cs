@@ -1,3 +1,4 @@
+using ParallelCheckout.Checkout;
 using ParallelCheckout.Processes;
 using ParallelCheckout.Repository;
 using ParallelCheckout.Repository.Config;
@@ -39,6 +40,14 @@ internal sealed class HandOver
             ?? throw new CheckoutException(refusal.Kind, $"{refusal.Message}\nGit is not on PATH; install it.");
         session.Invocation.Cancellation.ThrowIfCancellationRequested();
         Tracing.Write(session.Terminal, $"handing '{call.Name}' to {git}: {refusal.Message}");
+
+        // Editors ask for no optional locks, so that their polling never gets in the way of the user's git.
+        bool mayLock = GitConfig.ParseBool(Environment.GetEnvironmentVariable("GIT_OPTIONAL_LOCKS") ?? "1") != false;
+        if (mayLock && process.IsAllText && repository is not null && SkipUpkeep.IsWanted(repository))
+        {
+            return SkipUpkeep.AroundGit(session.Invocation, call.Name, () => process.Run(git, streams.Input));
+        }
+
         return streams.Input is null ? process.Become(git) : process.Run(git, streams.Input);
     }
 

@@ -72,7 +72,22 @@ internal sealed class Operation : IDisposable
     public static Operation Begin(Workspace workspace, string description, LocalChanges local = LocalChanges.Protect)
     {
         MendAfterRestart(workspace);
-        return new(workspace, description, local);
+        var operation = new Operation(workspace, description, local);
+        if (workspace.Invocation.DryRun || !SkipUpkeep.IsDue(workspace, operation.Index))
+        {
+            return operation;
+        }
+
+        operation.Dispose();
+        SkipUpkeep.Run(workspace);
+        return new Operation(workspace, description, local);
+    }
+
+    /// <summary>For <see cref="SkipUpkeep"/>, which the other way to begin would call again.</summary>
+    public static Operation BeginUpkeep(Workspace workspace)
+    {
+        MendAfterRestart(workspace);
+        return new Operation(workspace, "upkeep of skipped paths", LocalChanges.Protect);
     }
 
     public static void RefuseConflicts(GitIndex index)

@@ -1,11 +1,13 @@
 using ParallelCheckout.Checkout;
 using ParallelCheckout.Checkout.Submodules;
 using ParallelCheckout.Conversion.Filters;
+using ParallelCheckout.Index;
 using ParallelCheckout.Objects;
 using ParallelCheckout.Patterns;
 using ParallelCheckout.Planning;
 using ParallelCheckout.Repository;
 using ParallelCheckout.Repository.Refs;
+using ParallelCheckout.SkippedPaths;
 using ParallelCheckout.WorkTree;
 
 namespace ParallelCheckout.Commands;
@@ -36,6 +38,7 @@ internal static class Restore
             ? null
             : TreeDiff.List(workspace.Objects, reader.PeelToTree(origin.Treeish), workspace.Pool);
         var plan = new PathspecEdits(operation.Index, files, pathspec, pathspecs.Length, rules);
+        RefuseSkipped(repository, operation.Index, pathspec, plan.Hits);
         RefuseUnmatched(
             pathspecs, plan.Hits, source ?? (mayBeRevision ? "the index, and no branch, tag or commit," : "the index"));
         string unmerged = string.Concat(plan.Unmerged.Select(path => $"\n\t{path}"));
@@ -72,5 +75,26 @@ internal static class Restore
         var id = Revisions.Known(Revisions.Find(repository, source), source);
         reader.PeelTags(ref id);
         return new ContentOrigin(source, id);
+    }
+
+    /// <summary>Tells a pathspec that selects only marked entries from a mistyped one.</summary>
+    private static void RefuseSkipped(IRepository repository, GitIndex index, Pathspec pathspec, bool[] hits)
+    {
+        if (Array.IndexOf(hits, false) < 0)
+        {
+            return;
+        }
+
+        List<GitPath> marked = [];
+        foreach (var entry in index.Entries.Where(entry => entry.IsSkipped))
+        {
+            bool[] withEntry = [.. hits];
+            if (pathspec.Matches(entry.Path, withEntry, entry.Mode) && !withEntry.SequenceEqual(hits))
+            {
+                marked.Add(entry.Path);
+            }
+        }
+
+        SkipMessages.RefuseRestore(marked, SkipList.Read(repository.Layout.GitDirectory));
     }
 }

@@ -1,4 +1,5 @@
 using System.Globalization;
+using ParallelCheckout.FileSystem;
 using ParallelCheckout.Naming;
 using ParallelCheckout.Processes;
 using ParallelCheckout.Repository;
@@ -33,7 +34,8 @@ internal static class CommitGuard
         HookFile,
     }
 
-    public static bool IsInstalled(IRepository repository) => CurrentPlace(repository) != Place.None;
+    public static bool IsMissing(IRepository repository) =>
+        IsWanted(repository) && CurrentPlace(repository) == Place.None;
 
     /// <summary>Where <see cref="Install"/> can put the guard. This changes nothing.</summary>
     public static Place FindPlace(IRepository repository)
@@ -64,12 +66,20 @@ internal static class CommitGuard
         }
     }
 
-    /// <summary>Replaces the guard of an earlier release. That of a later one stays.</summary>
+    /// <summary>
+    /// Replaces the guard of an earlier release, but not of a later one, and removes one that is turned off.
+    /// </summary>
     public static void Renew(IRepository repository)
     {
         var place = CurrentPlace(repository);
         if (place == Place.None)
         {
+            return;
+        }
+
+        if (!IsWanted(repository))
+        {
+            Remove(repository);
             return;
         }
 
@@ -86,11 +96,16 @@ internal static class CommitGuard
         string common = repository.Layout.CommonDirectory;
         string linked = Path.Join(common, "worktrees");
         string[] gitDirectories = [common, .. Directory.Exists(linked) ? Directory.GetDirectories(linked) : []];
-        if (gitDirectories.Any(folder => SkipList.Read(folder).Values.Any(skip => skip.Fault.IsInvalidName())))
+        if (!gitDirectories.Any(folder => SkipList.Read(folder).Values.Any(skip => skip.Fault.IsInvalidName())))
         {
-            return;
+            Remove(repository);
         }
+    }
 
+    private static bool IsWanted(IRepository repository) => repository.Config.GetBool("pcheckout.guard") != false;
+
+    private static void Remove(IRepository repository)
+    {
         foreach (var hook in All)
         {
             if (repository.Config.Get(hook.CommandKey) is not null)
@@ -103,7 +118,7 @@ internal static class CommitGuard
             {
                 if (HookRunner.IsOwn(script))
                 {
-                    File.Delete(script);
+                    OwnFiles.Delete(script);
                 }
             }
         }
@@ -152,7 +167,7 @@ internal static class CommitGuard
             File.SetUnixFileMode(draft, File.GetUnixFileMode(draft) | Execute);
         }
 
-        File.Move(draft, file, overwrite: true);
+        OwnFiles.Replace(draft, file);
     }
 
     /// <param name="Shortcut">Shell text that spares a frequent event the start of more programs.</param>

@@ -19,35 +19,66 @@ internal static class GuardScripts
 
     /// <summary>Refuses a commit that would lack a skipped path, or a neighbour of one.</summary>
     public const string Commit = $$"""
-        {{Prelude}}
-        dropped=$(part index ls-files | paths 'if (!has["index", path] && path in listed) print path')
+        {{Header}}
+        {{Functions}}
+        on_purpose="To delete one on purpose, 'git rm --sparse' it and commit with {{ReleaseVariable}}=1 set."
+
+        dropped=$(part index ls-files | paths 'for (path in listed) if (!has["index", path]) print path') || exit 1
         [ -n "$dropped" ] || exit 0
 
-        trees() {
+        wrong=$({
             part index ls-files
-            part head ls-tree -r --name-only HEAD 2>/dev/null
-            part commit ls-tree -r --name-only "$(git write-tree)"
+            part commit ls-tree -r "$(git write-tree)"
             part intended diff-files --name-only --diff-filter=A
-        }
-        lost=$(trees | paths 'if (path in listed && has["head", path] && !has["index", path]) print path')
-        wrong=$(trees | paths 'if (has["index", path] != has["commit", path] && !has["intended", path]) print path')
+        } | paths 'for (path in all)
+            if (has["index", path] != has["commit", path] && !has["intended", path]) print path') || exit 1
         if [ -n "$wrong" ]; then
             say "error: git has dropped a path that pcheckout skipped, and this commit would be wrong about these:" \
-                "$wrong" "Run 'pcheckout doctor --fix' and commit again." \
-                "To delete a skipped path on purpose, then use 'git rm --cached --sparse' and {{ReleaseVariable}}=1."
-        elif [ -z "$lost" ]; then
-            exit 0
-        elif [ "${{ReleaseVariable}}" = 1 ]; then
-            released=$({ echo "${tab}lost"; printf '%s\n' "$lost"; } |
-                paths 'if (has["lost", path]) print "released\t" listed[path] "\t" path "\t"')
-            printf '%s\n' "$released" >>"$list"
-            exit
-        else
-            say "error: this commit would delete paths that pcheckout skipped. Git drops such names unasked:" \
-                "$lost" "To keep them, run 'pcheckout doctor --fix' and commit again." \
-                "To delete them on purpose, commit with {{ReleaseVariable}}=1 in the environment."
+                "$wrong" "Run 'pcheckout doctor --fix' and commit again." "$on_purpose"
+            exit 1
         fi
-        exit 1
+
+        # The change that a merge or a pick is bringing in.
+        exists() { git rev-parse -q --verify "$1" >/dev/null; }
+        base= side=
+        if exists MERGE_HEAD; then
+            base=$(git merge-base HEAD MERGE_HEAD) side=MERGE_HEAD
+        elif exists CHERRY_PICK_HEAD; then
+            base=CHERRY_PICK_HEAD^ side=CHERRY_PICK_HEAD
+        elif exists REVERT_HEAD; then
+            base=REVERT_HEAD side=REVERT_HEAD^
+        elif exists REBASE_HEAD && [ -d "$(git rev-parse --git-path rebase-merge)" ]; then
+            base=REBASE_HEAD^ side=REBASE_HEAD
+        fi
+
+        # A deletion is meant if that change makes it, or if "git mv" has put the content and the mark elsewhere.
+        deletions=$({
+            part index ls-files -t -s
+            part head ls-tree -r HEAD
+            part base ls-tree -r "$base"
+            part side ls-tree -r "$side"
+        } 2>/dev/null | paths '
+            for (path in marked) if (!has["head", path] && !has["side", path]) {
+                blob = id["index", path]
+                newName[blob, ++newNames[blob]] = path
+            }
+            for (path in listed) if (has["head", path] && !has["index", path] && !has["index", renamedTo[path]]) {
+                blob = id["head", path]
+                if (id["base", path] == blob && !has["side", path]) release("meant", path, "")
+                else oldNames[gone[path] = blob]++
+            }
+            for (path in gone) {
+                blob = gone[path]
+                if (oldNames[blob] <= newNames[blob]) release("meant", path, newName[blob, ++used[blob]])
+                else release("lost", path, "")
+            }') || exit 1
+        lost=$(printf '%s\n' "$deletions" | awk -F "$tab" '$1 == "lost" { print $4 }') || exit 1
+        if [ -n "$lost" ] && [ "${{ReleaseVariable}}" != 1 ]; then
+            say "error: this commit would delete paths that pcheckout skipped. Git drops such names unasked:" \
+                "$lost" "To keep them, run 'pcheckout doctor --fix' and commit again." "$on_purpose"
+            exit 1
+        fi
+        printf '%s\n' "$deletions" | awk 'sub(/^[a-z]+\t/, "")' >>"$list"
 
         """;
 
@@ -70,8 +101,11 @@ internal static class GuardScripts
             part deleted ls-files --deleted
             part head ls-tree -r --name-only HEAD
             part stash ls-tree -r --name-only "$stash"
-        } | paths 'if (path in listed && has["head", path] && !(has["index", path] && has["stash", path])) print path
-            else if (has["index", path] && !has["deleted", path] && !has["stash", path]) print path')
+        } | paths '
+            for (path in listed)
+                if (has["head", path] && !has["index", path] && !has["index", renamedTo[path]]) print path
+            for (path in all)
+                if (has["index", path] && !has["deleted", path] && !has["stash", path]) print path') || exit 1
         [ -n "$lost" ] || exit 0
 
         # A git that can hold every name has left these out because it was asked to.
@@ -84,27 +118,27 @@ internal static class GuardScripts
 
     private const string Header = $"{VersionLabel}{Version}\n# It goes away with the last skipped path.";
 
-    private const string Prelude = $"{Header}\n{Functions}";
-
     private const string Functions = $$"""
         list=$(git rev-parse --git-path {{SkipList.RelativePath}}) || exit 1
         [ -f "$list" ] || exit 0
         tab=$(printf '\t')
 
-        # A heading, then the paths that a git command prints. They are quoted, so none has a tab.
+        # A heading, then what a git command prints: quoted paths, each perhaps after three words and a tab.
         part() {
             echo "$tab$1"
             shift
             git -c core.quotePath=true "$@"
         }
 
-        # Runs an awk statement for each path, with the parts that it is in and the invalid names on the list.
+        # Runs awk statements that know the invalid names on the list, and which parts have which paths.
         paths() {
             cat "$list" - | awk -F "$tab" '
-                NF == 4 && $2 !~ /-collision$|^occupied$/ { listed[$3] = $2; all[$3] = 1 }
-                NF == 2 { part = $2 }
-                NF == 1 && part { has[part, $0] = 1; all[$0] = 1 }
-                END { for (path in all) { '"$1"' } }'
+                function release(verdict, old, new) { print verdict "\treleased\t" listed[old] "\t" old "\t" new }
+                NF == 4 && $2 !~ /-collision$|^occupied$|^link-target$/ { listed[$3] = $2; renamedTo[$3] = $4 }
+                NF == 2 && $1 == "" { part = $2; next }
+                NF <= 2 && part { has[part, $NF] = 1; all[$NF] = 1 }
+                NF == 2 { split($1, words, " "); id[part, $2] = words[3]; if (words[1] == "S") marked[$2] = 1 }
+                END { '"$1"' }'
         }
 
         say() {

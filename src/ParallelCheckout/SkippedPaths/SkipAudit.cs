@@ -36,6 +36,7 @@ internal sealed class SkipAudit
         }
 
         bool isListShort = false;
+        List<Skip> missing = [];
         using var reader = workspace.Objects.NewReader();
         var head = repository.ReadHead().Commit;
         var listed = list.Values.Where(skip => skip.Fault.IsInvalidName()).ToDictionary(skip => skip.Path);
@@ -52,8 +53,7 @@ internal sealed class SkipAudit
             int at = index.Find(file.Path);
             if (at < 0)
             {
-                DroppedFromIndex.Add(file.Path);
-                repairs[file.Path] = file.New;
+                missing.Add(list.Get(file.Path) ?? new Skip(file.Path, WindowsNames.Fault(file.Path)));
             }
             else if (!isListed && index.Entries[at].IsSkipped)
             {
@@ -64,6 +64,12 @@ internal sealed class SkipAudit
                     repairs[file.Path] = index.Entries[at].Item();
                 }
             }
+        }
+
+        foreach (var (skip, item) in new MissingEntries(workspace, index, missing).Dropped)
+        {
+            DroppedFromIndex.Add(skip.Path);
+            repairs[skip.Path] = item;
         }
 
         var history = new LocalCommits(workspace, reader, head);
@@ -82,7 +88,7 @@ internal sealed class SkipAudit
         LostNeighbours = history.LostNeighbours([.. invalid], index);
         IsGuardMissing = isListShort
             || ((DroppedFromIndex.Count > 0 || marked.Exists(skip => skip.Fault.IsInvalidName()))
-                && !CommitGuard.IsInstalled(repository));
+                && CommitGuard.IsMissing(repository));
     }
 
     /// <summary>The rules that commands follow on this volume.</summary>

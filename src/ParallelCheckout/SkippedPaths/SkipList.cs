@@ -1,4 +1,5 @@
 using System.Text;
+using ParallelCheckout.FileSystem;
 using ParallelCheckout.Naming;
 
 namespace ParallelCheckout.SkippedPaths;
@@ -27,7 +28,7 @@ internal static class SkipList
         Directory.CreateDirectory(Path.GetDirectoryName(file)!);
         if (skips.Count == 0)
         {
-            File.Delete(file);
+            OwnFiles.Delete(file);
             return;
         }
 
@@ -39,7 +40,7 @@ internal static class SkipList
         }
 
         File.WriteAllText($"{file}.new", text.ToString());
-        File.Move($"{file}.new", file, overwrite: true);
+        OwnFiles.Replace($"{file}.new", file);
     }
 
     private static PathMap<Skip> Parse(string[] lines, string file)

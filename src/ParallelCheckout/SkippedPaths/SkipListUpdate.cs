@@ -18,7 +18,7 @@ internal sealed class SkipListUpdate(Workspace workspace, PathMap<Skip> listed)
     private PathMap<Skip> stored = listed;
 
     public static bool NeedsGuard(IRepository repository, List<Skip> skips) =>
-        skips.Exists(skip => skip.Fault.IsInvalidName()) && !CommitGuard.IsInstalled(repository);
+        skips.Exists(skip => skip.Fault.IsInvalidName()) && CommitGuard.IsMissing(repository);
 
     /// <summary>This comes before the journal, as <c>resume</c> reads the reasons in the list.</summary>
     public void Add(List<Skip> skips)

@@ -4,15 +4,9 @@ using ParallelCheckout.WorkTree;
 
 namespace ParallelCheckout.SkippedPaths;
 
-/// <summary>Words the warnings and refusals about names.</summary>
-internal sealed class SkipMessages(Feedback feedback)
+/// <summary>Words the refusals about skipped paths, and the notice of a repair.</summary>
+internal static class SkipMessages
 {
-    /// <summary>Where the guard has just been put, if it was needed.</summary>
-    public CommitGuard.Place? Guard { get; set; }
-
-    /// <summary>An invalid name outside the sparse checkout, to explain a guard that no skipped path would.</summary>
-    public Skip? Outside { get; set; }
-
     public static void RefuseEditedLosers(List<Skip> losers) => Refuse(
         "these files must make way for a name that collides with theirs, and have local changes",
         losers,
@@ -37,36 +31,32 @@ internal sealed class SkipMessages(Feedback feedback)
             + "but the prepare-commit-msg hook is in use or core.hooksPath is set.\n"
         + "Update to a git that takes hooks from its configuration, or accept the risk with --invalid-names=skip.");
 
-    public void Warn(List<Skip> skips, bool hasIndex)
+    /// <param name="marked">The entries with a skip-worktree mark, ours or not, that a restore was asked for.</param>
+    public static void RefuseRestore(List<GitPath> marked, PathMap<Skip> list)
     {
-        List<string> lines = [];
-        if (skips.Count > 0)
+        List<Skip> ours = [.. marked.Select(list.Get).OfType<Skip>().Where(skip => skip.State == SkipState.Absent)];
+        Refuse("these paths are skipped, so they have no file to restore", ours, Cures(ours));
+        if (marked.Count > 0)
         {
-            lines.Add(Listed(
-                hasIndex ? "these paths stay in the index, marked skip-worktree" : "these paths are left out", skips));
+            string rest = marked.Count > 1 ? $" and {marked.Count - 1} more are" : " is";
+            throw CheckoutException.Refused(
+                $"'{marked[0]}'{rest} marked skip-worktree, as outside a sparse checkout. "
+                + "To restore such a path all the same, add --ignore-skip-worktree-bits.");
         }
+    }
 
-        if (hasIndex && skips.Exists(skip => skip.Fault.IsCollision()))
+    public static string Cures(IEnumerable<Skip> skips) =>
+        string.Join(' ', skips.Select(skip => SkipWarning.Cure(skip.Fault)).Distinct());
+
+    public static void WarnPutBack(Feedback feedback, List<GitPath> paths)
+    {
+        if (paths.Count > 0)
         {
-            lines.Add(
-                "Git refuses to update a path that lost a collision: when one changes, switch or pull with pcheckout.");
-        }
-
-        if (Guard is { } place)
-        {
-            if (Outside is { } outside)
-            {
-                lines.Add($"'{outside.Path}', outside the sparse checkout, is an invalid name: {outside.Reason}.");
-            }
-
-            lines.Add("Git drops an invalid name whenever it rebuilds the index. " + (place == CommitGuard.Place.None
-                ? "No hook could be installed against that, so run 'pcheckout doctor' before you push."
-                : "A prepare-commit-msg hook now refuses a commit that would delete one."));
-        }
-
-        if (lines.Count > 0)
-        {
-            feedback.Warn(string.Join('\n', lines));
+            string rest = paths.Count > 1 ? $" and {paths.Count - 1} more" : "";
+            feedback.Warn(
+                $"put back in the index what git had dropped: '{paths[0]}'{rest}.\n"
+                + "To delete such a path, "
+                + $"'pcheckout rm --sparse' it and commit with {CommitGuard.ReleaseVariable}=1.");
         }
     }
 

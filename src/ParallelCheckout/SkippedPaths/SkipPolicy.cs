@@ -37,12 +37,15 @@ internal static class SkipPolicy
     public static List<SkippedPath> Report(TargetFolder target, Plan plan, List<Skip> skips, CommitGuard.Place? guard)
     {
         var inside = skips.FindAll(skip => skip.State != SkipState.Outside);
-        var messages = new SkipMessages(target.Workspace.Invocation.Feedback)
+        var warning = new SkipWarning
         {
+            New = inside.FindAll(skip => IsNew(plan, skip)),
+            Known = inside.FindAll(skip => !IsNew(plan, skip) && IsAskedFor(plan, skip.Path)),
+            IsExport = target.IsExport,
             Guard = guard,
             Outside = skips.Find(skip => skip.State == SkipState.Outside),
         };
-        messages.Warn(inside.FindAll(skip => IsNew(plan, skip) || IsAskedFor(plan, skip.Path)), !target.IsExport);
+        warning.Give(target.Workspace.Invocation.Feedback);
         return inside.ConvertAll(skip => skip.ForReport());
     }
 
@@ -57,12 +60,13 @@ internal static class SkipPolicy
 
     private static bool IsAskedFor(Plan plan, GitPath path)
     {
-        if (!plan.Edits.IsWholeTree)
+        int old = plan.Before.Find(path), at = GitIndex.Find(plan.Entries, path);
+        if (old < 0 || at < 0)
         {
-            return plan.Edits.Find(path) >= 0;
+            // An entry that is put back has a notice of its own.
+            return at < 0;
         }
 
-        int old = plan.Before.Find(path), at = GitIndex.Find(plan.Entries, path);
-        return old < 0 || at < 0 || plan.Before.Entries[old].Id != plan.Entries[at].Id;
+        return plan.Edits.IsWholeTree ? plan.Before.Entries[old].Id != plan.Entries[at].Id : plan.Edits.Find(path) >= 0;
     }
 }

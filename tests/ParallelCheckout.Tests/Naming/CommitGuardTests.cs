@@ -142,17 +142,6 @@ public sealed class CommitGuardTests : IDisposable
     }
 
     [Fact]
-    public void The_guard_outlives_a_switch_that_carries_the_deletion_along()
-    {
-        repo.PCheckout("checkout", "main").AssertSuccess();
-        Git("switch side").AssertSuccess();
-
-        repo.PCheckout("switch", "base").AssertSuccess();
-
-        Git("commit -m message").AssertExit(1, "doctor --fix");
-    }
-
-    [Fact]
     public void A_commit_that_got_past_the_guard_is_found_and_undone_in_the_index()
     {
         repo.PCheckout("checkout", "main").AssertSuccess();

@@ -164,6 +164,20 @@ public sealed class GuardedNeighbourTests : IDisposable
         Assert.Equal(Later, repo.Read(script));
     }
 
+    [Fact]
+    public void The_setting_removes_the_guard_and_keeps_it_away()
+    {
+        string config = repo.GitText("config", "--list");
+        CheckOut();
+
+        repo.PCheckout("-c", "pcheckout.guard=false", "doctor").AssertSuccess();
+        repo.PCheckout("-c", "pcheckout.guard=false", "switch", "side").AssertSuccess();
+
+        Assert.Equal(config, repo.GitText("config", "--list"));
+        Assert.Empty(Directory.GetFiles(repo.PathOf(".git"), "*guard", SearchOption.AllDirectories));
+        repo.AssertSkips(Skipped);
+    }
+
     private void CheckOut() => repo.PCheckout("checkout", "main").AssertSuccess();
 
     private RunResult Git(string command) => repo.Git(["-c", "core.protectHFS=true", .. command.Split(' ')]);

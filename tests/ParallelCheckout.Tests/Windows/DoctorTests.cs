@@ -113,7 +113,7 @@ public sealed class DoctorTests
         repo.PCheckout("checkout", "main").AssertSuccess();
         var skipped = Check(repo.PCheckout("doctor", "--json").AssertSuccess(), "skipped", "note");
         Assert.Equal(["A", "aux.c"], PathsOf(skipped));
-        Assert.Contains("use pcheckout", (string?)skipped["cure"], StringComparison.Ordinal);
+        Assert.Contains("pull with pcheckout", (string?)skipped["cure"], StringComparison.Ordinal);
 
         repo.Setup("update-index", "--force-remove", "aux.c")
             .Config("hook.pcheckout-guard.event", "")

@@ -146,15 +146,12 @@ internal sealed class RepositoryChecks(Workspace workspace, MachineFacts machine
         Add(
             new("skips-ended", Health.Fixed, "these paths are no longer skipped"),
             [.. found.Skipped.Select(skip => skip.Path).Where(path => !stillSkipped.Contains(path))]);
-        string collisions = now.Skipped.Exists(skip => skip.Fault.IsCollision())
-            ? " Until then, use pcheckout when the loser of a collision changes: git refuses to update it."
-            : "";
         Add(
             new(
                 "skipped",
                 Health.Note,
                 "these paths are in the index, marked skip-worktree",
-                $"Rename them on a system that can hold them.{collisions}"),
+                SkipMessages.Cures(now.Skipped)),
             now.Skipped.ExceptBy(now.Freed, skip => skip.Path)
                 .Select(skip => new PathNote(skip.Path, skip.Reason))
                 .ToList());

@@ -1,0 +1,122 @@
+using ParallelCheckout.Checkout.Journal;
+using ParallelCheckout.Index;
+using ParallelCheckout.Naming;
+using ParallelCheckout.Planning;
+using ParallelCheckout.Repository;
+using ParallelCheckout.Repository.Config;
+using ParallelCheckout.SkippedPaths;
+using ParallelCheckout.WorkTree;
+
+namespace ParallelCheckout.Checkout;
+
+/// <summary>
+/// Catches up with what git has done to skipped paths: puts back the entries that it dropped, and writes the file of
+/// one that it renamed. Commands begin with this. It never fails one, which may be the way out of the trouble.
+/// </summary>
+internal sealed class SkipUpkeep
+{
+    private readonly PathMap<Skip> list;
+    private readonly List<PathEdit> dropped;
+    private bool changesList;
+
+    private SkipUpkeep(Workspace workspace, GitIndex index, Intent intent)
+    {
+        list = SkipList.Read(workspace.Repository.Layout.GitDirectory);
+        var missing = new MissingEntries(
+            workspace, index, list.Values.Where(skip => skip.State != SkipState.Released), intent);
+        bool allowsDeleting = Environment.GetEnvironmentVariable(CommitGuard.ReleaseVariable) == "1";
+        dropped = allowsDeleting ? [] : missing.Dropped.ConvertAll(file => new PathEdit(file.Skip.Path, file.Item));
+        missing.Meant.ForEach(AddLine);
+
+        // Once a new name is on the list, the mark that came with it is ours, and is decided afresh like any other.
+        foreach (var renamed in list.Values.Where(skip => skip.State == SkipState.Released).ToList())
+        {
+            var name = renamed.Holder;
+            if (index.Entries.IsSkipped(name)
+                && !list.Contains(name)
+                && SparseRules.Load(workspace.Repository, new Feedback())?.Includes(name) != false)
+            {
+                AddLine(new Skip(name, renamed.Fault));
+            }
+        }
+    }
+
+    /// <summary>
+    /// One stat where nothing is skipped. False in a commit's hook: git would not see the entries come back,
+    /// and the guard would take its commit for whole.
+    /// </summary>
+    public static bool IsWanted(IRepository repository) =>
+        repository.Layout.WorkTree is not null
+        && File.Exists(Path.Join(repository.Layout.GitDirectory, SkipList.RelativePath))
+        && Environment.GetEnvironmentVariable("GIT_INDEX_FILE") is null
+        && !Transaction.HasJournal(repository);
+
+    public static bool IsDue(Workspace workspace, GitIndex index, Intent intent = Intent.Unknown)
+    {
+        bool isDue = false;
+        if (IsWanted(workspace.Repository) && index.Exists)
+        {
+            OrWarn(workspace.Invocation, () =>
+            {
+                var upkeep = new SkipUpkeep(workspace, index, intent);
+                isDue = upkeep.dropped.Count > 0 || upkeep.changesList;
+            });
+        }
+
+        return isDue;
+    }
+
+    public static void Run(Workspace workspace, Intent intent = Intent.Unknown) => OrWarn(workspace.Invocation, () =>
+    {
+        using var operation = Operation.BeginUpkeep(workspace);
+        var upkeep = new SkipUpkeep(workspace, operation.Index, intent);
+        SkipList.Write(workspace.Repository.Layout.GitDirectory, Skip.Sorted(upkeep.list.Values));
+        operation.Run(new Edits([.. upkeep.dropped], LocalChanges.Protect), []);
+        SkipMessages.WarnPutBack(workspace.Invocation.Feedback, upkeep.dropped.ConvertAll(edit => edit.Path));
+    });
+
+    /// <summary>Runs a git command between two upkeeps, and returns its exit code.</summary>
+    /// <param name="command">Git's word for it: "rm" and "mv" take entries away on purpose.</param>
+    public static int AroundGit(Invocation invocation, string command, Func<int> git)
+    {
+        RunIfDue(invocation, Intent.Unknown);
+        int exitCode = git();
+        var intent = command switch
+        {
+            "rm" => Intent.Remove,
+            "mv" => Intent.Rename,
+            _ => Intent.Unknown,
+        };
+        RunIfDue(invocation with { Cancellation = default }, intent);
+        return exitCode;
+    }
+
+    /// <summary>This takes the lock only when there is something to do.</summary>
+    private static void RunIfDue(Invocation invocation, Intent intent) => OrWarn(invocation, () =>
+    {
+        using var workspace = Workspace.Open(invocation);
+        CommitGuard.Renew(workspace.Repository);
+        if (IsDue(workspace, workspace.ReadIndex(), intent))
+        {
+            Run(workspace, intent);
+        }
+    });
+
+    private static void OrWarn(Invocation invocation, Action action)
+    {
+        try
+        {
+            action();
+        }
+        catch (Exception failure) when (failure is CheckoutException or IOException or UnauthorizedAccessException)
+        {
+            invocation.Feedback.Warn($"the skipped paths could not be brought up to date: {failure.Message}");
+        }
+    }
+
+    private void AddLine(Skip line)
+    {
+        list.Set(line.Path, line);
+        changesList = true;
+    }
+}

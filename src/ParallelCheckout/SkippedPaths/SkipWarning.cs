@@ -1,0 +1,121 @@
+using ParallelCheckout.Naming;
+
+namespace ParallelCheckout.SkippedPaths;
+
+/// <summary>
+/// What a command says of skipped paths: the new ones by cause, each with its cure, and the rest briefly.
+/// </summary>
+internal sealed record SkipWarning
+{
+    private const int MostPerCause = 10;
+    private const int MostKnown = 3;
+
+    /// <summary>Paths that were not skipped before.</summary>
+    public required List<Skip> New { get; init; }
+
+    /// <summary>Paths that were, and that the command was about.</summary>
+    public required List<Skip> Known { get; init; }
+
+    /// <summary>An export has no index to keep them in, and no doctor to list them.</summary>
+    public bool IsExport { get; init; }
+
+    /// <summary>Where the guard has just been put, if it was needed.</summary>
+    public CommitGuard.Place? Guard { get; init; }
+
+    /// <summary>An invalid name outside the sparse checkout, to explain a guard that no skipped path would.</summary>
+    public Skip? Outside { get; init; }
+
+    /// <summary>What ends a skip for this cause.</summary>
+    public static string Cure(NameFault fault) => fault switch
+    {
+        _ when fault.IsInvalidName() =>
+            "To rename one, run 'git mv --sparse OLD NEW' and commit. The next pcheckout command writes the file.",
+        _ when fault.IsCollision() =>
+            "Rename the path that has the name, then run 'pcheckout doctor --fix'. "
+            + "Until then switch and pull with pcheckout, as git refuses to update these.",
+        NameFault.LinkTarget =>
+            "To make a file of one, run 'pcheckout -c core.symlinks=false restore --ignore-skip-worktree-bits PATH' "
+            + "and commit it.",
+        _ => "Move that away, then run 'pcheckout doctor --fix'.",
+    };
+
+    public void Give(Feedback feedback)
+    {
+        List<string> lines = [.. NewLines(), .. KnownLines(), .. GuardLines()];
+        if (lines.Count > 0)
+        {
+            feedback.Warn(string.Join('\n', lines));
+        }
+    }
+
+    private static string Heading(Skip skip) => skip.Fault switch
+    {
+        NameFault.CaseCollision => "the name differs only in case from another",
+        NameFault.ShortNameCollision => "the name clashes with the 8.3 short name of another",
+        NameFault.NameCollision => "the volume takes the name for another",
+        _ => skip.Reason,
+    };
+
+    private IEnumerable<string> NewLines()
+    {
+        if (New.Count == 0)
+        {
+            yield break;
+        }
+
+        string subject = New.Count == 1 ? "1 path is" : $"{New.Count} paths are";
+        yield return IsExport ? $"{subject} left out." : $"{subject} kept in the index, marked skip-worktree.";
+        int most = IsExport ? int.MaxValue : MostPerCause;
+        foreach (var sameCure in New.OrderBy(skip => skip.Fault).GroupBy(skip => Cure(skip.Fault)))
+        {
+            foreach (var sameCause in sameCure.GroupBy(Heading))
+            {
+                yield return $"{char.ToUpperInvariant(sameCause.Key[0])}{sameCause.Key[1..]}:";
+                foreach (var skip in sameCause.Take(most))
+                {
+                    yield return skip.Holder.IsRoot
+                        ? $"\t{skip.Path}"
+                        : $"\t{skip.Path}, which loses to '{skip.Holder}'";
+                }
+
+                if (sameCause.Count() > most)
+                {
+                    yield return $"\tand {sameCause.Count() - most} more, which 'pcheckout doctor --json' lists";
+                }
+            }
+
+            if (!IsExport)
+            {
+                yield return sameCure.Key;
+            }
+        }
+    }
+
+    private IEnumerable<string> KnownLines()
+    {
+        if (Known.Count > 0)
+        {
+            string names = string.Join(", ", Known.Take(MostKnown).Select(skip => $"'{skip.Path}'"));
+            string rest = Known.Count > MostKnown ? $" and {Known.Count - MostKnown} more" : "";
+            yield return $"still skipped: {names}{rest}. 'pcheckout doctor' says why.";
+        }
+    }
+
+    private IEnumerable<string> GuardLines()
+    {
+        if (Guard is null)
+        {
+            yield break;
+        }
+
+        if (Outside is { } outside)
+        {
+            yield return $"'{outside.Path}', outside the sparse checkout, is an invalid name: {outside.Reason}.";
+        }
+
+        string remedy = Guard == CommitGuard.Place.None
+            ? "No hook could be installed against that, so run 'pcheckout doctor' before you push."
+            : "A hook now refuses a commit or stash that would lose one. It goes with the last such name.";
+        yield return $"Git drops an invalid name whenever it rebuilds the index. {remedy}";
+    }
+}
