@@ -23,6 +23,7 @@ internal static class CommitGuard
     [
         new("patch-guard", "pre-applypatch", GuardScripts.Commit),
         new("stash-guard", "reference-transaction", GuardScripts.Stash, "test \"$1\" != prepared || "),
+        new("index-guard", "post-index-change", GuardScripts.Index, "test \"$1\" != 1 || "),
         Main,
     ];
 

@@ -10,7 +10,7 @@ namespace ParallelCheckout.SkippedPaths;
 /// </summary>
 internal static class GuardScripts
 {
-    public const string ReleaseVariable = "PCHECKOUT_ALLOW_DELETE";
+    public const string ReleaseVariable = HookRunner.OwnReleaseVariable;
 
     /// <summary>Raise <see cref="Version"/> with every change to a script.</summary>
     public const string Version = "2";
@@ -23,7 +23,7 @@ internal static class GuardScripts
         {{Functions}}
         on_purpose="To delete one on purpose, 'git rm --sparse' it and commit with {{ReleaseVariable}}=1 set."
 
-        dropped=$(part index ls-files | paths 'for (path in listed) if (!has["index", path]) print path') || exit 1
+        {{FindDropped}}
         [ -n "$dropped" ] || exit 0
 
         wrong=$({
@@ -82,16 +82,34 @@ internal static class GuardScripts
 
         """;
 
-    /// <summary>Refuses a stash that lacks a file, before git has cleaned the work tree.</summary>
+    /// <summary>
+    /// Refuses a stash that lacks a file, and a merge that would stash changes and then fail to bring them back.
+    /// Each moves a ref before git cleans the work tree.
+    /// </summary>
     public const string Stash = $$"""
         {{Header}}
-        [ "$1" = prepared ] || exit 0
-        stash=
+        [ "$1" = prepared ] && [ "${{ReleaseVariable}}" != 1 ] || exit 0
+        stash= merge=
         while read -r old new ref; do
-            [ "$ref" = refs/stash ] && stash=$new
+            case $ref:$new:$GIT_REFLOG_ACTION in
+            refs/stash:*) stash=$new ;;
+            MERGE_AUTOSTASH:*[1-9a-f]*:*) merge=autostash ;;
+            ORIG_HEAD:*:merge\ * | ORIG_HEAD:*:pull*) merge=start ;;
+            esac
         done
-        [ -n "$stash" ] && [ "${{ReleaseVariable}}" != 1 ] || exit 0
+        [ -n "$stash$merge" ] || exit 0
         {{Functions}}
+
+        drops_names() { ! GIT_INDEX_FILE=$list.none git read-tree --dry-run HEAD 2>/dev/null; }
+
+        if [ -n "$merge" ]; then
+            {{FindDropped}}
+            [ "$merge" = autostash ] || { [ -z "$dropped" ] && ! git diff-index --cached --quiet HEAD --; } || exit 0
+            drops_names || exit 0
+            printf '%s\n' >&2 "error: beside a path that pcheckout skipped, this merge could lose your local changes." \
+                "They are still in place. Use 'pcheckout merge' or 'pcheckout pull', or commit them first."
+            exit 1
+        fi
 
         # Packing the refs names the newest stash again, and a stash made elsewhere says nothing of these files.
         [ "$stash" != "$(git rev-parse -q --verify refs/stash)" ] || exit 0
@@ -109,11 +127,45 @@ internal static class GuardScripts
         [ -n "$lost" ] || exit 0
 
         # A git that can hold every name has left these out because it was asked to.
-        GIT_INDEX_FILE=$list.none git read-tree --dry-run HEAD 2>/dev/null && exit 0
-        say "error: git cannot stash beside a path that pcheckout skipped. This stash would lose:" \
+        drops_names || exit 0
+        say "error: git has dropped a path that pcheckout skipped, and this stash would lose:" \
             "$lost" "Your changes are still in place. Use 'pcheckout stash', or commit them."
         exit 1
 
+        """;
+
+    /// <summary>
+    /// Runs when git has rebuilt an index. A merge and an autostash put local changes in a stash that no ref ever
+    /// names, and then clean the work tree, so there is no time to refuse: the miscount must not happen.
+    /// The real index does not get its entries back here, since the git that is running would not see them.
+    /// </summary>
+    public const string Index = $$"""
+        {{Header}}
+        [ "$1" = 1 ] || exit 0
+        {{Functions}}
+        index=$(git rev-parse --git-path index) || exit 1
+        update() { git -c core.protectNTFS=false -c core.protectHFS=false update-index "$@" 2>/dev/null; }
+
+        # Git builds a stash in a copy of the index.
+        for copy in "$index".stash.*[0-9]; do
+            [ -f "$copy" ] || continue
+            entries=$({
+                part index ls-files -s
+                export GIT_INDEX_FILE="$copy"
+                part copy ls-files
+            } | paths 'for (path in listed) if (has["index", path] && !has["copy", path]) print line["index", path]')
+            [ -z "$entries" ] || printf '%s\n' "$entries" | (export GIT_INDEX_FILE="$copy" && update --index-info)
+        done
+
+        # Removing what is gone already makes git forget the counts of the folders above it.
+        {{FindDropped}}
+        [ -z "$dropped" ] || printf '%s\n' "$dropped" | update --force-remove --stdin
+        exit 0
+
+        """;
+
+    private const string FindDropped = """
+        dropped=$(part index ls-files | paths 'for (path in listed) if (!has["index", path]) print path') || exit 1
         """;
 
     private const string Header = $"{VersionLabel}{Version}\n# It goes away with the last skipped path.";
@@ -136,7 +188,7 @@ internal static class GuardScripts
                 function release(verdict, old, new) { print verdict "\treleased\t" listed[old] "\t" old "\t" new }
                 NF == 4 && $2 !~ /-collision$|^occupied$|^link-target$/ { listed[$3] = $2; renamedTo[$3] = $4 }
                 NF == 2 && $1 == "" { part = $2; next }
-                NF <= 2 && part { has[part, $NF] = 1; all[$NF] = 1 }
+                NF <= 2 && part { has[part, $NF] = 1; line[part, $NF] = $0; all[$NF] = 1 }
                 NF == 2 { split($1, words, " "); id[part, $2] = words[3]; if (words[1] == "S") marked[$2] = 1 }
                 END { '"$1"' }'
         }

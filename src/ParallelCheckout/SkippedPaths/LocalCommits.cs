@@ -38,10 +38,13 @@ internal sealed class LocalCommits(Workspace workspace, ObjectReader reader, Obj
         foreach (var commit in invalidNames.Count == 0 ? [] : Commits)
         {
             var (before, after) = (reader.PeelToTree(commit.Parent), reader.PeelToTree(commit.Id));
-            foreach (var change in TreeDiff.Compare(workspace.Objects, before, after, workspace.Pool))
+            var changes = TreeDiff.Compare(workspace.Objects, before, after, workspace.Pool);
+            var moved = changes.Where(change => !change.Old.Exists).Select(change => change.New.Id).ToHashSet();
+            foreach (var change in changes)
             {
                 var path = change.Path;
                 if (!change.New.Exists
+                    && !moved.Contains(change.Old.Id)
                     && invalidNames.Exists(name => Follows(path, name, commit, index) && Has(commit.Id, name))
                     && !Has(head, path)
                     && Deletes(commit, path))

@@ -59,16 +59,17 @@ public sealed class CommitGuardTests : IDisposable
     /// Git's stash crashes on an invalid folder name, so here the stand-in is a file, listed by hand.
     /// </summary>
     [Fact]
-    public void A_stash_that_would_delete_a_skipped_name_is_refused()
+    public void Nor_does_a_stash_or_the_commit_after_it()
     {
         repo.PCheckout("checkout", "main").AssertSuccess();
         repo.Commit("main", ("git~1", "kept"), ("a", "2")).Setup("-c", "core.protectNTFS=false", "reset", "-q")
             .Setup("-c", "core.protectNTFS=false", "update-index", "--skip-worktree", "git~1");
         SkipList.Write(repo.PathOf(".git"), [new Skip(GitPath.From("git~1"), NameFault.ReservedName)]);
 
-        repo.Write("a", "edited").Git("stash").AssertExit(128, "git~1", "pcheckout stash");
+        repo.Write("a", "edited").Git("stash").AssertSuccess();
 
-        Assert.Equal("M a", repo.GitText("status", "--porcelain").Trim());
+        Assert.Equal("kept", repo.GitText("show", "stash:git~1"));
+        repo.Git("commit", "-m", "message").AssertExit(1, "git~1");
     }
 
     [Theory]

@@ -50,7 +50,7 @@ public sealed class GuardedNeighbourTests : IDisposable
     public void Leave_to_delete_a_skipped_name_is_no_leave_to_lose_its_neighbour()
     {
         CheckOut();
-        Git("switch side").AssertSuccess();
+        Git("-c hook.pcheckout-index-guard.enabled=false -c core.hooksPath=/dev/null switch side").AssertSuccess();
 
         var environment = new Dictionary<string, string?> { [CommitGuard.ReleaseVariable] = "1" };
         RunResult.Of("git", repo.Root, ["commit", "-m", "Delete"], environment: environment)
@@ -62,15 +62,34 @@ public sealed class GuardedNeighbourTests : IDisposable
     [Theory]
     [InlineData(false)]
     [InlineData(true)]
-    public void A_stash_that_would_lack_a_file_is_refused_before_any_change(bool usesHookFiles)
+    public void A_stash_is_whole_or_is_refused_before_any_change(bool usesHookFiles)
     {
         repo.PCheckoutProcess(usesHookFiles ? new() { ["PATH"] = "" } : [], "checkout", "main").AssertSuccess();
         repo.Write("global.json", "my edit");
 
-        Git("stash").AssertExit(128, "global.json");
+        Git("stash").AssertSuccess();
+        AssertNothingIsLost();
+        Git("stash pop").AssertSuccess();
+        Git("stash").AssertExit(128, "aux.c", "pcheckout stash");
 
         Assert.Equal(("my edit", ""), (repo.Read("global.json"), repo.GitText("stash", "list")));
-        Assert.Equal(" M global.json", repo.GitText("status", "--porcelain"));
+    }
+
+    /// <summary>Each of these would stash the edit, clean the files, and apply it again.</summary>
+    [Theory]
+    [InlineData("b", "merge --no-edit side")]
+    [InlineData("z", "add z", "merge --no-edit side")]
+    [InlineData("z", "add z", "pull --no-rebase --no-edit . side")]
+    [InlineData("z", "merge --autostash --no-edit side")]
+    [InlineData("z", "rebase --autostash side", "rebase --abort")]
+    public void Local_changes_outlast_gits_own_stashing(string other, params string[] commands)
+    {
+        CheckOut();
+        repo.Write("global.json", "my edit").Write(other, "mine too");
+
+        Array.ForEach(commands, command => Git(command));
+
+        Assert.Equal(("my edit", "mine too"), (repo.Read("global.json"), repo.Read(other)));
     }
 
     [Fact]
@@ -141,7 +160,7 @@ public sealed class GuardedNeighbourTests : IDisposable
     {
         CheckOut();
         Assert.SkipUnless(repo.Exists(".git/pcheckout/guard"), "This git takes no hooks from its configuration.");
-        foreach (string hook in new[] { "guard", "patch-guard", "stash-guard" })
+        foreach (string hook in new[] { "guard", "patch-guard", "stash-guard", "index-guard" })
         {
             repo.Delete($".git/pcheckout/{hook}").Setup("config", "--remove-section", $"hook.pcheckout-{hook}");
         }
@@ -157,8 +176,10 @@ public sealed class GuardedNeighbourTests : IDisposable
 
         repo.Write("README", "edited");
         Git("commit -m message README").AssertExit(1, "global.json");
-        Git("stash").AssertExit(128, "global.json");
+        Git("stash").AssertSuccess();
+        AssertNothingIsLost();
 
+        repo.PCheckout("doctor", "--fix").AssertSuccess();
         const string Later = $"{GuardScripts.VersionLabel}1000\n";
         repo.Write(script, Later).PCheckout(command.Split(' ')).AssertSuccess();
         Assert.Equal(Later, repo.Read(script));

@@ -95,7 +95,8 @@ internal sealed class MixedCommands : IDisposable
             () => Git($"mv {Pick(OnDisk())} moved{log.Count}"),
             RenameSkipped,
             () => Ours($"switch {other}"),
-            () => Ours($"merge --ff-only {other}"),
+            () => Ours($"merge --no-edit {other}"),
+            () => Ours(Pick([$"stash push -m {Edit()}", "stash pop"])),
             () => Ours(Pick(["reset --hard", "restore ."])),
             RepairAndCommit,
             RepairAndCommit,
@@ -148,7 +149,7 @@ internal sealed class MixedCommands : IDisposable
         var result = Logged(repo.Git(["-c", "core.protectHFS=true", "-c", "core.editor=true", .. command.Split(' ')]));
         Note(Dropped, result, "invalid path");
         Note(Miscounted, result, "this commit would be wrong");
-        Note(StashRefused, result, "git cannot stash");
+        Note(StashRefused, result, "this stash would lose");
         return result.ExitCode == 0;
     }
 

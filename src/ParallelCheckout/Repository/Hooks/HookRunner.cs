@@ -15,6 +15,9 @@ internal static class HookRunner
     /// <summary>How their names in the configuration begin.</summary>
     public const string OwnPrefix = "pcheckout-";
 
+    /// <summary>With this set to 1, they refuse nothing that may have been meant.</summary>
+    public const string OwnReleaseVariable = "PCHECKOUT_ALLOW_DELETE";
+
     public static bool IsOwn(string file) =>
         TextFiles.Read(file)?.StartsWith(OwnSignature, StringComparison.Ordinal) == true;
 

@@ -2,6 +2,7 @@ using System.Collections.Concurrent;
 using ParallelCheckout.Objects;
 using ParallelCheckout.Processes;
 using ParallelCheckout.Repository.History;
+using ParallelCheckout.Repository.Hooks;
 
 namespace ParallelCheckout.Repository.Refs;
 
@@ -94,5 +95,11 @@ internal sealed class GitProgramRefs(IRepository repository) : IRefStore
     private ProcessResult Write(string command, string message, params string[] operands) =>
         Git([command, .. message.Length > 0 ? new[] { "-m", message } : [], .. operands]);
 
-    private ProcessResult Git(params string[] arguments) => ChildProcess.Run(repository.Git(arguments));
+    private ProcessResult Git(params string[] arguments)
+    {
+        // The guard would take our stash or merge for one of git's, which can lose a skipped path.
+        var start = repository.Git(arguments);
+        start.Environment[HookRunner.OwnReleaseVariable] = "1";
+        return ChildProcess.Run(start);
+    }
 }
