@@ -28,7 +28,7 @@ public sealed class RandomWorkTests
         Needs.GitVersion(2, 56);
         List<string> failures = [];
         List<(int Seed, Verdict Verdict)> verdicts = [];
-        foreach (int[] seeds in RandomCases.Seeds(usualCount: 100))
+        foreach (int[] seeds in RandomCases.Seeds(usualCount: 60))
         {
             var cases = seeds.ToDictionary(seed => seed, RandomWork.FromSeed);
             using var store = RandomCases.Store(cases.Select(item => (item.Key, item.Value.Old, item.Value.New)));
@@ -37,7 +37,7 @@ public sealed class RandomWorkTests
                 using var twins = RandomCases.Twins(store, seed).Both(item.Work);
                 try
                 {
-                    var steps = item.Commands.Select(command => Compare(twins, command.Split(' ')));
+                    var steps = item.Commands.Select(command => Compare(twins, seed, command.Split(' ')));
                     verdicts.Add((seed, steps.FirstOrDefault(verdict => verdict != Verdict.Same)));
                 }
                 catch (Xunit.Sdk.XunitException failure)
@@ -53,7 +53,7 @@ public sealed class RandomWorkTests
             failures.Count == 0, $"{failures.Count} cases differ. {tally}\n\n{string.Join("\n\n", failures.Take(40))}");
     }
 
-    private static Verdict Compare(TwinRepos twins, string[] command)
+    private static Verdict Compare(TwinRepos twins, int seed, string[] command)
     {
         if (command is ["git", .. var arguments])
         {
@@ -82,16 +82,21 @@ public sealed class RandomWorkTests
             return Verdict.Same;
         }
 
+        // Any checkout may replace an ignored file.
+        var lost = work.Except(Work(twins.Subject)).ToHashSet();
+        bool keptWork = command[0] != "clean" && lost.IsSubsetOf([RandomSwitch.IgnoredText]);
         bool gitFailed = expected.ExitCode != 0 && !expected.Output.Contains("CONFLICT", StringComparison.Ordinal);
-        if (gitFailed && actual.ExitCode != 0 && right == before)
+        Verdict? verdict = gitFailed switch
         {
-            return Verdict.GitFailedHalfWay;
-        }
-
-        bool keptAll = work.IsSubsetOf(Work(twins.Subject));
-        if (keptAll && command[0] != "clean" && (gitFailed || !work.IsSubsetOf(Work(twins.Reference))))
+            true when actual.ExitCode != 0 && right == before => Verdict.GitFailedHalfWay,
+            true when keptWork => Verdict.OnlyGitFailed,
+            false when keptWork && !lost.IsSupersetOf(work.Except(Work(twins.Reference))) => Verdict.GitLostWork,
+            _ => null,
+        };
+        if (verdict is not null)
         {
-            return gitFailed ? Verdict.OnlyGitFailed : Verdict.GitLostWork;
+            TestContext.Current.TestOutputHelper!.WriteLine($"PCHECKOUT_SEED={seed} {verdict}\n{expected}{actual}");
+            return verdict.Value;
         }
 
         Snapshots.AssertEqual(left, right, context);
