@@ -52,9 +52,13 @@ internal sealed class StashCommand : WritingCommand
         }
 
         string[] operands = action is null ? words : words[1..];
-        return action is "pop" or "apply"
-            ? Unstash(line, session, operands, drops: action == "pop")
-            : Push(line, session, operands);
+        return action switch
+        {
+            // Git's exit code for a refusal depends on whether "push" is spelt out.
+            null => Push(line, session, operands),
+            "push" => CheckoutException.RefusingWith((int)FailureKind.Fatal, () => Push(line, session, operands)),
+            _ => Unstash(line, session, operands, drops: action == "pop"),
+        };
     }
 
     private CheckoutReport Push(CommandLine line, Session session, string[] pathspecs)

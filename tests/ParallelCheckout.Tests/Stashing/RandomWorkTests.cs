@@ -19,6 +19,9 @@ public sealed class RandomWorkTests
 
         /// <summary>Git destroyed something that pcheckout kept.</summary>
         GitLostWork,
+
+        /// <summary>Git reset a file marked assume-unchanged, which the stash does not hold.</summary>
+        LeftAssumedUnchanged,
     }
 
     [Fact]
@@ -88,9 +91,13 @@ public sealed class RandomWorkTests
         bool gitFailed = expected.ExitCode != 0 && !expected.Output.Contains("CONFLICT", StringComparison.Ordinal);
         Verdict? verdict = gitFailed switch
         {
-            true when actual.ExitCode != 0 && right == before => Verdict.GitFailedHalfWay,
-            true when keptWork => Verdict.OnlyGitFailed,
+            true when actual.ExitCode != 0 && right == before && left != before => Verdict.GitFailedHalfWay,
+            true when keptWork && right != before => Verdict.OnlyGitFailed,
             false when keptWork && !lost.IsSupersetOf(work.Except(Work(twins.Reference))) => Verdict.GitLostWork,
+            false when keptWork
+                && command is [_, "push", ..]
+                && before.Contains("marks 8000", StringComparison.Ordinal) =>
+                Verdict.LeftAssumedUnchanged,
             _ => null,
         };
         if (verdict is not null)

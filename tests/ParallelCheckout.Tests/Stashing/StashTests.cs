@@ -74,6 +74,7 @@ public sealed class StashTests
     [InlineData("stash apply nowhere", 128)]
     [InlineData("stash apply main", 128)]
     [InlineData("stash push nothing", 128)]
+    [InlineData("stash -- nothing", 1)]
     public void With_nothing_to_work_on_the_exit_code_is_gits(string command, int exitCode)
     {
         using var twins = Project.Twins();

@@ -57,7 +57,7 @@ internal sealed class LocalWork
     /// <summary>As in git, changes to submodules alone are not worth a stash.</summary>
     public bool HasTrackedChanges =>
         selectedStaged.Values.Any(change => IsNoSubmodule(change.Old) || IsNoSubmodule(change.New))
-        || Array.Exists(changed, file => IsNoSubmodule(EntryAt(file.Path).Item()) || file.Item.Exists);
+        || Array.Exists(changed, file => IsNoSubmodule(EntryAt(file.Path).Item()));
 
     /// <summary>The trees of the stash, which has no commit yet.</summary>
     public StashCommit WriteTrees()

@@ -87,11 +87,8 @@ internal static class StashPush
     {
         if (Array.IndexOf(hits, false) is >= 0 and int at)
         {
-            string problem =
-                $"pathspec '{GitPath.From(request.Pathspecs[at])}' did not match any file(s) known to git. {cure}";
-            throw request.Untracked == UntrackedFiles.None
-                ? CheckoutException.Fatal(problem)
-                : CheckoutException.Refused(problem);
+            throw CheckoutException.Refused(
+                $"pathspec '{GitPath.From(request.Pathspecs[at])}' did not match any file(s) known to git. {cure}");
         }
     }
 }
