@@ -9,13 +9,13 @@ namespace ParallelCheckout.FileSystem;
 internal static class OwnFiles
 {
     /// <summary>
-    /// A new file in place of any old one. FileMode.Create would cut it to no length, and ext4 sends such a file to
-    /// the disk as it closes, however soon it is removed again.
+    /// A new, unbuffered file in place of any old one. FileMode.Create would cut it to no length, and ext4 sends such
+    /// a file to the disk as it closes, however soon it is removed again.
     /// </summary>
-    public static FileStream Create(string file, int bufferBytes = 0)
+    public static FileStream Create(string file)
     {
         Delete(file);
-        return new FileStream(file, FileMode.CreateNew, FileAccess.Write, FileShare.Read, bufferBytes);
+        return new FileStream(file, FileMode.CreateNew, FileAccess.Write, FileShare.Read, bufferSize: 0);
     }
 
     /// <summary>Renames one over another in one step.</summary>

@@ -14,7 +14,7 @@ internal static class JournalWriter
     public static void Write(Stream destination, JournalHeader header, FileActions actions)
     {
         using var summed = new ChecksumStream(destination);
-        using var buffered = new BufferedStream(summed, 1 << 16);
+        using var buffered = new BufferedStream(summed, 1 << 14);
         using var fields = new FieldWriter(buffered);
         fields.Text(Signature).Number(Version);
         WriteHeader(fields, header);

@@ -155,7 +155,7 @@ internal sealed class Transaction : IDisposable
     {
         try
         {
-            using var file = OwnFiles.Create(path, bufferBytes: 1 << 16);
+            using var file = OwnFiles.Create(path);
             write(file);
         }
         catch
