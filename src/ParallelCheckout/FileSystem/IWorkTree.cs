@@ -25,6 +25,12 @@ internal interface IWorkTree : IDisposable
     /// <summary>An unbuffered, seekable stream of a regular file, or null when there is none at the path.</summary>
     Stream? OpenRead(GitPath path);
 
+    /// <summary>
+    /// A short cut past <see cref="OpenRead"/>: one read, with no look at what is read. Returns the count, or -1 after
+    /// any failure and where there is no such short cut.
+    /// </summary>
+    int TryReadStart(GitPath path, Span<byte> buffer) => -1;
+
     byte[] ReadLink(GitPath path);
 
     /// <summary>Creates exclusively: a taken name fails with <see cref="FileError.Exists"/>.</summary>

@@ -18,6 +18,8 @@ internal sealed class RetryingWorkTree(IWorkTree disk, HeldFileRetry retry) : IW
 
     public Stream? OpenRead(GitPath path) => Insist(path, static (files, path) => files.OpenRead(path));
 
+    public int TryReadStart(GitPath path, Span<byte> buffer) => disk.TryReadStart(path, buffer);
+
     public byte[] ReadLink(GitPath path) => disk.ReadLink(path);
 
     public NewFile CreateFile(GitPath path, bool executable) => executable

@@ -1,3 +1,4 @@
+using ParallelCheckout.FileSystem;
 using ParallelCheckout.Objects;
 using ParallelCheckout.Search.Matching;
 using ParallelCheckout.Search.Printing;
@@ -21,6 +22,7 @@ internal sealed class FileSearcher
     private readonly LineBlocks blocks = new();
     private readonly bool matchesPastEnd;
 
+    private byte[]? whole;
     private SearchTarget target;
     private bool? looksBinary;
     private long nextNumber;
@@ -62,6 +64,21 @@ internal sealed class FileSearcher
             isText: converted is not null || options.Binary == BinaryFiles.AsText);
         printer.Flush();
         return found;
+    }
+
+    /// <summary>
+    /// A small file that still has its staged length, which shows that it is a file and was read whole.
+    /// Otherwise empty.
+    /// </summary>
+    public ReadOnlySpan<byte> TryReadWhole(IWorkTree files, in SearchTarget file)
+    {
+        if (file.StagedLength is 0 or >= LineBlocks.UsualSize)
+        {
+            return [];
+        }
+
+        whole ??= GC.AllocateUninitializedArray<byte>(LineBlocks.UsualSize);
+        return files.TryReadStart(file.Path, whole) == file.StagedLength ? whole.AsSpan(0, (int)file.StagedLength) : [];
     }
 
     private bool Search(Blob content, bool isText)

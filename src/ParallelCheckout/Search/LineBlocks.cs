@@ -6,8 +6,8 @@ namespace ParallelCheckout.Search;
 internal sealed class LineBlocks
 {
     public const int LongestBlock = 1_000_000_000;
+    public const int UsualSize = 256 << 10;
 
-    private const int UsualSize = 256 << 10;
     private const int LargestKept = 8 << 20;
 
     private byte[] buffer = [];

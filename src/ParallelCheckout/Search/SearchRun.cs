@@ -43,7 +43,7 @@ internal sealed class SearchRun(SearchQuery query, Workspace workspace, Stream d
                 var results = blobs.Search(batch, count, searchers, pool, onFound: Note);
                 output.Start(count);
                 pool.Run(
-                    count, () => new Worker(this), (worker, file) => worker.Report(file, results[file]), batch: 16);
+                    count, () => new Worker(this), (worker, file) => worker.Report(file, results[file]), batch: 64);
                 output.Flush();
             }
         }
@@ -90,6 +90,8 @@ internal sealed class SearchRun(SearchQuery query, Workspace workspace, Stream d
         private byte[]? name;
         private int file;
 
+        private FileSearcher Searcher => searcher ??= run.searchers.Rent();
+
         private ref SearchTarget Target => ref run.batch[file];
 
         public void Report(int number, BlobResult? known)
@@ -131,7 +133,7 @@ internal sealed class SearchRun(SearchQuery query, Workspace workspace, Stream d
 
         private void Search(Blob blob)
         {
-            if ((searcher ??= run.searchers.Rent()).Search(Target, blob, this))
+            if (Searcher.Search(Target, blob, this))
             {
                 run.Note();
             }
@@ -144,6 +146,12 @@ internal sealed class SearchRun(SearchQuery query, Workspace workspace, Stream d
                 files?.Dispose();
                 repository = Target.Place.Repository;
                 files = repository.Workspace.WorkTree.Fork();
+            }
+
+            if (Searcher.TryReadWhole(files!, Target) is { IsEmpty: false } content)
+            {
+                Search(new Blob(content));
+                return;
             }
 
             try

@@ -6,6 +6,23 @@ namespace ParallelCheckout.Tests.Search;
 public sealed class GrepSourceTests
 {
     [Fact]
+    public void What_is_on_disk_is_searched_whatever_length_the_index_remembers()
+    {
+        Needs.Unix();
+        string[] names = ["same", "deep/grown", "deep/shrunk", "deep/er/folder", "pipe", "link"];
+        using var repo = TestRepo.Create()
+            .Commit("main", [.. names.Select(name => (TestFile)(name, "old word\n"))])
+            .Checkout("main")
+            .Write("same", "new word\n")
+            .Write("deep/grown", "old word\nand another word\n")
+            .Write("deep/shrunk", "word\n");
+        const string Swaps = "rm deep/er/folder pipe link && mkdir deep/er/folder && mkfifo pipe && ln -s same link";
+        RunResult.Of("sh", repo.Root, ["-c", Swaps]).AssertSuccess();
+
+        Assert.Equal(repo.Git("grep", "-c", "word").Output, repo.PCheckout("grep", "-c", "word").Output);
+    }
+
+    [Fact]
     public void Bare_partial_and_sparse_clones_are_searched_as_by_git()
     {
         using var origin = TestRepo.Create()

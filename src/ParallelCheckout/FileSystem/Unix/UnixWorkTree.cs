@@ -98,6 +98,24 @@ internal sealed unsafe class UnixWorkTree : IWorkTree
         return result >= 0 ? null : throw TransferFailure(result, "read", path);
     }
 
+    public int TryReadStart(GitPath path, Span<byte> buffer)
+    {
+        // Files are read in their order, so the folder is mostly open already.
+        int parent = cursor.Enter(path, out byte* name);
+        int file = parent < 0 ? parent : kernel.Open(parent, name, OpenFor.Reading);
+        if (file < 0)
+        {
+            return -1;
+        }
+
+        fixed (byte* start = buffer)
+        {
+            int count = (int)Libc.pread(file, start, buffer.Length, 0);
+            _ = Libc.close(file);
+            return count;
+        }
+    }
+
     public byte[] ReadLink(GitPath path)
     {
         const int LongestTarget = 4096;

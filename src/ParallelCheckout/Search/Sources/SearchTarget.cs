@@ -27,5 +27,8 @@ internal sealed record SearchPlace(
 /// <summary>One file to search: a blob, or with no id the file in the work tree.</summary>
 internal readonly record struct SearchTarget(SearchPlace Place, GitPath Path, ObjectId Id = default)
 {
+    /// <summary>The length that the index remembers of the file; 0 if it knows none.</summary>
+    public uint StagedLength { get; init; }
+
     public FileRules Rules() => Place.Repository.Rules.For(Place.Kind == PlaceKind.Tree ? default : Path);
 }

@@ -30,7 +30,7 @@ internal sealed class TrackedFiles(Pathspec pathspec, SearchScope scope)
             {
                 if (!scope.Cached && (entry.IsSkipped || !entry.Has(EntryMarks.AssumeUnchanged)))
                 {
-                    yield return new SearchTarget(place, entry.Path);
+                    yield return new SearchTarget(place, entry.Path) { StagedLength = entry.Stat.Size };
                 }
                 else if (entry.Stage == 0 && !entry.Has(EntryMarks.IntentToAdd))
                 {
