@@ -49,7 +49,7 @@ internal sealed class Runner(TargetFolder target, PhaseClock clock)
         return clock.Finish();
     }
 
-    /// <summary>What <see cref="Run"/> would report, for a dry run.</summary>
+    /// <summary>What a run would report, for a dry run.</summary>
     public CheckoutReport Forecast(CheckedPlan plan)
     {
         Reports.AddForecast(clock.Report, plan);

@@ -106,7 +106,7 @@ internal sealed class PackIndexer : IArrivingObjects, IDisposable
     public void Deliver(ObjectId[] wanted, Func<IBlobVisitor> newVisitor)
     {
         var blobs = new WantedBlobs(wanted);
-        DeliverEarlier(wanted, blobs, newVisitor);
+        DeliverEarlier(blobs, newVisitor);
         TakeRest(() => new Worker(blobs, newVisitor()));
     }
 
@@ -206,13 +206,12 @@ internal sealed class PackIndexer : IArrivingObjects, IDisposable
     /// Where no commit has a tag, git sends each tree just before its blobs, so many have gone by before the last tree.
     /// Making them again is worth it while the network leaves time over. After that, the finished pack is quicker.
     /// </summary>
-    private void DeliverEarlier(ObjectId[] wanted, WantedBlobs blobs, Func<IBlobVisitor> newVisitor)
+    private void DeliverEarlier(WantedBlobs blobs, Func<IBlobVisitor> newVisitor)
     {
         int[] numbers =
         [
-            .. wanted.Select(id => table.Find(id))
+            .. blobs.Distinct.Select(id => table.Find(id))
                 .Where(number => number != ObjectTable.None && table[number].Type == ObjectType.Blob)
-                .Distinct()
                 .OrderBy(number => ((long)table[number].Root << 32) + number),
         ];
         pool.Run(numbers.Length, () => new Worker(blobs, newVisitor()), (worker, i) =>
@@ -220,7 +219,7 @@ internal sealed class PackIndexer : IArrivingObjects, IDisposable
             if (!pack.HasEnded)
             {
                 using var content = (worker.Rebuilder ??= NewRebuilder()).Build(numbers[i]);
-                worker.Visitor!.Visit(blobs.Find(table[numbers[i]].Id), content.AsBlob());
+                blobs.Show(table[numbers[i]].Id, content, worker.Visitor!);
             }
         }, ObjectsPerBatch);
     }
@@ -244,9 +243,9 @@ internal sealed class PackIndexer : IArrivingObjects, IDisposable
         try
         {
             var id = Record(next, worker);
-            if (next.Type == ObjectType.Blob && worker.Wanted is { } wanted && wanted.Find(id) is [_, ..] positions)
+            if (next.Type == ObjectType.Blob)
             {
-                worker.Visitor!.Visit(positions, next.Content.AsBlob());
+                worker.Wanted?.Show(id, next.Content, worker.Visitor!);
             }
 
             return true;

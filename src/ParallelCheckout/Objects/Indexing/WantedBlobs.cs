@@ -1,34 +1,34 @@
 namespace ParallelCheckout.Objects.Indexing;
 
-/// <summary>Finds the positions at which a list of ids names a blob. Thread-safe.</summary>
+/// <summary>A list of ids, of which several may name one blob. Thread-safe.</summary>
 internal sealed class WantedBlobs
 {
-    private readonly ObjectId[] ids;
-    private readonly int[] positions;
+    private const int None = -1;
+
+    private readonly Dictionary<ObjectId, int> first;
+
+    /// <summary>By position: the next one that has the same id.</summary>
+    private readonly int[] next;
 
     public WantedBlobs(ObjectId[] ids)
     {
-        this.ids = ids;
-        positions = [.. Enumerable.Range(0, ids.Length)];
-        positions.AsSpan().Sort((x, y) => ids[x].Bytes.SequenceCompareTo(ids[y].Bytes));
+        first = new Dictionary<ObjectId, int>(ids.Length, UntrustedIds.Comparer);
+        next = new int[ids.Length];
+        for (int position = ids.Length - 1; position >= 0; position--)
+        {
+            next[position] = first.GetValueOrDefault(ids[position], None);
+            first[ids[position]] = position;
+        }
     }
 
-    public ReadOnlySpan<int> Find(in ObjectId id)
+    public IEnumerable<ObjectId> Distinct => first.Keys;
+
+    /// <summary>Shows the blob once for each position that names it.</summary>
+    public void Show(in ObjectId id, SharedContent content, IBlobVisitor visitor)
     {
-        int start = 0;
-        for (int high = positions.Length; start < high;)
+        for (int position = first.GetValueOrDefault(id, None); position != None; position = next[position])
         {
-            int middle = (start + high) / 2;
-            bool isBefore = ids[positions[middle]].Bytes.SequenceCompareTo(id.Bytes) < 0;
-            (start, high) = isBefore ? (middle + 1, high) : (start, middle);
+            visitor.Visit([position], content.AsBlob());
         }
-
-        int end = start;
-        while (end < positions.Length && ids[positions[end]] == id)
-        {
-            end++;
-        }
-
-        return positions.AsSpan(start..end);
     }
 }
