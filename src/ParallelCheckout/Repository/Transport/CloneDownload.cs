@@ -185,7 +185,7 @@ internal sealed class CloneDownload : IDisposable
 
     private void CloseIndexer()
     {
-        progress.Stop();
+        progress.Dispose();
         indexer?.Dispose();
         indexer = null;
     }
