@@ -96,7 +96,7 @@ internal static class WorktreeStart
             return false;
         }
 
-        if (guesses && !force && repository.Config.Subsections("remote").Any())
+        if (guesses && !force && repository.Config.Subsections("remote").Count > 0)
         {
             throw CheckoutException.Fatal(
                 "No local or remote refs exist, though there is a remote. Fetch first, or add -f for an empty branch.");
