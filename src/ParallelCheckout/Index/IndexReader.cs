@@ -38,7 +38,9 @@ internal static class IndexReader
             Checksum = file.Checksum,
             StoredTree = new(() => tree is not null && tree.CountsMatch(whole) ? tree : null),
             Resolved = file.Resolved,
-            Caches = file is { Untracked: null, Monitor: null } ? null : new(file.Untracked, file.Monitor, entries),
+            Caches = file is { Untracked: null, Monitor: null }
+                ? null
+                : new StatusCaches(file.Untracked, file.Monitor, whole, entries),
         };
     }
 

@@ -77,7 +77,7 @@ internal sealed class IndexWriter
 
         if (previous.Caches is { } caches)
         {
-            var (untracked, monitor) = caches.After(previous.Entries, entries, previous.Written);
+            var (untracked, monitor) = caches.After(entries, previous.Written);
             untracked?.WriteTo(extension);
             writer.WriteExtension(UntrackedName, extension);
             monitor?.WriteTo(extension, stored);

@@ -6,12 +6,13 @@ namespace ParallelCheckout.Index;
 /// What spares <c>git status</c> a look at every folder and file. Nothing here uses it, so it is parsed only to be
 /// carried into the next index.
 /// </summary>
+/// <param name="Entries">The entries that git knew when it filled the caches.</param>
 /// <param name="StoredEntries">The entries that the monitor's bitmap counts, in which a sparse folder is one.</param>
-internal sealed record StatusCaches(ExtensionParser? Untracked, ExtensionParser? Monitor, IndexEntry[] StoredEntries)
+internal sealed record StatusCaches(
+    ExtensionParser? Untracked, ExtensionParser? Monitor, IndexEntry[] Entries, IndexEntry[] StoredEntries)
 {
     /// <summary>Each is null if the index had none, or it cannot be trusted.</summary>
-    public (UntrackedCache? Untracked, MonitorState? Monitor) After(
-        IndexEntry[] before, IndexEntry[] after, Timestamp indexWritten)
+    public (UntrackedCache? Untracked, MonitorState? Monitor) After(IndexEntry[] next, Timestamp indexWritten)
     {
         var monitor = Monitor is { } token ? MonitorState.Parse(token, StoredEntries) : null;
 
@@ -22,7 +23,7 @@ internal sealed record StatusCaches(ExtensionParser? Untracked, ExtensionParser?
         }
 
         var untracked = Untracked is { } folders ? UntrackedCache.Parse(folders) : null;
-        untracked?.Invalidate(TrackedOtherwise(before, after), indexWritten);
+        untracked?.Invalidate(TrackedOtherwise(Entries, next), indexWritten);
         return (untracked, monitor);
     }
 
