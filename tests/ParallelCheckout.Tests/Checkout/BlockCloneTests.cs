@@ -1,4 +1,5 @@
 using System.Collections.Concurrent;
+using ParallelCheckout.FileSystem;
 
 namespace ParallelCheckout.Tests.Checkout;
 
@@ -51,6 +52,10 @@ public sealed class BlockCloneTests : IDisposable
         Assert.All(large, name => Assert.Equal(repo.Read($"../gits/{name}"), repo.Read($"../ours/{name}")));
         Assert.Equal("", repo.At("../ours").GitText("diff-files"));
     }
+
+    [Fact]
+    public void A_volume_in_an_image_is_of_the_kind_that_holds_the_image() =>
+        Assert.Equal(Storage.Probe(scratch.Root), Storage.Probe(RepositoryOnXfs().Root));
 
     private static string Large(string word) => string.Concat(Enumerable.Repeat($"{word}\n", 10_000));
 

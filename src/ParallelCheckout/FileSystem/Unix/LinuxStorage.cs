@@ -65,7 +65,21 @@ internal static unsafe class LinuxStorage
         }
 
         // A partition has no queue of its own; its disk is the folder above.
-        return IsSet(kernel, device + "/queue/rotational") || IsSet(kernel, device + "/../queue/rotational");
+        string disk = Directory.Exists(device + "/queue") ? device : UnixHost.RealPath(device + "/..") ?? device;
+        return IsSet(kernel, disk + "/queue/rotational") && !RestsOnSolid(kernel, disk);
+    }
+
+    /// <summary>A loop device, a logical volume or a RAID repeats what the disks below it claim.</summary>
+    private static bool RestsOnSolid(LinuxKernel kernel, string disk)
+    {
+        string backing = disk + "/loop/backing_file", parts = disk + "/slaves";
+        if (File.Exists(backing))
+        {
+            return Probe(kernel, File.ReadAllText(backing).TrimEnd('\n')) == StorageKind.Solid;
+        }
+
+        string[] below = Directory.Exists(parts) ? Directory.GetFileSystemEntries(parts) : [];
+        return below.Length > 0 && !Array.Exists(below, part => Rotates(kernel, part));
     }
 
     private static bool IsSet(LinuxKernel kernel, string flagFile)
