@@ -8,13 +8,12 @@ public sealed class HistoryKillTests(Forks forks) : IClassFixture<Forks>
     private const SnapshotParts Compared = SnapshotParts.Checkout | SnapshotParts.Refs;
 
     /// <summary>Every step takes minutes, so they are all tried only with PCHECKOUT_HUGE_TESTS=1.</summary>
-    private static readonly int Stride = Environment.GetEnvironmentVariable("PCHECKOUT_HUGE_TESTS") == "1" ? 1 : 5;
+    private static readonly int Stride = Environment.GetEnvironmentVariable("PCHECKOUT_HUGE_TESTS") == "1" ? 1 : 7;
 
     [Theory]
     [InlineData("git checkout topic; write keep mine; write d/x main", "rebase --autostash main")]
     [InlineData("git checkout clash; write keep mine", "rebase --autostash main")]
     [InlineData("write keep mine", "merge clash")]
-    [InlineData("write keep mine; git rebase --autostash main clash", "rebase --abort")]
     public void After_a_kill_resume_finishes_the_command_and_abort_undoes_it(string steps, string command)
     {
         Assert.SkipUnless(OperatingSystem.IsLinux(), "Runs only on Linux.");

@@ -9,7 +9,7 @@ internal static class HistoryTwins
     private static readonly string[] StateFiles =
     [
         "MERGE_HEAD", "MERGE_MODE", "MERGE_MSG", "MERGE_RR", "MERGE_AUTOSTASH", "SQUASH_MSG", "CHERRY_PICK_HEAD",
-        "REVERT_HEAD", "REBASE_HEAD", "index.lock", "hooks/log",
+        "REVERT_HEAD", "index.lock", "hooks/log",
     ];
 
     private static readonly string[] StateFolders = ["sequencer", "rebase-merge"];
@@ -91,8 +91,8 @@ internal static class HistoryTwins
             .Select(Path.GetFileName).Except(Optional).Order().Select(name => $"{folder}/{name}"));
         string snapshot = repo.Snapshot(parts);
 
-        // Git leaves AUTO_MERGE behind after some commands and not after others. It matters while one is stopped.
-        string[] merged = repo.Exists(".git/MERGE_MSG") ? ["AUTO_MERGE"] : [];
+        // Git leaves these behind after some commands and not after others. They matter while one is stopped.
+        string[] merged = repo.Exists(".git/MERGE_MSG") ? ["AUTO_MERGE", "REBASE_HEAD"] : [];
         var files = StateFiles.Concat(merged).Concat(inside).Where(name => repo.Exists($".git/{name}"));
         return snapshot
             + string.Concat(folders.Select(folder => $"{folder}/\n").Concat(files.Select(name => Line(repo, name))));

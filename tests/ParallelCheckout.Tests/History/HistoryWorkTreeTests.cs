@@ -76,6 +76,24 @@ public sealed class HistoryWorkTreeTests(Forks forks, Superproject superproject,
         repo.AssertSkips(Aux);
     }
 
+    [Theory]
+    [InlineData("merge", "--continue")]
+    [InlineData("merge", "--abort")]
+    [InlineData("rebase", "--continue")]
+    public void A_skipped_name_outlasts_a_stop_with_an_autostash(string command, string sequel)
+    {
+        using var repo = TwoSided("a", theirs: "topic\n2\n3\n4\n5\n", (Aux, "aux\n"))
+            .Into(TestRepo.Create())
+            .Config("pcheckout.nameRules", "windows");
+        repo.PCheckout("reset", "--hard").AssertSuccess();
+
+        repo.Write("global.json", "mine\n").PCheckout(command, "--autostash", "topic").AssertExit(1);
+        repo.Write("a", "resolved\n").Setup("add", "a").PCheckout(command, sequel).AssertSuccess();
+
+        Assert.Equal(" M global.json", repo.GitText("status", "--porcelain"));
+        Assert.Equal("", repo.GitText("stash", "list"));
+    }
+
     [Fact]
     public void A_conflict_in_the_loser_of_a_collision_leaves_the_winner_alone()
     {

@@ -51,6 +51,8 @@ public sealed class MergeTests(Forks forks) : IClassFixture<Forks>
     [InlineData("write b mine; git config merge.autoStash true; merge ahead")]
     [InlineData("write a mine; merge --autostash clash; merge --abort")]
     [InlineData($"write keep mine; merge --autostash clash; {Resolve}; merge --continue")]
+    [InlineData($"write a mine; merge --autostash clash; {Resolve}; hook pre-commit rm $0 && exit 1; "
+        + "merge --continue; merge --continue")]
     [InlineData("write keep mine; merge --autostash clash; merge --quit")]
     public void An_autostash_comes_back_as_with_git(string steps) => forks.Play(steps).AssertSuccess();
 

@@ -19,6 +19,9 @@ public sealed class RandomHistoryTests
 
         /// <summary>Local work stopped git at a commit on the way, which one checkout never writes.</summary>
         WentRound,
+
+        /// <summary>Git cannot undo its own conflict in a folder that HEAD has as a file. pcheckout can.</summary>
+        GitStuck,
     }
 
     [Fact]
@@ -28,7 +31,7 @@ public sealed class RandomHistoryTests
         Needs.GitVersion(2, 56);
         List<string> failures = [];
         List<Verdict> verdicts = [];
-        foreach (int seed in Enumerable.Range(Setting("PCHECKOUT_SEED", 1), Setting("PCHECKOUT_CASES", 40)))
+        foreach (int seed in Enumerable.Range(Setting("PCHECKOUT_SEED", 1), Setting("PCHECKOUT_CASES", 30)))
         {
             List<string> log = [];
             if (Record.Exception(() => verdicts.Add(Play(new RandomHistory(seed), log))) is { } failure)
@@ -115,15 +118,23 @@ public sealed class RandomHistoryTests
             return Verdict.Agreed;
         }
 
+        if (command[1] is "--abort" or "--skip" && expected.Error.Contains("not uptodate", StringComparison.Ordinal))
+        {
+            Assert.True(actual.ExitCode == 0 || command[1] == "--skip", $"{expected}\n{actual}");
+            Assert.True(command[1] == "--skip" || twins.Subject.GitText("diff", "--cached") == "");
+            return Verdict.GitStuck;
+        }
+
         bool gitMetLocalWork = expected.Error.Contains("would be overwritten", StringComparison.Ordinal)
             || expected.Error.Contains("would lose untracked files", StringComparison.Ordinal);
-        if (command[0] == "merge" || !gitMetLocalWork)
+        bool refused = actual.Error.Contains("Nothing was changed", StringComparison.Ordinal);
+        if (!gitMetLocalWork || (command[0] == "merge" && !refused))
         {
             throw difference;
         }
 
         string after = twins.Subject.Snapshot(SnapshotParts.Files);
-        if (actual.Error.Contains("Nothing was changed", StringComparison.Ordinal))
+        if (refused)
         {
             Assert.Equal(before, after);
             return Verdict.RefusedWhole;

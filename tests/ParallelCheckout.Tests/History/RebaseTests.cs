@@ -76,6 +76,17 @@ public sealed class RebaseTests(Forks forks) : IClassFixture<Forks>
     }
 
     [Fact]
+    public void With_hooks_a_file_in_the_way_stops_the_rebase_where_it_can_go_on()
+    {
+        using var repo = forks.Copy("hook post-commit true; write d/new mine");
+
+        repo.PCheckout("rebase", "main", "topic").AssertExit(1, "d/new", "part of the way");
+        repo.Delete("d/new").PCheckout("rebase", "--continue").AssertSuccess();
+
+        Assert.Equal("3", repo.GitText("rev-list", "--count", "main..topic"));
+    }
+
+    [Fact]
     public void Merge_drivers_are_chosen_by_the_attributes_of_the_new_base()
     {
         forks.Play("write .gitattributes a merge=union; git add .; git commit -m Union; rebase main clash")

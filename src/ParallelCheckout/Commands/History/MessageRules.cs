@@ -22,9 +22,7 @@ internal sealed class MessageRules
     /// <param name="cleanup">The command's own choice, if it has one.</param>
     public MessageRules(GitConfig config, string? cleanup)
     {
-        string? comment = config.Entries.LastOrDefault(
-            entry => entry.Key is "core.commentchar" or "core.commentstring")?.Value;
-        Comment = comment is null or "" or "auto" ? "#" : comment;
+        Comment = CommentOf(config);
         this.cleanup = cleanup ?? config.Get("commit.cleanup");
         _ = Mode(edited: false);
 
@@ -42,6 +40,13 @@ internal sealed class MessageRules
 
     /// <summary>Null when neither the command nor the settings name a mode.</summary>
     public Cleanup? Chosen => cleanup is null or "default" ? null : Mode(edited: true);
+
+    /// <summary>What a comment begins with. The two keys are names of one setting.</summary>
+    public static string CommentOf(GitConfig config)
+    {
+        var setting = config.Entries.LastOrDefault(entry => entry.Key is "core.commentchar" or "core.commentstring");
+        return setting?.Value is null or "" or "auto" ? "#" : setting.Value;
+    }
 
     public Cleanup Mode(bool edited) => cleanup switch
     {

@@ -240,15 +240,28 @@ internal sealed class PendingCheckout : IDisposable
         return MergeEdits.WithConflicts(edits with { Verb = "merge" }, target, Index);
     }
 
+    private CheckoutReport Operate(Edits edits, List<Step> steps)
+    {
+        // A merge that is up to date only sets ORIG_HEAD, which needs neither a journal nor a new index.
+        bool onlyMarks = ReferenceEquals(edits, Edits.Nothing)
+            && steps.TrueForAll(step => step is MoveRef { IsGuarded: false });
+        try
+        {
+            return onlyMarks ? Locked.RunSteps(steps) : Locked.Run(edits, steps);
+        }
+        catch (CheckoutException refusal) when (refusal.Kind == FailureKind.Refused && Report is not null)
+        {
+            throw CheckoutException.Refused(
+                $"{refusal.Message}\nThat is said of the last checkout: '{description}' had come part of the way. "
+                    + "'git status' shows how far, and --continue or --abort ends it.",
+                refusal);
+        }
+    }
+
     private void Run(Edits edits)
     {
         var feedback = Workspace.Invocation.Feedback;
-        var taken = Steps.Drain();
-
-        // A merge that is up to date only sets ORIG_HEAD, which needs neither a journal nor a new index.
-        bool onlySteps = ReferenceEquals(edits, Edits.Nothing)
-            && taken.TrueForAll(step => step is MoveRef { IsGuarded: false });
-        var report = onlySteps ? Locked.RunSteps(taken) : Locked.Run(edits, taken);
+        var report = Operate(edits, Steps.Drain());
         Locked.Dispose();
 
         // No hook that runs after the files can fail these commands.

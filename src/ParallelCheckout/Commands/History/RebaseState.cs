@@ -34,8 +34,11 @@ internal sealed record RebaseState(Head Original, ObjectId Onto, PickRules Rules
 
     public string HeadName => Original.Branch ?? Detached;
 
-    public static string Instruction(PendingCheckout pending, CommitInfo commit) =>
-        $"pick {commit.Id} # {commit.Oneline}{(pending.IsEmpty(commit) ? " # empty" : "")}";
+    public static string Instruction(PendingCheckout pending, CommitInfo commit)
+    {
+        string comment = MessageRules.CommentOf(pending.Workspace.Repository.Config);
+        return $"pick {commit.Id} # {commit.Oneline}{(pending.IsEmpty(commit) ? $" {comment} empty" : "")}";
+    }
 
     /// <summary>Refuses unless a rebase has stopped whose end pcheckout can bring about.</summary>
     public static void RequireStopped(IRepository repository)

@@ -1,4 +1,5 @@
 using ParallelCheckout.Repository.Refs;
+using ParallelCheckout.Repository.Steps;
 using ParallelCheckout.WorkTree;
 
 namespace ParallelCheckout.Commands.History;
@@ -18,10 +19,7 @@ internal static class StoppedMerge
 
         if (sequel == Sequel.Continue)
         {
-            pending.RefuseConflicts();
-            int exitCode = new GitCommit([]) { SkipsEditor = options.Edit != true }.Run(pending, options);
-            return pending.Stop(
-                exitCode == 0 ? HistoryOutcome.Done : HistoryOutcome.Halted) with { ExitCode = exitCode };
+            return Continue(pending, options);
         }
 
         if (sequel == Sequel.Abort)
@@ -47,5 +45,33 @@ internal static class StoppedMerge
         {
             pending.Steps.Write(name, null);
         }
+    }
+
+    private static HistoryResult Continue(PendingCheckout pending, HistoryOptions options)
+    {
+        pending.RefuseConflicts();
+        var repository = pending.Workspace.Repository;
+        var stash = repository.ReadRef(Merge.AutostashRef);
+        List<Step> afterwards = [];
+        if (!stash.IsNone)
+        {
+            // Git would apply the autostash itself, and drop skipped names in doing so. So it waits in the list.
+            afterwards.Add(new DropStash(stash, DropStash.Copies(repository, stash)));
+            afterwards.Add(MoveRef.FromCurrent(repository, Merge.AutostashRef, stash));
+            pending.Steps.Add(PushStash.For(repository, stash, "autostash"));
+            pending.Steps.SetRef(Merge.AutostashRef, default);
+        }
+
+        int exitCode = new GitCommit([]) { SkipsEditor = options.Edit != true }.Run(pending, options);
+        pending.Steps.Add(afterwards);
+        if (exitCode != 0)
+        {
+            return pending.Stop(HistoryOutcome.Halted) with { ExitCode = exitCode };
+        }
+
+        pending.Flush();
+        pending.AdoptStash(stash);
+        pending.Steps.SetRef(Merge.AutostashRef, default);
+        return pending.Finish(HistoryOutcome.Done);
     }
 }
