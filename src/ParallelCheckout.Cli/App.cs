@@ -6,8 +6,7 @@ namespace ParallelCheckout.Cli;
 /// <summary>Runs one command line, and turns every failure into a message and an exit code.</summary>
 internal static class App
 {
-    // A shell reports death by a signal as 128 plus its number: SIGINT and SIGPIPE.
-    private const int Interrupted = 130;
+    /// <summary>As a shell reports death by SIGPIPE.</summary>
     private const int OutputClosed = 141;
 
     public static int Run(string[] args, Session session)
@@ -21,28 +20,11 @@ internal static class App
         {
             return OutputClosed;
         }
-        catch (OperationCanceledException)
+        catch (Exception thrown)
         {
-            feedback.Fail(
-                "interrupted",
-                "If files were being changed, 'pcheckout resume' finishes and 'pcheckout abort' goes back.");
-            return Interrupted;
-        }
-        catch (CheckoutException failure)
-        {
-            feedback.Fail(failure.Kind == FailureKind.Fatal ? "fatal" : "error", failure.Message);
-            return session.Invocation.Cancellation.IsCancellationRequested ? Interrupted : failure.ExitCode;
-        }
-        catch (Exception failure) when (failure is IOException or UnauthorizedAccessException)
-        {
-            feedback.Fail("fatal", failure.Message);
-            return (int)FailureKind.Fatal;
-        }
-        catch (Exception bug)
-        {
-            feedback.Fail("fatal", Tracing.IsOwnOn ? bug.ToString() : $"{bug.Message} ({bug.GetType().Name})\n"
-                + "This is a fault in pcheckout. Please report it, with what PCHECKOUT_TRACE=1 prints.");
-            return (int)FailureKind.Fatal;
+            var failure = Failure.Of(thrown, session.Invocation.Cancellation);
+            feedback.Fail(failure.Label, failure.Message);
+            return failure.ExitCode;
         }
     }
 }

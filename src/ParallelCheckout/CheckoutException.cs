@@ -19,10 +19,20 @@ public enum FailureKind
 public sealed class CheckoutException : Exception
 {
     internal CheckoutException(FailureKind kind, string message, Exception? cause = null)
-        : base(message, cause) => (Kind, ExitCode) = (kind, (int)kind);
+        : base(message, cause) =>
+            (Kind, ExitCode, Refusals) = (kind, (int)kind, (cause as CheckoutException)?.Refusals ?? []);
 
     /// <summary>The kind of failure.</summary>
     public FailureKind Kind { get; }
+
+    /// <summary>What stood against the command, as data. Empty where the message is all that there is to say.</summary>
+    public IReadOnlyList<CheckoutRefusal> Refusals { get; internal init; }
+
+    /// <inheritdoc cref="CheckoutReport.Hooks"/>
+    public IReadOnlyList<HookResult> Hooks { get; internal set; } = [];
+
+    /// <inheritdoc cref="CheckoutReport.ProgramOutput"/>
+    public string ProgramOutput { get; internal set; } = "";
 
     /// <summary>
     /// Whether git can do what pcheckout does not. Nothing has changed, so git may be given the command.
@@ -63,5 +73,20 @@ public sealed class CheckoutException : Exception
     internal static CheckoutException Unsupported(string message) => Fatal(message).LeftToGit();
 
     /// <summary>The same failure, of a case that git can deal with. Nothing may have changed yet.</summary>
-    internal CheckoutException LeftToGit() => new(Kind, Message, InnerException) { IsLeftToGit = true };
+    internal CheckoutException LeftToGit() =>
+        new(Kind, Message, InnerException) { IsLeftToGit = true, Refusals = Refusals };
+
+    /// <summary>The same failure with its reason as data.</summary>
+    internal CheckoutException Because(RefusalKind kind, IEnumerable<GitPath> paths, string cure) =>
+        new(Kind, Message, InnerException) { Refusals = [new CheckoutRefusal(kind, paths, cure)] };
+
+    /// <summary>The same failure as its superproject sees it.</summary>
+    internal CheckoutException InSubmodule(GitPath folder) => new(Kind, $"in the submodule '{folder}': {Message}", this)
+    {
+        Refusals =
+        [
+            .. Refusals.Select(inner =>
+                new CheckoutRefusal(inner.Kind, inner.GitPaths.Select(path => folder.Child(path.Span)), inner.Cure))
+        ],
+    };
 }

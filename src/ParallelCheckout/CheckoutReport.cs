@@ -6,6 +6,11 @@ namespace ParallelCheckout;
 /// <param name="Detail">The reason in words.</param>
 public sealed record SkippedPath(string Path, string Reason, string Detail);
 
+/// <summary>A hook that has run.</summary>
+/// <param name="Name">Its event, such as <c>post-checkout</c>.</param>
+/// <param name="ExitCode">0 if it succeeded.</param>
+public sealed record HookResult(string Name, int ExitCode);
+
 /// <summary>What a command did to the work tree, or on a dry run would do.</summary>
 public sealed class CheckoutReport
 {
@@ -24,6 +29,23 @@ public sealed class CheckoutReport
 
     /// <summary>The paths that the volume cannot hold.</summary>
     public IReadOnlyList<SkippedPath> Skipped { get; internal set; } = [];
+
+    /// <summary>The paths that the command left unmerged, sorted.</summary>
+    public IReadOnlyList<string> Conflicts { get; internal set; } = [];
+
+    /// <summary>Null unless the command is one of the history commands.</summary>
+    public HistoryOutcome? Outcome { get; internal set; }
+
+    /// <summary>The hooks that pcheckout ran, in order. One that fails after the work is done throws nothing.</summary>
+    public IReadOnlyList<HookResult> Hooks { get; internal set; } = [];
+
+    /// <summary>
+    /// What the user should be told, such as that a commit was left on no branch, or where a file was moved aside.
+    /// </summary>
+    public IReadOnlyList<string> Warnings { get; internal set; } = [];
+
+    /// <summary>The last 64 KiB of what hooks, filters and git printed.</summary>
+    public string ProgramOutput { get; internal set; } = "";
 
     /// <summary>The most workers that ran at once.</summary>
     internal int Workers { get; set; } = 1;

@@ -8,10 +8,15 @@ internal readonly record struct ProgressState(string Title, long Files, long Tot
 }
 
 /// <summary>
-/// Where the library sends what a user should see. This base class drops it all. Any thread may call.
+/// Where the library sends what a user should see. This base class shows none of it. Any thread may call.
 /// </summary>
 internal class Feedback
 {
+    private readonly List<HookResult> hooks = [];
+
+    /// <summary>The hooks that have run. To be read once the command has ended.</summary>
+    public IReadOnlyList<HookResult> Hooks => hooks;
+
     /// <summary>Whether progress is shown, so that a child program can be asked for its own.</summary>
     public virtual bool ShowsProgress => false;
 
@@ -40,6 +45,14 @@ internal class Feedback
     /// <summary>Output of a hook, a filter or git, passed on as it came.</summary>
     public virtual void Relay(ReadOnlySpan<byte> output)
     {
+    }
+
+    public virtual void HookEnded(HookResult hook)
+    {
+        lock (hooks)
+        {
+            hooks.Add(hook);
+        }
     }
 
     public virtual void Progress(ProgressState state)

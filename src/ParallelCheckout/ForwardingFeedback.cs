@@ -13,6 +13,8 @@ internal abstract class ForwardingFeedback(Feedback outer) : Feedback
 
     public override void Relay(ReadOnlySpan<byte> output) => outer.Relay(output);
 
+    public override void HookEnded(HookResult hook) => outer.HookEnded(hook);
+
     public override void Progress(ProgressState state) => outer.Progress(state);
 
     public override void ProgressDone() => outer.ProgressDone();

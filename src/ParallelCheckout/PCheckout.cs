@@ -6,15 +6,15 @@ using ParallelCheckout.WorkTree;
 namespace ParallelCheckout;
 
 /// <summary>
-/// The main commands of pcheckout, for programs. Each call blocks until it is done; calls on different
-/// repositories may overlap.
+/// The commands of pcheckout, for programs. Calls on different repositories may overlap. The Async methods work on a
+/// thread of their own, and the others block until they are done.
 /// </summary>
 /// <remarks>
 /// A refusal or a fault of the repository throws <see cref="CheckoutException"/>, and cancellation throws
 /// <see cref="OperationCanceledException"/>. If files had begun to change, <see cref="Resume"/> or
 /// <see cref="Abort"/> must follow.
 /// </remarks>
-public static class PCheckout
+public static partial class PCheckout
 {
     /// <summary>Downloads a repository and checks out its default branch.</summary>
     /// <param name="url">A URL or a local path.</param>
@@ -23,7 +23,7 @@ public static class PCheckout
     /// <param name="cancellationToken">Stops the work.</param>
     public static CheckoutReport Clone(
         string url, string directory, CheckoutOptions? options = null, CancellationToken cancellationToken = default) =>
-        Commands.Clone.Run(In(".", options, cancellationToken), new CloneRequest(new CloneSource(url, []), directory));
+        new LibraryCall(".", options, null, cancellationToken).Run(Cloning(url, directory, null));
 
     /// <summary>Switches to a branch, or detaches HEAD at any other revision, as <c>git checkout</c> does.</summary>
     /// <param name="repository">The work tree, or a folder in it.</param>
@@ -35,10 +35,7 @@ public static class PCheckout
         string revision,
         CheckoutOptions? options = null,
         CancellationToken cancellationToken = default) =>
-        With(
-            In(repository, options, cancellationToken),
-            workspace =>
-                Switch.Run(workspace, new SwitchRequest { Target = revision, Force = options?.Force ?? false }));
+        new LibraryCall(repository, options, null, cancellationToken).Run(Switching(revision, options));
 
     /// <summary>Writes the files of a revision to a folder, with no index. No existing file is replaced.</summary>
     /// <param name="repository">A work tree or a bare repository.</param>
@@ -52,7 +49,7 @@ public static class PCheckout
         string directory,
         CheckoutOptions? options = null,
         CancellationToken cancellationToken = default) =>
-        TreeExport.Run(In(repository, options, cancellationToken), revision, Path.GetFullPath(directory), []);
+        new LibraryCall(repository, options, null, cancellationToken).Run(Exporting(revision, directory));
 
     /// <summary>Finishes an interrupted operation.</summary>
     /// <param name="repository">The work tree, or a folder in it.</param>
@@ -60,35 +57,46 @@ public static class PCheckout
     /// <param name="cancellationToken">Stops the work.</param>
     public static CheckoutReport Resume(
         string repository, CheckoutOptions? options = null, CancellationToken cancellationToken = default) =>
-        With(In(repository, options, cancellationToken), Recovery.Resume);
+        new LibraryCall(repository, options, null, cancellationToken).Run(InWorkspace(Recovery.Resume));
 
     /// <summary>Undoes an interrupted operation.</summary>
     /// <inheritdoc cref="Resume" path="/param"/>
     public static CheckoutReport Abort(
         string repository, CheckoutOptions? options = null, CancellationToken cancellationToken = default) =>
-        With(In(repository, options, cancellationToken), Recovery.Abort);
+        new LibraryCall(repository, options, null, cancellationToken).Run(InWorkspace(Recovery.Abort));
 
-    private static Invocation In(string directory, CheckoutOptions? options, CancellationToken cancellation)
+    /// <summary>Finds the paths of a revision that would not check out on Windows, the worst first.</summary>
+    /// <param name="repository">A work tree or a bare repository.</param>
+    /// <param name="revision">A branch, a tag, a commit or a tree.</param>
+    /// <param name="cancellationToken">Stops the work.</param>
+    public static IReadOnlyList<PathFinding> Check(
+        string repository, string revision = "HEAD", CancellationToken cancellationToken = default) =>
+        new LibraryCall(repository, null, null, cancellationToken).Run(Checking(revision));
+
+    private static Func<Invocation, CheckoutReport> Cloning(string url, string directory, CloneScope? scope)
     {
-        options ??= new();
-        ArgumentOutOfRangeException.ThrowIfLessThan(options.Workers ?? 1, 1, nameof(options.Workers));
-
-        // The search for a repository goes upward, so a mistyped path could find another one.
-        return Directory.Exists(directory)
-            ? new()
-            {
-                Directory = Path.GetFullPath(directory),
-                Workers = options.Workers,
-                DryRun = options.DryRun,
-                Settings = options.Settings,
-                Cancellation = cancellation
-            }
-            : throw CheckoutException.Fatal($"There is no folder '{directory}'.");
+        var request = (scope ?? new()).ToRequest(url, directory);
+        return invocation => Commands.Clone.Run(invocation, request);
     }
 
-    private static CheckoutReport With(Invocation invocation, Func<Workspace, CheckoutReport> operation)
+    private static Func<Invocation, CheckoutReport> Switching(string revision, CheckoutOptions? options) =>
+        InWorkspace(workspace =>
+            Switch.Run(workspace, new SwitchRequest { Target = revision, Force = options?.Force ?? false }));
+
+    private static Func<Invocation, CheckoutReport> Exporting(string revision, string directory)
     {
-        using var workspace = Workspace.Open(invocation);
-        return operation(workspace);
+        string destination = Path.GetFullPath(directory);
+        return invocation => TreeExport.Run(invocation, revision, destination, []);
     }
+
+    private static Func<Invocation, IReadOnlyList<PathFinding>> Checking(string revision) => invocation =>
+        TreeCheck.Run(invocation, revision)
+            .ConvertAll(found => new PathFinding(found.Path.ToText(), found.Severity, found.Rule, found.Message));
+
+    private static Func<Invocation, CheckoutReport> InWorkspace(
+        Func<Workspace, CheckoutReport> command) => invocation =>
+        {
+            using var workspace = Workspace.Open(invocation);
+            return command(workspace);
+        };
 }

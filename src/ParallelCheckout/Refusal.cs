@@ -6,16 +6,18 @@ namespace ParallelCheckout;
 internal sealed class Refusal
 {
     private readonly StringBuilder message = new();
+    private readonly List<CheckoutRefusal> reasons = [];
 
-    public void Add(string problem, IReadOnlyList<GitPath> paths, string cure)
+    public void Add(RefusalKind kind, string problem, IReadOnlyList<GitPath> paths, string cure)
     {
         if (paths.Count == 0)
         {
             return;
         }
 
+        reasons.Add(new CheckoutRefusal(kind, paths.Distinct().Order(), cure));
         message.Append(problem).Append(":\n");
-        foreach (var path in paths.Distinct().Order())
+        foreach (var path in reasons[^1].GitPaths)
         {
             message.Append('\t').Append(path.ToString()).Append('\n');
         }
@@ -27,7 +29,7 @@ internal sealed class Refusal
     {
         if (message.Length > 0)
         {
-            throw new CheckoutException(kind, message.Append("Nothing was changed.").ToString());
+            throw new CheckoutException(kind, message.Append("Nothing was changed.").ToString()) { Refusals = reasons };
         }
     }
 }

@@ -1,7 +1,6 @@
 using System.CommandLine;
 using ParallelCheckout.Cli.Output;
 using ParallelCheckout.Commands;
-using ParallelCheckout.Naming;
 
 namespace ParallelCheckout.Cli.Commands;
 

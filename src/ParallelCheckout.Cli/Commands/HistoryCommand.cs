@@ -48,9 +48,7 @@ internal abstract class HistoryCommand : WritingCommand
             AtTerminal = session.Terminal.OutputDisplay != Display.Redirected && !Console.IsInputRedirected,
             Quiet = line.Has(Quiet),
         };
-        var result = Run(line, session.Invocation, options);
-        result.Report.HookExitCode = result.ExitCode;
-        return result.Report;
+        return Run(line, session.Invocation, options).ToReport();
     }
 
     protected abstract HistoryResult Run(CommandLine line, Invocation invocation, HistoryOptions options);

@@ -13,6 +13,7 @@ internal abstract class WritingCommand : Subcommand
     private readonly Option workers, json, nameRules, invalidNames, strict;
     private readonly Toggle progress;
     private Toggle? submodules;
+    private IReadOnlyList<HookResult> hooks = [];
 
     protected WritingCommand(string name, string? operandsUsage, string description)
         : base(name, operandsUsage, description)
@@ -35,6 +36,20 @@ internal abstract class WritingCommand : Subcommand
     /// <summary>False for a command that says by itself what it would do.</summary>
     protected virtual bool SumsUpDryRun => true;
 
+    public sealed override int Execute(string[] args, Session session)
+    {
+        try
+        {
+            return base.Execute(args, session);
+        }
+        catch (Exception failure)
+            when (failure is not OutputClosedException && args.TakeWhile(word => word != "--").Contains(json.Name))
+        {
+            JsonReport.WriteFailure(session.Terminal.Output, Name, failure, hooks, session.Invocation.Cancellation);
+            throw;
+        }
+    }
+
     protected sealed override int Run(CommandLine line, Session session)
     {
         var feedback = new TerminalFeedback(session.Terminal)
@@ -53,6 +68,7 @@ internal abstract class WritingCommand : Subcommand
             Feedback = feedback,
         };
 
+        hooks = feedback.Hooks;
         CheckoutReport report;
         try
         {

@@ -26,6 +26,13 @@ internal static class Failures
             _ => "",
         };
         string cause = failure is OperationCanceledException ? "interrupted" : failure.Message.TrimEnd('.');
-        return new CheckoutException(kind, $"{cause}.{cure}\n{state}", failure);
+        var explained = new CheckoutException(kind, $"{cause}.{cure}\n{state}", failure);
+        return failure switch
+        {
+            FileChangedException file =>
+                explained.Because(RefusalKind.ChangedMeanwhile, [file.Path], FileChangedException.Cure),
+            RefMovedException => explained.Because(RefusalKind.ChangedMeanwhile, [], RefMovedException.Cure),
+            _ => explained,
+        };
     }
 }

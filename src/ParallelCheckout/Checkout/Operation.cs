@@ -94,6 +94,7 @@ internal sealed class Operation : IDisposable
     {
         var refusal = new Refusal();
         refusal.Add(
+            RefusalKind.UnresolvedConflicts,
             "you need to resolve your current index first. These files have conflicts",
             [.. index.Unmerged.Select(entry => entry.Path)],
             "Resolve them and 'git add' them first.");

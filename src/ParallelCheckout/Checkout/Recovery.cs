@@ -32,7 +32,9 @@ internal static class Recovery
     }
 
     public static CheckoutException Unfinished(IRepository repository, FailureKind kind = FailureKind.Refused) =>
-        new(kind, $"'{Transaction.ReadJournal(repository).Header.Description}' was interrupted.\n{Advice}");
+        new CheckoutException(
+            kind, $"'{Transaction.ReadJournal(repository).Header.Description}' was interrupted.\n{Advice}")
+            .Because(RefusalKind.UnfinishedOperation, [], Advice);
 
     public static CheckoutReport Resume(Workspace workspace) => Recover(workspace, Direction.Forward);
 

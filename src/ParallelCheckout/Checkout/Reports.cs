@@ -39,6 +39,10 @@ internal static class Reports
             report.FilesRemoved += actions[item] == FileAction.Remove ? 1 : 0;
         }
 
+        var entries = plan.Plan.Entries;
+        report.Conflicts = Array.ConvertAll(
+            Array.FindAll(plan.Plan.Changes, change => change.New >= 0 && entries[change.New].Stage != 0),
+            change => change.Path.ToText());
         LeavingFiles.WarnOfKept(plan.Plan, plan.Workspace.Invocation.Feedback);
         if (skips.Count > 0)
         {

@@ -27,8 +27,7 @@ internal sealed class SubmoduleRunner(SubmoduleRequest request, SubmoduleStorage
         }
         catch (CheckoutException failure)
         {
-            throw new CheckoutException(
-                failure.Kind, $"in the submodule '{job.PathFromTop}': {failure.Message}", failure);
+            throw failure.InSubmodule(job.PathFromTop);
         }
     }
 

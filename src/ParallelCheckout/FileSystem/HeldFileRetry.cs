@@ -36,7 +36,8 @@ internal sealed class HeldFileRetry(long timeoutMilliseconds, CancellationToken 
             : "Check the permissions of the file and its folder, and close any program that uses it.";
         return CheckoutException.Refused(
             $"{string.Join('\n', failures.Take(MostNamed).Select(failure => failure.Message))}{rest}.\n{cure}",
-            failures[0]);
+            failures[0])
+            .Because(RefusalKind.FilesInUse, failures.Select(failure => failure.Path), cure);
     }
 
     /// <summary>

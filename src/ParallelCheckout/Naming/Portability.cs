@@ -3,19 +3,6 @@ using ParallelCheckout.Objects;
 
 namespace ParallelCheckout.Naming;
 
-/// <summary>The words are SARIF's.</summary>
-internal enum Severity
-{
-    /// <summary>Git for Windows, as installed, cannot check the path out.</summary>
-    Error,
-
-    /// <summary>It can, but not everywhere or not as spelled.</summary>
-    Warning,
-
-    /// <summary>It depends on the user's settings.</summary>
-    Note,
-}
-
 /// <summary>Something about a path that goes wrong on Windows. <paramref name="Rule"/> is a stable code.</summary>
 internal sealed record Finding(GitPath Path, Severity Severity, string Rule, string Message);
 

@@ -10,7 +10,8 @@ internal static class SkipMessages
     public static void RefuseEditedLosers(List<Skip> losers) => Refuse(
         "these files must make way for a name that collides with theirs, and have local changes",
         losers,
-        "Commit or stash the changes first.");
+        "Commit or stash the changes first.",
+        RefusalKind.LocalChanges);
 
     public static void RefuseForbidden(List<Skip> skips, NameSettings settings) => Refuse(
         "these paths cannot be written here",
@@ -60,11 +61,13 @@ internal static class SkipMessages
         }
     }
 
-    private static void Refuse(string problem, List<Skip> skips, string cure)
+    private static void Refuse(
+        string problem, List<Skip> skips, string cure, RefusalKind kind = RefusalKind.InvalidNames)
     {
         if (skips.Count > 0)
         {
-            throw CheckoutException.Refused($"{Listed(problem, skips)}\n{cure}\nNothing was changed.");
+            throw CheckoutException.Refused($"{Listed(problem, skips)}\n{cure}\nNothing was changed.")
+                .Because(kind, skips.Select(skip => skip.Path), cure);
         }
     }
 

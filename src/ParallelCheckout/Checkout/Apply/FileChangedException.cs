@@ -4,8 +4,12 @@ namespace ParallelCheckout.Checkout.Apply;
 
 /// <summary>A file changed between the survey and its removal or rewriting, so it is the user's work.</summary>
 internal sealed class FileChangedException(GitPath path)
-    : IOException($"'{path}' was changed by another program meanwhile, so it stays. Commit or stash it first.")
+    : IOException($"'{path}' was changed by another program meanwhile, so it stays. {Cure}")
 {
+    public const string Cure = "Commit or stash it first.";
+
+    public GitPath Path { get; } = path;
+
     /// <summary>
     /// The change time does not count, as removing one hard link to a file changes it for the others. A file that has
     /// gone holds no work.

@@ -111,8 +111,7 @@ internal sealed class SubmoduleUpdate
             }
             catch (CheckoutException failure)
             {
-                throw new CheckoutException(
-                    failure.Kind, $"in the submodule '{move.Path}': {failure.Message}", failure);
+                throw failure.InSubmodule(move.Path);
             }
         }
     }

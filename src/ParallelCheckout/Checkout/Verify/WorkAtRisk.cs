@@ -19,18 +19,22 @@ internal static class WorkAtRisk
         var vacated = protects ? VacatedPaths.Inspect(actions, changes) : new([], []);
         var refusal = new Refusal();
         refusal.Add(
+            RefusalKind.LocalChanges,
             $"Your local changes to the following files would be overwritten by {plan.Edits.Verb}",
             [.. changed, .. vacated.Changed, .. plan.Edits.Conflicts],
             "Please commit your changes or stash them first.");
         refusal.Add(
+            RefusalKind.UntrackedFiles,
             $"The following untracked working tree files would be overwritten by {plan.Edits.Verb}",
             NotIgnored(actions, untracked, vacated.Occupants),
             "Please move or remove them first.");
         refusal.Add(
+            RefusalKind.NestedRepository,
             "these folders hold a repository of their own, which would be removed",
             repositories,
             "Move them away first.");
         refusal.Add(
+            RefusalKind.StartFolder,
             "Refusing to remove the current working directory, where a file is to be",
             StartFolderInTheWay(actions),
             "Run it from the top of the work tree.");

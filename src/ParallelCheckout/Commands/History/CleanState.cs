@@ -11,7 +11,8 @@ internal static class CleanState
         FailureKind.Fatal,
         "these files have unresolved conflicts",
         [.. pending.Index.Unmerged.Select(entry => entry.Path)],
-        "Resolve them and 'git add' them first.");
+        "Resolve them and 'git add' them first.",
+        RefusalKind.UnresolvedConflicts);
 
     /// <summary>They would become part of the new commit.</summary>
     public static void RefuseStagedChanges(this PendingCheckout pending, FailureKind kind) => Refuse(
@@ -49,10 +50,11 @@ internal static class CleanState
     private static IEnumerable<GitPath> IntendedFiles(GitIndex index) =>
         index.Entries.Where(entry => entry.Has(EntryMarks.IntentToAdd)).Select(entry => entry.Path);
 
-    private static void Refuse(FailureKind kind, string problem, GitPath[] paths, string cure)
+    private static void Refuse(
+        FailureKind kind, string problem, GitPath[] paths, string cure, RefusalKind reason = RefusalKind.LocalChanges)
     {
         var refusal = new Refusal();
-        refusal.Add(problem, paths, cure);
+        refusal.Add(reason, problem, paths, cure);
         refusal.ThrowIfAny(kind);
     }
 }

@@ -88,6 +88,7 @@ internal static class StoppedRebase
         var repository = pending.Workspace.Repository;
         var refusal = new Refusal();
         refusal.Add(
+            RefusalKind.UnresolvedConflicts,
             "these files have unresolved conflicts or unstaged changes",
             pending.UnstagedChanges(),
             "Edit all merge conflicts, then mark them as resolved with 'git add'.");

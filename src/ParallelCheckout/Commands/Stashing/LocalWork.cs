@@ -65,6 +65,7 @@ internal sealed class LocalWork
         var intended = changed.Where(file => file.Status.Exists && EntryAt(file.Path).Has(EntryMarks.IntentToAdd));
         var refusal = new Refusal();
         refusal.Add(
+            RefusalKind.LocalChanges,
             "a stash cannot hold the intent to add these files",
             [.. intended.Select(file => file.Path)],
             "Stage them with 'git add' first.");

@@ -36,6 +36,7 @@ internal static class HookRunner
         foreach (string command in Commands(repository, hook.Name))
         {
             int code = RunOne(repository, command, hook, feedback, newWorkTree);
+            feedback.HookEnded(new HookResult(hook.Name, code));
             exitCode = code == 0 ? exitCode : code;
         }
 

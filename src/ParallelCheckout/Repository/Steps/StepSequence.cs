@@ -15,7 +15,7 @@ internal static class StepSequence
         {
             if (step is RefStep { IsGuarded: true } move && moved.Add(move.Name) && !move.IsAtStart(repository))
             {
-                throw CheckoutException.Refused($"{RefMovedException.Describe(move.Name)} Nothing was changed.");
+                throw new RefMovedException(move.Name).Refusal();
             }
 
             step.Check(repository);
@@ -37,7 +37,7 @@ internal static class StepSequence
         catch (Exception failure) when (failure is IOException or CheckoutException)
         {
             taken.Undo(repository);
-            throw failure is RefMovedException ? CheckoutException.Refused(failure.Message, failure) : failure;
+            throw (failure as RefMovedException)?.Refusal() ?? failure;
         }
     }
 

@@ -1,0 +1,169 @@
+using ParallelCheckout.Commands;
+using ParallelCheckout.Commands.History;
+using ParallelCheckout.Commands.Stashing;
+using ParallelCheckout.WorkTree;
+
+namespace ParallelCheckout;
+
+// The history commands. A conflict is a result, not a failure, and no editor is ever opened.
+public static partial class PCheckout
+{
+    private static HistoryOptions Unattended => new() { Edit = false };
+
+    /// <summary>Merges a commit into the current branch.</summary>
+    /// <remarks>Settings such as <c>merge.ff</c> and <c>merge.autoStash</c> choose how.</remarks>
+    /// <param name="repository">The work tree, or a folder in it.</param>
+    /// <param name="revision">What to merge.</param>
+    /// <param name="options">Null for the defaults.</param>
+    /// <param name="progress">Told how far each long step has come.</param>
+    /// <param name="cancellationToken">Stops the work.</param>
+    public static Task<CheckoutReport> MergeAsync(
+        string repository,
+        string revision,
+        CheckoutOptions? options = null,
+        IProgress<CheckoutProgress>? progress = null,
+        CancellationToken cancellationToken = default) =>
+        new LibraryCall(repository, options, progress, cancellationToken)
+            .RunAsync(InHistory(
+                workspace => Merge.Run(workspace, new MergeRequest { Revision = revision, Options = Unattended })));
+
+    /// <summary>Fetches the current branch's upstream, then merges it or rebases onto it.</summary>
+    /// <remarks>Settings such as <c>pull.rebase</c> and <c>pull.ff</c> choose how.</remarks>
+    /// <param name="repository">The work tree, or a folder in it.</param>
+    /// <param name="options">Null for the defaults.</param>
+    /// <param name="progress">Told how far each long step has come.</param>
+    /// <param name="cancellationToken">Stops the work.</param>
+    public static Task<CheckoutReport> PullAsync(
+        string repository,
+        CheckoutOptions? options = null,
+        IProgress<CheckoutProgress>? progress = null,
+        CancellationToken cancellationToken = default) =>
+        new LibraryCall(repository, options, progress, cancellationToken).RunAsync(
+            invocation => Pull.Run(invocation, new PullRequest { Merge = new() { Options = Unattended } }).ToReport());
+
+    /// <summary>Copies the current branch's own commits onto another, in one checkout.</summary>
+    /// <param name="repository">The work tree, or a folder in it.</param>
+    /// <param name="upstream">Where the copies go. The commits that it holds are not copied.</param>
+    /// <param name="options">Null for the defaults.</param>
+    /// <param name="progress">Told how far each long step has come.</param>
+    /// <param name="cancellationToken">Stops the work.</param>
+    public static Task<CheckoutReport> RebaseAsync(
+        string repository,
+        string upstream,
+        CheckoutOptions? options = null,
+        IProgress<CheckoutProgress>? progress = null,
+        CancellationToken cancellationToken = default) =>
+        new LibraryCall(repository, options, progress, cancellationToken)
+            .RunAsync(InHistory(
+                workspace => Rebase.Run(workspace, new RebaseRequest { Upstream = upstream, Options = Unattended })));
+
+    /// <summary>Copies commits onto the current branch.</summary>
+    /// <param name="repository">The work tree, or a folder in it.</param>
+    /// <param name="revisions">A commit, or a range such as <c>main..topic</c>.</param>
+    /// <param name="options">Null for the defaults.</param>
+    /// <param name="progress">Told how far each long step has come.</param>
+    /// <param name="cancellationToken">Stops the work.</param>
+    public static Task<CheckoutReport> CherryPickAsync(
+        string repository,
+        string revisions,
+        CheckoutOptions? options = null,
+        IProgress<CheckoutProgress>? progress = null,
+        CancellationToken cancellationToken = default) =>
+        new LibraryCall(repository, options, progress, cancellationToken)
+            .RunAsync(InHistory(workspace => Picks.Run(workspace, [revisions], RulesOf(PickKind.CherryPick))));
+
+    /// <summary>Makes commits that undo earlier ones.</summary>
+    /// <param name="repository">The work tree, or a folder in it.</param>
+    /// <param name="revisions">A commit, or a range.</param>
+    /// <param name="options">Null for the defaults.</param>
+    /// <param name="progress">Told how far each long step has come.</param>
+    /// <param name="cancellationToken">Stops the work.</param>
+    public static Task<CheckoutReport> RevertAsync(
+        string repository,
+        string revisions,
+        CheckoutOptions? options = null,
+        IProgress<CheckoutProgress>? progress = null,
+        CancellationToken cancellationToken = default) =>
+        new LibraryCall(repository, options, progress, cancellationToken)
+            .RunAsync(InHistory(workspace => Picks.Run(workspace, [revisions], RulesOf(PickKind.Revert))));
+
+    /// <summary>Goes on with, or gives up, the merge, rebase, cherry-pick or revert that has stopped.</summary>
+    /// <param name="repository">The work tree, or a folder in it.</param>
+    /// <param name="sequel">What to do with it.</param>
+    /// <param name="options">Null for the defaults.</param>
+    /// <param name="progress">Told how far each long step has come.</param>
+    /// <param name="cancellationToken">Stops the work.</param>
+    public static Task<CheckoutReport> EndStoppedAsync(
+        string repository,
+        Sequel sequel,
+        CheckoutOptions? options = null,
+        IProgress<CheckoutProgress>? progress = null,
+        CancellationToken cancellationToken = default) =>
+        new LibraryCall(repository, options, progress, cancellationToken)
+            .RunAsync(InHistory(workspace => EndStopped(workspace, sequel)));
+
+    /// <summary>Sets the local changes aside in a new stash.</summary>
+    /// <param name="repository">The work tree, or a folder in it.</param>
+    /// <param name="includeUntracked">Takes the untracked files too, but no ignored ones.</param>
+    /// <param name="options">Null for the defaults.</param>
+    /// <param name="progress">Told how far each long step has come.</param>
+    /// <param name="cancellationToken">Stops the work.</param>
+    public static Task<CheckoutReport> StashAsync(
+        string repository,
+        bool includeUntracked = false,
+        CheckoutOptions? options = null,
+        IProgress<CheckoutProgress>? progress = null,
+        CancellationToken cancellationToken = default) =>
+        new LibraryCall(repository, options, progress, cancellationToken)
+            .RunAsync(InWorkspace(workspace => Stash(workspace, includeUntracked)));
+
+    /// <summary>Brings the latest stash back, and drops it unless there are conflicts.</summary>
+    /// <param name="repository">The work tree, or a folder in it.</param>
+    /// <param name="options">Null for the defaults.</param>
+    /// <param name="progress">Told how far each long step has come.</param>
+    /// <param name="cancellationToken">Stops the work.</param>
+    public static Task<CheckoutReport> PopStashAsync(
+        string repository,
+        CheckoutOptions? options = null,
+        IProgress<CheckoutProgress>? progress = null,
+        CancellationToken cancellationToken = default) =>
+        new LibraryCall(repository, options, progress, cancellationToken).RunAsync(InWorkspace(PopStash));
+
+    private static Func<Invocation, CheckoutReport> InHistory(Func<Workspace, HistoryResult> command) =>
+        InWorkspace(workspace => command(workspace).ToReport());
+
+    private static PickRules RulesOf(PickKind kind) => new(kind) { Options = Unattended };
+
+    private static HistoryResult EndStopped(Workspace workspace, Sequel sequel) =>
+        GitInProgress.Command(workspace.Repository) switch
+        {
+            "rebase" => StoppedRebase.Run(workspace, sequel, Unattended),
+            "merge" when sequel != Sequel.Skip => StoppedMerge.Run(workspace, sequel, Unattended),
+            "cherry-pick" => Picks.Run(workspace, sequel, RulesOf(PickKind.CherryPick)),
+            "revert" => Picks.Run(workspace, sequel, RulesOf(PickKind.Revert)),
+            null => throw CheckoutException.Refused("No merge, rebase, cherry-pick or revert has stopped here."),
+            var other => throw CheckoutException.Usage($"{sequel} does not go with a stopped '{other}'."),
+        };
+
+    private static CheckoutReport Stash(Workspace workspace, bool includeUntracked)
+    {
+        var untracked = includeUntracked ? UntrackedFiles.NotIgnored : UntrackedFiles.None;
+        var result = StashPush.Run(workspace, new StashRequest { Untracked = untracked });
+        result.Report.Outcome = result.Commit.IsNone ? HistoryOutcome.UpToDate : HistoryOutcome.Done;
+        return result.Report;
+    }
+
+    private static CheckoutReport PopStash(Workspace workspace)
+    {
+        var result = StashApply.Run(workspace, new UnstashRequest { Drops = true });
+        foreach (var path in result.NotRestored)
+        {
+            workspace.Invocation.Feedback.Warn($"'{path}' exists, so the stash's file of that name was not written.");
+        }
+
+        result.Report.Outcome = !result.Merge.IsClean ? HistoryOutcome.Conflicted
+            : result.NotRestored.Count > 0 ? HistoryOutcome.Halted
+            : HistoryOutcome.Done;
+        return result.Report;
+    }
+}
