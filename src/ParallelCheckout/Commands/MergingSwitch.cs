@@ -34,6 +34,7 @@ internal sealed class MergingSwitch(Workspace workspace, Operation operation, He
             request.ConflictStyle);
         var report = operation.Run(run.Edits, [.. run.Steps, .. steps]);
         run.Tell(workspace.Invocation.Feedback);
+        workspace.Invocation.Feedback.Print("The following paths have local changes:");
         return report;
     }
 }

@@ -42,8 +42,10 @@ public sealed class MovingWorkTests
         using var twins = Project.Twins().Both(Project.Work);
         var written = File.GetLastWriteTimeUtc(twins.Subject.PathOf("src/new"));
 
-        twins.Run("switch", "-m", "topic").AssertExit(0, "Applied autostash.");
+        var result = twins.Run("switch", "-m", "topic").AssertExit(0, "Applied autostash.");
 
+        Assert.StartsWith(
+            "The following paths have local changes:\nM\tsrc/deep/lib\n", result.Output, StringComparison.Ordinal);
         Assert.Equal($"0\n{Lines}mine\n", twins.Subject.Read("src/deep/lib"));
         Assert.Equal(written, File.GetLastWriteTimeUtc(twins.Subject.PathOf("src/new")));
     }

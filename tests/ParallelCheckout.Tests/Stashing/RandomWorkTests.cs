@@ -22,6 +22,11 @@ public sealed class RandomWorkTests
 
         /// <summary>Git reset a file marked assume-unchanged, which the stash does not hold.</summary>
         LeftAssumedUnchanged,
+
+        /// <summary>
+        /// Git wrote a deleted file again and then removed it, along with the folder that the user had left.
+        /// </summary>
+        LeftEmptyFolder,
     }
 
     [Fact]
@@ -98,6 +103,10 @@ public sealed class RandomWorkTests
                 && command is [_, "push", ..]
                 && before.Contains("marks 8000", StringComparison.Ordinal) =>
                 Verdict.LeftAssumedUnchanged,
+            false when right == before && command[0] == "stash" && IsUnsaved(twins.Reference, actual) =>
+                Verdict.GitLostWork,
+            false when command[0] is "switch" or "checkout" && OnlyFoldersAreExtra(left, right) =>
+                Verdict.LeftEmptyFolder,
             _ => null,
         };
         if (verdict is not null)
@@ -109,6 +118,19 @@ public sealed class RandomWorkTests
         Snapshots.AssertEqual(left, right, context);
         throw Xunit.Sdk.FailException.ForFailure($"The exit codes differ.\n{context}");
     }
+
+    /// <summary>Whether the untracked file that a refusal names is missing from the stash that git made.</summary>
+    private static bool IsUnsaved(TestRepo reference, RunResult refusal) =>
+        refusal.Error.Contains("untracked working tree files", StringComparison.Ordinal)
+        && new[] { "stash", "stash^3" }.All(
+            commit =>
+                reference.Git("cat-file", "-t", $"{commit}:{refusal.Error.Split('\n')[1].Trim()}").Output != "blob\n");
+
+    private static bool OnlyFoldersAreExtra(string expected, string actual) =>
+        expected != actual
+        && expected.Split('\n')
+            .SequenceEqual(actual.Split('\n')
+                .Where(line => !line.EndsWith('/') || expected.Contains($"{line}\n", StringComparison.Ordinal)));
 
     private static string State(TestRepo repo) =>
         repo.Snapshot(SnapshotParts.Files | SnapshotParts.Index) + string.Concat(
