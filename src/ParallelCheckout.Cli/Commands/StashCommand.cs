@@ -35,10 +35,11 @@ internal sealed class StashCommand : WritingCommand
         Option[] unfit = action switch
         {
             null or "push" => [index.On, index.Off],
+            "save" => [index.On, index.Off, .. pathspecFile.Options],
             "pop" or "apply" =>
                 [message, untracked.On, untracked.Off, all, keepIndex.On, keepIndex.Off, .. pathspecFile.Options],
             _ => throw line.Misuse(
-                $"'stash {GitPath.From(action)}' is not supported; the choices are push, pop and apply."),
+                $"'stash {GitPath.From(action)}' is not supported; the choices are push, save, pop and apply."),
         };
         if (line.LastOf(unfit) is { } option)
         {
@@ -54,18 +55,22 @@ internal sealed class StashCommand : WritingCommand
         string[] operands = action is null ? words : words[1..];
         return action switch
         {
-            // Git's exit code for a refusal depends on whether "push" is spelt out.
-            null => Push(line, session, operands),
-            "push" => CheckoutException.RefusingWith((int)FailureKind.Fatal, () => Push(line, session, operands)),
+            null => Push(line, session, operands, line.Value(message)),
+            "push" => Named(operands, line.Value(message)),
+            "save" => Named([], operands.Length > 0 ? string.Join(' ', operands) : line.Value(message)),
             _ => Unstash(line, session, operands, drops: action == "pop"),
         };
+
+        // Git's exit code for a refusal depends on whether the action is spelt out.
+        CheckoutReport Named(string[] pathspecs, string? description) =>
+            CheckoutException.RefusingWith((int)FailureKind.Fatal, () => Push(line, session, pathspecs, description));
     }
 
-    private CheckoutReport Push(CommandLine line, Session session, string[] pathspecs)
+    private CheckoutReport Push(CommandLine line, Session session, string[] pathspecs, string? description)
     {
         var request = new StashRequest
         {
-            Message = line.Value(message),
+            Message = description,
             Pathspecs = pathspecFile.Read(line, session, others: pathspecs.Length) ?? pathspecs,
             KeepsIndex = line.Value(keepIndex) == true,
         };

@@ -61,6 +61,18 @@ public sealed class CleanTests
     }
 
     [Fact]
+    public void A_repository_whose_HEAD_is_damaged_still_takes_force_twice()
+    {
+        using var repo = Small().Setup("init", "-q", "--template=", "other").Write("other/.git/HEAD", "garbage");
+
+        repo.PCheckout("clean", "-fd").AssertSuccess();
+        Assert.True(repo.Exists("other/.git/objects"));
+
+        repo.PCheckout("clean", "-ffd").AssertSuccess();
+        Assert.False(repo.Exists("other"));
+    }
+
+    [Fact]
     public void A_link_is_removed_and_not_what_it_leads_to()
     {
         Needs.Unix();

@@ -7,6 +7,7 @@ public sealed class StashTests
     [Theory]
     [InlineData("stash", "stash pop")]
     [InlineData("stash -u -m saved", "stash pop --index")]
+    [InlineData("stash save -u half a fix", "stash pop")]
     [InlineData("stash push --all", "stash apply 0")]
     [InlineData("stash push -u -- src notes", "stash apply stash@{0}")]
     [InlineData("stash --keep-index -- src", "stash pop")]
