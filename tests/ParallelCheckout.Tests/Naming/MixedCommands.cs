@@ -95,7 +95,7 @@ internal sealed class MixedCommands : IDisposable
             () => Git($"mv {Pick(OnDisk())} moved{log.Count}"),
             RenameSkipped,
             () => Ours($"switch {other}"),
-            () => Ours($"merge --no-edit {other}"),
+            () => Ours(Pick([$"merge --no-edit {other}", $"rebase {other}", $"cherry-pick {other}"])),
             () => Ours(Pick([$"stash push -m {Edit()}", "stash pop"])),
             () => Ours(Pick(["reset --hard", "restore ."])),
             RepairAndCommit,
