@@ -61,6 +61,12 @@ internal sealed class CloneCommand : WritingCommand
     {
         string[] operands = line.AllOperands(1, 2);
         line.Number(depth, 1);
+        if (Environment.GetEnvironmentVariable("GIT_WORK_TREE") is not null)
+        {
+            throw CheckoutException.Unsupported(
+                "A clone with GIT_WORK_TREE set is not supported; unset it, or use git.");
+        }
+
         var source = new CloneSource(operands[0], download.Read(line));
         var submodules = new SubmoduleRequest
         {

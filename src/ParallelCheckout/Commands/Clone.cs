@@ -46,7 +46,7 @@ internal static class Clone
         if (!invocation.Feedback.ShowsProgress || Programs.Find("git") is null)
         {
             // Otherwise git says it.
-            invocation.Feedback.Note($"Cloning into '{name}'");
+            invocation.Feedback.Note($"Cloning into '{name}'...");
         }
 
         using var clone = new OnePassClone(source with { Options = [.. options] }, folder.Path, invocation);

@@ -23,13 +23,17 @@ internal sealed class EarlyCheckout(Workspace workspace) : IDisposable
     /// <summary>None unless its files are being written.</summary>
     public ObjectId Commit { get; private set; }
 
+    /// <summary>Whether folders were left out, which a second checkout must add.</summary>
+    public bool IsPartial { get; private set; }
+
     public long FilesWritten => begun!.CountWritten();
 
     /// <summary>
     /// Only a full disk stops the download. After any other failure the ordinary checkout meets it again, and can then
     /// say that the download is kept; and a fault of the pack's comes up again when that is finished.
     /// </summary>
-    public void TryWrite(ObjectId commitOrTag, IArrivingObjects arriving)
+    /// <param name="mayLeaveOut">Whether to go on without the folders whose trees come among the blobs.</param>
+    public void TryWrite(ObjectId commitOrTag, IArrivingObjects arriving, bool mayLeaveOut)
     {
         workspace.Objects.Arriving = arriving;
         try
@@ -37,7 +41,12 @@ internal sealed class EarlyCheckout(Workspace workspace) : IDisposable
             using var reader = workspace.Objects.NewReader();
             var commit = reader.PeelToCommit(commitOrTag);
             operation = Operation.Begin(workspace, "clone");
-            var edits = operation.TwoWay(default, reader.PeelToTree(commit));
+            var tree = reader.PeelToTree(commit);
+            var soFar = mayLeaveOut && arriving.TypeOf(tree) is not null ? new TreesSoFar(arriving) : null;
+            workspace.Objects.Arriving = soFar ?? arriving;
+            var edits = operation.TwoWay(default, tree);
+            workspace.Objects.Arriving = arriving;
+            IsPartial = soFar is { IsPartial: true };
             begun = operation.Prepare(edits with { Origin = new ContentOrigin(RefNames.Head, commit) });
             begun.WriteArriving(arriving);
             Commit = commit;

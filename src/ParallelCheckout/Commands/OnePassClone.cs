@@ -51,7 +51,7 @@ internal sealed class OnePassClone : IDisposable
                 && !expected.IsNone
                 && GainsFromEarlyFiles(early.Workspace))
             {
-                early.TryWrite(expected, arriving);
+                early.TryWrite(expected, arriving, MayLeaveOutLateFolders(early.Workspace));
             }
         }
 
@@ -65,10 +65,16 @@ internal sealed class OnePassClone : IDisposable
         // Replace refs come only with the others, after the pack.
         bool wasForeseen = !commit.IsNone && early?.Commit == commit && workspace.Repository.Replacements().Count == 0;
         long filesWrittenEarly = wasForeseen ? early!.FilesWritten : 0;
-        var report = wasForeseen ? early!.Finish(steps) : null;
+        bool isWhole = wasForeseen && !early!.IsPartial;
+        var report = wasForeseen ? early!.Finish(isWhole ? steps : []) : null;
         early?.Dispose();
         early = null;
-        report ??= commit.IsNone ? new CheckoutReport() : CheckOutLate(workspace, commit, steps);
+        if (!isWhole && !commit.IsNone)
+        {
+            report = Joined(report, CheckOutLate(workspace, commit, steps));
+        }
+
+        report ??= new CheckoutReport();
         report.Download = new DownloadReport(download.WhyNotIndexed, filesWrittenEarly);
         return report;
     }
@@ -81,6 +87,20 @@ internal sealed class OnePassClone : IDisposable
         }
     }
 
+    private static CheckoutReport Joined(CheckoutReport? first, CheckoutReport second)
+    {
+        if (first is not null)
+        {
+            // The second names all that is skipped by then.
+            first.Skipped = [];
+            second.Include(default, first);
+            second.Phases.InsertRange(0, first.Phases);
+        }
+
+        return second;
+    }
+
+    /// <summary>Leaves alone what the index has already.</summary>
     private static CheckoutReport CheckOutLate(Workspace workspace, ObjectId commit, IReadOnlyList<Step> steps)
     {
         using var operation = Operation.Begin(workspace, "clone");
@@ -88,6 +108,15 @@ internal sealed class OnePassClone : IDisposable
         var edits = operation.TwoWay(default, reader.PeelToTree(commit));
         return operation.Run(edits with { Origin = new ContentOrigin(RefNames.Head, commit) }, steps);
     }
+
+    /// <summary>
+    /// Git sends a tree that it holds as a delta among the blobs. Without a history, waiting for the last tree would be
+    /// waiting for the end. But who asks for a refusal before any write needs all the names first.
+    /// </summary>
+    private bool MayLeaveOutLateFolders(Workspace workspace) =>
+        source.Has("--depth")
+        && workspace.Repository.Config.GetBool("pcheckout.strict") != true
+        && workspace.Repository.Config.Get("pcheckout.invalidNames") != "fail";
 
     /// <summary>
     /// A partial clone's pack lacks the blobs. And any pack lists a folder's files together, while a share serves one

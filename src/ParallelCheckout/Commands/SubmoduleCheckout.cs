@@ -1,3 +1,4 @@
+using System.Collections.Concurrent;
 using ParallelCheckout.FileSystem;
 using ParallelCheckout.Submodules;
 using ParallelCheckout.Threading;
@@ -32,22 +33,28 @@ internal sealed record SubmoduleRequest
 /// <c>submodule update</c>, and the submodules of a clone: brings each to the commit that its superproject records.
 /// All at one level of nesting are chosen first, one by one, and are then downloaded and checked out side by side.
 /// </summary>
-internal static class SubmoduleCheckout
+internal sealed class SubmoduleCheckout(Workspace top, SubmoduleRequest request, CheckoutReport report)
 {
     /// <summary>A download mostly waits, and servers turn away a client that opens very many connections.</summary>
     private const int UsualJobs = 8;
     private const int DeepestNesting = 32;
 
+    private readonly List<Workspace> opened = [];
+
+    /// <summary>As in git, one submodule's failure does not hold the others back.</summary>
+    private readonly ConcurrentQueue<CheckoutException> failures = new();
+
+    private Feedback Feedback => top.Invocation.Feedback;
+
     /// <summary>Adds what is written to <paramref name="report"/>.</summary>
-    public static CheckoutReport Run(Workspace top, SubmoduleRequest request, CheckoutReport report)
+    public static CheckoutReport Run(Workspace top, SubmoduleRequest request, CheckoutReport report) =>
+        new SubmoduleCheckout(top, request, report).Run();
+
+    private CheckoutReport Run()
     {
-        long jobs = request.Jobs ?? top.Repository.Config.GetInt("submodule.fetchJobs") ?? UsualJobs;
-        int workers = jobs < 1 ? UsualJobs : (int)Math.Min(jobs, PoolTuner.MostWorkers);
-        var pool = new WorkerPool(workers, StorageKind.Solid, top.Invocation.Cancellation);
-        List<Workspace> opened = [];
         try
         {
-            var level = new SubmoduleChoice(top, prefix: default, request).Choose();
+            var level = new SubmoduleChoice(top, prefix: default, request, Shown).Choose();
             for (int depth = 1; level.Count > 0; depth++)
             {
                 if (depth > DeepestNesting)
@@ -55,42 +62,83 @@ internal static class SubmoduleCheckout
                     throw SubmoduleMap.Hostile(level[0].Submodule, $"is nested more than {DeepestNesting} deep");
                 }
 
-                RunLevel(level, request, pool, report);
-                level = request.IsRecursive ? [.. level.SelectMany(job => Inner(job, request, opened))] : [];
+                var sound = RunLevel(level);
+                level = request.IsRecursive ? [.. sound.SelectMany(Inner)] : [];
             }
-
-            return report;
         }
         finally
         {
             opened.ForEach(workspace => workspace.Dispose());
         }
+
+        foreach (var further in failures.Skip(1))
+        {
+            Feedback.Warn(further.Message);
+        }
+
+        return failures.TryPeek(out var first) ? throw first : report;
     }
 
-    private static List<SubmoduleJob> Inner(SubmoduleJob job, SubmoduleRequest request, List<Workspace> opened)
+    /// <summary>A path as seen from the folder that the command started in.</summary>
+    private GitPath Shown(GitPath fromTop) => new(fromTop.RelativeTo(top.Repository.Layout.Prefix));
+
+    private List<SubmoduleJob> Inner(SubmoduleJob job)
     {
-        opened.Add(job.Open(job.Parent.Invocation));
-        return new SubmoduleChoice(opened[^1], job.PathFromTop, request with { Pathspecs = [] }).Choose();
+        List<SubmoduleJob> inner = [];
+        Succeeds(() =>
+        {
+            opened.Add(job.Open(job.Parent.Invocation));
+            inner = new SubmoduleChoice(opened[^1], job.PathFromTop, request with { Pathspecs = [] }, Shown).Choose();
+        });
+        return inner;
     }
 
-    private static void RunLevel(
-        List<SubmoduleJob> level, SubmoduleRequest request, WorkerPool pool, CheckoutReport report)
+    private bool Succeeds(Action step)
+    {
+        try
+        {
+            step();
+            return true;
+        }
+        catch (CheckoutException failure)
+        {
+            failures.Enqueue(failure);
+            return false;
+        }
+    }
+
+    private WorkerPool NewPool()
+    {
+        long jobs = request.Jobs ?? top.Repository.Config.GetInt("submodule.fetchJobs") ?? UsualJobs;
+        int workers = jobs < 1 ? UsualJobs : (int)Math.Min(jobs, PoolTuner.MostWorkers);
+        return new WorkerPool(workers, StorageKind.Solid, top.Invocation.Cancellation);
+    }
+
+    /// <summary>Returns the jobs that did not fail.</summary>
+    private List<SubmoduleJob> RunLevel(List<SubmoduleJob> level)
     {
         using var storage = new SubmoduleStorage();
         storage.Reserve([.. level.Where(job => job.Url is not null).Select(job => (job.Submodule, job.GitDirectory))]);
-        var progress = new SubmoduleProgress(level[0].Parent.Invocation.Feedback, level.Count);
+        var progress = new SubmoduleProgress(Feedback, level.Count);
         var runner = new SubmoduleRunner(request, storage);
-        var reports = new CheckoutReport[level.Count];
-        pool.Run(level.Count, () => Stream.Null, (_, i) =>
+        var reports = new CheckoutReport?[level.Count];
+        bool[] isSound = new bool[level.Count];
+        NewPool().Run(level.Count, () => Stream.Null, (_, i) =>
         {
-            reports[i] = runner.Run(level[i], progress.NewPart());
+            isSound[i] = Succeeds(() => reports[i] = runner.Run(level[i], progress.NewPart()));
             progress.FinishPart();
         });
         progress.Finish();
         foreach (var (job, inner) in level.Zip(reports))
         {
-            report.Include(job.PathFromTop, inner);
-            report.HookExitCode = report.HookExitCode != 0 ? report.HookExitCode : inner.HookExitCode;
+            if (inner is not null)
+            {
+                Feedback.Print($"Submodule path '{Shown(job.PathFromTop)}': checked out '{job.Commit}'");
+                report.Include(job.PathFromTop, inner);
+                report.HookExitCode = report.HookExitCode != 0 ? report.HookExitCode : inner.HookExitCode;
+            }
         }
+
+        return [.. level.Where((_, i) => isSound[i])];
     }
 }

@@ -31,7 +31,9 @@ internal sealed record SubmoduleJob(Workspace Parent, Submodule Submodule, GitPa
 
 /// <summary>Picks the submodules of one repository that an update is for, and readies a folder for each.</summary>
 /// <param name="prefix">Where the repository is in the top one.</param>
-internal sealed class SubmoduleChoice(Workspace parent, GitPath prefix, SubmoduleRequest request)
+/// <param name="shown">Spells a path of the top one for the user.</param>
+internal sealed class SubmoduleChoice(
+    Workspace parent, GitPath prefix, SubmoduleRequest request, Func<GitPath, GitPath> shown)
 {
     private Feedback Feedback => parent.Invocation.Feedback;
 
@@ -83,11 +85,16 @@ internal sealed class SubmoduleChoice(Workspace parent, GitPath prefix, Submodul
                 continue;
             }
 
-            SubmoduleSettings.Register(
-                parent.Repository,
-                map,
-                submodule ?? throw CheckoutException.Fatal(
-                    $"{SubmoduleMap.FileName} does not name the submodule at '{FromTop(link)}'."));
+            if (submodule is null)
+            {
+                throw CheckoutException.Fatal(
+                    $"{SubmoduleMap.FileName} does not name the submodule at '{FromTop(link)}'.");
+            }
+
+            if (SubmoduleSettings.Register(parent.Repository, map, submodule) is { } url)
+            {
+                Feedback.Note($"Submodule '{submodule.Name}' ({url}) registered for path '{shown(FromTop(link))}'");
+            }
         }
     }
 
@@ -106,7 +113,7 @@ internal sealed class SubmoduleChoice(Workspace parent, GitPath prefix, Submodul
 
         if (link.Stage != 0 || SubmoduleSettings.UpdateMode(parent.Repository, submodule) == "none")
         {
-            Feedback.Note($"Skipping {(link.Stage != 0 ? "unmerged " : "")}submodule '{FromTop(link)}'");
+            Feedback.Note($"Skipping {(link.Stage != 0 ? "unmerged " : "")}submodule '{shown(FromTop(link))}'");
             return null;
         }
 

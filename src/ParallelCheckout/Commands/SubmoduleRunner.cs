@@ -18,7 +18,8 @@ internal sealed class SubmoduleRunner(SubmoduleRequest request, SubmoduleStorage
     private readonly Lock gitsTurn = new();
     private bool hasConnected;
 
-    public CheckoutReport Run(SubmoduleJob job, Feedback feedback)
+    /// <summary>Null if nothing was checked out.</summary>
+    public CheckoutReport? Run(SubmoduleJob job, Feedback feedback)
     {
         var invocation = job.Parent.Invocation with { Feedback = feedback, RecursesIntoSubmodules = false };
         try
@@ -33,12 +34,6 @@ internal sealed class SubmoduleRunner(SubmoduleRequest request, SubmoduleStorage
 
     private static TransportOption[] DepthOption(int? depth) =>
         depth is int commits ? [new("--depth", commits.ToString(CultureInfo.InvariantCulture))] : [];
-
-    private static CheckoutReport Announce(SubmoduleJob job, CheckoutReport report)
-    {
-        job.Parent.Invocation.Feedback.Print($"Submodule path '{job.PathFromTop}': checked out '{job.Commit}'");
-        return report;
-    }
 
     private static Step[] Detach(Workspace workspace, ObjectId commit)
     {
@@ -70,7 +65,7 @@ internal sealed class SubmoduleRunner(SubmoduleRequest request, SubmoduleStorage
         }
     }
 
-    private CheckoutReport Clone(SubmoduleJob job, Invocation invocation)
+    private CheckoutReport? Clone(SubmoduleJob job, Invocation invocation)
     {
         int? depth = job.Submodule.IsShallow ? 1 : request.Depth;
         TransportOption[] branches = request.IsSingleBranch is bool isSingle
@@ -80,16 +75,24 @@ internal sealed class SubmoduleRunner(SubmoduleRequest request, SubmoduleStorage
         job.Parent.Invocation.Feedback.Note($"Cloning the submodule '{job.PathFromTop}'");
         using var folder = new NewFolder(job.Folder);
         using var clone = Connect(new CloneSource(job.Url!, options) { IsForSubmodule = true }, job, invocation);
-        clone.Download(job.Commit);
+        bool hasOwnCommand = SubmoduleSettings.UpdateMode(job.Parent.Repository, job.Submodule) is ['!', ..];
+        clone.Download(hasOwnCommand ? default : job.Commit);
 
         // Git's link to the repository is an absolute path.
         OwnFiles.Delete(Path.Join(job.Folder, Discovery.DotGit));
         SubmoduleMap.Connect(job.GitDirectory, job.Folder);
         folder.Keep();
         storage.Keep(job.GitDirectory);
+        if (hasOwnCommand)
+        {
+            // Forced, as git runs it for a new clone even if HEAD is the commit already.
+            LeaveToGit(job, isForced: true);
+            return null;
+        }
+
         using var workspace = clone.NewWorkspace();
         FetchByName(workspace, job.Commit, depth);
-        return Announce(job, PostCheckout.Judge(clone.CheckOut(workspace, job.Commit, Detach(workspace, job.Commit))));
+        return PostCheckout.Judge(clone.CheckOut(workspace, job.Commit, Detach(workspace, job.Commit)));
     }
 
     /// <summary>The first goes alone, so that a credential helper asks the user once and not for each.</summary>
@@ -107,19 +110,19 @@ internal sealed class SubmoduleRunner(SubmoduleRequest request, SubmoduleStorage
         return new OnePassClone(source, job.Folder, invocation, job.Parent.Pool);
     }
 
-    private CheckoutReport Move(SubmoduleJob job, Invocation invocation)
+    private CheckoutReport? Move(SubmoduleJob job, Invocation invocation)
     {
         using var workspace = job.Open(invocation);
         bool isCheckedOut = File.Exists(workspace.Repository.Layout.IndexFile);
         if (isCheckedOut && !request.IsForced && workspace.Repository.ReadHead().Commit == job.Commit)
         {
-            return new CheckoutReport();
+            return null;
         }
 
         if (isCheckedOut && SubmoduleSettings.UpdateMode(job.Parent.Repository, job.Submodule) != "checkout")
         {
-            LeaveToGit(job);
-            return new CheckoutReport();
+            LeaveToGit(job, request.IsForced);
+            return null;
         }
 
         if (Lacks(workspace, job.Commit))
@@ -129,14 +132,14 @@ internal sealed class SubmoduleRunner(SubmoduleRequest request, SubmoduleStorage
         }
 
         var target = new SwitchRequest { Target = job.Commit.ToString(), Force = request.IsForced };
-        return Announce(job, Switch.Run(workspace, target));
+        return Switch.Run(workspace, target);
     }
 
     /// <summary>The user has asked for a merge, a rebase or a command of their own in place of a checkout.</summary>
-    private void LeaveToGit(SubmoduleJob job)
+    private void LeaveToGit(SubmoduleJob job, bool isForced)
     {
         var invocation = job.Parent.Invocation;
-        string[] force = request.IsForced ? ["--force"] : [];
+        string[] force = isForced ? ["--force"] : [];
         var depth = DepthOption(request.Depth).Select(option => option.Argument);
         var git = job.Parent.Repository.Git(
             ["submodule", "update", .. force, .. depth, "--", $":(literal){job.Submodule.Path.ToText()}"]);

@@ -9,7 +9,8 @@ namespace ParallelCheckout.Submodules;
 internal static class SubmoduleSettings
 {
     /// <summary>Notes the submodule in the settings, as <c>git submodule init</c> does.</summary>
-    public static void Register(IRepository parent, SubmoduleMap map, Submodule submodule)
+    /// <returns>Its URL without a password, if that is new to them.</returns>
+    public static string? Register(IRepository parent, SubmoduleMap map, Submodule submodule)
     {
         string gitDirectory = map.GitDirectory(submodule);
         string url = Url(parent, submodule);
@@ -18,12 +19,15 @@ internal static class SubmoduleSettings
             parent.SetConfig(Key(submodule, "active"), "true");
         }
 
+        bool isNew = parent.Config.Get(Key(submodule, "url")) is null;
         SetIfAbsent("url", url);
         SetIfAbsent("update", submodule.UpdateMode);
         if (parent.Config.GetBool("extensions.submodulePathConfig") == true)
         {
             SetIfAbsent("gitdir", HostPaths.Slashed(Path.GetRelativePath(parent.Layout.Root, gitDirectory)));
         }
+
+        return isNew ? Urls.Anonymous(url) : null;
 
         void SetIfAbsent(string name, string? value)
         {

@@ -22,7 +22,7 @@ public sealed class EarlyFilesTests : IDisposable
     [InlineData("")]
     [InlineData("-c pcheckout.nameRules=windows -c core.autocrlf=true")]
     [InlineData("-b v1")]
-    [InlineData("--depth=1")]
+    [InlineData("--depth=1 -b v1")]
     public void Plain_files_are_written_early_by_the_attributes_of_their_folders(string options)
     {
         source.Commit(
@@ -44,6 +44,37 @@ public sealed class EarlyFilesTests : IDisposable
 
         Assert.Equal(8, EarlyCount(download));
         twins.Clone.AssertClean();
+    }
+
+    [Theory]
+    [InlineData("posix")]
+    [InlineData("windows")]
+    public void A_shallow_clone_does_not_wait_for_a_late_tree(string rules)
+    {
+        // With no tag, the server sends each tree just before its files.
+        source.Commit("main", (".gitattributes", "* eol=crlf\n"), ("a", "1\n"), ("late/deep/b", "2\n"), ("z", "3\n"));
+
+        var download = twins.Run(
+            source.Url, "--depth=1", "-c", "checkout.workers=1", "-c", $"pcheckout.nameRules={rules}");
+
+        Assert.Equal(3, EarlyCount(download));
+        twins.Clone.AssertClean();
+    }
+
+    [Fact]
+    public void Names_collide_alike_whether_or_not_their_trees_come_late()
+    {
+        source.Commit("main", ("A", "1\n"), ("a/b", "2\n"), ("aux", "3\n"), ("z/nul", "4\n"));
+        string[] clone = ["clone", "--json", "--depth=1", "--name-rules=windows", source.Url];
+        static string Skipped(RunResult result) =>
+            JsonDocument.Parse(result.AssertSuccess().Output).RootElement.GetProperty("skipped").ToString();
+
+        Assert.Equal(
+            Skipped(twins.Home.PCheckout([.. clone, "plain"])),
+            Skipped(twins.Home.PCheckout(CloneTwins.WithStandIn, [.. clone, "c"])));
+
+        const SnapshotParts Parts = SnapshotParts.Files | SnapshotParts.Index;
+        Assert.Equal(twins.Home.At("plain").Snapshot(Parts), twins.Clone.Snapshot(Parts));
     }
 
     [Fact]
@@ -154,7 +185,8 @@ public sealed class EarlyFilesTests : IDisposable
         source.Setup("replace", "main", standIn);
         string[] replacements = ["-c", "remote.origin.fetch=refs/replace/*:refs/replace/*"];
 
-        var result = twins.Home.PCheckout(CloneTwins.WithStandIn, ["clone", "--json", .. replacements, source.Url, "c"]);
+        var result = twins.Home.PCheckout(
+            CloneTwins.WithStandIn, ["clone", "--json", .. replacements, source.Url, "c"]);
 
         Assert.Equal(0, EarlyCount(CloneTwins.DownloadOf(result)));
         Assert.Equal((false, true), (twins.Clone.Exists("dir"), twins.Clone.Exists("second")));

@@ -131,6 +131,17 @@ public sealed class OnePassCloneTests(Origin origin) : IClassFixture<Origin>, ID
     }
 
     [Fact]
+    public void A_clone_into_another_work_tree_is_gits()
+    {
+        Dictionary<string, string?> environment = new() { ["GIT_WORK_TREE"] = twins.Home.PathOf("files") };
+
+        twins.Home.PCheckoutProcess(environment, "-c", "pcheckout.handOver=true", "clone", origin.Url, "c")
+            .AssertSuccess();
+
+        Assert.Equal("1\n", twins.Home.Read("files/a.txt"));
+    }
+
+    [Fact]
     public void A_log_gets_whole_lines_of_progress()
     {
         string log = twins.Home.PCheckout(CloneTwins.WithStandIn, "clone", "--progress", origin.Url)

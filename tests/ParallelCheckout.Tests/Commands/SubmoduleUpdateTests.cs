@@ -48,6 +48,27 @@ public sealed class SubmoduleUpdateTests(Superproject project) : IClassFixture<S
     }
 
     [Fact]
+    public void One_failure_holds_no_other_submodule_back_and_paths_count_from_the_start_folder()
+    {
+        using var top = TestRepo.Create();
+        string sections = Superproject.Section("a", "a", "../nowhere")
+            + Superproject.Section("b", "b", project.Lib.Root);
+        string commit = project.Lib.Id("main");
+        top.Commit(
+            "main",
+            (".gitmodules", sections),
+            ("dir/f", ""),
+            TestFile.Submodule("a", commit),
+            TestFile.Submodule("b", commit));
+        using var repo = TestRepo.Empty().Setup("clone", "-q", top.Root, ".");
+
+        var result = repo.At("dir").PCheckout("submodule", "update", "--init", "--jobs=1");
+
+        result.AssertExit(128, "'a'", "registered for path '../b'");
+        Assert.Equal($"Submodule path '../b': checked out '{commit}'\n", result.Output);
+    }
+
+    [Fact]
     public void Files_or_a_link_in_the_place_of_a_new_submodule_stay()
     {
         Needs.Unix();

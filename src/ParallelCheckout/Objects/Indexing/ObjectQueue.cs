@@ -13,7 +13,7 @@ internal sealed class ObjectQueue : IDisposable
     private const long MostWaiting = 4 << 20;
 
     /// <summary>Counts what the workers hold too.</summary>
-    private static readonly long MostUnfinished = Math.Clamp(Environment.ProcessorCount, 2, 16) * (12L << 20);
+    private static readonly long MostUnfinished = Math.Clamp(Environment.ProcessorCount, 2, 8) * (20L << 20);
 
     private readonly Queue<WholeObject> waiting = new();
     private long waitingBytes;

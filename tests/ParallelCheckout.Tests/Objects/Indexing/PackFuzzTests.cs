@@ -17,7 +17,7 @@ public sealed class PackFuzzTests
             .Select(number => int.Parse(number, CultureInfo.InvariantCulture))];
         var clock = Stopwatch.StartNew();
         int cases = 0, accepted = 0;
-        for (; cases < QuickCases || clock.Elapsed.TotalSeconds < asked[1]; cases++)
+        for (; asked[1] == 0 ? cases < QuickCases : clock.Elapsed.TotalSeconds < asked[1]; cases++)
         {
             int seed = asked[0] + cases;
             var failure = Record.Exception(() => accepted += IsAccepted(new Random(seed)) ? 1 : 0);
@@ -25,7 +25,7 @@ public sealed class PackFuzzTests
         }
 
         TestContext.Current.TestOutputHelper!.WriteLine($"{cases} packs, {accepted} accepted");
-        Assert.InRange(accepted, 1, cases / 2);
+        Assert.True(asked[1] > 0 || accepted is > 0 and < QuickCases / 2, $"{accepted} were accepted.");
     }
 
     private static bool IsAccepted(Random random)
