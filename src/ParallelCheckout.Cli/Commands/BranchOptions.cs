@@ -30,7 +30,7 @@ internal sealed class BranchOptions(Subcommand command, Option create, Option re
             throw CheckoutException.Fatal($"options '{one.Name}' and '{another.Name}' cannot be used together.");
         }
 
-        bool merges = line.Value(merge) ?? line.Has(conflict);
+        bool merges = line.LastOf(merge.On, merge.Off, conflict) is { } last && last != merge.Off;
         if (merges && line.Has(force))
         {
             throw CheckoutException.Fatal("--force throws away the changes that --merge would keep. Give one of them.");
