@@ -51,7 +51,9 @@ internal static class Recovery
         if (!workspace.Invocation.DryRun)
         {
             using var transaction = Transaction.Own(workspace.Repository);
+            var steps = Transaction.TryReadJournal(workspace.Repository)?.Header.Steps ?? [];
             transaction.Forget();
+            Leftovers.WarnOfStashes(workspace, steps);
         }
     }
 
@@ -99,6 +101,7 @@ internal static class Recovery
         var plan = Reconciler.Check(target, recorded, new RecoveryGoal(Direction.Back) { OnlyRemoves = true });
         report.Include(default, new Runner(target, new PhaseClock(workspace)).Run(plan, new SweepEnding()));
         feedback.Warn($"'{journal.Header.Description}' was unfinished, and is now given up.");
+        Leftovers.WarnOfStashes(workspace, journal.Header.Steps);
     }
 
     private static CheckoutException NothingToDo() =>
@@ -200,7 +203,10 @@ internal static class Recovery
         try
         {
             using var ending = new RecoveryEnding(workspace, transaction, journal.Header, goal.Direction);
-            return runner.Run(plan, ending);
+            var report = runner.Run(plan, ending);
+            Leftovers.WarnOfStashes(workspace, goal.Direction == Direction.Back ? journal.Header.Steps : []);
+            Leftovers.WarnOfStoppedCommand(workspace);
+            return report;
         }
         catch (CheckoutException failure) when (goal is { Direction: Direction.Back, GivenUp.Count: 0 }
             && failure.InnerException is CheckoutException { InnerException: not FileSystemException })

@@ -10,7 +10,7 @@ namespace ParallelCheckout.Checkout.Commit;
 /// <summary>Ends an interrupted operation, whose journal stands until then.</summary>
 internal sealed class RecoveryEnding : IndexEnding
 {
-    private readonly IReadOnlyList<Step> toUndo;
+    private IReadOnlyList<Step> toUndo;
 
     public RecoveryEnding(Workspace workspace, Transaction transaction, JournalHeader header, Direction direction)
         : base(
@@ -20,6 +20,17 @@ internal sealed class RecoveryEnding : IndexEnding
     {
         toUndo = direction == Direction.Back ? header.Steps : [];
         HasBegun = true;
+    }
+
+    public override void Begin(CheckedPlan plan, PhaseClock clock)
+    {
+        // The stash is then the only place that holds them.
+        if (plan.OmitsLocalChanges)
+        {
+            toUndo = [.. toUndo.Where(step => step is not PushStash)];
+        }
+
+        base.Begin(plan, clock);
     }
 
     public override Exception Fail(Exception failure, CheckedPlan plan, Applier applier) =>

@@ -33,6 +33,7 @@ internal sealed class Reconciler(RecordedPlan recorded, RecoveryGoal goal, Plan 
     private readonly ChangeDetector before = DetectorOf(survey, recorded.Plan.Before.Entries);
     private readonly ChangeDetector after = DetectorOf(survey, recorded.Plan.Entries);
     private readonly List<Obstacle> unknown = [];
+    private volatile bool omitsLocalChanges;
 
     public static CheckedPlan Check(TargetFolder target, RecordedPlan recorded, RecoveryGoal goal)
     {
@@ -55,6 +56,7 @@ internal sealed class Reconciler(RecordedPlan recorded, RecoveryGoal goal, Plan 
         return new CheckedPlan(actions, inTheWay, respellings, goal.OnlyRemoves ? [] : plan.Placement.Skips)
         {
             ToSave = [.. reconciler.unknown, .. inTheWay.Files],
+            OmitsLocalChanges = reconciler.omitsLocalChanges,
         };
     }
 
@@ -106,7 +108,7 @@ internal sealed class Reconciler(RecordedPlan recorded, RecoveryGoal goal, Plan 
         var write = work.Target.Exists ? FileAction.Write : FileAction.None;
         if (goal.GivenUp.Count > 0 && goal.GivenUp.Contains(work.Path))
         {
-            return FileAction.None;
+            return Omit(work);
         }
 
         if (survey[item].Kind != FileKind.Folder)
@@ -121,6 +123,16 @@ internal sealed class Reconciler(RecordedPlan recorded, RecoveryGoal goal, Plan 
         }
 
         return work.Leaves && work.Was.Mode == EntryMode.Submodule ? FileAction.RemoveFolder : write;
+    }
+
+    private FileAction Omit(in PathWork work)
+    {
+        if (work.Target.Exists && (work.Old < 0 || plan.Before.Entries[work.Old].Item() != work.Target))
+        {
+            omitsLocalChanges = true;
+        }
+
+        return FileAction.None;
     }
 
     private FileAction DecideFile(FileReader reader, int item, FileAction write)
@@ -146,7 +158,7 @@ internal sealed class Reconciler(RecordedPlan recorded, RecoveryGoal goal, Plan 
             || wanted.Holds(reader, work.Path, now, work.Target);
         if (!isKnown && goal.LeavesEdits)
         {
-            return FileAction.None;
+            return Omit(work);
         }
 
         if (!isKnown)

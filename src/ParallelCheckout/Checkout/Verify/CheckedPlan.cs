@@ -23,6 +23,9 @@ internal sealed record CheckedPlan(
     /// <summary>Files that may be the user's work, to be moved to a safe place first.</summary>
     public List<Obstacle> ToSave { get; init; } = [];
 
+    /// <summary>Whether going back leaves a file without content that it had and that the index lacks.</summary>
+    public bool OmitsLocalChanges { get; init; }
+
     /// <summary>The index that attributes are read from, where that is not the plan's.</summary>
     public IndexEntry[]? AttributeEntries { get; init; }
 

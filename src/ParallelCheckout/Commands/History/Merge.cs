@@ -214,6 +214,8 @@ internal sealed class Merge
     {
         if (request.Autostash == true && pending.StashChanges() is { IsNone: false } stash)
         {
+            // A squash that has not been committed may still keep its own there.
+            pending.StoreStash(MergeState.ReadAutostash(Repository));
             pending.Steps.SetRef(AutostashRef, stash);
         }
     }

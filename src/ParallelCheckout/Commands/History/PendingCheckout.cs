@@ -22,6 +22,7 @@ internal sealed class PendingCheckout : IDisposable
     private readonly string description;
     private readonly ObjectReader reader;
     private readonly List<Action<Feedback>> messages = [];
+    private readonly HashSet<ObjectId> storedStashes = [];
 
     /// <summary>Holds index.lock. Null after a flush, so that hooks and git can have the index.</summary>
     private Operation? operation;
@@ -155,7 +156,7 @@ internal sealed class PendingCheckout : IDisposable
     /// <summary>Puts an autostash on the stash list, unless it is none or about to be brought back.</summary>
     public void StoreStash(ObjectId commit)
     {
-        if (!commit.IsNone && commit != stash)
+        if (!commit.IsNone && commit != stash && storedStashes.Add(commit))
         {
             Include(Autostash.Store(Workspace, commit));
         }

@@ -141,6 +141,13 @@ internal sealed class Pull
             throw Merge.Octopus();
         }
 
+        // Such a fetch moves HEAD from under the files.
+        if (request.Operands is [_, var refspec] && refspec.Split(':') is [_, var destination]
+            && (destination == head.Branch || RefNames.Heads + destination == head.Branch))
+        {
+            throw GitsOwn.Form("A pull that fetches into the current branch");
+        }
+
         Recovery.ThrowIfUnfinished(repository);
         GitInProgress.RefuseMerge(repository);
         if (rebases == true && fastForward != FastForward.Only)

@@ -24,7 +24,7 @@ internal static class StoppedMerge
 
         if (sequel == Sequel.Abort)
         {
-            pending.AdoptStash(repository.ReadRef(Merge.AutostashRef));
+            pending.AdoptStash(MergeState.ReadAutostash(repository));
             pending.ResetMerge(pending.Head.Commit, RefNames.Head);
             pending.Steps.Write("SQUASH_MSG", null);
         }
@@ -38,7 +38,7 @@ internal static class StoppedMerge
     /// </summary>
     public static void Forget(PendingCheckout pending)
     {
-        pending.StoreStash(pending.Workspace.Repository.ReadRef(Merge.AutostashRef));
+        pending.StoreStash(MergeState.ReadAutostash(pending.Workspace.Repository));
         pending.Steps.SetRef(Merge.AutostashRef, default);
         pending.Steps.SetRef("AUTO_MERGE", default);
         foreach (string name in new[] { "MERGE_HEAD", "MERGE_MODE", "MERGE_MSG", "MERGE_RR" })
@@ -51,7 +51,7 @@ internal static class StoppedMerge
     {
         pending.RefuseConflicts();
         var repository = pending.Workspace.Repository;
-        var stash = repository.ReadRef(Merge.AutostashRef);
+        var stash = MergeState.ReadAutostash(repository);
         List<Step> afterwards = [];
         if (!stash.IsNone)
         {

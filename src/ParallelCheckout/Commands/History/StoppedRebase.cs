@@ -1,4 +1,5 @@
 using ParallelCheckout.Commands.Merging;
+using ParallelCheckout.Objects;
 using ParallelCheckout.Repository.Refs;
 using ParallelCheckout.Repository.Steps;
 using ParallelCheckout.WorkTree;
@@ -19,12 +20,10 @@ internal static class StoppedRebase
         RebaseState.RequireStopped(repository);
         var state = sequel is Sequel.Continue or Sequel.Skip ? RebaseState.Read(repository, options) : null;
         using var pending = new PendingCheckout(workspace, $"rebase --{sequel.ToString().ToLowerInvariant()}");
-        var stash = StateFiles.ReadId(repository, RebaseState.AutostashFile);
+        var stash = StashList.IfPresent(repository, StateFiles.ReadId(repository, RebaseState.AutostashFile));
         if (sequel == Sequel.Quit)
         {
-            pending.StoreStash(stash);
-            pending.Steps.RemoveFolder(RebaseState.Folder);
-            return pending.Finish(HistoryOutcome.Done);
+            return Quit(pending, stash);
         }
 
         pending.AdoptStash(stash);
@@ -49,6 +48,22 @@ internal static class StoppedRebase
         }
 
         return run.Replay();
+    }
+
+    private static HistoryResult Quit(PendingCheckout pending, ObjectId stash)
+    {
+        pending.StoreStash(stash);
+        pending.Steps.RemoveFolder(RebaseState.Folder);
+        var result = pending.Finish(HistoryOutcome.Done);
+
+        // The steps remove a folder with its last file, but a crash can leave one that has none.
+        var folder = new DirectoryInfo(StateFiles.PathOf(pending.Workspace.Repository, RebaseState.Folder));
+        if (!pending.IsDryRun && folder.Exists && !folder.EnumerateFileSystemInfos().Any())
+        {
+            folder.Delete();
+        }
+
+        return result;
     }
 
     private static HistoryResult Abort(PendingCheckout pending)

@@ -34,6 +34,19 @@ internal static class StashList
         return stashes;
     }
 
+    /// <summary>None for a commit that is gone. On the list it would break every later fetch and gc.</summary>
+    public static ObjectId IfPresent(IRepository repository, ObjectId stash)
+    {
+        if (stash.IsNone || Programs.Find("git") is null)
+        {
+            return stash;
+        }
+
+        // Any other failure proves nothing, and must not cost the user a stash.
+        bool isMissing = ChildProcess.Run(repository.Git("cat-file", "-e", stash.ToString())).ExitCode == 1;
+        return isMissing ? default : stash;
+    }
+
     /// <summary>Git does this, as it alone can rewrite every kind of log. It does not touch the index.</summary>
     public static void Drop(IRepository repository, int position) =>
         ChildProcess.Run(repository.Git("stash", "drop", "--quiet", NameOf(position))).OrThrow("drop the stash");

@@ -1,3 +1,4 @@
+using ParallelCheckout.Objects;
 using ParallelCheckout.Repository.Refs;
 
 namespace ParallelCheckout.Repository.Steps;
@@ -8,13 +9,17 @@ internal static class MergeState
     private const string Autostash = "MERGE_AUTOSTASH";
     private const string Sequencer = "sequencer";
 
+    /// <summary>None also once git has pruned it: the ref does not keep its commit alive.</summary>
+    public static ObjectId ReadAutostash(IRepository repository) =>
+        StashList.IfPresent(repository, repository.ReadRef(Autostash));
+
     /// <summary>The steps that forget it; none when nothing waits.</summary>
     public static List<Step> End(IRepository repository)
     {
         List<Step> steps = [];
 
         // Changes that a merge stashed away are the user's work: they go to the stash list.
-        if (repository.ReadRef(Autostash) is { IsNone: false } stash)
+        if (ReadAutostash(repository) is { IsNone: false } stash)
         {
             steps.AddRange(PushStash.For(repository, stash, "autostash"));
         }
