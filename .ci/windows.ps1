@@ -22,6 +22,7 @@ $ErrorActionPreference = 'Stop'
 $Program, $Installers, $Repository = $Program, $Installers, $Repository | ForEach-Object {
     if ($_) { (Resolve-Path $_).ProviderPath } else { '' }
 }
+if ((git version) -notmatch 'windows|vfs') { throw 'The git on PATH is the judge, and must be Git for Windows.' }
 Set-Location (Split-Path $PSScriptRoot)
 $out = Join-Path $PWD.ProviderPath 'artifacts/windows'
 if (Test-Path $out) { Remove-Item $out -Recurse -Force }
@@ -60,10 +61,11 @@ if ((Test-Path $Program) -and (Invoke-Step build dotnet @('build', 'tests/Parall
         'tests/ParallelCheckout.Tests/bin/Debug/net10.0/ParallelCheckout.Tests.dll',
         '-noColor', '-trait-', 'Size=Huge', '-xml', (Join-Path $out 'tests.xml'))
 
-    $source = if ($Repository) { '--repo', $Repository } else { @() }
-    $null = Invoke-Step benchmark dotnet (@(
-        'run', '-c', 'Release', '--project', 'benchmarks', '--', '--pcheckout', $Program, '--out', $out,
-        '--only', 'Full', 'Crlf', 'Switch', 'Small', 'Workers', 'Terminal', 'Grep') + $source)
+    $options = '--pcheckout', $Program, '--out', $out,
+        '--only', 'Clone', 'Full', 'Crlf', 'Switch', 'Small', 'Tiny', 'Merge', 'Rebase', 'Stash', 'Workers', 'Terminal'
+    if (Get-Command rg -ErrorAction Ignore) { $options += 'Grep' }
+    if ($Repository) { $options += '--repo', $Repository }
+    $null = Invoke-Step benchmark dotnet (@('run', '-c', 'Release', '--project', 'benchmarks', '--') + $options)
 }
 
 # What the figures depend on: the volume, the virus scanner, the kind of build.
@@ -75,6 +77,7 @@ $passed = $outcomes.Contains('benchmark') -and $outcomes.Values -notcontains $fa
     $outcomes.Keys | ForEach-Object { "- ${_}: $(if ($outcomes[$_]) { 'passed' } else { "FAILED, see $_.log" })" }
     '', '```'
     Get-Lines tests.log '\[FAIL\]|Total: '
+    Get-Lines tests.log '^ +Needs ' | Group-Object | ForEach-Object { "$($_.Count) skipped: $($_.Name.Trim())" }
     $machine
     '```', ''
     Get-Lines results.md

@@ -13,7 +13,8 @@ internal static class Needs
 
     public static void That(bool available, string what)
     {
-        if (!available && Environment.GetEnvironmentVariable("CI") == "true")
+        // Much of it does not exist for Windows, whose verdict lists the reasons for skipping instead.
+        if (!available && !OperatingSystem.IsWindows() && Environment.GetEnvironmentVariable("CI") == "true")
         {
             Assert.Fail($"CI must provide {what}.");
         }
@@ -27,9 +28,6 @@ internal static class Needs
         string? found = Environment.GetEnvironmentVariable("PATH")!.Split(Path.PathSeparator)
             .Select(folder => Path.Combine(folder, OperatingSystem.IsWindows() ? $"{name}.exe" : name))
             .FirstOrDefault(File.Exists);
-
-        // Most of them do not exist for Windows.
-        Assert.SkipWhen(found is null && OperatingSystem.IsWindows(), $"Needs {name} on PATH.");
         That(found is not null, $"{name} on PATH");
         return found!;
     }

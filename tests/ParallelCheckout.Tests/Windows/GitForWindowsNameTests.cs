@@ -62,6 +62,21 @@ public sealed class GitForWindowsNameTests : IDisposable
         Assert.Equal("", clone.GitText("diff", "--cached", "--name-only", "--diff-filter=D"));
     }
 
+    [Theory]
+    [InlineData("merge")]
+    [InlineData("rebase")]
+    public void A_conflict_is_settled_beside_the_skipped_paths(string command)
+    {
+        clone.Program("switch", "clash").AssertSuccess();
+        clone.Program(command, "origin/topic").AssertExit(1);
+
+        clone.Write("README", "both\r\n").Setup("add", "README");
+        clone.Program("-c", "core.editor=true", command, "--continue").AssertSuccess();
+
+        Assert.Equal("README", clone.GitText("diff", "--name-only", "origin/topic", "HEAD"));
+        JudgedOrigin.AssertGitCanGoOn(clone);
+    }
+
     [Fact]
     public void Our_stash_keeps_the_skipped_paths_and_their_neighbours()
     {

@@ -31,6 +31,9 @@ public sealed class GitForWindowsTests : IDisposable
     [InlineData("switch topic", "checkout main")]
     [InlineData("reset --hard origin/topic")]
     [InlineData("pull --ff-only origin topic")]
+    [InlineData("switch side", "merge --no-edit origin/topic")]
+    [InlineData("switch side", "rebase origin/topic")]
+    [InlineData("switch side", "cherry-pick origin/topic")]
     [InlineData("switch topic", "sparse-checkout set drv", "switch main", "sparse-checkout disable")]
     public void Git_gets_the_same_result_and_can_go_on(params string[] commands)
     {
@@ -60,6 +63,22 @@ public sealed class GitForWindowsTests : IDisposable
         twins.AssertSame(SnapshotParts.Checkout | SnapshotParts.Refs);
         Assert.Equal(twins.Reference.GitText("reflog", "HEAD"), clone.GitText("reflog", "HEAD"));
         GitForWindows.AssertCleanUnread(clone);
+    }
+
+    [Theory]
+    [InlineData("merge")]
+    [InlineData("rebase")]
+    public void Git_finishes_what_we_leave_at_a_conflict(string command)
+    {
+        twins.Both(repo => repo.Setup("switch", "-q", "clash"));
+
+        Compare(command, "origin/topic").AssertExit(1);
+
+        twins.Both(repo => repo.Write("README", "both\r\n")
+            .Setup("add", "README")
+            .Setup("-c", "core.editor=true", command, "--continue"));
+        twins.AssertSame(SnapshotParts.Checkout | SnapshotParts.Refs);
+        JudgedOrigin.AssertGitCanGoOn(twins.Subject);
     }
 
     [Fact]
