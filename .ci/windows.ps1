@@ -55,11 +55,15 @@ if (-not $Program) {
 }
 
 if ((Test-Path $Program) -and (Invoke-Step build dotnet @('build', 'tests/ParallelCheckout.Tests'))) {
-    $env:PCHECKOUT_PROGRAM = $Program
+    $tests = 'tests/ParallelCheckout.Tests/bin/Debug/net10.0/ParallelCheckout.Tests.dll', '-noColor'
     $env:PCHECKOUT_INSTALLERS = $Installers
-    $null = Invoke-Step tests dotnet @(
-        'tests/ParallelCheckout.Tests/bin/Debug/net10.0/ParallelCheckout.Tests.dll',
-        '-noColor', '-trait-', 'Size=Huge', '-xml', (Join-Path $out 'tests.xml'))
+    $null = Invoke-Step tests dotnet ($tests + '-trait-', 'Size=Huge', '-xml', (Join-Path $out 'tests.xml'))
+
+    # The tests that treat pcheckout as a user does, again, with the published program.
+    $env:PCHECKOUT_PROGRAM = $Program
+    $classes = '*.GitForWindows*', '*.RealWindowsTests', '*.SwitchTests', '*.CloneTests', '*.GrepFlagTests'
+    $null = Invoke-Step program-tests dotnet ($tests + ($classes | ForEach-Object { '-class', $_ }))
+    $env:PCHECKOUT_PROGRAM = $env:PCHECKOUT_INSTALLERS = $null
 
     $options = '--pcheckout', $Program, '--out', $out,
         '--only', 'Clone', 'Full', 'Crlf', 'Switch', 'Small', 'Tiny', 'Merge', 'Rebase', 'Stash', 'Workers', 'Terminal'
@@ -76,7 +80,7 @@ $passed = $outcomes.Contains('benchmark') -and $outcomes.Values -notcontains $fa
     "$([Environment]::OSVersion.VersionString), $(git version)", ''
     $outcomes.Keys | ForEach-Object { "- ${_}: $(if ($outcomes[$_]) { 'passed' } else { "FAILED, see $_.log" })" }
     '', '```'
-    Get-Lines tests.log '\[FAIL\]|Total: '
+    'tests.log', 'program-tests.log' | ForEach-Object { Get-Lines $_ '\[FAIL\]|Total: ' }
     Get-Lines tests.log '^ +Needs ' | Group-Object | ForEach-Object { "$($_.Count) skipped: $($_.Name.Trim())" }
     $machine
     '```', ''
