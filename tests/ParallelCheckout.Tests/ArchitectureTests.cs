@@ -37,6 +37,11 @@ public sealed partial class ArchitectureTests
     public void Planning_and_naming_do_no_input_or_output(string folder) => Assert.All(
         Sources(Path.Combine(Library, folder)), file => Assert.DoesNotMatch(InputOrOutput(), File.ReadAllText(file)));
 
+    [Fact]
+    public void Only_the_helper_that_waits_for_held_files_renames() => Assert.Equal(
+        ["OwnFiles.cs"],
+        Sources(Library).Where(file => Renaming().IsMatch(File.ReadAllText(file))).Select(Path.GetFileName));
+
     [Theory]
     [InlineData("src")]
     [InlineData("tests")]
@@ -60,4 +65,7 @@ public sealed partial class ArchitectureTests
 
     [GeneratedRegex(@"(?<![.\w])(File|Directory)\.[A-Z]|\b(IWorkTree|IRepository|ObjectStore|ObjectReader)\b")]
     private static partial Regex InputOrOutput();
+
+    [GeneratedRegex(@"\b(File|Directory)\.(Move|Replace)\(")]
+    private static partial Regex Renaming();
 }

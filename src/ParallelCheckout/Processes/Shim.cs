@@ -49,7 +49,7 @@ internal static class Shim
             // In one step, as other programs may be starting git.
             string draft = $"{shim}.{Path.GetRandomFileName()}";
             File.CreateSymbolicLink(draft, LastingPath(OwnProgram()));
-            File.Move(draft, shim, overwrite: true);
+            OwnFiles.Replace(draft, shim);
         }
 
         return shim;

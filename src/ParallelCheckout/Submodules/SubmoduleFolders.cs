@@ -77,7 +77,7 @@ internal static class SubmoduleFolders
             throw SubmoduleMap.Hostile(submodule, "would take the place of something else");
         }
 
-        File.Delete(stored.Layout.IndexFile);
+        OwnFiles.Delete(stored.Layout.IndexFile);
         SubmoduleMap.Connect(stored.Layout.GitDirectory, Folder(parent, submodule.Path));
         return true;
     }

@@ -71,5 +71,10 @@ public sealed class ToolPackageTests
             environment: path)
             .AssertSuccess();
         Assert.Equal(("1", "2"), (repo.Read("../linked/a/f"), repo.Read("../linked/f")));
+
+        var clone = RunResult.Of(work.PathOf("tools/pcheckout"), work.Root, ["clone", "--json", repo.Url, "copy"]);
+        Assert.Matches("\"onePass\": ?true", clone.AssertSuccess().Output);
+        Assert.Equal("2", work.Read("copy/a/f"));
+        work.At("copy").AssertClean();
     }
 }

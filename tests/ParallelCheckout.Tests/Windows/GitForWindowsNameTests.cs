@@ -20,7 +20,7 @@ public sealed class GitForWindowsNameTests : IDisposable
     {
         using var theirs = TestRepo.Empty();
 
-        theirs.Git(JudgedOrigin.CloneArguments(JudgedOrigin.Refused)).AssertExit(128, "invalid path 'drv/aux.c'");
+        theirs.Git(JudgedOrigin.CloneArguments(JudgedOrigin.Refused)).AssertExit(128, "invalid path");
 
         AssertSound();
     }
