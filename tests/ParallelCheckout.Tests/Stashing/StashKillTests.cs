@@ -21,7 +21,10 @@ public sealed class StashKillTests
         var ends = new Dictionary<string, string> { ["abort"] = State(start), ["resume"] = State(finished) };
 
         int journals = 0;
-        foreach (string call in new[] { "rename", "renameat", "renameat2", "unlink", "unlinkat", "mkdirat", "ftruncate" })
+        foreach (string call in new[]
+        {
+            "rename", "renameat", "renameat2", "unlink", "unlinkat", "mkdirat", "ftruncate"
+        })
         {
             for (int count = 1; ; count++)
             {
