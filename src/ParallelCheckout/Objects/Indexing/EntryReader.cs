@@ -14,6 +14,9 @@ internal sealed class EntryReader(ReceivedPack pack, int idLength, int readAhead
     /// <summary>An entry that is longer than this while compressed streams.</summary>
     private const int LargestWindow = 4 << 20;
 
+    /// <summary>A shorter one can be sound, but git could never read it.</summary>
+    private const int ShortestDelta = 4;
+
     /// <summary>A short wait for the whole entry lets the quick inflater have it.</summary>
     private static readonly TimeSpan Patience = TimeSpan.FromMilliseconds(20);
 
@@ -80,6 +83,11 @@ internal sealed class EntryReader(ReceivedPack pack, int idLength, int readAhead
     /// <summary>The object that a delta makes of its base.</summary>
     public SharedContent Patch(SharedContent source, SharedContent instructions, ObjectType type)
     {
+        if (instructions.Length < ShortestDelta)
+        {
+            throw new InvalidDataException("its delta is cut off");
+        }
+
         var delta = new Delta(instructions.Span, source.Length);
         CheckSize(type, delta.ResultLength, BadPack.LargestDeltaResult);
         if (source.Spilled is not null || Spills(type, delta.ResultLength))

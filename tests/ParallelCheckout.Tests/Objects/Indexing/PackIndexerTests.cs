@@ -179,6 +179,16 @@ public sealed class PackIndexerTests
     }
 
     [Fact]
+    public void A_delta_that_is_too_short_for_git_is_refused()
+    {
+        var pack = WithBlob();
+        pack.AddDelta([4, 0]);
+        using var folder = new IndexingFolder();
+
+        folder.AssertRefused(pack.ToBytes(), "cut off");
+    }
+
+    [Fact]
     public void A_delta_needs_exactly_one_base_in_the_pack()
     {
         var pack = WithBlob();
