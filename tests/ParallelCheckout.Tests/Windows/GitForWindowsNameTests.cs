@@ -47,7 +47,6 @@ public sealed class GitForWindowsNameTests : IDisposable
     [InlineData("commit -m message README")]
     [InlineData("switch side", "commit --allow-empty -m message")]
     [InlineData("checkout -b new origin/side", "commit --amend --no-edit")]
-    [InlineData("stash")]
     public void The_guard_stops_git_from_recording_the_loss_of_a_file(params string[] commands)
     {
         clone.Write("README", "edited\r\n");
@@ -78,6 +77,14 @@ public sealed class GitForWindowsNameTests : IDisposable
     }
 
     [Fact]
+    public void With_the_guard_gits_own_stash_is_whole()
+    {
+        clone.Write("README", "edited\r\n").Setup("stash");
+
+        Assert.Equal("M\tREADME", clone.GitText("diff", "--name-status", "HEAD", "stash"));
+    }
+
+    [Fact]
     public void Our_stash_keeps_the_skipped_paths_and_their_neighbours()
     {
         JudgedOrigin.MakeChanges(clone);
@@ -94,7 +101,7 @@ public sealed class GitForWindowsNameTests : IDisposable
     [Fact]
     public void Without_the_guard_git_commits_the_loss_of_the_file_after_a_skipped_one()
     {
-        clone.Setup("config", "hook.pcheckout-guard.enabled", "false").Write("README", "edited\r\n");
+        clone.Delete(".git/pcheckout").Write("README", "edited\r\n");
 
         clone.Setup("commit", "-m", "message", "README");
 
