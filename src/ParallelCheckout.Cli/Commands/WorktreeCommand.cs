@@ -41,7 +41,7 @@ internal sealed class WorktreeCommand : WritingCommand
         string[] operands = line.AllOperands(2, 3);
         if (line.Has(create) && line.Has(reset))
         {
-            throw CheckoutException.Fatal("Give -b or -B, not both.");
+            throw CheckoutException.Fatal("options '-b' and '-B' cannot be used together.");
         }
 
         var target = new SwitchRequest

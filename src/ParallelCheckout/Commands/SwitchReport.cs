@@ -170,7 +170,9 @@ internal sealed class SwitchReport(Workspace workspace, SwitchRequest request, H
         }
 
         string name = RefNames.Short(upstream.LocalRef);
-        var theirs = repository.ReadRef(upstream.LocalRef);
+
+        // A local upstream may be set by its short name.
+        var theirs = repository.FindRef(upstream.LocalRef)?.Id ?? default;
         if (theirs.IsNone)
         {
             feedback.Print($"Your branch is based on '{name}', but the upstream is gone.");

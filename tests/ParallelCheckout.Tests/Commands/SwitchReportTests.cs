@@ -32,6 +32,7 @@ public sealed class SwitchReportTests(Branches branches) : IClassFixture<Branche
     [InlineData($"{Follow} topic", "switch topic")]
     [InlineData($"{Follow}; commit --allow-empty -m1; commit --allow-empty -m2", "switch main")]
     [InlineData("branch -u main topic", "switch topic")]
+    [InlineData("config branch.topic.remote .; config branch.topic.merge main", "switch topic")]
     [InlineData($"{Follow}; branch -rd origin/topic", "switch main")]
     public void A_command_that_succeeds_prints_gits_lines(string steps, string command)
     {
