@@ -33,6 +33,11 @@ internal abstract class HistoryCommand : WritingCommand
 
     protected sealed override CheckoutReport Write(CommandLine line, Session session)
     {
+        if (session.IsShim && line.Has(DryRun))
+        {
+            throw line.Misuse("Under the name 'git', a dry run is git's.");
+        }
+
         var options = new HistoryOptions
         {
             Strategy = line.All(strategy).Length > 1

@@ -5,7 +5,7 @@ namespace ParallelCheckout.Cli.Commands;
 
 internal sealed class PullCommand : HistoryCommand
 {
-    private readonly Option rebase, noRebase;
+    private readonly Option rebase, noRebase, verbose;
     private readonly MergeFlags flags;
     private readonly ForwardedOptions download;
 
@@ -26,7 +26,7 @@ internal sealed class PullCommand : HistoryCommand
             Flag("Fetch all history.", "--unshallow"),
             Flag("Overwrite a local ref that has diverged.", "--force", "-f"),
             Flag("Make the pulled branch the upstream.", "--set-upstream"),
-            Flag("Have the fetch list every ref.", "--verbose", "-v"));
+            verbose = Flag("Have the fetch list every ref.", "--verbose", "-v"));
         DeclareSubmodules();
     }
 
@@ -36,7 +36,8 @@ internal sealed class PullCommand : HistoryCommand
         Pull.Run(invocation, new PullRequest
         {
             Operands = line.AllOperands(0, int.MaxValue),
-            FetchOptions = download.Read(line),
+            FetchOptions = download.Read(line).FindAll(
+                option => option.Name != verbose.Name || line.LastOf(Quiet, verbose) == verbose),
             Rebase = line.Value(new Toggle(rebase, noRebase)) switch
             {
                 true => line.Value(rebase) ?? "true",

@@ -6,7 +6,7 @@ namespace ParallelCheckout.Cli.Commands;
 
 internal sealed class RebaseCommand : HistoryCommand
 {
-    private readonly Option onto, keepBase, force, empty;
+    private readonly Option onto, keepBase, force, empty, merge;
     private readonly Toggle forkPoint, reapply, keepEmpty, autostash, verify, stat;
 
     public RebaseCommand()
@@ -23,6 +23,7 @@ internal sealed class RebaseCommand : HistoryCommand
         verify = Toggle("Run the pre-rebase hook.", "--verify");
         stat = new(
             Flag("Show a diffstat of what changed upstream.", "--stat"), Flag("Show no diffstat.", "--no-stat", "-n"));
+        merge = Flag("Rebase by merging, whatever rebase.backend says.", "--merge", "-m");
         DeclareSequels(canSkip: true);
     }
 
@@ -45,6 +46,7 @@ internal sealed class RebaseCommand : HistoryCommand
             Onto = line.Value(onto),
             KeepsBase = line.Has(keepBase),
             UsesForkPoint = line.Value(forkPoint),
+            Backend = line.Has(merge) ? "merge" : null,
             Forces = line.Has(force),
             ReappliesCherryPicks = line.Value(reapply),
             KeepsEmpty = line.Value(keepEmpty) != false,

@@ -63,6 +63,8 @@ public sealed class MergeTests(Forks forks) : IClassFixture<Forks>
 
         Assert.Equal("Already up to date.\n", repo.PCheckout("merge", "base").Output);
         Assert.Contains("Fast-forward\n b | 2 +-\n", repo.PCheckout("merge", "ahead").Output, StringComparison.Ordinal);
+        Assert.Contains(
+            "(new)", repo.PCheckout("-c", "merge.stat=compact", "merge", "topic~").Output, StringComparison.Ordinal);
         Assert.Equal("", repo.PCheckout("merge", "-q", "side").AssertSuccess().Output);
         Assert.Equal(
             "Auto-merging a\nCONFLICT (content): Merge conflict in a\n"

@@ -20,6 +20,8 @@ public sealed class PickTests(Forks forks) : IClassFixture<Forks>
     [InlineData("git checkout joined; revert -m 2 --reference HEAD", 0)]
     [InlineData("revert -n base..; revert --continue", 0)]
     [InlineData("revert topic", 1)]
+    [InlineData("git switch --orphan new; cherry-pick topic; cherry-pick --abort; cherry-pick --skip", 0)]
+    [InlineData("cherry-pick side topic:", 128)]
     [InlineData("write b mine; cherry-pick topic", 128)]
     [InlineData("write keep mine; git add keep; cherry-pick topic", 128)]
     [InlineData("cherry-pick nothing; cherry-pick main..main; cherry-pick --abort; revert --continue", 128)]

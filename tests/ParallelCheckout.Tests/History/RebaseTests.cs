@@ -14,7 +14,7 @@ public sealed class RebaseTests(Forks forks) : IClassFixture<Forks>
     [Theory]
     [InlineData("rebase main topic; rebase main; rebase main topic; rebase base main", 0)]
     [InlineData("git checkout --detach joined; rebase main", 0)]
-    [InlineData("rebase ahead", 0)]
+    [InlineData("git config rebase.backend apply; rebase -m ahead", 0)]
     [InlineData("rebase --onto main topic~2 topic", 0)]
     [InlineData("rebase --keep-base main joined", 0)]
     [InlineData("rebase -f base; rebase --signoff base", 0)]

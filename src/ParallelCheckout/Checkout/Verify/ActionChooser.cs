@@ -39,7 +39,7 @@ internal sealed class ActionChooser(Plan plan, Survey survey, ChangeDetector cha
         if (status.Kind == FileKind.Blocked)
         {
             // Behind a link the file counts as deleted. A file in place of its folder is a change of the user's.
-            bool isChange = protects && survey.KindOf(survey.BlockerOf(item)) != FileKind.Link;
+            bool isChange = protects && entry.Stage == 0 && survey.KindOf(survey.BlockerOf(item)) != FileKind.Link;
             return isChange ? Refuse(work.Path, write) : write;
         }
 

@@ -23,7 +23,8 @@ internal static class Diffstat
             return;
         }
 
-        var git = workspace.Repository.Git("diff-tree", "--stat", "--summary", "-M", from.ToString(), to.ToString());
+        string summary = workspace.Repository.Config.Get("merge.stat") == "compact" ? "--compact-summary" : "--summary";
+        var git = workspace.Repository.Git("diff-tree", "--stat", summary, "-M", from.ToString(), to.ToString());
         if (ChildProcess.Run(git).Output.TrimEnd('\n') is { Length: > 0 } table)
         {
             workspace.Invocation.Feedback.Print(table);

@@ -2,6 +2,7 @@ using System.Diagnostics.CodeAnalysis;
 using ParallelCheckout.Checkout;
 using ParallelCheckout.Commands.Merging;
 using ParallelCheckout.Commands.Stashing;
+using ParallelCheckout.Conversion.Filters;
 using ParallelCheckout.Index;
 using ParallelCheckout.Objects;
 using ParallelCheckout.Planning;
@@ -133,7 +134,7 @@ internal sealed class PendingCheckout : IDisposable
     public void ResetMerge(ObjectId commit, string name)
     {
         approach = Approach.ResetMerge;
-        Steps.Add(HardReset.Steps(Repository, Head, commit, name));
+        Steps.Add(commit.IsNone ? [] : HardReset.Steps(Repository, Head, commit, name));
         Arrive(Head with { Commit = commit });
     }
 
@@ -238,7 +239,8 @@ internal sealed class PendingCheckout : IDisposable
             _ when freshStash is null => Locked.TwoWay(checkedOut, Tree),
             _ => TreeEdits.TwoWay(Index.Entries, TreeDiff.Compare(objects, checkedOut, Tree, pool)),
         };
-        return MergeEdits.WithConflicts(edits with { Verb = "merge" }, target, Index);
+        var origin = Head.Commit.IsNone || TreeOf(Head.Commit) != Tree ? null : new ContentOrigin(null, Head.Commit);
+        return MergeEdits.WithConflicts(edits with { Verb = "merge", Origin = origin }, target, Index);
     }
 
     private CheckoutReport Operate(Edits edits, List<Step> steps)

@@ -24,6 +24,7 @@ internal static class Picks
 
         // One commit makes no series, so it can be picked while another series has stopped.
         bool isSeries = revisions.Count > 1 || IsRange(revisions[0]);
+        RequireCommits(workspace, revisions);
         var commits = List(repository, revisions, rules.Kind);
         if (isSeries && PickSeries.KindOf(repository) is { } running)
         {
@@ -66,6 +67,17 @@ internal static class Picks
     private static bool IsRange(string revision) =>
         !revision.StartsWith(':')
         && (revision is ['^', ..] or [.., '^', '!' or '@'] || revision.Contains("..") || revision.Contains("^-"));
+
+    /// <summary>rev-list would pass over a tree or a blob without a word.</summary>
+    private static void RequireCommits(Workspace workspace, IReadOnlyList<string> revisions)
+    {
+        var repository = workspace.Repository;
+        using var reader = workspace.Objects.NewReader();
+        foreach (string name in revisions.Where(revision => !IsRange(revision)))
+        {
+            reader.PeelToCommit(Revisions.Known(repository.Resolve(Revisions.Expand(repository, name)), name));
+        }
+    }
 
     private static List<CommitInfo> List(IRepository repository, IReadOnlyList<string> revisions, PickKind kind)
     {
@@ -173,11 +185,11 @@ internal static class Picks
         var repository = pending.Workspace.Repository;
         if (!StateFiles.Exists(repository, $"{PickSeries.Folder}/head"))
         {
-            Reset(pending, IsStopped(repository) ? pending.Head.Commit : throw NotInProgress());
+            Reset(pending, Born(IsStopped(repository) ? pending.Head.Commit : throw NotInProgress()));
         }
         else if (PickSeries.LastHeadOf(repository) == pending.Head.Commit)
         {
-            Reset(pending, PickSeries.StartOf(repository));
+            Reset(pending, Born(PickSeries.StartOf(repository)));
         }
         else
         {
@@ -196,14 +208,12 @@ internal static class Picks
         return pending.Finish(HistoryOutcome.Done);
     }
 
+    private static ObjectId Born(ObjectId commit) => commit.IsNone
+        ? throw CheckoutException.Fatal("The branch had no commit to go back to. --quit forgets the command.")
+        : commit;
+
     private static void Reset(PendingCheckout pending, ObjectId commit)
     {
-        if (commit.IsNone)
-        {
-            throw CheckoutException.Fatal(
-                "The branch had no commit to go back to. --quit forgets the command and keeps your files.");
-        }
-
         pending.ResetMerge(commit, commit.ToString());
         pending.Steps.Add(MergeState.End(pending.Workspace.Repository));
     }

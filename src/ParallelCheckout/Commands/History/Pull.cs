@@ -142,10 +142,14 @@ internal sealed class Pull
         }
 
         // Such a fetch moves HEAD from under the files.
-        if (request.Operands is [_, var refspec] && refspec.Split(':') is [_, var destination]
-            && (destination == head.Branch || RefNames.Heads + destination == head.Branch))
+        if (request.Operands is [_, var refspec] && refspec.Split(':') is [_, var local] && MayBeCurrentBranch(local))
         {
             throw GitsOwn.Form("A pull that fetches into the current branch");
+        }
+
+        if (request.Merge.Options.Cleanup is { } cleanup)
+        {
+            _ = new MessageRules(Config, cleanup);
         }
 
         Recovery.ThrowIfUnfinished(repository);
@@ -162,6 +166,9 @@ internal sealed class Pull
             pending.RefuseLocalChanges("pull with rebase", FailureKind.Fatal);
         }
     }
+
+    private bool MayBeCurrentBranch(string name) =>
+        name.Contains('*') || (head.Branch is { } branch && RefNames.Candidates(name).Contains(branch));
 
     private void RefuseDivergence(ObjectId fetched)
     {
@@ -212,5 +219,7 @@ internal sealed class Pull
 
     /// <summary>A fetch changes refs, so a dry run goes by the last one.</summary>
     private string LastFetched() =>
-        TrackingRef() is { } name && !repository.ReadRef(name).IsNone ? name : throw NoUpstream();
+        TrackingRef() is { } name && !repository.ReadRef(name).IsNone
+            ? name
+            : throw GitsOwn.Form("A dry run with no earlier fetch to go by");
 }

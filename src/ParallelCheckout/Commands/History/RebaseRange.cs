@@ -70,15 +70,21 @@ internal sealed class RebaseRange
     }
 
     /// <summary>The branch's own commits, merges included, each after its parents.</summary>
-    public List<CommitInfo> List() => CommitInfo.List(
-        repository,
-        [
-            "--topo-order",
-            "--reverse",
-            .. looksForEquivalents ? ["--right-only", "--cherry-mark"] : new[] { "--right-only" },
-            $"{upstream}...{Original.Commit}",
-            .. forkPoint.IsNone ? [] : new[] { $"^{forkPoint}" },
-        ]);
+    public List<CommitInfo> List()
+    {
+        List<string> arguments = ["--topo-order", "--reverse", "--right-only", $"{upstream}...{Original.Commit}"];
+        if (looksForEquivalents)
+        {
+            arguments.Add("--cherry-mark");
+        }
+
+        if (!forkPoint.IsNone)
+        {
+            arguments.Add($"^{forkPoint}");
+        }
+
+        return CommitInfo.List(repository, [.. arguments]);
+    }
 
     /// <summary>Whether these commits form one line from the new base already.</summary>
     public bool IsUpToDate(List<CommitInfo> commits)

@@ -31,6 +31,9 @@ internal sealed record RebaseRequest
 
     public Redundant Redundant { get; init; } = Redundant.Drop;
 
+    /// <summary>A value of rebase.backend.</summary>
+    public string? Backend { get; init; }
+
     public bool? Autostash { get; init; }
 
     public bool? ShowsStat { get; init; }
@@ -43,7 +46,7 @@ internal sealed record RebaseRequest
     public void RefuseGitsOwn(GitConfig config)
     {
         Options.RequireStrategy(config);
-        if (config.Get("rebase.backend") is not (null or "merge") and var backend)
+        if ((Backend ?? config.Get("rebase.backend")) is not (null or "merge") and var backend)
         {
             throw GitsOwn.Setting($"rebase.backend={backend}");
         }

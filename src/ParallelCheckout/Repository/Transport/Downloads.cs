@@ -36,7 +36,7 @@ internal static class Downloads
         var git = repository.Git(
             [
                 "fetch",
-                isForSubmodule ? "--quiet" : Verbosity(invocation.Feedback),
+                isForSubmodule ? "--quiet" : FetchVerbosity(invocation.Feedback),
                 .. recursion,
                 .. options.Select(option => option.Argument),
                 "--",
@@ -56,4 +56,8 @@ internal static class Downloads
 
     /// <summary>Tells git that the user did not give the URL.</summary>
     public static void Distrust(ProcessStartInfo git) => git.Environment["GIT_PROTOCOL_FROM_USER"] = "0";
+
+    /// <summary>Without a terminal too, a pull says which refs have moved.</summary>
+    private static string FetchVerbosity(Feedback feedback) =>
+        feedback is { ShowsNotes: true, ShowsProgress: false } ? "--no-progress" : Verbosity(feedback);
 }
