@@ -113,7 +113,7 @@ internal sealed record Source(string Folder, string To, string From = "")
         new Command("git", "-c", "fastimport.unpackLimit=0", "fast-import", "--quiet", "--force").Text(folder, input =>
         {
             input.Write(Encoding.UTF8.GetBytes(
-                $"commit {Branch}\ncommitter Benchmark <benchmark@example.invalid> 1700000000 +0000\ndata 0\n"
+                $"commit {Branch}\ncommitter Benchmark <benchmark@example.invalid> 1700000000 +0000\ndata 6\nBench\n"
                 + $"{(parent is null ? "" : $"from {parent}\n")}"));
             foreach (var (path, content) in files)
             {

@@ -20,6 +20,10 @@ public sealed class BenchmarkSuiteTests : IDisposable
     }
 
     [Fact]
+    public void The_history_commands_give_the_commits_that_git_gives() =>
+        Run(TestRepo.Executable, "Merge", "Rebase", "Stash").AssertSuccess();
+
+    [Fact]
     public void A_result_that_differs_from_gits_gets_no_time()
     {
         Needs.Unix();
