@@ -1,5 +1,5 @@
 using System.Globalization;
-using ParallelCheckout.Commands;
+using ParallelCheckout.Commands.Cloning;
 using ParallelCheckout.Repository.Transport;
 
 namespace ParallelCheckout;

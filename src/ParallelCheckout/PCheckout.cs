@@ -1,6 +1,6 @@
 using ParallelCheckout.Checkout;
 using ParallelCheckout.Commands;
-using ParallelCheckout.Repository.Transport;
+using ParallelCheckout.Commands.Switching;
 using ParallelCheckout.WorkTree;
 
 namespace ParallelCheckout;
@@ -76,7 +76,7 @@ public static partial class PCheckout
     private static Func<Invocation, CheckoutReport> Cloning(string url, string directory, CloneScope? scope)
     {
         var request = (scope ?? new()).ToRequest(url, directory);
-        return invocation => Commands.Clone.Run(invocation, request);
+        return invocation => Commands.Cloning.Clone.Run(invocation, request);
     }
 
     private static Func<Invocation, CheckoutReport> Switching(string revision, CheckoutOptions? options) =>

@@ -1,5 +1,5 @@
 using System.CommandLine;
-using ParallelCheckout.Commands;
+using ParallelCheckout.Commands.Switching;
 
 namespace ParallelCheckout.Cli.Commands;
 

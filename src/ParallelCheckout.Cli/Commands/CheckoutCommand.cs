@@ -1,4 +1,5 @@
 using ParallelCheckout.Commands;
+using ParallelCheckout.Commands.Switching;
 using ParallelCheckout.Planning;
 using ParallelCheckout.WorkTree;
 

@@ -47,7 +47,7 @@ internal sealed class CleanCommand : WritingCommand
         using var workspace = Workspace.Open(session.Invocation);
         var result = Clean.Run(workspace, request);
         Tell(workspace, result, line.Has(Quiet));
-        result.Report.HookExitCode = result.Paths.Any(path => path.Outcome == CleanOutcome.Failed) ? 1 : 0;
+        result.Report.ExitCode = result.Paths.Any(path => path.Outcome == CleanOutcome.Failed) ? 1 : 0;
         return result.Report;
     }
 

@@ -1,5 +1,5 @@
 using System.CommandLine;
-using ParallelCheckout.Commands;
+using ParallelCheckout.Commands.Cloning;
 using ParallelCheckout.Repository.Transport;
 
 namespace ParallelCheckout.Cli.Commands;

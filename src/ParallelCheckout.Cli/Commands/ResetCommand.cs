@@ -1,5 +1,6 @@
 using System.CommandLine;
 using ParallelCheckout.Commands;
+using ParallelCheckout.Commands.Switching;
 using ParallelCheckout.WorkTree;
 
 namespace ParallelCheckout.Cli.Commands;

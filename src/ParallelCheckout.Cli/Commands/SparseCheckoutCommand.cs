@@ -1,5 +1,5 @@
 using System.CommandLine;
-using ParallelCheckout.Commands;
+using ParallelCheckout.Commands.Sparse;
 using ParallelCheckout.Repository.Config;
 using ParallelCheckout.WorkTree;
 

@@ -1,5 +1,5 @@
 using System.CommandLine;
-using ParallelCheckout.Commands;
+using ParallelCheckout.Commands.Cloning;
 using ParallelCheckout.WorkTree;
 
 namespace ParallelCheckout.Cli.Commands;

@@ -1,4 +1,4 @@
-using ParallelCheckout.Commands;
+using ParallelCheckout.Commands.Switching;
 using ParallelCheckout.WorkTree;
 
 namespace ParallelCheckout.Cli.Commands;

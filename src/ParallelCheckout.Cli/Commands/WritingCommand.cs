@@ -90,7 +90,7 @@ internal abstract class WritingCommand : Subcommand
                 + $"remove {report.FilesRemoved} and skip {report.Skipped.Count} files.\n");
         }
 
-        return report.HookExitCode;
+        return report.ExitCode;
     }
 
     /// <summary>Does the work. The session's invocation already holds the shared options.</summary>

@@ -148,7 +148,8 @@ internal sealed class Operation : IDisposable
             plan = Check(
                 edits,
                 [.. steps.Where(step => step is not UpdateSubmodules)],
-                newRules) with { Submodules = submodules };
+                newRules) with
+            { Submodules = submodules };
         }
 
         var header = JournalHeader.Of(workspace.Repository, description, Index, steps);
@@ -197,7 +198,7 @@ internal sealed class Operation : IDisposable
             Task.WaitAny(sideWork);
             steps.TakeAllOrNone(workspace.Repository);
             transaction.Dispose();
-            clock.Report.HookExitCode = steps.RunHooks(workspace.Repository, workspace.Invocation.Feedback);
+            clock.Report.ExitCode = steps.RunHooks(workspace.Repository, workspace.Invocation.Feedback);
         }
 
         clock.Lap("commit");

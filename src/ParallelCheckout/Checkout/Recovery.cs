@@ -5,7 +5,6 @@ using ParallelCheckout.Checkout.Submodules;
 using ParallelCheckout.FileSystem;
 using ParallelCheckout.Index;
 using ParallelCheckout.Objects;
-using ParallelCheckout.Planning;
 using ParallelCheckout.Repository;
 using ParallelCheckout.Repository.Steps;
 using ParallelCheckout.Submodules;
@@ -118,7 +117,7 @@ internal static class Recovery
         {
             transaction.Dispose();
             feedback.Warn("the interrupted command had already done its work; only its lock was left.");
-            clock.Report.HookExitCode = steps.RunHooks(repository, feedback);
+            clock.Report.ExitCode = steps.RunHooks(repository, feedback);
             return clock.Finish();
         }
 

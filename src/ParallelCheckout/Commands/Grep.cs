@@ -1,4 +1,5 @@
 using ParallelCheckout.Checkout;
+using ParallelCheckout.Commands.Switching;
 using ParallelCheckout.FileSystem;
 using ParallelCheckout.Objects;
 using ParallelCheckout.Patterns;

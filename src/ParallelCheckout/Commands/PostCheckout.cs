@@ -18,7 +18,7 @@ internal static class PostCheckout
     /// <summary>Git's checkout, switch and restore turn any failure of the hook into exit code 1.</summary>
     public static CheckoutReport Judge(CheckoutReport report)
     {
-        report.HookExitCode = report.HookExitCode == 0 ? 0 : (int)FailureKind.Refused;
+        report.ExitCode = report.ExitCode == 0 ? 0 : (int)FailureKind.Refused;
         return report;
     }
 

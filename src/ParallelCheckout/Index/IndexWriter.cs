@@ -2,7 +2,6 @@ using System.Security.Cryptography;
 using ParallelCheckout.FileSystem;
 using ParallelCheckout.Objects;
 using ParallelCheckout.Patterns;
-using ParallelCheckout.Repository;
 using ParallelCheckout.Repository.Config;
 using static System.Buffers.Binary.BinaryPrimitives;
 using static ParallelCheckout.Index.IndexLayout;

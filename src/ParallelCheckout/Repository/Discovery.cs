@@ -71,7 +71,8 @@ internal static class Discovery
     public static Discovered Visit(Discovered found) => found.UnvisitedServer is null
         ? found
         : (AsGitDirectory(found.GitDirectory, isTrusted: true) ?? throw NoGitDirectory(Path.Join(found.Folder, DotGit)))
-            with { Folder = found.Folder };
+            with
+        { Folder = found.Folder };
 
     /// <summary>Writes the <c>.git</c> file that leads from a work tree to its git directory.</summary>
     public static void Link(string workTree, string gitDirectory)

@@ -1,4 +1,3 @@
-using ParallelCheckout.Repository;
 using ParallelCheckout.Repository.Hooks;
 
 namespace ParallelCheckout.SkippedPaths;

@@ -1,7 +1,6 @@
 using ParallelCheckout.FileSystem;
 using ParallelCheckout.Index;
 using ParallelCheckout.Objects;
-using ParallelCheckout.Planning;
 
 namespace ParallelCheckout.WorkTree;
 

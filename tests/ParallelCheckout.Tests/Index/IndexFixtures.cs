@@ -1,7 +1,6 @@
 using System.Text;
 using ParallelCheckout.Index;
 using ParallelCheckout.Objects;
-using ParallelCheckout.Repository;
 using ParallelCheckout.Repository.Config;
 
 namespace ParallelCheckout.Tests.Index;

@@ -2,7 +2,6 @@ using ParallelCheckout.Checkout.Verify;
 using ParallelCheckout.FileSystem;
 using ParallelCheckout.Index;
 using ParallelCheckout.Objects;
-using ParallelCheckout.Planning;
 using ParallelCheckout.WorkTree;
 
 namespace ParallelCheckout.Checkout.Commit;

@@ -1,7 +1,6 @@
 using ParallelCheckout.Checkout.Verify;
 using ParallelCheckout.Index;
 using ParallelCheckout.Planning;
-using ParallelCheckout.Repository.Refs;
 
 namespace ParallelCheckout.Checkout.Journal;
 

@@ -1,5 +1,4 @@
 using ParallelCheckout.FileSystem;
-using ParallelCheckout.Index;
 using ParallelCheckout.Repository;
 using ParallelCheckout.Repository.Steps;
 using ParallelCheckout.WorkTree;

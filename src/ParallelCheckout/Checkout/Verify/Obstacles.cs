@@ -1,6 +1,5 @@
 using System.Text;
 using ParallelCheckout.FileSystem;
-using ParallelCheckout.WorkTree;
 
 namespace ParallelCheckout.Checkout.Verify;
 

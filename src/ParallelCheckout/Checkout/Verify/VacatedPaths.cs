@@ -1,6 +1,5 @@
 using ParallelCheckout.FileSystem;
 using ParallelCheckout.Index;
-using ParallelCheckout.Planning;
 using ParallelCheckout.WorkTree;
 
 namespace ParallelCheckout.Checkout.Verify;

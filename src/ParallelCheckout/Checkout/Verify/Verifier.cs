@@ -1,8 +1,6 @@
 using ParallelCheckout.Checkout.Submodules;
-using ParallelCheckout.Index;
 using ParallelCheckout.Naming;
 using ParallelCheckout.Planning;
-using ParallelCheckout.Repository.Config;
 using ParallelCheckout.Repository.Steps;
 using ParallelCheckout.SkippedPaths;
 using ParallelCheckout.WorkTree;

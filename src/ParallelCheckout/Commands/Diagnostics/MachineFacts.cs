@@ -5,7 +5,6 @@ using Microsoft.Win32;
 using ParallelCheckout.FileSystem;
 using ParallelCheckout.FileSystem.Windows;
 using ParallelCheckout.Processes;
-using ParallelCheckout.Repository;
 
 namespace ParallelCheckout.Commands.Diagnostics;
 

@@ -12,7 +12,7 @@ internal sealed record HistoryResult(HistoryOutcome Outcome, ObjectId Head, GitP
     /// <summary>The report of its checkouts, with how the whole command ended.</summary>
     public CheckoutReport ToReport()
     {
-        (Report.Outcome, Report.HookExitCode) = (Outcome, ExitCode);
+        (Report.Outcome, Report.ExitCode) = (Outcome, ExitCode);
         Report.Conflicts = Array.ConvertAll(Conflicts, path => path.ToText());
         return Report;
     }

@@ -268,7 +268,7 @@ internal sealed class PendingCheckout : IDisposable
         Locked.Dispose();
 
         // No hook that runs after the files can fail these commands.
-        report.HookExitCode = 0;
+        report.ExitCode = 0;
         Report?.Include(default, report);
         Report ??= report;
         messages.ForEach(message => message(feedback));

@@ -67,10 +67,10 @@ internal static class StashApply
             feedback.Warn("Index was not unstashed.");
         }
 
-        report.HookExitCode = merged.IsClean ? 0 : (int)FailureKind.Refused;
+        report.ExitCode = merged.IsClean ? 0 : (int)FailureKind.Refused;
         if (untracked.Taken.Count > 0)
         {
-            report.HookExitCode = (int)FailureKind.Fatal;
+            report.ExitCode = (int)FailureKind.Fatal;
         }
 
         return new(report, name, stash.Id, merged, untracked.Taken, drops && !workspace.Invocation.DryRun);

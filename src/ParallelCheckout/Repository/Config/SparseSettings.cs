@@ -1,6 +1,3 @@
-using System.Text;
-using ParallelCheckout.Repository.Steps;
-
 namespace ParallelCheckout.Repository.Config;
 
 /// <summary>The journal stores these by name.</summary>

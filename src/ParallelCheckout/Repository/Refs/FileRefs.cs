@@ -4,7 +4,6 @@ using ParallelCheckout.Objects;
 using ParallelCheckout.Processes;
 using ParallelCheckout.Repository.Config;
 using ParallelCheckout.Repository.Hooks;
-using ParallelCheckout.Repository.Steps;
 
 namespace ParallelCheckout.Repository.Refs;
 

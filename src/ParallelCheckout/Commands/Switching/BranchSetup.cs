@@ -4,7 +4,7 @@ using ParallelCheckout.Repository.Config;
 using ParallelCheckout.Repository.Refs;
 using ParallelCheckout.Repository.Steps;
 
-namespace ParallelCheckout.Commands;
+namespace ParallelCheckout.Commands.Switching;
 
 /// <summary>When a new branch gets an upstream: the values of --track and of branch.autoSetupMerge.</summary>
 internal enum TrackMode

@@ -8,7 +8,7 @@ using ParallelCheckout.Repository;
 using ParallelCheckout.Submodules;
 using ParallelCheckout.WorkTree;
 
-namespace ParallelCheckout.Commands;
+namespace ParallelCheckout.Commands.Cloning;
 
 /// <summary>A submodule that is to be brought to a commit.</summary>
 internal sealed record SubmoduleJob(Workspace Parent, Submodule Submodule, GitPath PathFromTop, ObjectId Commit)

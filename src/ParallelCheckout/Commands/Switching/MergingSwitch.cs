@@ -6,7 +6,7 @@ using ParallelCheckout.Repository.Refs;
 using ParallelCheckout.Repository.Steps;
 using ParallelCheckout.WorkTree;
 
-namespace ParallelCheckout.Commands;
+namespace ParallelCheckout.Commands.Switching;
 
 /// <summary><c>switch -m</c>: local changes that would stop the switch go through an autostash.</summary>
 internal sealed class MergingSwitch(Workspace workspace, Operation operation, Head head, SwitchRequest request)

@@ -1,4 +1,5 @@
 using System.Globalization;
+using ParallelCheckout.Commands.Switching;
 using ParallelCheckout.FileSystem;
 using ParallelCheckout.Objects;
 using ParallelCheckout.Processes;
@@ -9,7 +10,7 @@ using ParallelCheckout.Repository.Transport;
 using ParallelCheckout.Submodules;
 using ParallelCheckout.WorkTree;
 
-namespace ParallelCheckout.Commands;
+namespace ParallelCheckout.Commands.Cloning;
 
 /// <summary>Brings submodules to their commits, downloading what each lacks. Any number may run at once.</summary>
 internal sealed class SubmoduleRunner(SubmoduleRequest request, SubmoduleStorage storage)

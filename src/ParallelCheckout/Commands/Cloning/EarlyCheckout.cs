@@ -7,7 +7,7 @@ using ParallelCheckout.Repository.Refs;
 using ParallelCheckout.Repository.Steps;
 using ParallelCheckout.WorkTree;
 
-namespace ParallelCheckout.Commands;
+namespace ParallelCheckout.Commands.Cloning;
 
 /// <summary>
 /// A first checkout that starts before its pack has ended. Unless it is finished, its files go again.

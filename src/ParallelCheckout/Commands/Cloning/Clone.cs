@@ -7,7 +7,7 @@ using ParallelCheckout.Repository.Refs;
 using ParallelCheckout.Repository.Steps;
 using ParallelCheckout.Repository.Transport;
 
-namespace ParallelCheckout.Commands;
+namespace ParallelCheckout.Commands.Cloning;
 
 /// <param name="Directory">Null takes the name from the URL.</param>
 internal sealed record CloneRequest(CloneSource Source, string? Directory)

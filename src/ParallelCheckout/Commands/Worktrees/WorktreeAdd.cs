@@ -1,4 +1,5 @@
 using ParallelCheckout.Checkout;
+using ParallelCheckout.Commands.Switching;
 using ParallelCheckout.Conversion.Filters;
 using ParallelCheckout.FileSystem;
 using ParallelCheckout.Objects;
@@ -8,7 +9,7 @@ using ParallelCheckout.Repository.Refs;
 using ParallelCheckout.Repository.Steps;
 using ParallelCheckout.WorkTree;
 
-namespace ParallelCheckout.Commands;
+namespace ParallelCheckout.Commands.Worktrees;
 
 /// <param name="Switch">
 /// What to check out. Its <see cref="SwitchRequest.Force"/> allows a branch or a folder that a work tree has claimed.
@@ -90,7 +91,7 @@ internal static class WorktreeAdd
         {
             invocation.Feedback.Print($"HEAD is now at {Revisions.Describe(workspace, head.Commit)}");
             var hook = PostCheckout.OfBranch(repository, default, head.Commit);
-            report.HookExitCode = HookRunner.Run(repository, hook, invocation.Feedback, newWorkTree: path);
+            report.ExitCode = HookRunner.Run(repository, hook, invocation.Feedback, newWorkTree: path);
         }
 
         return report;

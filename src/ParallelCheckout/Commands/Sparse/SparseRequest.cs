@@ -3,7 +3,7 @@ using ParallelCheckout.Index;
 using ParallelCheckout.Patterns;
 using ParallelCheckout.WorkTree;
 
-namespace ParallelCheckout.Commands;
+namespace ParallelCheckout.Commands.Sparse;
 
 internal enum SparseSource
 {

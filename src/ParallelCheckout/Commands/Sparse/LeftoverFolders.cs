@@ -6,7 +6,7 @@ using ParallelCheckout.Patterns;
 using ParallelCheckout.Repository.Config;
 using ParallelCheckout.WorkTree;
 
-namespace ParallelCheckout.Commands;
+namespace ParallelCheckout.Commands.Sparse;
 
 /// <summary>
 /// Like git, removes a folder outside the cone when all that is left in it is ignored, such as build output.

@@ -8,7 +8,7 @@ using ParallelCheckout.Repository.Refs;
 using ParallelCheckout.Repository.Steps;
 using ParallelCheckout.WorkTree;
 
-namespace ParallelCheckout.Commands;
+namespace ParallelCheckout.Commands.Switching;
 
 /// <summary>
 /// What a finished switch tells its user. Scripts and IDEs match git's short phrases, so these are used, each on the

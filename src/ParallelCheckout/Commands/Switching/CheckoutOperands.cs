@@ -1,6 +1,6 @@
 using ParallelCheckout.WorkTree;
 
-namespace ParallelCheckout.Commands;
+namespace ParallelCheckout.Commands.Switching;
 
 /// <summary>Tells the revision from the paths among the operands of <c>checkout</c>.</summary>
 internal static class CheckoutOperands

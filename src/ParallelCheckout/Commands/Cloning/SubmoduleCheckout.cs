@@ -4,7 +4,7 @@ using ParallelCheckout.Submodules;
 using ParallelCheckout.Threading;
 using ParallelCheckout.WorkTree;
 
-namespace ParallelCheckout.Commands;
+namespace ParallelCheckout.Commands.Cloning;
 
 internal sealed record SubmoduleRequest
 {
@@ -135,7 +135,7 @@ internal sealed class SubmoduleCheckout(Workspace top, SubmoduleRequest request,
             {
                 Feedback.Print($"Submodule path '{Shown(job.PathFromTop)}': checked out '{job.Commit}'");
                 report.Include(job.PathFromTop, inner);
-                report.HookExitCode = report.HookExitCode != 0 ? report.HookExitCode : inner.HookExitCode;
+                report.ExitCode = report.ExitCode != 0 ? report.ExitCode : inner.ExitCode;
             }
         }
 

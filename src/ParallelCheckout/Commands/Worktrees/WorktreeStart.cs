@@ -1,8 +1,9 @@
+using ParallelCheckout.Commands.Switching;
 using ParallelCheckout.Objects;
 using ParallelCheckout.Repository;
 using ParallelCheckout.Repository.Refs;
 
-namespace ParallelCheckout.Commands;
+namespace ParallelCheckout.Commands.Worktrees;
 
 /// <summary>Chooses the branch and the commit of a new work tree, as git-worktree(1) describes it.</summary>
 internal static class WorktreeStart

@@ -9,7 +9,7 @@ using ParallelCheckout.Repository.Transport;
 using ParallelCheckout.Threading;
 using ParallelCheckout.WorkTree;
 
-namespace ParallelCheckout.Commands;
+namespace ParallelCheckout.Commands.Cloning;
 
 /// <summary>
 /// A download and its first checkout, for a clone or a submodule. The files of the commit that is expected are written

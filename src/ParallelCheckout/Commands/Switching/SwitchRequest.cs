@@ -1,4 +1,4 @@
-namespace ParallelCheckout.Commands;
+namespace ParallelCheckout.Commands.Switching;
 
 /// <summary>What <c>switch</c>, or <c>checkout</c> without paths, was asked to do.</summary>
 internal sealed record SwitchRequest

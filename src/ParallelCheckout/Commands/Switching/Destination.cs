@@ -3,7 +3,7 @@ using ParallelCheckout.Repository;
 using ParallelCheckout.Repository.Refs;
 using ParallelCheckout.Repository.Steps;
 
-namespace ParallelCheckout.Commands;
+namespace ParallelCheckout.Commands.Switching;
 
 /// <summary>Where a switch leaves HEAD.</summary>
 /// <param name="Commit">None when a new branch is to be unborn too.</param>

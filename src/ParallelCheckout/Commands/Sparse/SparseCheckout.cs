@@ -5,7 +5,7 @@ using ParallelCheckout.Repository.Config;
 using ParallelCheckout.Repository.Steps;
 using ParallelCheckout.WorkTree;
 
-namespace ParallelCheckout.Commands;
+namespace ParallelCheckout.Commands.Sparse;
 
 /// <summary>
 /// The <c>sparse-checkout</c> command. The rules and settings are written as the last steps, so a refusal leaves
