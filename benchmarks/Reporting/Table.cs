@@ -8,16 +8,24 @@ internal static class Table
 {
     public static string Render(IEnumerable<Result> results, string versions, Settings settings) => $"""
         {versions}; {RuntimeInformation.OSDescription}, {Environment.ProcessorCount} cores.
-        Repository: {(settings.Repository is { } repository ? $"{Path.GetFileName(repository)} at {settings.To}" : $"generated, {settings.Files:N0} files")}.
-        Times are medians of {settings.Runs} runs of the whole process, with warm caches unless named cold. Only a program whose result equalled git's has one.
+        Repository: {Repository(settings)}.
+        Times are medians of {settings.Runs} runs of the whole process, with warm caches unless named cold.
+        Only a program whose result equalled git's has one.
 
         | storage | scenario | program | median | fastest to slowest | speed against git's best | peak private memory |
         | --- | --- | --- | ---: | ---: | ---: | ---: |
-        {string.Join('\n', results.SelectMany(result => result.Rows.Select(row => $"| {result.Drive} | {Cell(result.Scenario)} | {row.Contender.Name} | {Figures(result, row)} |")))}
+        {string.Join('\n', results.SelectMany(result => result.Rows, Line))}
 
         ![Speed against git's best](results.png)
 
         """;
+
+    private static string Repository(Settings settings) => settings.Repository is { } repository
+        ? $"{Path.GetFileName(repository)} at {settings.To}"
+        : $"generated, {settings.Files:N0} files";
+
+    private static string Line(Result result, Row row) =>
+        $"| {result.Drive} | {Cell(result.Scenario)} | {row.Contender.Name} | {Figures(result, row)} |";
 
     private static string Figures(Result result, Row row)
     {
