@@ -32,8 +32,13 @@ internal static class TrackedChanges
     /// are not looked at. Nor is the inside of a submodule.
     /// </summary>
     /// <param name="writer">Stores their blobs; without one they are only hashed.</param>
+    /// <param name="passOver">Paths that are known to be unchanged.</param>
     public static LocalFile[] Find(
-        Workspace workspace, GitIndex index, Pathspec? pathspec = null, ObjectWriter? writer = null)
+        Workspace workspace,
+        GitIndex index,
+        Pathspec? pathspec = null,
+        ObjectWriter? writer = null,
+        Func<GitPath, bool>? passOver = null)
     {
         var entries = index.Entries;
         bool[] isInDoubt = new bool[entries.Length];
@@ -41,7 +46,8 @@ internal static class TrackedChanges
         workspace.Pool.Run(entries.Length, workspace.WorkTree.Fork, (files, i) =>
         {
             ref readonly var entry = ref entries[i];
-            bool isWatched = !entry.Has(EntryMarks.SkipWorktree | EntryMarks.AssumeUnchanged);
+            bool isWatched = !entry.Has(EntryMarks.SkipWorktree | EntryMarks.AssumeUnchanged)
+                && passOver?.Invoke(entry.Path) != true;
             if (isWatched && (pathspec is null || pathspec.Matches(entry.Path, entry.Mode)))
             {
                 isInDoubt[i] = detector.LookAt(entry, files.Stat(entry.Path)) != Look.Clean;

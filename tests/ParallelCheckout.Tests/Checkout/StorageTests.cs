@@ -5,7 +5,7 @@ namespace ParallelCheckout.Tests.Checkout;
 public sealed class StorageTests
 {
     [Fact]
-    public void No_request_is_made_twice_and_none_for_a_path_that_does_not_change()
+    public void Only_the_look_before_a_removal_is_made_twice_and_none_at_a_path_that_does_not_change()
     {
         using var repo = TestRepo.Create()
             .Commit("main", [.. Files(40, "one"), ("same/file", "same"), ("old/file", "old")])
@@ -14,10 +14,12 @@ public sealed class StorageTests
         File.SetLastWriteTimeUtc(repo.PathOf(".git/index"), DateTime.UtcNow.AddSeconds(5));
         ConcurrentBag<string> requests = [];
 
-        repo.PCheckout(WatchedWorkTree.With((verb, path) => requests.Add($"{verb} {path}")), "switch", "topic")
+        repo.PCheckout(WatchedWorkTree.With((verb, path) => requests.Add($"{verb} {path}")), "switch", "-q", "topic")
             .AssertSuccess();
 
-        Assert.Equal(requests.Distinct().Order(), requests.Order());
+        var secondLooks = requests.Where(request => request.StartsWith("remove ", StringComparison.Ordinal))
+            .Select(request => $"stat {request["remove ".Length..]}");
+        Assert.Equal(requests.Distinct().Concat(secondLooks).Order(), requests.Order());
         Assert.DoesNotContain(
             requests, request => request.Contains("same", StringComparison.Ordinal) || request == "stat new/file");
     }

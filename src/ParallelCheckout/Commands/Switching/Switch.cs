@@ -37,8 +37,9 @@ internal static class Switch
             ? operation.Meanwhile(() => MayBeStranded(repository, head, destination))
             : null;
         bool keepsFiles = KeepsFiles(request, head, destination);
+        var written = Edits.Nothing;
         var report = keepsFiles ? operation.RunSteps(steps) : MoveFiles();
-        new SwitchReport(workspace, request, head, destination)
+        new SwitchReport(workspace, request, head, destination, written)
             .Give(carriesChanges: !keepsFiles && !request.Force, strands: stranded is { Result: true });
         return PostCheckout.Judge(report);
 
@@ -54,9 +55,13 @@ internal static class Switch
             }
 
             var oldTree = Revisions.TreeOf(reader, head.Commit);
-            return request.Merges
-                ? new MergingSwitch(workspace, operation, head, request).Run(oldTree, tree, steps)
-                : operation.Run(operation.TwoWay(oldTree, tree) with { Origin = origin }, steps);
+            if (request.Merges)
+            {
+                return new MergingSwitch(workspace, operation, head, request).Run(oldTree, tree, steps);
+            }
+
+            written = operation.TwoWay(oldTree, tree) with { Origin = origin };
+            return operation.Run(written, steps);
         }
     }
 

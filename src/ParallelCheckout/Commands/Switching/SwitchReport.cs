@@ -14,7 +14,8 @@ namespace ParallelCheckout.Commands.Switching;
 /// What a finished switch tells its user. Scripts and IDEs match git's short phrases, so these are used, each on the
 /// stream that git prints it on.
 /// </summary>
-internal sealed class SwitchReport(Workspace workspace, SwitchRequest request, Head from, Destination to)
+/// <param name="written">Edits whose files have just been written, and so hold no local change.</param>
+internal sealed class SwitchReport(Workspace workspace, SwitchRequest request, Head from, Destination to, Edits written)
 {
     private readonly IRepository repository = workspace.Repository;
     private readonly Feedback feedback = workspace.Invocation.Feedback;
@@ -86,7 +87,7 @@ internal sealed class SwitchReport(Workspace workspace, SwitchRequest request, H
         var index = workspace.ReadIndex();
         var changes = TrackedChanges.Staged(workspace, index, reader.PeelToTree(to.Content))
             .ToDictionary(change => change.Path, change => (Committed: change.Old, Local: change.New));
-        foreach (var file in TrackedChanges.Find(workspace, index))
+        foreach (var file in TrackedChanges.Find(workspace, index, passOver: path => written.Find(path) >= 0))
         {
             var entry = index.Entries[index.Find(file.Path)];
             var unstaged = entry.Stage != 0 || entry.Has(EntryMarks.IntentToAdd) ? default : entry.Item();
