@@ -35,6 +35,7 @@ internal sealed class IndexWriter
     /// Returns the checksum, which is all zeros under <c>index.skipHash</c>. Stat data is written as given.
     /// </summary>
     /// <param name="cone">Makes the index sparse: folders outside it are stored as one entry.</param>
+    /// <param name="statOf">The stat data for a place in <paramref name="entries"/>, in place of the entry's.</param>
     public static ObjectId Write(
         Stream destination,
         IndexEntry[] entries,
@@ -43,8 +44,15 @@ internal sealed class IndexWriter
         ResolveUndo resolveUndo,
         GitConfig config,
         ObjectFormat format,
-        Cone? cone = null)
+        Cone? cone = null,
+        Func<int, StatData>? statOf = null)
     {
+        // Collapsing moves the entries, and the caches compare them whole.
+        if (statOf is not null && (cone is not null || previous.Caches is not null))
+        {
+            (entries, statOf) = ([.. entries.Select((entry, at) => entry with { Stat = statOf(at) })], null);
+        }
+
         var stored = entries;
         bool isSparse = false;
         if (cone is not null && tree is not null && SparseIndex.CanHold(entries))
@@ -59,7 +67,7 @@ internal sealed class IndexWriter
         long wanted = previous.Exists
             ? previous.Version
             : VersionOfNewIndex(config) ?? (manyFiles ? CompressedVersion : OldestVersion);
-        writer.WriteEntries(stored, wanted == CompressedVersion ? CompressedVersion : PlainVersion(stored));
+        writer.WriteEntries(stored, wanted == CompressedVersion ? CompressedVersion : PlainVersion(stored), statOf);
 
         using var extension = new MemoryStream();
         tree?.WriteTo(extension);
@@ -122,16 +130,16 @@ internal sealed class IndexWriter
     }
 
     /// <summary>Everything before the path; returns its length.</summary>
-    private static int PutFields(Span<byte> data, in IndexEntry entry)
+    private static int PutFields(Span<byte> data, in IndexEntry entry, in StatData stat)
     {
-        PutTime(data[ChangedOffset..], entry.Stat.Changed);
-        PutTime(data[ModifiedOffset..], entry.Stat.Modified);
-        WriteUInt32BigEndian(data[DeviceOffset..], entry.Stat.Device);
-        WriteUInt32BigEndian(data[InodeOffset..], entry.Stat.Inode);
+        PutTime(data[ChangedOffset..], stat.Changed);
+        PutTime(data[ModifiedOffset..], stat.Modified);
+        WriteUInt32BigEndian(data[DeviceOffset..], stat.Device);
+        WriteUInt32BigEndian(data[InodeOffset..], stat.Inode);
         WriteUInt32BigEndian(data[ModeOffset..], (uint)entry.Mode);
-        WriteUInt32BigEndian(data[UserOffset..], entry.Stat.User);
-        WriteUInt32BigEndian(data[GroupOffset..], entry.Stat.Group);
-        WriteUInt32BigEndian(data[SizeOffset..], entry.Stat.Size);
+        WriteUInt32BigEndian(data[UserOffset..], stat.User);
+        WriteUInt32BigEndian(data[GroupOffset..], stat.Group);
+        WriteUInt32BigEndian(data[SizeOffset..], stat.Size);
         var id = entry.Id.Bytes;
         id.CopyTo(data[IdOffset..]);
 
@@ -152,7 +160,7 @@ internal sealed class IndexWriter
         return at + (2 * FlagsLength);
     }
 
-    private void WriteEntries(IndexEntry[] entries, int version)
+    private void WriteEntries(IndexEntry[] entries, int version, Func<int, StatData>? statOf)
     {
         Signature.CopyTo(buffer);
         WriteInt32BigEndian(buffer.AsSpan(Word), version);
@@ -160,11 +168,12 @@ internal sealed class IndexWriter
         used = HeaderLength;
 
         ReadOnlySpan<byte> previous = default;
-        foreach (ref readonly var entry in entries.AsSpan())
+        for (int place = 0; place < entries.Length; place++)
         {
+            ref readonly var entry = ref entries[place];
             var path = entry.Path.Span;
             var data = Room(EntryOverhead + path.Length);
-            int at = PutFields(data, entry);
+            int at = PutFields(data, entry, statOf?.Invoke(place) ?? entry.Stat);
             int kept = 0;
             if (version == CompressedVersion)
             {

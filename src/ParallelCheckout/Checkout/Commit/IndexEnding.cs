@@ -42,8 +42,8 @@ internal abstract class IndexEnding(Workspace workspace, Transaction transaction
         plan.Submodules?.Fill(clock.Report);
         list!.Add(written.LateSkips);
         Guard = list.Guard(skips);
-        var entries = index!.Entries(written, skips);
-        transaction.Stage(KeepsIndex(plan.Plan) ? null : file => index.Write(file, entries, steps));
+        var entries = index!.Entries(skips);
+        transaction.Stage(KeepsIndex(plan.Plan) ? null : file => index.Write(file, entries, written, steps));
         indexHook = PostIndexChange.After(plan.Plan.Edits);
         MoveRefs();
         transaction.Commit(steps);

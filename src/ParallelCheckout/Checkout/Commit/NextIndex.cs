@@ -29,29 +29,17 @@ internal sealed class NextIndex : IDisposable
         tree = Task.Factory.StartNew(BuildTree, TaskCreationOptions.LongRunning);
     }
 
+    /// <summary>The plan's own entries, unless some are to be marked.</summary>
     /// <param name="skips">All that is skipped, the late ones included.</param>
-    public IndexEntry[] Entries(Written written, List<Skip> skips)
+    public IndexEntry[] Entries(List<Skip> skips)
     {
-        IndexEntry[] entries = [.. plan.Plan.Entries];
-
-        // A size of 0 is git's mark for "read the content".
-        Array.ForEach(changedUnseen, at => entries[at].Stat = entries[at].Stat with { Size = 0 });
-        for (int item = 0; item < plan.Plan.Work.Length; item++)
-        {
-            ref readonly var work = ref plan.Plan.Work[item];
-            if (work.New >= 0 && entries[work.New].Stage == 0 && entries[work.New].Item() == work.Target)
-            {
-                ref var stat = ref entries[work.New].Stat;
-                stat = written.IsWritten[item] ? written.Stats[item] : KeptStat(item) ?? stat;
-            }
-        }
-
+        IndexEntry[] entries = skips.Count == 0 ? plan.Plan.Entries : [.. plan.Plan.Entries];
         skips.ForEach(skip => Mark(entries, skip));
         return entries;
     }
 
     /// <param name="steps">They may change the sparse rules, which decide how the index is stored.</param>
-    public void Write(Stream destination, IndexEntry[] entries, IReadOnlyList<Step> steps)
+    public void Write(Stream destination, IndexEntry[] entries, Written written, IReadOnlyList<Step> steps)
     {
         var repository = plan.Workspace.Repository;
         var undo = plan.Plan.Edits is { IsWholeTree: true, KeepsResolveUndo: false }
@@ -65,7 +53,8 @@ internal sealed class NextIndex : IDisposable
             undo,
             repository.Config,
             repository.Format,
-            SparseIndex.IsWanted(repository.Config) ? ConeAfter(repository, steps) : null);
+            SparseIndex.IsWanted(repository.Config) ? ConeAfter(repository, steps) : null,
+            StatsOf(entries, written));
     }
 
     /// <summary>The task reads mapped packs, so it must end before they are unmapped.</summary>
@@ -81,7 +70,33 @@ internal sealed class NextIndex : IDisposable
             : null;
     }
 
-    private StatData? KeptStat(int item) => plan.Actions.Does(item, FileAction.Keep) ? plan.Survey[item].Stat : null;
+    /// <summary>The stat data for each place in the index, which spares a copy of all its entries.</summary>
+    private Func<int, StatData> StatsOf(IndexEntry[] entries, Written written)
+    {
+        int[] itemAt = new int[entries.Length];
+        Array.Fill(itemAt, -1);
+        for (int item = 0; item < plan.Plan.Work.Length; item++)
+        {
+            ref readonly var work = ref plan.Plan.Work[item];
+            bool isRight = written.IsWritten[item] || plan.Actions.Does(item, FileAction.Keep);
+            if (isRight && work.New >= 0 && entries[work.New].Stage == 0 && entries[work.New].Item() == work.Target)
+            {
+                itemAt[work.New] = item;
+            }
+        }
+
+        return at =>
+        {
+            if (itemAt[at] is >= 0 and int item)
+            {
+                return written.IsWritten[item] ? written.Stats[item] : plan.Survey[item].Stat;
+            }
+
+            // A size of 0 is git's mark for "read the content".
+            bool isChanged = changedUnseen.Length > 0 && Array.BinarySearch(changedUnseen, at) >= 0;
+            return isChanged ? entries[at].Stat with { Size = 0 } : entries[at].Stat;
+        };
+    }
 
     private void Mark(IndexEntry[] entries, Skip skip)
     {
