@@ -41,6 +41,20 @@ public sealed class PickTests(Forks forks) : IClassFixture<Forks>
     public void Either_program_ends_a_stopped_pick(string steps) => forks.Play(steps).AssertSuccess();
 
     [Fact]
+    public void Abort_goes_back_to_the_start_after_continue_has_committed_and_been_refused()
+    {
+        using var repo = forks.Copy();
+        string start = repo.Id("HEAD");
+        repo.PCheckout("cherry-pick", "..clash").AssertExit(1);
+        repo.Write("a", "resolved\n").Setup("add", "a").Write("c3", "mine\n");
+        repo.PCheckout("cherry-pick", "--continue").AssertExit(128, "\tc3\n");
+
+        repo.PCheckout("cherry-pick", "--abort").AssertSuccess();
+
+        Assert.Equal((start, "mine\n"), (repo.Id("HEAD"), repo.Read("c3")));
+    }
+
+    [Fact]
     public void A_local_change_in_the_way_of_a_later_commit_refuses_the_whole_range()
     {
         using var repo = forks.Copy("write b mine");

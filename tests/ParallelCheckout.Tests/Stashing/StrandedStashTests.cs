@@ -98,6 +98,35 @@ public sealed class StrandedStashTests(Forks forks) : IClassFixture<Forks>
         Assert.False(repo.Exists($".git/{file}") || repo.Exists(".git/refs/stash"));
     }
 
+    [Theory]
+    [InlineData("--quit", "nonsense")]
+    [InlineData("--abort", "nonsense")]
+    [InlineData("--skip", "1111111111111111111111111111111111111111")]
+    public void A_rebase_ends_without_its_lost_autostash_and_says_so(string end, string text)
+    {
+        using var repo = forks.Copy("write keep mine");
+        repo.PCheckout("rebase", "--autostash", "clash").AssertExit(1);
+        repo.Write(".git/rebase-merge/autostash", $"{text}\n");
+
+        repo.PCheckout("rebase", end).AssertExit(0, "the autostash is not applied");
+
+        Assert.False(repo.Exists(".git/rebase-merge"));
+    }
+
+    [Theory]
+    [InlineData("merge --autostash ahead")]
+    [InlineData("rebase --autostash ahead")]
+    [InlineData("switch -m ahead")]
+    public void An_autostash_that_conflicts_leaves_the_marked_up_tree_in_AUTO_MERGE(string command)
+    {
+        using var repo = forks.Copy("write b mine");
+
+        repo.PCheckout(command.Split(' '));
+
+        Assert.Contains("<<<<<<<", repo.Read("b"), StringComparison.Ordinal);
+        Assert.Equal(repo.Read("b"), repo.Git("show", "AUTO_MERGE:b").Output);
+    }
+
     [Fact]
     public void Quit_ends_a_rebase_of_which_only_the_folder_is_left()
     {

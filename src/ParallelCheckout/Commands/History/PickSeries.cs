@@ -27,6 +27,9 @@ internal sealed record PickSeries(PickRules Rules, ObjectId Start, Queue<CommitI
     public static ObjectId LastHeadOf(IRepository repository) =>
         StateFiles.ReadId(repository, $"{Folder}/abort-safety");
 
+    public static void SaveLastHead(PendingCheckout pending) =>
+        pending.Steps.Write($"{Folder}/abort-safety", pending.Head.Commit.IsNone ? "" : $"{pending.Head.Commit}\n");
+
     /// <param name="rules">The kind that is expected, and how this run is to talk to the user.</param>
     public static PickSeries? Read(IRepository repository, PickRules rules)
     {
@@ -50,7 +53,7 @@ internal sealed record PickSeries(PickRules Rules, ObjectId Start, Queue<CommitI
     {
         var zero = pending.Workspace.Repository.Format.Zero;
         pending.Steps.Write($"{Folder}/head", $"{(Start.IsNone ? zero : Start)}\n");
-        pending.Steps.Write($"{Folder}/abort-safety", pending.Head.Commit.IsNone ? "" : $"{pending.Head.Commit}\n");
+        SaveLastHead(pending);
         pending.Steps.Write($"{Folder}/opts", Settings(pending.Workspace.Repository.Config));
         pending.Steps.Write(
             $"{Folder}/todo",

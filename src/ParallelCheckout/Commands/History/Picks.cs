@@ -150,6 +150,10 @@ internal static class Picks
 
         pending.RefuseConflicts();
         pending.RefuseStagedChanges(FailureKind.Fatal);
+
+        // The commit is part of the series, so --abort must undo it even if the next one is refused.
+        PickSeries.SaveLastHead(pending);
+        pending.Flush();
         return GoOn(pending, series);
     }
 

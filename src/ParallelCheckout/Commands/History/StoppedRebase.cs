@@ -20,7 +20,7 @@ internal static class StoppedRebase
         RebaseState.RequireStopped(repository);
         var state = sequel is Sequel.Continue or Sequel.Skip ? RebaseState.Read(repository, options) : null;
         using var pending = new PendingCheckout(workspace, $"rebase --{sequel.ToString().ToLowerInvariant()}");
-        var stash = StashList.IfPresent(repository, StateFiles.ReadId(repository, RebaseState.AutostashFile));
+        var stash = ReadAutostash(pending);
         if (sequel == Sequel.Quit)
         {
             return Quit(pending, stash);
@@ -48,6 +48,27 @@ internal static class StoppedRebase
         }
 
         return run.Replay();
+    }
+
+    /// <summary>A stash that is lost must not keep the rebase from ending.</summary>
+    private static ObjectId ReadAutostash(PendingCheckout pending)
+    {
+        var repository = pending.Workspace.Repository;
+        if (StateFiles.ReadLine(repository, RebaseState.AutostashFile) is not { Length: > 0 } text)
+        {
+            return default;
+        }
+
+        var stash = ObjectId.TryParse(text, out var id) ? StashList.IfPresent(repository, id) : default;
+        if (stash.IsNone)
+        {
+            string file = StateFiles.PathOf(repository, RebaseState.AutostashFile);
+            pending.Tell(feedback => feedback.Warn(
+                $"'{file}' named no commit, so the autostash is not applied. "
+                + "If git has not pruned it, 'git fsck --unreachable' lists it."));
+        }
+
+        return stash;
     }
 
     private static HistoryResult Quit(PendingCheckout pending, ObjectId stash)

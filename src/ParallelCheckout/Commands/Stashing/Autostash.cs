@@ -96,11 +96,12 @@ internal sealed class Autostash
             return new(Around(edits, []), keep, AutostashOutcome.Stored);
         }
 
+        var mark = MoveRef.FromCurrent(repository, "AUTO_MERGE", merged.Tree);
         return merged.IsClean
             ? new(Around(edits, after), HoldMeanwhile(), AutostashOutcome.Applied)
             : new(
                 Around(edits, after),
-                [.. keep, .. Rerere.AfterConflict(repository, autoUpdate: null)],
+                [.. keep, mark, .. Rerere.AfterConflict(repository, autoUpdate: null)],
                 AutostashOutcome.Conflicted)
             {
                 Conflicts = merged.ConflictedPaths,
