@@ -44,6 +44,16 @@ public sealed class RandomHistoryTests
         Assert.True(failures.Count == 0, $"{failures.Count} cases differ.\n\n{string.Join("\n\n", failures.Take(60))}");
     }
 
+    [Fact]
+    public void A_message_spells_the_name_of_a_file_that_made_way_without_slashes()
+    {
+        Needs.Unix();
+        Needs.GitVersion(2, 56);
+        const int PicksACommitWithASlashInItsSubject = 1206;
+
+        Assert.Equal(Verdict.Agreed, Play(new RandomHistory(PicksACommitWithASlashInItsSubject), []));
+    }
+
     private static int Setting(string name, int fallback) =>
         Environment.GetEnvironmentVariable(name) is { } text ? int.Parse(text, CultureInfo.InvariantCulture) : fallback;
 

@@ -64,13 +64,18 @@ internal sealed class ConflictLabels(Workspace workspace, MergeSide? ancestor, M
             message = message.Replace(from.ToText(), to.ToText(), StringComparison.Ordinal);
         }
 
-        return sides.Aggregate(message, (text, side) => text.Replace(Word(side), side.Label, StringComparison.Ordinal));
+        // A message can also name a file that made way and was then found to need no place.
+        return sides.Aggregate(message, (text, side) => text
+            .Replace($"~{Word(side)}", $"~{AsFileName(side.Label)}", StringComparison.Ordinal)
+            .Replace(Word(side), side.Label, StringComparison.Ordinal));
     }
+
+    private static string AsFileName(string label) => label.Replace('/', '_');
 
     /// <summary>A file that had to make way is named after its side, with a number if that name is taken.</summary>
     private GitPath Rename(ObjectReader reader, ObjectId tree, GitPath path)
     {
-        byte[] name = Substitute(path.Span, label => label.Replace('/', '_'));
+        byte[] name = Substitute(path.Span, AsFileName);
         var free = new GitPath(name);
         for (int number = 0; free != path && IsTaken(free); number++)
         {
