@@ -1,4 +1,3 @@
-using System.Text;
 using ParallelCheckout.Objects;
 using ParallelCheckout.Repository;
 using ParallelCheckout.Repository.Config;
@@ -100,13 +99,10 @@ internal static class Revisions
         return ShortIds.Of(workspace.Objects, id, digits is { } wanted ? (int)Math.Clamp(wanted, 4, 64) : null);
     }
 
-    /// <summary>A commit's short id and the first line of its message.</summary>
+    /// <summary>A commit's short id and its subject.</summary>
     public static string Describe(Workspace workspace, ObjectId commit)
     {
         using var reader = workspace.Objects.NewReader();
-        ReadOnlySpan<byte> text = reader.Read(commit, ObjectType.Commit);
-        var message = text.IndexOf("\n\n"u8) is >= 0 and var gap ? text[(gap + 2)..] : [];
-        var subject = message.IndexOfAny("\r\n"u8) is >= 0 and var end ? message[..end] : message;
-        return $"{Abbreviate(workspace, commit)} {Encoding.UTF8.GetString(subject)}";
+        return $"{Abbreviate(workspace, commit)} {CommitSubject.Of(reader.Read(commit, ObjectType.Commit))}";
     }
 }

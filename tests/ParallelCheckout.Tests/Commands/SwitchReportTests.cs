@@ -1,3 +1,4 @@
+using System.Text;
 using ParallelCheckout.Commands;
 using ParallelCheckout.Objects;
 using ParallelCheckout.WorkTree;
@@ -44,6 +45,26 @@ public sealed class SwitchReportTests(Branches branches) : IClassFixture<Branche
         var actual = twins.Subject.PCheckout(arguments).AssertSuccess();
 
         Assert.Equal((expected.Output, expected.Error), (actual.Output, actual.Error));
+    }
+
+    [Theory]
+    [InlineData("", "two\nlines \r\n\nbody\n")]
+    [InlineData("", "\n \n  indented\n")]
+    [InlineData("", "")]
+    [InlineData("encoding ISO8859-1\n", "d\u00e9j\u00e0 vu\n")]
+    [InlineData("encoding windows-1251\n", "\u00e4\u00e0\n")]
+    [InlineData("encoding unheard-of\n", "plain\n")]
+    public void A_commit_is_named_by_the_subject_that_git_shows(string header, string message)
+    {
+        using var twins = branches.Twins("");
+        var repo = twins.Subject;
+        const string Someone = "A <a@example.invalid> 1 +0000";
+        string text = $"tree {repo.Id("HEAD^{tree}")}\nauthor {Someone}\ncommitter {Someone}\n{header}\n{message}";
+        string commit = repo.RawObject("commit", Encoding.Latin1.GetBytes(text));
+
+        var actual = repo.PCheckout("reset", "--hard", commit).AssertSuccess();
+
+        Assert.Equal(repo.Git("reset", "--hard", commit).Output.TrimEnd(), actual.Output.TrimEnd());
     }
 
     [Theory]
