@@ -99,6 +99,18 @@ public sealed class StrandedStashTests(Forks forks) : IClassFixture<Forks>
     }
 
     [Theory]
+    [InlineData("--abort")]
+    [InlineData("--quit")]
+    public void A_merge_ends_without_its_lost_autostash_and_says_so(string end)
+    {
+        using var repo = forks.Copy("write keep mine");
+        repo.PCheckout("merge", "--autostash", "clash").AssertExit(1);
+        repo.Write(".git/MERGE_AUTOSTASH", new string('1', repo.Id("HEAD").Length) + "\n");
+
+        repo.PCheckout("merge", end).AssertExit(0, "the autostash is not applied");
+    }
+
+    [Theory]
     [InlineData("--quit", "nonsense")]
     [InlineData("--abort", "nonsense")]
     [InlineData("--skip", "1111111111111111111111111111111111111111")]

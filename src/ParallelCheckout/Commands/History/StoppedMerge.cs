@@ -17,6 +17,11 @@ internal static class StoppedMerge
             throw CheckoutException.Fatal("There is no merge in progress (MERGE_HEAD missing).");
         }
 
+        if (!repository.ReadRef(Merge.AutostashRef).IsNone && MergeState.ReadAutostash(repository).IsNone)
+        {
+            LostAutostash.Report(pending, Merge.AutostashRef);
+        }
+
         if (sequel == Sequel.Continue)
         {
             return Continue(pending, options);

@@ -62,10 +62,7 @@ internal static class StoppedRebase
         var stash = ObjectId.TryParse(text, out var id) ? StashList.IfPresent(repository, id) : default;
         if (stash.IsNone)
         {
-            string file = StateFiles.PathOf(repository, RebaseState.AutostashFile);
-            pending.Tell(feedback => feedback.Warn(
-                $"'{file}' named no commit, so the autostash is not applied. "
-                + "If git has not pruned it, 'git fsck --unreachable' lists it."));
+            LostAutostash.Report(pending, StateFiles.PathOf(repository, RebaseState.AutostashFile));
         }
 
         return stash;
