@@ -79,10 +79,12 @@ internal sealed class LargeBuffers : IDisposable
                 return Take(best);
             }
 
-            // All are too small: one makes way, so the shelf never holds more than was once in use together.
-            if (kept.Count > 0)
+            // All are too small. As many bytes make way, so the shelf never holds more than was once in use together.
+            for (long freed = 0; freed < length && kept.Count > 0;)
             {
-                Take(0).Free();
+                var largest = Take(kept.Count - 1);
+                freed += largest.Capacity;
+                largest.Free();
             }
         }
 
