@@ -25,6 +25,8 @@ public sealed class RebaseTests(Forks forks) : IClassFixture<Forks>
     [InlineData("rebase -Xtheirs main clash", 0)]
     [InlineData($"{Rewritten}; rebase", 0)]
     [InlineData($"{Rewritten}; rebase --no-fork-point", 0)]
+    [InlineData("git checkout topic; git tag main base; rebase --fork-point main", 128)]
+    [InlineData("git checkout topic; rebase --fork-point main~0", 128)]
     [InlineData("git config notes.rewriteRef refs/notes/*; git notes add -m Note topic; rebase main topic", 0)]
     [InlineData($"{Hooks}; rebase main topic", 0)]
     [InlineData("hook pre-rebase exit 1; rebase topic; rebase --no-verify topic", 0)]

@@ -45,7 +45,12 @@ internal sealed class RebaseRange
 
         bool byDefault = request is { Upstream: null, KeepsBase: false }
             && repository.Config.GetBool("rebase.forkPoint") != false;
-        forkPoint = request.UsesForkPoint ?? byDefault ? ForkPoint(repository, UpstreamName, Original.Commit) : default;
+        if (request.UsesForkPoint ?? byDefault)
+        {
+            // Exit code 1 means that there is none; any other, that the name is not that of exactly one ref.
+            var found = AskForkPoint(repository, UpstreamName, Original.Commit);
+            forkPoint = found.ExitCode == 1 ? default : IdIn(found.OrThrow($"find a fork point from '{UpstreamName}'"));
+        }
     }
 
     /// <summary>What is being rebased.</summary>
@@ -62,12 +67,8 @@ internal sealed class RebaseRange
     /// <summary>
     /// The newest commit of the branch that the ref's log shows it to have held; none if there is none.
     /// </summary>
-    public static ObjectId ForkPoint(IRepository repository, string upstreamRef, ObjectId branch)
-    {
-        var found = ChildProcess.Run(
-            repository.Git("merge-base", "--fork-point", "--end-of-options", upstreamRef, branch.ToString()));
-        return found.ExitCode == 0 ? ObjectId.Parse(found.Lines[0]) : default;
-    }
+    public static ObjectId ForkPoint(IRepository repository, string upstreamRef, ObjectId branch) =>
+        IdIn(AskForkPoint(repository, upstreamRef, branch));
 
     /// <summary>The branch's own commits, merges included, each after its parents.</summary>
     public List<CommitInfo> List()
@@ -102,6 +103,12 @@ internal sealed class RebaseRange
 
         return tip == Original.Commit && (forkPoint.IsNone || forkPoint == Onto);
     }
+
+    private static ProcessResult AskForkPoint(IRepository repository, string upstreamRef, ObjectId branch) =>
+        ChildProcess.Run(
+            repository.Git("merge-base", "--fork-point", "--end-of-options", upstreamRef, branch.ToString()));
+
+    private static ObjectId IdIn(ProcessResult found) => found.ExitCode == 0 ? ObjectId.Parse(found.Lines[0]) : default;
 
     private static string OwnUpstream(IRepository repository) =>
         repository.ReadHead().Branch is { } branch
