@@ -21,7 +21,11 @@ public sealed class PackTests
             byte[][] wanted =
                 [.. Enumerable.Range(0, random.Next(600)).Select(_ => contents[random.Next(contents.Count)])];
 
-            Assert.Equal(wanted, Walk(folder.Root, [.. wanted.Select(PackBuilder.IdOf)], workers: random.Next(1, 5)));
+            ObjectId[] ids = [.. wanted.Select(PackBuilder.IdOf)];
+            byte[][] read = Walk(folder.Root, ids, workers: random.Next(1, 5));
+
+            // By their hashes: xUnit compares nested arrays a boxed byte at a time, which takes minutes.
+            Assert.Equal(ids, read.Select(PackBuilder.IdOf));
         });
     }
 
