@@ -34,6 +34,7 @@ public sealed class FilterOriginTests
             .Setup("tag", "-am", "Tag", "v2", "topic").Write("../filter.pl", Script));
         string[] commands =
         [
+            "rebase topic topic", "switch main",
             "switch topic", "switch -f -", "checkout v2", "checkout -b new main", "reset --hard topic",
             "reset --hard HEAD~1", "checkout v2 -- a", "restore --source main^{tree} a", "restore a",
             "worktree add ../linked topic", "clone --branch topic . ../clone",

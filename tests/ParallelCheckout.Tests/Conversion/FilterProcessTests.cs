@@ -27,6 +27,7 @@ public class FilterProcessTests
             my $path = $request{pathname};
             if ($request{command} eq 'list_available_blobs') {
                 note 'link' if -l 'link';
+                note 'drained' unless @waiting;
                 if (grep /swap/, @waiting) { rmdir 'swap'; symlink '../outside', 'swap' }
                 reply map { "pathname=$_\n" } grep { !/never/ } map { s/stranger/other/r } splice @waiting, 0, 1;
                 reply "status=success\n";
@@ -75,14 +76,14 @@ public class FilterProcessTests
     }
 
     [Fact]
-    public void One_process_serves_all_files_and_links_come_after_its_last()
+    public void One_process_serves_all_files_is_asked_until_none_is_left_and_links_come_last()
     {
         Needs.Unix();
         using var repo = WithFilter(TestRepo.Create(), ["a.f", "delay.f", "z.f"], TestFile.Link("link", "a.f"));
 
         repo.PCheckout("switch", "--workers", "8", "main").AssertSuccess();
 
-        Assert.Equal("start\n", repo.Read("../log"));
+        Assert.Equal("start\ndrained\n", repo.Read("../log"));
         Assert.Equal("a.f", new FileInfo(repo.PathOf("link")).LinkTarget);
     }
 

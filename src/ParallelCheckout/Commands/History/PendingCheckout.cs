@@ -239,7 +239,9 @@ internal sealed class PendingCheckout : IDisposable
             _ when freshStash is null => Locked.TwoWay(checkedOut, Tree),
             _ => TreeEdits.TwoWay(Index.Entries, TreeDiff.Compare(objects, checkedOut, Tree, pool)),
         };
-        var origin = Head.Commit.IsNone || TreeOf(Head.Commit) != Tree ? null : new ContentOrigin(null, Head.Commit);
+        string? switchedTo = Steps.SwitchesBranch ? Head.Branch : null;
+        bool isCommitted = !Head.Commit.IsNone && TreeOf(Head.Commit) == Tree;
+        var origin = isCommitted ? new ContentOrigin(switchedTo, Head.Commit) : null;
         return MergeEdits.WithConflicts(edits with { Verb = "merge", Origin = origin }, target, Index);
     }
 

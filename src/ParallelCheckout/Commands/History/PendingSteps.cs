@@ -15,6 +15,8 @@ internal sealed class PendingSteps(IRepository repository)
     private readonly Dictionary<string, ObjectId> refs = [];
     private readonly Dictionary<string, byte[]?> files = [];
 
+    public bool SwitchesBranch => ordered.Exists(step => step is MoveHead);
+
     public void Add(params IEnumerable<Step> steps)
     {
         foreach (var step in steps)

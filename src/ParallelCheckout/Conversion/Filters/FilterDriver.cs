@@ -91,9 +91,9 @@ internal sealed class FilterDriver(
     {
         foreach (var running in idle)
         {
-            while (running.Delayed.Count > 0)
+            if (running.Delayed.Count > 0)
             {
-                CollectReady(running);
+                CollectDelayed(running);
             }
         }
 
@@ -108,33 +108,46 @@ internal sealed class FilterDriver(
         }
     }
 
-    private void CollectReady(FilterProcess running)
+    /// <summary>Asks until the list is empty, as the protocol promises: a filter may tidy up only then.</summary>
+    private void CollectDelayed(FilterProcess running)
     {
-        FilterRequest? current = null;
+        var current = running.Delayed.Values.First();
         try
         {
-            var ready = running.AwaitReady();
-            foreach (var path in ready.Count > 0
-                ? ready
-                : throw new ProgramException("it delayed the file and never delivered it"))
+            while (running.AwaitReady() is { Count: > 0 } ready)
             {
-                current = running.Delayed.Remove(path, out var request)
-                    ? request
-                    : throw new ProgramException($"it offered '{path}', which it had not delayed");
-                using var output = new Spool();
-                if (running.Send(
-                    new FilterRequest(current.Direction, path, current.Blob), default, output) != FilterStatus.Success)
+                foreach (var path in ready)
                 {
-                    throw new ProgramException("it delayed the file and then reported an error");
+                    current = running.Delayed.Remove(path, out var request)
+                        ? request
+                        : throw new ProgramException($"it offered '{path}', which it had not delayed");
+                    Collect(running, current);
                 }
 
-                current.DeliverLater!(output.Content);
+                current = running.Delayed.Values.FirstOrDefault(current);
+            }
+
+            if (running.Delayed.Count > 0)
+            {
+                throw new ProgramException("it delayed the file and never delivered it");
             }
         }
         catch (ProgramException error)
         {
-            throw Failure(current ?? running.Delayed.Values.First(), error.Message);
+            throw Failure(current, error.Message);
         }
+    }
+
+    private static void Collect(FilterProcess running, FilterRequest delayed)
+    {
+        using var output = new Spool();
+        var again = new FilterRequest(delayed.Direction, delayed.Path, delayed.Blob);
+        if (running.Send(again, default, output) != FilterStatus.Success)
+        {
+            throw new ProgramException("it delayed the file and then reported an error");
+        }
+
+        delayed.DeliverLater!(output.Content);
     }
 
     private bool Run(FilterRequest request, Blob content, Stream output)
