@@ -29,8 +29,9 @@ public sealed class GitForWindowsNameTests : IDisposable
     [InlineData("switch topic")]
     [InlineData("reset --hard origin/topic")]
     [InlineData("pull --ff-only origin topic")]
-    [InlineData("merge --no-ff --no-commit origin/topic", "merge --continue", "cherry-pick origin/side")]
-    [InlineData("switch side", "rebase origin/topic", "revert HEAD")]
+    [InlineData(
+        "merge --no-ff --no-commit origin/topic", "-c core.editor=true merge --continue", "cherry-pick origin/side")]
+    [InlineData("switch side", "rebase origin/topic", "revert HEAD~1")]
     public void Our_commands_keep_the_skipped_paths(params string[] commands)
     {
         foreach (string command in commands)
