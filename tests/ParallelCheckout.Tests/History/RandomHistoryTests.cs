@@ -131,7 +131,12 @@ public sealed class RandomHistoryTests
         if (command[1] is "--abort" or "--skip" && expected.Error.Contains("not uptodate", StringComparison.Ordinal))
         {
             Assert.True(actual.ExitCode == 0 || command[1] == "--skip", $"{expected}\n{actual}");
-            Assert.True(command[1] == "--skip" || twins.Subject.GitText("diff", "--cached") == "");
+
+            // An autostash brings a new file back as staged.
+            string staged = command[1] == "--skip" ? "" : twins.Subject.GitText("diff", "--cached", "--name-only");
+            Assert.All(
+                staged.Split('\n', StringSplitOptions.RemoveEmptyEntries),
+                path => Assert.Equal("mine", twins.Subject.Read(path).TrimEnd()));
             return Verdict.GitStuck;
         }
 
