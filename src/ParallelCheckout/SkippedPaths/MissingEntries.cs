@@ -62,7 +62,7 @@ internal sealed class MissingEntries
             }
             else
             {
-                Dropped.AddRange(sameContent);
+                Dropped.AddRange(sameContent.Select(file => (file.Skip, AfterIncoming(file.Skip.Path, file.Item))));
             }
         }
 
@@ -71,13 +71,16 @@ internal sealed class MissingEntries
         bool IsDeletedByIncoming(GitPath path, TreeItem item) =>
             beforeIncoming.GetValueOrDefault(path).Id == item.Id && !inIncoming.ContainsKey(path);
 
+        TreeItem AfterIncoming(GitPath path, TreeItem item) =>
+            beforeIncoming.GetValueOrDefault(path) == item ? inIncoming[path] : item;
+
         Dictionary<GitPath, TreeItem> FilesOf(ObjectId commit) => commit.IsNone
             ? []
             : TreeDiff.List(workspace.Objects, reader.PeelToTree(commit), workspace.Pool)
                 .ToDictionary(file => file.Path, file => file.New);
     }
 
-    /// <summary>With the item that HEAD has, sorted by path.</summary>
+    /// <summary>Sorted, with HEAD's item, or that of an unfinished merge or pick that alone changes it.</summary>
     public List<(Skip Skip, TreeItem Item)> Dropped { get; } = [];
 
     /// <summary>

@@ -56,7 +56,7 @@ internal static class SkipMessages
             string rest = paths.Count > 1 ? $" and {paths.Count - 1} more" : "";
             feedback.Warn(
                 $"put back in the index what git had dropped: '{paths[0]}'{rest}.\n"
-                + "To delete such a path, "
+                + "A change to it that was only staged must be made again. To delete such a path, "
                 + $"'pcheckout rm --sparse' it and commit with {CommitGuard.ReleaseVariable}=1.");
         }
     }

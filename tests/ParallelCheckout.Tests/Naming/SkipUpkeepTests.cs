@@ -132,6 +132,18 @@ public sealed class SkipUpkeepTests : IDisposable
         repo.AssertSkips();
     }
 
+    [Fact]
+    public void In_an_unfinished_merge_the_entry_comes_back_as_the_merge_had_changed_it()
+    {
+        repo.Setup("branch", "edited").Commit("edited", [(Skipped, "theirs"), .. Others]);
+        repo.PCheckout("merge", "--no-ff", "--no-commit", "edited").AssertSuccess();
+        repo.Setup("update-index", "--force-remove", Skipped);
+
+        repo.PCheckout("doctor", "--fix").AssertSuccess();
+
+        Assert.Equal(repo.Id("edited^{tree}"), repo.GitText("write-tree"));
+    }
+
     private string LastChange() => repo.GitText("-c", "core.quotePath=false", "diff", "--name-status", "HEAD^!");
 
     private RunResult Git(string command) => repo.Git(["-c", "core.protectHFS=true", .. command.Split(' ')]);

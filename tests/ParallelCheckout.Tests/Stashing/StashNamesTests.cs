@@ -39,6 +39,23 @@ public sealed class StashNamesTests(NtfsVolume ntfs)
     }
 
     [Theory]
+    [InlineData("drv/aux.c", true)]
+    [InlineData("con.h", true)]
+    [InlineData("drv/main.c", false)]
+    public void A_pop_keeps_the_stash_while_it_is_the_only_lasting_copy_of_a_change(string path, bool isKept)
+    {
+        Needs.Unix();
+        using var repo = TestRepo.Create().Commit("main", Main).Checkout("main").Write(path, "mine\n")
+            .Setup("add", path).Setup("stash").Config("pcheckout.nameRules", "windows").Delete("drv/aux.c");
+        repo.PCheckout("reset", "--hard").AssertSuccess();
+
+        var result = repo.PCheckout("stash", "pop").AssertSuccess();
+
+        Assert.Equal(isKept, result.Error.Contains($"'{path}' is only in the index", StringComparison.Ordinal));
+        Assert.Equal(isKept ? "mine\n" : "", repo.Git("show", $"stash:{path}").Output);
+    }
+
+    [Theory]
     [InlineData("nul")]
     [InlineData("drv/out/nul")]
     public void An_untracked_file_named_nul_goes_into_a_stash_and_comes_back(string path)

@@ -1,6 +1,7 @@
 using System.Globalization;
 using ParallelCheckout.Checkout;
 using ParallelCheckout.Commands.Merging;
+using ParallelCheckout.Naming;
 using ParallelCheckout.Objects;
 using ParallelCheckout.Planning;
 using ParallelCheckout.Repository;
@@ -44,7 +45,8 @@ internal static class StashApply
             steps.Add(MoveRef.FromCurrent(repository, "AUTO_MERGE", merged.Tree));
         }
 
-        bool drops = request.Drops && merged.IsClean && untracked.Taken.Count == 0;
+        var unsafeChange = request.Drops ? ChangeThatGitDrops(workspace, tracked) : null;
+        bool drops = request.Drops && merged.IsClean && untracked.Taken.Count == 0 && unsafeChange is null;
         if (drops)
         {
             steps.Add(new DropStash(stash.Id, DropStash.Copies(repository, stash.Id) - 1));
@@ -67,6 +69,13 @@ internal static class StashApply
             feedback.Warn("Index was not unstashed.");
         }
 
+        if (unsafeChange is { } path)
+        {
+            feedback.Warn(
+                $"the change to '{path}' is only in the index, where git can drop it. "
+                + "Commit it, then run 'git stash drop'.");
+        }
+
         report.ExitCode = merged.IsClean ? 0 : (int)FailureKind.Refused;
         if (untracked.Taken.Count > 0)
         {
@@ -75,6 +84,14 @@ internal static class StashApply
 
         return new(report, name, stash.Id, merged, untracked.Taken, drops && !workspace.Invocation.DryRun);
     }
+
+    /// <summary>A change to an invalid name, of which the stash is the only lasting copy until a commit.</summary>
+    private static GitPath? ChangeThatGitDrops(Workspace workspace, PathEdit[] tracked) =>
+        TargetFolder.WorkTreeOf(workspace).Names.Rules.WindowsNames
+            ? tracked.Where(edit => edit.Item.Exists && WindowsNames.Fault(edit.Path) != NameFault.None)
+                .Select(edit => (GitPath?)edit.Path)
+                .FirstOrDefault()
+            : null;
 
     private static (ObjectId Id, string Name) Find(IRepository repository, UnstashRequest request)
     {
