@@ -56,8 +56,7 @@ public sealed class SwitchReportTests(Branches branches) : IClassFixture<Branche
     [InlineData("encoding unheard-of\n", "plain\n")]
     public void A_commit_is_named_by_the_subject_that_git_shows(string header, string message)
     {
-        using var twins = branches.Twins("");
-        var repo = twins.Subject;
+        using var repo = branches.Copy("");
         const string Someone = "A <a@example.invalid> 1 +0000";
         string text = $"tree {repo.Id("HEAD^{tree}")}\nauthor {Someone}\ncommitter {Someone}\n{header}\n{message}";
         string commit = repo.RawObject("commit", Encoding.Latin1.GetBytes(text));

@@ -86,12 +86,12 @@ internal static class StashApply
     }
 
     /// <summary>A change to an invalid name, of which the stash is the only lasting copy until a commit.</summary>
-    private static GitPath? ChangeThatGitDrops(Workspace workspace, PathEdit[] tracked) =>
-        TargetFolder.WorkTreeOf(workspace).Names.Rules.WindowsNames
-            ? tracked.Where(edit => edit.Item.Exists && WindowsNames.Fault(edit.Path) != NameFault.None)
-                .Select(edit => (GitPath?)edit.Path)
-                .FirstOrDefault()
-            : null;
+    private static GitPath? ChangeThatGitDrops(Workspace workspace, PathEdit[] tracked)
+    {
+        // The names come first: which rules apply is a question for the volume, and most pops need not ask it.
+        int at = Array.FindIndex(tracked, edit => edit.Item.Exists && WindowsNames.Fault(edit.Path) != NameFault.None);
+        return at >= 0 && TargetFolder.WorkTreeOf(workspace).Names.Rules.WindowsNames ? tracked[at].Path : null;
+    }
 
     private static (ObjectId Id, string Name) Find(IRepository repository, UnstashRequest request)
     {
