@@ -64,7 +64,7 @@ internal static class Restore
         if (Array.IndexOf(hits, false) >= 0)
         {
             var lines = pathspecs.Where((_, i) => !hits[i])
-                .Select(text => $"pathspec '{text}' did not match any file(s) known to git\n");
+                .Select(text => $"{GitPhrases.NoSuchPath(text)}\n");
             throw CheckoutException.Refused(
                 $"{string.Concat(lines)}Nothing in {source} has such a name. Check the spelling.");
         }

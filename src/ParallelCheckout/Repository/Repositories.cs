@@ -9,7 +9,7 @@ internal static class Repositories
     public static IRepository Open(Invocation invocation) =>
         TryOpen(invocation)
         ?? throw CheckoutException.Fatal(
-            $"not a git repository: '{invocation.Directory}'. Change to one, or name one with -C.");
+            $"{GitPhrases.NotARepository}\nChange from '{invocation.Directory}' to one, or name one with -C.");
 
     public static IRepository? TryOpen(Invocation invocation)
     {

@@ -25,7 +25,7 @@ internal static class SafeDirectory
             ? $"leads to '{GitPath.From(server)}', which Windows would send your credentials to"
             : "belongs to another account";
         throw CheckoutException.Fatal(
-            $"detected dubious ownership in repository at '{folder}': it {doubt}. If you trust it, run:\n"
+            $"{GitPhrases.DubiousOwner(folder)}\nIt {doubt}. If you trust it, run:\n"
             + $"  git config --global --add safe.directory {Programs.ShellWord(Spelling(HostPaths.Slashed(folder)))}");
     }
 

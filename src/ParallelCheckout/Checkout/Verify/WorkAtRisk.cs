@@ -20,14 +20,14 @@ internal static class WorkAtRisk
         var refusal = new Refusal();
         refusal.Add(
             RefusalKind.LocalChanges,
-            $"Your local changes to the following files would be overwritten by {plan.Edits.Verb}",
+            GitPhrases.LocalChanges(plan.Edits.Verb),
             [.. changed, .. vacated.Changed, .. plan.Edits.Conflicts],
-            "Please commit your changes or stash them first.");
+            GitPhrases.CommitOrStash(plan.Edits.Verb));
         refusal.Add(
             RefusalKind.UntrackedFiles,
-            $"The following untracked working tree files would be overwritten by {plan.Edits.Verb}",
+            GitPhrases.UntrackedFiles(plan.Edits.Verb),
             NotIgnored(actions, untracked, vacated.Occupants),
-            "Please move or remove them first.");
+            GitPhrases.MoveOrRemove(plan.Edits.Verb));
         refusal.Add(
             RefusalKind.NestedRepository,
             "these folders hold a repository of their own, which would be removed",

@@ -88,7 +88,7 @@ internal static class StashPush
         if (Array.IndexOf(hits, false) is >= 0 and int at)
         {
             throw CheckoutException.Refused(
-                $"pathspec '{GitPath.From(request.Pathspecs[at])}' did not match any file(s) known to git. {cure}");
+                $"{GitPhrases.NoSuchPath(GitPath.From(request.Pathspecs[at]).ToString())}. {cure}");
         }
     }
 }

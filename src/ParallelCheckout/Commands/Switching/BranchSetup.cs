@@ -59,13 +59,13 @@ internal static class BranchSetup
     {
         if (!RefNames.IsValidBranch(name))
         {
-            throw CheckoutException.Fatal($"'{name}' is not a valid branch name; see 'git help check-ref-format'.");
+            throw CheckoutException.Fatal($"{GitPhrases.BadBranchName(name)}; see 'git help check-ref-format'.");
         }
 
         var existing = Revisions.BranchNamed(repository, name)?.Id ?? default;
         return mayExist || existing.IsNone
             ? existing
-            : throw CheckoutException.Fatal($"a branch named '{name}' already exists");
+            : throw CheckoutException.Fatal(GitPhrases.BranchExists(name));
     }
 
     /// <summary>

@@ -43,7 +43,7 @@ internal sealed record Destination(ObjectId Commit, string? Branch, string? Name
             && repository.OtherWorktreeHolding(branch) is { } folder)
         {
             throw CheckoutException.Fatal(
-                $"'{RefNames.Short(branch)}' is already used by worktree at '{folder}'. Work there, or add --detach.");
+                $"{GitPhrases.BranchInUse(RefNames.Short(branch), folder)}. Work there, or add --detach.");
         }
 
         return destination;
@@ -97,7 +97,7 @@ internal sealed record Destination(ObjectId Commit, string? Branch, string? Name
         }
 
         return commit.IsNone
-            ? throw CheckoutException.Fatal("You are on a branch yet to be born, so name a branch or commit.")
+            ? throw CheckoutException.Fatal($"{GitPhrases.Unborn}, so name a branch or commit.")
             : new(commit, branch, name == RefNames.Head && !request.Detach ? null : name, []);
     }
 }

@@ -126,7 +126,7 @@ internal static class WorktreeStart
             .Find(other => LinkedWorktrees.Holds(repository, other, branch)) is { } holder)
         {
             throw CheckoutException.Fatal(
-                $"'{RefNames.Short(branch)}' is already used by worktree at '{holder.Folder}'. "
+                $"{GitPhrases.BranchInUse(RefNames.Short(branch), holder.Folder)}. "
                 + "Choose another branch, or add --detach.");
         }
     }

@@ -66,17 +66,17 @@ internal sealed class GitConfig
     /// <summary>A switch in the environment, such as GIT_CONFIG_NOSYSTEM.</summary>
     public static bool IsVariableOn(string name) =>
         Environment.GetEnvironmentVariable(name) is { } text
-        && (ParseBool(text) ?? throw Bad(name, text, "true or false"));
+        && (ParseBool(text) ?? throw Bad("boolean", name, text, "true or false"));
 
     public string? Get(string key) => values.TryGetValue(Canonical(key), out var list) ? list[^1] : null;
 
     public IReadOnlyList<string> GetAll(string key) => values.TryGetValue(Canonical(key), out var list) ? list : [];
 
     public bool? GetBool(string key) =>
-        Get(key) is { } text ? ParseBool(text) ?? throw Bad(key, text, "true or false") : null;
+        Get(key) is { } text ? ParseBool(text) ?? throw Bad("boolean", key, text, "true or false") : null;
 
     public long? GetInt(string key) =>
-        Get(key) is { } text ? ParseInt(text) ?? throw Bad(key, text, "a whole number") : null;
+        Get(key) is { } text ? ParseInt(text) ?? throw Bad("numeric", key, text, "a whole number") : null;
 
     /// <summary>The value with a leading <c>~</c> or <c>%(prefix)</c> expanded. It may be relative.</summary>
     public string? GetPath(string key) => Get(key) switch
@@ -119,6 +119,6 @@ internal sealed class GitConfig
         return valid && (number << shift) >> shift == number ? number << shift : null;
     }
 
-    private static CheckoutException Bad(string key, string text, string expected) =>
-        CheckoutException.Fatal($"{key} is set to '{GitPath.From(text)}'; set it to {expected}.");
+    private static CheckoutException Bad(string kind, string key, string text, string expected) =>
+        CheckoutException.Fatal($"{GitPhrases.BadSetting(kind, $"{GitPath.From(text)}", key)}. Set it to {expected}.");
 }
