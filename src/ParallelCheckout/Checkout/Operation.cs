@@ -71,7 +71,6 @@ internal sealed class Operation : IDisposable
     /// <param name="local">A command that is to discard all changes ends an unfinished operation too.</param>
     public static Operation Begin(Workspace workspace, string description, LocalChanges local = LocalChanges.Protect)
     {
-        MendAfterRestart(workspace);
         var operation = new Operation(workspace, description, local);
         if (workspace.Invocation.DryRun || !SkipUpkeep.IsDue(workspace, operation.Index))
         {
@@ -84,11 +83,8 @@ internal sealed class Operation : IDisposable
     }
 
     /// <summary>For <see cref="SkipUpkeep"/>, which the other way to begin would call again.</summary>
-    public static Operation BeginUpkeep(Workspace workspace)
-    {
-        MendAfterRestart(workspace);
-        return new Operation(workspace, "upkeep of skipped paths", LocalChanges.Protect);
-    }
+    public static Operation BeginUpkeep(Workspace workspace) =>
+        new(workspace, "upkeep of skipped paths", LocalChanges.Protect);
 
     public static void RefuseConflicts(GitIndex index)
     {
@@ -232,26 +228,6 @@ internal sealed class Operation : IDisposable
         Task.WaitAny(sideWork);
         transaction?.Dispose();
         Task.WaitAny(warmUp);
-    }
-
-    /// <summary>An operation of its own. One that is unfinished must end first.</summary>
-    private static void MendAfterRestart(Workspace workspace)
-    {
-        var repository = workspace.Repository;
-        if (RewriteNote.UncheckedSince(repository) is not { } since
-            || workspace.Invocation.DryRun
-            || Transaction.HasJournal(repository))
-        {
-            return;
-        }
-
-        using var mending = new Operation(workspace, "mend files after a restart", LocalChanges.Protect);
-        var edits = RestartCheck.SetAsideWrongFiles(workspace, mending.Index, since);
-        RewriteNote.Remove(repository);
-        if (edits.Length > 0)
-        {
-            mending.Run(new Edits(edits, LocalChanges.Discard), []);
-        }
     }
 
     /// <summary>

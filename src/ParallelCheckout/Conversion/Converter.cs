@@ -43,10 +43,6 @@ internal sealed class Converter : IDisposable
         && driver.Handles(FilterDirection.Smudge)
         && LfsFor(driver) is null;
 
-    /// <summary>Whether the file gets its blob's very bytes, whatever they are.</summary>
-    public bool LeavesAsItIs(GitPath path) =>
-        rules.For(path) is { IsLineEndingsOnly: true } plan && (!plan.Crlf || plan.Text == TextRule.Never);
-
     /// <summary>Whether the file's attributes name any filter, be that LFS.</summary>
     public bool HasFilter(GitPath path) => !needingPreparation.IsEmpty && rules.For(path).Filter is not null;
 

@@ -36,13 +36,6 @@ internal interface IWorkTree : IDisposable
     /// <summary>Creates exclusively: a taken name fails with <see cref="FileError.Exists"/>.</summary>
     NewFile CreateFile(GitPath path, bool executable);
 
-    /// <summary>
-    /// Opens a file to be written anew in place, where the result cannot be told from a new file: it is the one that
-    /// was <paramref name="seen"/>, nobody uses it, and it has no second name and nothing that a new file would lack.
-    /// Otherwise null, with the file as it was.
-    /// </summary>
-    NewFile? TryRewrite(GitPath path, in StatData seen, bool executable);
-
     /// <summary>Creates exclusively. Only Windows tells file links from folder links.</summary>
     StatData CreateLink(GitPath path, ReadOnlySpan<byte> target, LinkKind kind);
 

@@ -26,9 +26,6 @@ internal sealed class RetryingWorkTree(IWorkTree disk, HeldFileRetry retry) : IW
         ? Insist(path, static (files, path) => files.CreateFile(path, executable: true))
         : Insist(path, static (files, path) => files.CreateFile(path, executable: false));
 
-    public NewFile? TryRewrite(GitPath path, in StatData seen, bool executable) =>
-        disk.TryRewrite(path, seen, executable);
-
     public StatData CreateLink(GitPath path, ReadOnlySpan<byte> target, LinkKind kind)
     {
         byte[] text = target.ToArray();

@@ -12,11 +12,6 @@ internal enum StorageKind
 
 internal static class Storage
 {
-    /// <summary>Whether the folder is on a kind of volume that can share blocks between files.</summary>
-    public static bool ClonesBlocks(string folder) => OperatingSystem.IsWindows()
-        ? WindowsVolume.FileSystemName(folder) == "ReFS"
-        : OperatingSystem.IsLinux() && LinuxStorage.TypeOf(folder) is LinuxStorage.Xfs or LinuxStorage.Btrfs;
-
     /// <summary>What holds the path, or would once it is created. Storage that does not tell counts as solid.</summary>
     public static StorageKind Probe(string absolutePath)
     {

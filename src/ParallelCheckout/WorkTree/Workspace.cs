@@ -53,9 +53,6 @@ internal sealed class Workspace : IDisposable
     /// <summary>The repository is ours, just made, so a setting that its files need may be written unasked.</summary>
     public bool IsNewClone { get; init; }
 
-    /// <summary>Another work tree of the repository, whose files may lend their blocks to new ones.</summary>
-    public Workspace? Sibling { get; init; }
-
     public IWorkTree WorkTree => workTree ??= OpenFiles(Repository.Layout.WorkTree
         ?? throw CheckoutException.Fatal(
             $"this operation must be run in a work tree, and '{Repository.Layout.GitDirectory}' has none here. "

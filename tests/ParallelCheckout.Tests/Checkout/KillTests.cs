@@ -38,7 +38,7 @@ public sealed class KillTests(SwitchFixture fixture) : IClassFixture<SwitchFixtu
     public void A_file_cut_off_by_a_kill_is_saved_and_written_again()
     {
         Assert.SkipUnless(OperatingSystem.IsLinux(), "Runs only on Linux.");
-        using var repo = fixture.Copy().Config("pcheckout.rewriteInPlace", "false");
+        using var repo = fixture.Copy();
         Traced(repo, "-P", repo.PathOf("changed.txt"), "-e", "inject=write,pwrite64:signal=KILL").AssertExit(137);
 
         repo.PCheckout("resume").AssertExit(0, "changed.txt");

@@ -82,12 +82,6 @@ internal sealed class AliasingVolume
         public NewFile CreateFile(GitPath path, bool executable) =>
             Create(path, real => disk.CreateFile(real, executable));
 
-        public NewFile? TryRewrite(GitPath path, in StatData seen, bool executable)
-        {
-            var stat = seen;
-            return At(path, real => disk.TryRewrite(real, stat, executable));
-        }
-
         public StatData CreateLink(GitPath path, ReadOnlySpan<byte> target, LinkKind kind)
         {
             byte[] text = target.ToArray();

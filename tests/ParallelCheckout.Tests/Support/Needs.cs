@@ -1,5 +1,3 @@
-using ParallelCheckout.FileSystem.Unix;
-
 namespace ParallelCheckout.Tests.Support;
 
 /// <summary>
@@ -31,10 +29,6 @@ internal static class Needs
         That(found is not null, $"{name} on PATH");
         return found!;
     }
-
-    public static void Rewriting() => That(
-        OperatingSystem.IsWindows() || LinuxRewriting.For(Path.GetTempPath()) is not null,
-        "a temporary folder in which files can be rewritten in place");
 
     public static void Root()
     {

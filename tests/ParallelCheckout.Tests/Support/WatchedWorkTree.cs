@@ -6,18 +6,17 @@ namespace ParallelCheckout.Tests.Support;
 /// <summary>
 /// Calls back before each request to the disk, with its verb and path. The callback may count, wait or throw.
 /// </summary>
-/// <param name="rewrites">Otherwise every file is removed and created, as one that is in use would be.</param>
-internal sealed class WatchedWorkTree(IWorkTree disk, Action<string, GitPath> before, bool rewrites = false) : IWorkTree
+internal sealed class WatchedWorkTree(IWorkTree disk, Action<string, GitPath> before) : IWorkTree
 {
     public string Root => disk.Root;
 
-    public static Func<Session, Session> With(Action<string, GitPath> before, bool rewrites = false) =>
+    public static Func<Session, Session> With(Action<string, GitPath> before) =>
         session => session with
         {
-            Invocation = session.Invocation with { WrapWorkTree = disk => new WatchedWorkTree(disk, before, rewrites) }
+            Invocation = session.Invocation with { WrapWorkTree = disk => new WatchedWorkTree(disk, before) }
         };
 
-    public IWorkTree Fork() => new WatchedWorkTree(disk.Fork(), before, rewrites);
+    public IWorkTree Fork() => new WatchedWorkTree(disk.Fork(), before);
 
     public FileStatus Stat(GitPath path) => disk.Stat(Seen("stat", path));
 
@@ -31,11 +30,6 @@ internal sealed class WatchedWorkTree(IWorkTree disk, Action<string, GitPath> be
 
     public NewFile CreateFile(GitPath path, bool executable) =>
         new WatchedFile(disk.CreateFile(Seen("create", path), executable), verb => before(verb, path));
-
-    public NewFile? TryRewrite(GitPath path, in StatData seen, bool executable) =>
-        rewrites && disk.TryRewrite(Seen("rewrite", path), seen, executable) is { } file
-            ? new WatchedFile(file, verb => before(verb, path))
-            : null;
 
     public StatData CreateLink(GitPath path, ReadOnlySpan<byte> target, LinkKind kind) =>
         disk.CreateLink(Seen("link", path), target, kind);
@@ -62,12 +56,6 @@ internal sealed class WatchedWorkTree(IWorkTree disk, Action<string, GitPath> be
         {
             before("write");
             file.Write(buffer);
-        }
-
-        public override bool TryClone(Stream source)
-        {
-            before("clone");
-            return file.TryClone(source);
         }
 
         public override StatData Commit()

@@ -32,7 +32,6 @@ internal sealed class Applier
     public Written Write(Content content)
     {
         SavedFiles.Keep(plan.Workspace, plan.ToSave, clock.Report);
-        state.Rewrites.Choose(content.Direct);
         new Remover(plan, state).Run();
         clock.Lap("remove");
 
@@ -136,13 +135,7 @@ internal sealed class Applier
     /// <summary>A file whose old version another program still holds waits until all the others are written.</summary>
     private void WriteDirect(Content content)
     {
-        var items = state.Held.IsEmpty ? content.Direct : content.Direct.FindAll(item => !IsHeld(item));
-        if (plan.Workspace.Sibling is { } sibling)
-        {
-            items = new BlockClones(state, content.Converter, sibling).Run(items);
-        }
-
-        WriteBlobs(content, items);
+        WriteBlobs(content, state.Held.IsEmpty ? content.Direct : content.Direct.FindAll(item => !IsHeld(item)));
         if (!state.Held.IsEmpty)
         {
             var late = content.Direct.FindAll(IsHeld);

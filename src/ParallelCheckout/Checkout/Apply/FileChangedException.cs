@@ -2,7 +2,7 @@ using ParallelCheckout.FileSystem;
 
 namespace ParallelCheckout.Checkout.Apply;
 
-/// <summary>A file changed between the survey and its removal or rewriting, so it is the user's work.</summary>
+/// <summary>A file changed between the survey and its removal, so it is the user's work.</summary>
 internal sealed class FileChangedException(GitPath path)
     : IOException($"'{path}' was changed by another program meanwhile, so it stays. {Cure}")
 {

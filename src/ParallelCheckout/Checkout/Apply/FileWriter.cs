@@ -40,28 +40,6 @@ internal sealed class FileWriter(WriteState state) : WriteOnlyStream
         }
     }
 
-    /// <summary>Gives the file the blocks of <paramref name="source"/>. False if the volume refuses.</summary>
-    /// <param name="isUnchanged">Asked afterwards. If the source has changed, the file is still to be written.</param>
-    public bool TryClone(int item, Stream source, Func<bool> isUnchanged)
-    {
-        if (!state.Pending.Awaits(item) || !TryOpen(item))
-        {
-            return true;
-        }
-
-        using (file)
-        {
-            bool isCloned = file.TryClone(source);
-            if (isCloned && isUnchanged())
-            {
-                Finish(item, file.Commit());
-                state.Progress.AddBytes(source.Length);
-            }
-
-            return isCloned;
-        }
-    }
-
     public void CreateLink(int item, byte[] target, LinkKind kind)
     {
         try
@@ -101,28 +79,12 @@ internal sealed class FileWriter(WriteState state) : WriteOnlyStream
     [MemberNotNullWhen(true, nameof(file))]
     private bool TryOpen(int item)
     {
-        var (path, executable) = (work[item].Path, work[item].Target.Mode == EntryMode.Executable);
-        if (state.Rewrites.Take(item))
-        {
-            ref readonly var seen = ref state.Actions.Survey[item];
-            file = files.TryRewrite(path, seen.Stat, executable);
-            if (file is not null)
-            {
-                return true;
-            }
-
-            if (!state.Held.Remove(files, path, seen))
-            {
-                return false;
-            }
-        }
-
         try
         {
             lock (turn)
             {
                 state.Folders.Provide(files, state.Actions.Tree.FolderOf(item));
-                file = files.CreateFile(path, executable);
+                file = files.CreateFile(work[item].Path, work[item].Target.Mode == EntryMode.Executable);
                 return true;
             }
         }

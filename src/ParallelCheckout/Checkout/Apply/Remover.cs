@@ -64,8 +64,8 @@ internal sealed class Remover(CheckedPlan plan, WriteState state)
 
     private void RemoveFiles()
     {
-        var (held, rewrites) = (state.Held, state.Rewrites);
-        int count = actions.Items(FileAction.Remove).Count(item => !rewrites.Keeps(item));
+        var held = state.Held;
+        int count = actions.Items(FileAction.Remove).Length;
         var progress = new ProgressMeter(plan.Workspace.Invocation.Feedback, "Removing old files", count);
         RemoveAll(FileAction.Remove);
         target.ForEach(plan.InTheWay.Files, (files, obstacle) => held.Remove(files, obstacle.Path, obstacle.Status));
@@ -76,12 +76,11 @@ internal sealed class Remover(CheckedPlan plan, WriteState state)
         progress.Finish();
 
         void RemoveAll(FileAction action) =>
-            plan.Survey.ForEach(
-                item => actions[item] == action && !rewrites.Keeps(item), target.Files.Fork, (files, item) =>
-                {
-                    held.Remove(files, actions.Tree.Paths[item], plan.Survey[item]);
-                    progress.AddFile();
-                });
+            plan.Survey.ForEach(item => actions[item] == action, target.Files.Fork, (files, item) =>
+            {
+                held.Remove(files, actions.Tree.Paths[item], plan.Survey[item]);
+                progress.AddFile();
+            });
     }
 
     private void RemoveFolders()

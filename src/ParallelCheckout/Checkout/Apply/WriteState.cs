@@ -12,7 +12,6 @@ internal sealed class WriteState
         var workspace = actions.Survey.Target.Workspace;
         Actions = actions;
         Pending = new PendingWrites(actions);
-        Rewrites = new Rewrites(actions);
         Held = new HeldFiles(Target);
         Folders = new NewFolders(actions);
         Collisions = new LateCollisions(actions, Pending);
@@ -26,8 +25,6 @@ internal sealed class WriteState
     public TargetFolder Target => Actions.Survey.Target;
 
     public PendingWrites Pending { get; }
-
-    public Rewrites Rewrites { get; }
 
     /// <summary>Old files that other programs hold, and that only their own new versions wait for.</summary>
     public HeldFiles Held { get; }

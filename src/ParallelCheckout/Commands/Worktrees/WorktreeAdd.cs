@@ -81,9 +81,8 @@ internal static class WorktreeAdd
             OwnFiles.Delete(NewWorktree.LockFile(record.Path));
         }
 
-        var sibling = repository.Layout.WorkTree is null ? null : workspace;
         var steps = head.Commit.IsNone ? [] : HardReset.Steps(added, head, head.Commit, RefNames.Head);
-        var report = request.ChecksOut ? CheckOut(invocation, added, tree, steps, sibling) : new();
+        var report = request.ChecksOut ? CheckOut(invocation, added, tree, steps) : new();
         folder.Keep();
         record.Keep();
         invocation.Feedback.Note($"Preparing worktree ({Describe(workspace, destination)})");
@@ -128,10 +127,9 @@ internal static class WorktreeAdd
                 $"'{path}' is a missing but already registered worktree. Add -f to take its place.");
     }
 
-    private static CheckoutReport CheckOut(
-        Invocation invocation, IRepository repository, ObjectId tree, Step[] steps, Workspace? sibling = null)
+    private static CheckoutReport CheckOut(Invocation invocation, IRepository repository, ObjectId tree, Step[] steps)
     {
-        using var workspace = new Workspace(invocation, repository) { Sibling = sibling };
+        using var workspace = new Workspace(invocation, repository);
         using var operation = Operation.Begin(workspace, "worktree add");
         var origin = new ContentOrigin(RefNames.Head, repository.ReadHead().Commit);
         return operation.Run(operation.TwoWay(default, tree) with { Origin = origin }, steps);

@@ -12,9 +12,6 @@ internal enum OpenFor
     /// <summary>Does not wait, should the name turn out to be a pipe.</summary>
     Reading,
 
-    /// <summary>Keeps the content, and waits for nobody. Linux only.</summary>
-    Rewriting,
-
     /// <summary>Exclusively.</summary>
     Creating,
 }
@@ -60,9 +57,6 @@ internal abstract unsafe class Kernel
     public abstract int RenameExclusive(int fromFolder, byte* from, int toFolder, byte* to);
 
     public abstract StorageKind Probe(string path);
-
-    /// <summary>Makes an empty file share all the blocks of another.</summary>
-    public virtual bool TryClone(int source, int destination) => false;
 
     public virtual nint OpenListing(int folder) => Libc.fdopendir(folder);
 

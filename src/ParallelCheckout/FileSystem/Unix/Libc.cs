@@ -24,9 +24,6 @@ internal static unsafe partial class Libc
     public static partial nint pread(int file, byte* buffer, nint count, long offset);
 
     [LibraryImport(Library, SetLastError = true)]
-    public static partial int ftruncate(int file, long length);
-
-    [LibraryImport(Library, SetLastError = true)]
     public static partial int mkdirat(int folder, byte* name, int mode);
 
     [LibraryImport(Library, SetLastError = true)]

@@ -38,8 +38,6 @@ internal sealed unsafe partial class LinuxKernel : Kernel
 
     private int SYS_newfstatat => arm ? 79 : 262;
 
-    private int SYS_ioctl => arm ? 29 : 16;
-
     private int SYS_renameat2 => arm ? 276 : 316;
 
     public override Errno Translate(int number) => (Errno)number;
@@ -61,23 +59,6 @@ internal sealed unsafe partial class LinuxKernel : Kernel
             : Call(SYS_newfstatat, file, (nint)name, (nint)stat, AT_SYMLINK_NOFOLLOW);
         status = Describe(stat, out id);
         return result;
-    }
-
-    /// <summary>Describes an open file, with its whole mode and the number of its names.</summary>
-    public int Inspect(int file, out FileStatus status, out int mode, out int links)
-    {
-        byte* stat = stackalloc byte[StatBytes];
-        int result = Call(SYS_fstat, file, (nint)stat, 0, 0);
-        status = Describe(stat, out _);
-        mode = ModeOf(stat);
-        links = *(int*)(stat + (arm ? 20 : 16));
-        return result;
-    }
-
-    public override bool TryClone(int source, int destination)
-    {
-        const int FICLONE = 0x40049409;
-        return Call(SYS_ioctl, destination, FICLONE, source, 0) == 0;
     }
 
     public override int RenameExclusive(int fromFolder, byte* from, int toFolder, byte* to) =>
@@ -116,7 +97,6 @@ internal sealed unsafe partial class LinuxKernel : Kernel
         OpenFor.Passing => O_PATH | O_DIRECTORY | O_NOFOLLOW,
         OpenFor.Listing => O_DIRECTORY | O_NOFOLLOW,
         OpenFor.Reading => O_NONBLOCK | O_NOCTTY | O_NOFOLLOW,
-        OpenFor.Rewriting => O_WRONLY | O_NONBLOCK | O_NOCTTY | O_NOFOLLOW,
         _ => O_WRONLY | O_CREAT | O_EXCL,
     };
 }

@@ -3,8 +3,6 @@ namespace ParallelCheckout.FileSystem.Unix;
 /// <summary>Finds the kind of storage from the file system's type and the block device's entry in sysfs.</summary>
 internal static unsafe class LinuxStorage
 {
-    public const uint Ext4 = 0xEF53, Xfs = 0x58465342, Btrfs = 0x9123683E, F2fs = 0xF2F52010, Tmpfs = 0x01021994;
-
     private const uint Nfs = 0x6969, Smb = 0x517B, Cifs = 0xFF534D42, Smb2 = 0xFE534D42, Plan9 = 0x01021997;
     private const uint Ceph = 0x00C36400, OpenAfs = 0x5346414F, KernelAfs = 0x6B414653, Lustre = 0x0BD00BD0;
     private const uint VirtualBox = 0x786F4256, Fuse = 0x65735546;

@@ -8,8 +8,6 @@ internal sealed unsafe class UnixFileReader(GitPath path, int descriptor, long l
 {
     private const int Closed = -1;
 
-    public int Descriptor => descriptor;
-
     public override bool CanSeek => true;
 
     public override long Length => length;

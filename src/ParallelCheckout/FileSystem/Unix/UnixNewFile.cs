@@ -1,10 +1,8 @@
 namespace ParallelCheckout.FileSystem.Unix;
 
-/// <param name="oldLength">That of the content being written over.</param>
-internal sealed unsafe class UnixNewFile(UnixWorkTree tree, GitPath path, int descriptor, long oldLength = 0) : NewFile
+internal sealed unsafe class UnixNewFile(UnixWorkTree tree, GitPath path, int descriptor) : NewFile
 {
     private const int Closed = -1;
-    private long length;
     private bool settled;
 
     public override void Write(ReadOnlySpan<byte> buffer)
@@ -17,22 +15,10 @@ internal sealed unsafe class UnixNewFile(UnixWorkTree tree, GitPath path, int de
                 done += Check(written);
             }
         }
-
-        length += buffer.Length;
     }
-
-    public override bool TryClone(Stream source) =>
-        source is UnixFileReader file && Kernel.Current.TryClone(file.Descriptor, descriptor);
 
     public override StatData Commit()
     {
-        // Cut last: ext4 flushes a file at its close if it was emptied first.
-        for (int result = Libc.Interrupted; length < oldLength && result == Libc.Interrupted;)
-        {
-            result = Libc.Result(Libc.ftruncate(descriptor, length));
-            Check(result);
-        }
-
         Check(Kernel.Current.Stat(descriptor, null, out var status, out _));
 
         // A share may report a full disk only now. An interrupted close has still closed, and is not repeated.

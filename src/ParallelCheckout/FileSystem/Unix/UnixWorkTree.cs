@@ -12,13 +12,11 @@ internal sealed unsafe class UnixWorkTree : IWorkTree
 
     private readonly Kernel kernel = Kernel.Current;
     private readonly FolderCursor cursor;
-    private readonly Lazy<LinuxRewriting?> rewriting;
 
-    private UnixWorkTree(string root, FolderCursor cursor, Lazy<LinuxRewriting?> rewriting)
+    private UnixWorkTree(string root, FolderCursor cursor)
     {
         Root = root;
         this.cursor = cursor;
-        this.rewriting = rewriting;
     }
 
     public string Root { get; }
@@ -41,11 +39,11 @@ internal sealed unsafe class UnixWorkTree : IWorkTree
             int probe = Kernel.Current.OpenBeneath(folder, self, OpenFor.Passing);
             bool works = probe >= 0 && Libc.close(probe) == 0;
             var cursor = new FolderCursor(handle, works ? lookup : Lookup.ByComponent);
-            return new UnixWorkTree(root, cursor, new(() => LinuxRewriting.For(root)));
+            return new UnixWorkTree(root, cursor);
         }
     }
 
-    public IWorkTree Fork() => new UnixWorkTree(Root, cursor.Fork(), rewriting);
+    public IWorkTree Fork() => new UnixWorkTree(Root, cursor.Fork());
 
     public FileStatus Stat(GitPath path) => Look(path, out _);
 
@@ -135,22 +133,6 @@ internal sealed unsafe class UnixWorkTree : IWorkTree
     {
         int file = cursor.Open(path, OpenFor.Creating, executable ? ReadWriteExecute : ReadWrite);
         return file >= 0 ? new UnixNewFile(this, path, file) : throw Failure(file, "create", path);
-    }
-
-    public NewFile? TryRewrite(GitPath path, in StatData seen, bool executable)
-    {
-        if (rewriting.Value is not { } rules || cursor.Open(path, OpenFor.Rewriting) is not (>= 0 and int file))
-        {
-            return null;
-        }
-
-        if (rules.Claim(file, seen, executable ? ReadWriteExecute : ReadWrite) is { } oldLength)
-        {
-            return new UnixNewFile(this, path, file, oldLength);
-        }
-
-        _ = Libc.close(file);
-        return null;
     }
 
     public StatData CreateLink(GitPath path, ReadOnlySpan<byte> target, LinkKind kind)

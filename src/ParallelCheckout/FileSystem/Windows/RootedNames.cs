@@ -42,10 +42,6 @@ internal sealed unsafe class RootedNames : IDisposable
     public NtStatus OpenContent(GitPath path, uint access, uint options, out nint handle) =>
         Request(path, new Call(access, FILE_OPEN, options), out handle);
 
-    /// <summary>Opens a file that nobody else has open, and keeps them out.</summary>
-    public NtStatus OpenAlone(GitPath path, uint access, out nint handle) => Request(
-        path, new Call(access, FILE_OPEN, FILE_NON_DIRECTORY_FILE | FILE_OPEN_REPARSE_POINT, Share: 0), out handle);
-
     public NtStatus Create(GitPath path, uint access, uint options, FileAttributes attributes, out nint handle) =>
         Request(path, new Call(access, FILE_CREATE, options | FILE_OPEN_REPARSE_POINT, attributes), out handle);
 
@@ -178,7 +174,7 @@ internal sealed unsafe class RootedNames : IDisposable
             nint opened = 0;
             IoStatus io;
             var status = NtCreateFile(
-                &opened, call.Access | SYNCHRONIZE, &target, &io, null, call.Attributes, call.Share,
+                &opened, call.Access | SYNCHRONIZE, &target, &io, null, call.Attributes, FILE_SHARE_ALL,
                 call.Disposition, call.Options | FILE_SYNCHRONOUS_IO_NONALERT, null, 0);
             handle = opened;
             return status;
@@ -191,6 +187,5 @@ internal sealed unsafe class RootedNames : IDisposable
         KnownFolders,
     }
 
-    private readonly record struct Call(
-        uint Access, uint Disposition, uint Options, FileAttributes Attributes = 0, uint Share = FILE_SHARE_ALL);
+    private readonly record struct Call(uint Access, uint Disposition, uint Options, FileAttributes Attributes = 0);
 }

@@ -20,9 +20,6 @@ internal sealed unsafe class WindowsNewFile(WindowsWorkTree tree, GitPath path, 
         }
     }
 
-    public override bool TryClone(Stream source) => source is FileStream file
-        && BlockCloning.TryClone(file.SafeFileHandle.DangerousGetHandle(), handle, file.Length);
-
     public override StatData Commit()
     {
         CloseHandle().Check("write", path);

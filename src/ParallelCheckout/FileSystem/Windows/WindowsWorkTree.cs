@@ -103,22 +103,6 @@ internal sealed class WindowsWorkTree : IWorkTree
             : throw WhyNotCreated(status, path).Failure("create", path);
     }
 
-    public NewFile? TryRewrite(GitPath path, in StatData seen, bool executable)
-    {
-        if (names.OpenAlone(path, WindowsRewriting.Access, out nint handle) != NtStatus.Success)
-        {
-            return null;
-        }
-
-        if (WindowsRewriting.Claim(handle, path, seen, AttributesFor(path)))
-        {
-            return new WindowsNewFile(this, path, handle);
-        }
-
-        _ = NtClose(handle);
-        return null;
-    }
-
     public StatData CreateLink(GitPath path, ReadOnlySpan<byte> target, LinkKind kind)
     {
         const string Verb = "create the link";
