@@ -24,7 +24,7 @@ internal static class Recovery
     /// <summary>For a command that takes no lock: a journal whose process still runs is no interruption.</summary>
     public static void ThrowIfUnfinished(IRepository repository, FailureKind kind = FailureKind.Refused)
     {
-        if (Transaction.HasJournal(repository) && !IndexLock.HasLiveOwner(Transaction.StateFolder(repository)))
+        if (Transaction.HasJournal(repository) && !Transaction.HasLiveOwner(repository))
         {
             throw Unfinished(repository, kind);
         }
@@ -94,7 +94,6 @@ internal static class Recovery
             return;
         }
 
-        journal.Header.Steps.SettleLocks(repository);
         var target = TargetFolder.WorkTreeOf(workspace);
         var recorded = journal.Over(index, path => index.Find(path) < 0);
         var plan = Reconciler.Check(target, recorded, new RecoveryGoal(Direction.Back) { OnlyRemoves = true });
@@ -130,11 +129,6 @@ internal static class Recovery
         }
 
         var (journal, index) = (Transaction.ReadJournal(repository), workspace.ReadIndex());
-        if (transaction is not null)
-        {
-            journal.Header.Steps.SettleLocks(repository);
-        }
-
         RefuseIfOvertaken(repository, journal.Header, index, direction);
         if (direction == Direction.Forward)
         {

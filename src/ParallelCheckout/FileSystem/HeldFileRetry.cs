@@ -7,7 +7,7 @@ namespace ParallelCheckout.FileSystem;
 internal sealed class HeldFileRetry(long timeoutMilliseconds, CancellationToken cancellation)
 {
     public const int DefaultTimeoutMilliseconds = 3000;
-    private const int LongestPauseMilliseconds = 500;
+    private const int LongestPauseMilliseconds = 50;
     private const int MostNamed = 20;
 
     /// <summary>The Restart Manager takes only files, and slows down with their number.</summary>

@@ -3,19 +3,69 @@ using ParallelCheckout.FileSystem.Windows;
 namespace ParallelCheckout.FileSystem;
 
 /// <summary>
-/// Renames and removes the files that git and pcheckout keep for themselves: refs, the index, the journal, lists.
+/// Reads, renames and removes the files that git and pcheckout keep for themselves: refs, the index, the journal.
 /// On Windows an editor or a virus scanner that has one open can stop that, so each request waits for it.
 /// </summary>
 internal static class OwnFiles
 {
-    /// <summary>
-    /// A new, unbuffered file in place of any old one. FileMode.Create would cut it to no length, and ext4 sends such
-    /// a file to the disk as it closes, however soon it is removed again.
-    /// </summary>
-    public static FileStream Create(string file)
+    /// <summary>The most that a state file may hold. A rebase of half a million commits stays below it.</summary>
+    public const int StateLimitBytes = 64 << 20;
+
+    /// <summary>For the few that grow with the repository, such as packed-refs.</summary>
+    public const int ListLimitBytes = 1 << 30;
+
+    /// <summary>Null when there is no such file. One that is past the limit is refused unread.</summary>
+    public static byte[]? Read(string file, int limitBytes = StateLimitBytes)
     {
-        Delete(file);
-        return new FileStream(file, FileMode.CreateNew, FileAccess.Write, FileShare.Read, bufferSize: 0);
+        using var stream = TryOpen(file);
+        if (stream is null)
+        {
+            return null;
+        }
+
+        // A pipe or a device has no length to go by.
+        long length = stream.CanSeek ? stream.Length : 0;
+        byte[] content = [];
+        for (long room = length > 0 ? length : 256; room <= limitBytes; room *= 2)
+        {
+            int known = content.Length;
+            Array.Resize(ref content, (int)room);
+            int count = known + stream.ReadAtLeast(content.AsSpan(known), (int)room - known, throwOnEndOfStream: false);
+            if (count < room || length > 0)
+            {
+                return count < room ? content[..count] : content;
+            }
+        }
+
+        throw CheckoutException.Fatal(
+            $"'{file}' is larger than the {limitBytes >> 20} MiB that pcheckout reads of such a file. "
+            + "If it is damaged, repair or remove it; if not, use git here.");
+    }
+
+    /// <summary>Null when there is no such file. Asking first is far cheaper than an exception.</summary>
+    public static FileStream? TryOpen(string file)
+    {
+        try
+        {
+            // On Windows a reader that shares less fails while git renames the file into place, or makes git fail.
+            const FileShare Everything = FileShare.ReadWrite | FileShare.Delete;
+            return File.Exists(file) ? new(file, FileMode.Open, FileAccess.Read, Everything, bufferSize: 0) : null;
+        }
+        catch (IOException gone) when (gone is FileNotFoundException or DirectoryNotFoundException)
+        {
+            return null;
+        }
+    }
+
+    /// <summary>Git locks and replaces the file that a link leads to, and the link stays.</summary>
+    public static string Followed(string file)
+    {
+        for (int depth = 0; depth < 5 && new FileInfo(file).LinkTarget is { } target; depth++)
+        {
+            file = Path.GetFullPath(target, HostPaths.Real(FolderOf(file)));
+        }
+
+        return file;
     }
 
     /// <summary>Renames one over another in one step.</summary>
@@ -61,13 +111,18 @@ internal static class OwnFiles
     /// <summary>Does nothing if the file is not there.</summary>
     public static void Delete(string file, HeldFileRetry? retry = null)
     {
-        if (!OperatingSystem.IsWindows())
+        if (!File.Exists(file))
         {
-            File.Delete(file);
+            return;
         }
-        else if (File.Exists(file))
+
+        if (OperatingSystem.IsWindows())
         {
             OnWindows(file, retry, (folder, name) => folder.Remove(name));
+        }
+        else
+        {
+            File.Delete(file);
         }
     }
 

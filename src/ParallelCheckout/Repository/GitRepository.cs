@@ -90,7 +90,7 @@ internal sealed class GitRepository : IRepository
 
     public void SetConfig(string key, string? value, ConfigScope scope = ConfigScope.Local)
     {
-        LibGit2.SetConfig(ConfigSite.File(Layout, scope), key, value);
+        ConfigFile.Set(Config.Writing, ConfigSite.File(Layout, scope), (key, value));
         Config = Load(new RepositoryFormat(Layout));
     }
 

@@ -1,5 +1,4 @@
 using LibGit2Sharp;
-using ParallelCheckout.Repository.Config;
 
 namespace ParallelCheckout.Repository;
 
@@ -34,25 +33,4 @@ internal static class LibGit2
             using var repository = new LibGit2Sharp.Repository(gitDirectory);
             return action(repository);
         });
-
-    public static void SetConfig(string file, string key, string? value) => Try($"set {key} in '{file}'", () =>
-    {
-        File.AppendAllBytes(file, []);
-
-        // Naming the file at every level keeps the user's and the system's files out of it.
-        using var config = Configuration.BuildFrom(file, file, file, file);
-        string canonical = GitConfig.Canonical(key);
-        if (value is null
-            || config.Count(entry => entry.Key == canonical && entry.Level == ConfigurationLevel.Local) > 1)
-        {
-            config.UnsetAll(key);
-        }
-
-        if (value is not null)
-        {
-            config.Set(key, value);
-        }
-
-        return value;
-    });
 }

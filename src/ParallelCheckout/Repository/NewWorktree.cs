@@ -94,11 +94,7 @@ internal static class NewWorktree
         {
             string copy = Path.Join(record, Path.GetFileName(settings));
             File.Copy(settings, copy);
-            foreach (var entry in ConfigParser.Read(copy, ConfigScope.Worktree)
-                .Where(entry => entry.Key is "core.bare" or "core.worktree"))
-            {
-                LibGit2.SetConfig(copy, entry.Key, null);
-            }
+            ConfigFile.Set(repository.Config.Writing, copy, ("core.bare", null), ("core.worktree", null));
         }
     }
 }

@@ -90,10 +90,10 @@ internal sealed class SubmoduleMap
     /// </summary>
     public static void Connect(string gitDirectory, string folder)
     {
-        LibGit2.SetConfig(
+        ConfigFile.Set(
+            WritePolicy.Default,
             Path.Join(gitDirectory, "config"),
-            "core.worktree",
-            HostPaths.Slashed(Path.GetRelativePath(gitDirectory, folder)));
+            ("core.worktree", HostPaths.Slashed(Path.GetRelativePath(gitDirectory, folder))));
         Discovery.Link(folder, Path.GetRelativePath(folder, gitDirectory));
     }
 

@@ -20,7 +20,7 @@ internal sealed class Workspace : IDisposable
     {
         Invocation = invocation;
         Repository = repository;
-        Retry = new HeldFileRetry(LockTimeout(repository.Config), invocation.Cancellation);
+        Retry = repository.Config.Writing.Retry(invocation.Cancellation);
         Objects = ObjectStore.Open(repository.Layout.ObjectsDirectory, repository.Format, repository.Replacements());
         if (Promisor.IsPartialClone(repository.Config))
         {
@@ -59,10 +59,6 @@ internal sealed class Workspace : IDisposable
             + "Change to one, or use 'pcheckout export'."));
 
     public static Workspace Open(Invocation invocation) => new(invocation, Repositories.Open(invocation));
-
-    /// <summary>How many milliseconds to wait for a file that another program holds.</summary>
-    public static long LockTimeout(GitConfig config) =>
-        config.GetInt("pcheckout.lockTimeout") ?? HeldFileRetry.DefaultTimeoutMilliseconds;
 
     public GitIndex ReadIndex() =>
         IndexReader.Read(Repository.Layout.IndexFile, Repository.Format, () => Objects, Repository.Layout.GitDirectory);

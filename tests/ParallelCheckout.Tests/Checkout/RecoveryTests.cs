@@ -188,7 +188,7 @@ public sealed class RecoveryTests(SwitchFixture fixture) : IClassFixture<SwitchF
     [Fact]
     public void Another_programs_lock_is_named_and_left_alone_by_every_command()
     {
-        using var repo = fixture.Copy().Write(".git/index.lock", "");
+        using var repo = fixture.Copy().Impatient().Write(".git/index.lock", "");
 
         repo.PCheckout(SwitchFixture.Command).AssertExit(128, "index.lock");
         repo.PCheckout("abort").AssertExit(128, "index.lock");
@@ -201,7 +201,7 @@ public sealed class RecoveryTests(SwitchFixture fixture) : IClassFixture<SwitchF
     [Fact]
     public void A_live_operation_cannot_be_aborted_from_outside()
     {
-        using var repo = fixture.Copy();
+        using var repo = fixture.Copy().Impatient();
         RunResult? other = null;
 
         repo.PCheckout(
@@ -218,7 +218,7 @@ public sealed class RecoveryTests(SwitchFixture fixture) : IClassFixture<SwitchF
     [InlineData("abort")]
     public void A_ref_that_cannot_be_written_leaves_both_ways_open(string how)
     {
-        using var repo = fixture.Copy();
+        using var repo = fixture.Copy().Impatient();
         repo.PCheckout(
             WatchedWorkTree.With((verb, _) => repo.Write(verb == "link" ? ".git/HEAD.lock" : ".git/description", "")),
             SwitchFixture.Command)

@@ -1,5 +1,6 @@
 using System.Text;
 using CsCheck;
+using ParallelCheckout.FileSystem;
 using ParallelCheckout.Processes;
 using ParallelCheckout.Repository;
 using ParallelCheckout.Repository.Config;
@@ -33,6 +34,51 @@ public sealed class ConfigTests
                     Assert.Throws<CheckoutException>(Read);
                 }
             });
+    }
+
+    [Fact]
+    public void Any_file_says_after_an_edit_what_it_says_after_gits_and_keeps_its_comments()
+    {
+        Needs.GitVersion(2, 45);
+        using var folder = TestRepo.Empty();
+        var piece = Gen.OneOf(
+            "[a]\n", "[A] ", "[b \"X\\\"\"]\r\n", "[b \"x\"] k = one\n", "[b \"x\"][a]", "\tk = v\n", "K\r\n",
+            "k = \"a\\\n[b]\"\n", "j = \u00E9\u00FF ; kept\n", "# kept\n", "\n");
+        var text = Gen.Select(
+            Gen.OneOf("[c]\n", "\u00EF\u00BB\u00BF[c]\n", "# kept\n[a]\n"),
+            piece.Array[0, 6],
+            Gen.OneOf("", "", "j = end", "# kept"),
+            (start, middle, end) => start + string.Concat(middle) + end);
+        var value = Gen.OneOf("v", "é", " ", "\t", "\n", "\"", "\\", "#", ";").Array[0, 3].Select(string.Concat);
+        var key = Gen.OneOf("a.k", "A.K", "a.new", "b.x.k", "b.X\".k", "d.é\\.e.k");
+
+        Seeded.Check(Gen.Select(text, key, value.Null(0.35)), 150, edit =>
+        {
+            var (before, name, to) = edit;
+            folder.Write("ours", Encoding.Latin1.GetBytes(before)).Write("gits", Encoding.Latin1.GetBytes(before));
+            string[] words = to is null ? ["--unset-all", name] : ["--replace-all", name, to];
+            folder.Git(["config", "-f", "gits", .. words]);
+
+            ConfigFile.Set(WritePolicy.Default, folder.PathOf("ours"), (name, to));
+
+            string Said(string file) =>
+                Encoding.Latin1.GetString(folder.Git("config", "-f", file, "-lz").AssertSuccess().OutputBytes);
+            Assert.Equal(Said("gits"), Said("ours"));
+            Assert.Equal(before.Split("kept").Length, folder.Read("ours").Split("kept").Length);
+        });
+    }
+
+    [Theory]
+    [InlineData("", "[a]\n\tk = v\n")]
+    [InlineData("[a] k = old\n[b]\n", "[a]\n\tk = v\n[b]\n")]
+    [InlineData("[a]\nj = open\\", "[a]\nj = open\\\n\n\tk = v\n")]
+    public void A_new_line_stands_by_itself(string before, string after)
+    {
+        using var folder = TestRepo.Empty().Write("config", before);
+
+        ConfigFile.Set(WritePolicy.Default, folder.PathOf("config"), ("a.k", "v"), ("x.y", "z"), ("x.y", null));
+
+        Assert.Equal(after, folder.Read("config"));
     }
 
     [Fact]

@@ -50,7 +50,7 @@ public sealed class DamagedFilesTests(Commands.Branches branches) : IClassFixtur
     public void Locked_sparse_rules_stop_a_command_that_would_write_them()
     {
         using var twins = branches.Twins("sparse-checkout set d")
-            .Both(repo => repo.Write(".git/info/sparse-checkout.lock", ""));
+            .Both(repo => repo.Impatient().Write(".git/info/sparse-checkout.lock", ""));
 
         twins.Run("sparse-checkout", "set", "other").AssertExit(128, "sparse-checkout.lock");
         twins.Run("sparse-checkout", "add", "other").AssertExit(128, "sparse-checkout.lock");

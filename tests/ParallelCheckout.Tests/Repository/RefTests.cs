@@ -1,4 +1,5 @@
 using CsCheck;
+using ParallelCheckout.FileSystem;
 using ParallelCheckout.Objects;
 using ParallelCheckout.Repository;
 using ParallelCheckout.Repository.Refs;
@@ -97,7 +98,7 @@ public sealed class RefTests
     [Fact]
     public void A_locked_ref_or_a_clash_of_names_refuses_before_any_change()
     {
-        using var repo = Create().Setup("branch", "x/y");
+        using var repo = Create().Setup("branch", "x/y").Impatient();
         string before = repo.Snapshot();
 
         repo.PCheckout("switch", "-c", "main/more", "topic").AssertExit(128, "'refs/heads/main' exists");
@@ -122,7 +123,8 @@ public sealed class RefTests
         twins.Both(repo => steps.TakeAllOrNone(Open(repo)));
 
         // As a kill leaves it between the log and the rename.
-        twins.Subject.Write(".git/HEAD.lock", twins.Subject.Read(".git/HEAD"))
+        GitLock.Take(twins.Subject.PathOf(".git/HEAD"), WritePolicy.Default).LeaveBehind();
+        twins.Subject.Write(GitLock.DraftOf(".git/HEAD"), twins.Subject.Read(".git/HEAD"))
             .Write(".git/HEAD", "ref: refs/heads/main\n");
         var repository = Open(twins.Subject);
         for (int attempt = 0; attempt < 2; attempt++)

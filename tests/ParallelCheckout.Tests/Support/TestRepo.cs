@@ -61,6 +61,9 @@ internal sealed partial class TestRepo : IDisposable
 
     public TestRepo Config(string key, string value) => Setup("config", key, value);
 
+    /// <summary>For a test whose lock never goes.</summary>
+    public TestRepo Impatient() => Config("pcheckout.lockTimeout", "10");
+
     /// <summary>Has git make the index and the files match <paramref name="revision"/>.</summary>
     public TestRepo Checkout(string revision) => Setup("checkout", "-q", "-f", revision, "--");
 

@@ -1,7 +1,6 @@
 using ParallelCheckout.FileSystem;
 using ParallelCheckout.Repository;
 using ParallelCheckout.Repository.Steps;
-using ParallelCheckout.WorkTree;
 
 namespace ParallelCheckout.Checkout.Journal;
 
@@ -14,15 +13,21 @@ internal sealed class Transaction : IDisposable
     private const string Journal = "journal";
     private const string Draft = "journal.new";
     private const string Done = "done";
+    private const string Owner = "owner";
 
     private readonly IRepository repository;
-    private readonly IndexLock indexLock;
-    private bool isOver;
+    private readonly WritePolicy policy;
+    private readonly string indexFile;
 
-    private Transaction(IRepository repository)
+    /// <summary>Makes this the one pcheckout at work here, even if somebody removes git's lock meanwhile.</summary>
+    private readonly FileStream owner;
+    private GitLock? indexLock;
+
+    private Transaction(IRepository repository, CancellationToken cancellation)
     {
-        this.repository = repository;
-        indexLock = new IndexLock(repository.Layout, StateFolder(repository));
+        (this.repository, policy) = (repository, repository.Config.Writing);
+        indexFile = OwnFiles.Followed(repository.Layout.IndexFile);
+        owner = AwaitTurn(policy.Retry(cancellation));
     }
 
     /// <summary>
@@ -32,33 +37,22 @@ internal sealed class Transaction : IDisposable
 
     public bool IsUnfinished => HasJournal(repository) || File.Exists(PathOf(repository, Done));
 
-    public bool FoundStaleLock => indexLock.WasLeftBehind;
+    public bool FoundStaleLock => indexLock is { WasLeftBehind: true };
 
-    private string NextIndex => repository.Layout.IndexFile + ".pcheckout";
+    private string NextIndex => indexFile + ".pcheckout";
 
     public static string StateFolder(IRepository repository) => Path.Join(repository.Layout.GitDirectory, "pcheckout");
 
     /// <summary>Without git's lock, which may be another program's by now.</summary>
-    public static Transaction Own(IRepository repository) => new(repository);
+    public static Transaction Own(IRepository repository) => Start(repository, needsLock: false, default);
 
-    public static Transaction Begin(IRepository repository)
+    public static Transaction Begin(IRepository repository, CancellationToken cancellation = default) =>
+        Start(repository, needsLock: true, cancellation);
+
+    public static bool HasLiveOwner(IRepository repository)
     {
-        var transaction = new Transaction(repository);
-        try
-        {
-            transaction.indexLock.Take();
-            if (File.Exists(PathOf(repository, Done)))
-            {
-                transaction.CompleteForDeadOwner();
-            }
-
-            return transaction;
-        }
-        catch
-        {
-            transaction.Dispose();
-            throw;
-        }
+        using var handle = GitLock.TryHold(PathOf(repository, Owner), FileMode.OpenOrCreate, FileAccess.Read);
+        return handle is null;
     }
 
     public static bool HasJournal(IRepository repository) => File.Exists(PathOf(repository, Journal));
@@ -84,7 +78,7 @@ internal sealed class Transaction : IDisposable
     /// <summary>Writes the journal. From here on the lock outlives a failure.</summary>
     public void Record(Action<Stream> writeJournal)
     {
-        WriteFile(PathOf(repository, Draft), writeJournal);
+        policy.Write(PathOf(repository, Draft), PathOf(repository, Journal), Flushed.None, writeJournal);
         Replace(PathOf(repository, Draft), PathOf(repository, Journal));
     }
 
@@ -94,7 +88,7 @@ internal sealed class Transaction : IDisposable
         OwnFiles.Delete(NextIndex);
         if (writeIndex is not null)
         {
-            WriteFile(NextIndex, writeIndex);
+            policy.Write(NextIndex, indexFile, Flushed.Index, writeIndex);
         }
     }
 
@@ -116,16 +110,41 @@ internal sealed class Transaction : IDisposable
 
     public void Dispose()
     {
-        if (!isOver)
-        {
-            isOver = true;
-            using var owner = indexLock;
+        using var own = owner;
+        using var held = indexLock;
+        indexLock = null;
 
-            // Without the lock, `git commit -a` could commit half of another branch.
-            if (!IsUnfinished)
+        // Without the lock, `git commit -a` could commit half of another branch.
+        if (held is not null && IsUnfinished)
+        {
+            held.LeaveBehind();
+        }
+    }
+
+    private static Transaction Start(IRepository repository, bool needsLock, CancellationToken cancellation)
+    {
+        var transaction = new Transaction(repository, cancellation);
+        try
+        {
+            var (file, policy) = (transaction.indexFile, transaction.policy);
+            transaction.indexLock =
+                needsLock ? GitLock.Take(file, policy, cancellation) : GitLock.TakeOver(file, policy);
+            if (transaction.FoundStaleLock || transaction.IsUnfinished)
             {
-                owner.Release();
+                (TryReadJournal(repository)?.Header.Steps ?? []).SettleLocks(repository);
             }
+
+            if (needsLock && File.Exists(PathOf(repository, Done)))
+            {
+                transaction.CompleteForDeadOwner();
+            }
+
+            return transaction;
+        }
+        catch
+        {
+            transaction.Dispose();
+            throw;
         }
     }
 
@@ -135,7 +154,7 @@ internal sealed class Transaction : IDisposable
     {
         using var folder = WorkTrees.Open(StateFolder(repository));
         var written = folder.Stat(GitPath.From(name)).Stat.Modified;
-        return StoredJournal.Parse(File.ReadAllBytes(PathOf(repository, name)), written);
+        return StoredJournal.Parse(OwnFiles.Read(PathOf(repository, name), OwnFiles.ListLimitBytes) ?? [], written);
     }
 
     private static StoredJournal? TryRead(IRepository repository, string name)
@@ -150,29 +169,34 @@ internal sealed class Transaction : IDisposable
         }
     }
 
-    private static void WriteFile(string path, Action<Stream> write)
+    private FileStream AwaitTurn(HeldFileRetry retry)
     {
-        try
+        policy.CreateFolder(StateFolder(repository));
+        long waited = 0;
+        do
         {
-            using var file = OwnFiles.Create(path);
-            write(file);
+            if (GitLock.TryHold(PathOf(repository, Owner), FileMode.OpenOrCreate) is { } held)
+            {
+                policy.Share(held.Name);
+                return held;
+            }
         }
-        catch
-        {
-            OwnFiles.Delete(path);
-            throw;
-        }
+        while (retry.Pause(ref waited));
+
+        throw CheckoutException.Fatal(
+            $"Unable to create '{indexFile}{GitLock.Suffix}': File exists.\nAnother git process seems to be running in "
+            + $"this repository: another pcheckout is running in '{repository.Layout.Root}'. Wait for it to end.");
     }
 
     private void CompleteForDeadOwner()
     {
         // If somebody removed our lock, git may have gone on since; the index and the steps that wait are then stale.
-        if (!indexLock.WasLeftBehind)
+        if (!FoundStaleLock)
         {
             OwnFiles.Delete(NextIndex);
         }
 
-        FoundCommitted = (indexLock.WasLeftBehind ? TryRead(repository, Done)?.Header.Steps : null) ?? [];
+        FoundCommitted = (FoundStaleLock ? TryRead(repository, Done)?.Header.Steps : null) ?? [];
         Complete(FoundCommitted);
     }
 
@@ -180,7 +204,7 @@ internal sealed class Transaction : IDisposable
     {
         if (File.Exists(NextIndex))
         {
-            Replace(NextIndex, repository.Layout.IndexFile);
+            Replace(NextIndex, indexFile);
         }
 
         try
@@ -194,6 +218,5 @@ internal sealed class Transaction : IDisposable
         }
     }
 
-    private void Replace(string source, string destination) => OwnFiles.Replace(
-        source, destination, new HeldFileRetry(Workspace.LockTimeout(repository.Config), CancellationToken.None));
+    private void Replace(string source, string destination) => OwnFiles.Replace(source, destination, policy.Retry());
 }

@@ -1,5 +1,6 @@
 using System.Globalization;
 using System.Runtime.InteropServices;
+using Microsoft.Win32.SafeHandles;
 
 namespace ParallelCheckout.FileSystem.Unix;
 
@@ -25,6 +26,26 @@ internal static unsafe partial class UnixHost
         return owner == user
             || (user == 0
                 && Environment.GetEnvironmentVariable("SUDO_UID") == owner.ToString(CultureInfo.InvariantCulture));
+    }
+
+    /// <summary>Whether the absolute path still leads to the open file.</summary>
+    public static bool HasName(SafeFileHandle file, string path)
+    {
+        int descriptor = (int)file.DangerousGetHandle();
+        fixed (byte* name = Libc.CString(path))
+        {
+            return Kernel.Current.Stat(descriptor, name, out _, out var named) >= 0
+                && Kernel.Current.Stat(descriptor, null, out _, out var open) >= 0
+                && named == open;
+        }
+    }
+
+    /// <summary>Hands a file's data to the drive, which is all that fsync does on macOS.</summary>
+    public static bool TryWriteOut(SafeFileHandle file)
+    {
+        const int WaitWriteWait = 7;
+        int descriptor = (int)file.DangerousGetHandle();
+        return (OperatingSystem.IsLinux() ? sync_file_range(descriptor, 0, 0, WaitWriteWait) : fsync(descriptor)) == 0;
     }
 
     public static (string Login, string FullName) User()
@@ -69,6 +90,12 @@ internal static unsafe partial class UnixHost
 
     [LibraryImport(Libc.Library)]
     private static partial byte* realpath(byte* path, byte* resolved);
+
+    [LibraryImport(Libc.Library)]
+    private static partial int fsync(int file);
+
+    [LibraryImport(Libc.Library)]
+    private static partial int sync_file_range(int file, long offset, long length, uint flags);
 
     [LibraryImport(Libc.Library)]
     private static partial uint geteuid();

@@ -2,6 +2,7 @@ using System.Runtime.InteropServices;
 using System.Runtime.Versioning;
 using System.Security.AccessControl;
 using System.Security.Principal;
+using Microsoft.Win32.SafeHandles;
 
 namespace ParallelCheckout.FileSystem.Windows;
 
@@ -57,6 +58,25 @@ internal static unsafe partial class WindowsHost
                 || (id.IsWellKnown(WellKnownSidType.BuiltinAdministratorsSid)
                     && user.Claims.Any(claim => claim.Value == id.Value)));
     }
+
+    /// <summary>Hands a file's data to the drive, without waiting for the drive's own cache.</summary>
+    public static bool TryWriteOut(SafeFileHandle file)
+    {
+        const uint FLUSH_FLAGS_FILE_DATA_ONLY = 1;
+        nint* status = stackalloc nint[2];
+        try
+        {
+            return NtFlushBuffersFileEx(file.DangerousGetHandle(), FLUSH_FLAGS_FILE_DATA_ONLY, 0, 0, status) == 0;
+        }
+        catch (EntryPointNotFoundException)
+        {
+            // Wine lacks it.
+            return false;
+        }
+    }
+
+    [LibraryImport("ntdll.dll")]
+    private static partial int NtFlushBuffersFileEx(nint file, uint flags, nint parameters, uint length, nint* status);
 
     [LibraryImport("kernel32.dll")]
     private static partial int GetFinalPathNameByHandleW(nint file, char* buffer, int length, uint flags);

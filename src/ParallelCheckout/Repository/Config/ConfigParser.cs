@@ -2,28 +2,26 @@ using System.Text;
 
 namespace ParallelCheckout.Repository.Config;
 
+/// <summary>A setting, or with no key a section's header, and its place with any line break after it.</summary>
+internal sealed record ConfigPart(string Section, string? Key, string Value, int Start, int End);
+
 /// <summary>
 /// Reads the syntax of one configuration file (git-config(1), "Syntax"). It is not left to libgit2, which takes
 /// 50 ms to start from .NET and knows neither all of git's scopes nor all of its conditional includes.
 /// </summary>
-internal sealed class ConfigParser
+internal sealed class ConfigParser(string text, string file)
 {
-    private readonly string text;
-    private readonly string file;
     private readonly StringBuilder buffer = new();
     private int position;
-
-    private ConfigParser(string text, string file)
-    {
-        this.text = text.Replace("\r\n", "\n", StringComparison.Ordinal);
-        this.file = file;
-    }
 
     /// <summary>The end of the text reads as the end of a line.</summary>
     private char Current => position < text.Length ? text[position] : '\n';
 
-    public static List<ConfigEntry> Parse(string text, string file, ConfigScope scope) =>
-        new ConfigParser(text, file).Entries(scope);
+    public static List<ConfigEntry> Parse(string text, string file, ConfigScope scope) => Parts(text, file)
+        .FindAll(part => part.Key is not null)
+        .ConvertAll(part => new ConfigEntry(part.Key!, part.Value, scope));
+
+    public static List<ConfigPart> Parts(string text, string file) => new ConfigParser(text, file).ReadParts();
 
     /// <summary>A file that does not exist has no settings.</summary>
     public static List<ConfigEntry> Read(string file, ConfigScope scope) =>
@@ -31,26 +29,32 @@ internal sealed class ConfigParser
 
     private static bool IsBlank(char c) => c is ' ' or '\t' or '\r';
 
-    private List<ConfigEntry> Entries(ConfigScope scope)
+    private List<ConfigPart> ReadParts()
     {
-        List<ConfigEntry> entries = [];
+        const string ByteOrderMark = "\u00EF\u00BB\u00BF";
+        List<ConfigPart> parts = [];
         string section = "";
+        position = text.StartsWith(ByteOrderMark, StringComparison.Ordinal) ? ByteOrderMark.Length : 0;
         while (position < text.Length)
         {
+            int start = position;
             if (Current is '#' or ';')
             {
                 SkipComment();
             }
             else if (Take('['))
             {
-                section = Section() + ".";
+                section = Section();
+                Take('\r');
+                Take('\n');
+                parts.Add(new ConfigPart(section, null, "", start, position));
             }
             else if (char.IsAsciiLetter(Current))
             {
-                string key = section + Name('-');
+                string key = section + (section.Length > 0 ? "." : "") + Name('-');
                 SkipBlanks();
-                entries.Add(
-                    new ConfigEntry(key, Take('=') ? Value() : Current == '\n' ? "true" : throw Fault(), scope));
+                string value = Take('=') ? Value() : Current == '\n' ? "true" : throw Fault();
+                parts.Add(new ConfigPart(section, key, value, start, ++position));
             }
             else
             {
@@ -58,7 +62,7 @@ internal sealed class ConfigParser
             }
         }
 
-        return entries;
+        return parts;
     }
 
     private string Section()
@@ -127,6 +131,7 @@ internal sealed class ConfigParser
 
     private string Escape()
     {
+        position += text.AsSpan(position).StartsWith("\r\n") ? 1 : 0;
         string meaning = Current switch
         {
             '\n' => "",

@@ -1,4 +1,5 @@
 using System.Globalization;
+using ParallelCheckout.FileSystem;
 using ParallelCheckout.Processes;
 
 namespace ParallelCheckout.Repository.Config;
@@ -42,6 +43,8 @@ internal sealed class GitConfig
 
     /// <summary>The <c>-c</c> arguments, which child programs inherit.</summary>
     public IReadOnlyList<string> Settings { get; }
+
+    public WritePolicy Writing => field ??= WriteSettings.Read(this);
 
     /// <summary>A snapshot of nothing but settings written as <c>-c</c> takes them.</summary>
     public static GitConfig Of(params string[] settings) =>

@@ -1,3 +1,5 @@
+using ParallelCheckout.FileSystem;
+
 namespace ParallelCheckout.Repository.Config;
 
 /// <summary>The journal stores these by name.</summary>
@@ -25,8 +27,7 @@ internal static class SparseSettings
     public static string FileOf(IRepository repository) =>
         Path.Join(repository.Layout.GitDirectory, "info", "sparse-checkout");
 
-    public static byte[]? ReadFile(IRepository repository) =>
-        File.Exists(FileOf(repository)) ? File.ReadAllBytes(FileOf(repository)) : null;
+    public static byte[]? ReadFile(IRepository repository) => OwnFiles.Read(FileOf(repository));
 
     public static void SetMode(IRepository repository, SparseMode mode)
     {
@@ -56,7 +57,7 @@ internal static class SparseSettings
         string[] moving = Array.FindAll(
             ["core.bare", "core.worktree"],
             key => key == "core.bare" ? shared.GetBool(key) == true : shared.Get(key) is not null);
-        Array.ForEach(moving, key => LibGit2.SetConfig(mainFile, key, shared.Get(key)));
+        Array.ForEach(moving, key => ConfigFile.Set(repository.Config.Writing, mainFile, (key, shared.Get(key))));
         repository.SetConfig(WorktreeConfigKey, "true");
         Array.ForEach(moving, key => repository.SetConfig(key, null));
     }

@@ -2,7 +2,6 @@ using System.Text;
 using ParallelCheckout.FileSystem;
 using ParallelCheckout.Objects;
 using ParallelCheckout.Processes;
-using ParallelCheckout.Repository.Config;
 using ParallelCheckout.Repository.Hooks;
 
 namespace ParallelCheckout.Repository.Refs;
@@ -20,16 +19,12 @@ internal sealed class FileRefs(IRepository repository) : IRefStore
     private readonly RepositoryLayout layout = repository.Layout;
     private readonly PackedRefs packed = new(Path.Join(repository.Layout.CommonDirectory, "packed-refs"));
 
-    /// <summary>
-    /// Only git runs this hook at each stage of a write, logs a name in any encoding, and gives new files a shared
-    /// repository's permissions.
-    /// </summary>
+    private WritePolicy Policy => repository.Config.Writing;
+
+    /// <summary>Only git runs this hook at each stage of a write, and logs a name in any encoding.</summary>
     private GitProgramRefs? Delegate =>
         HookRunner.Exist(repository, "reference-transaction")
         || (!Reflog.CanSpellIdentity(repository.Config) && Programs.Find("git") is not null)
-        || (repository.Config.Get("core.sharedRepository") is { } shared
-            && shared != "umask"
-            && GitConfig.ParseBool(shared) != false)
             ? new GitProgramRefs(repository)
             : null;
 
@@ -118,7 +113,7 @@ internal sealed class FileRefs(IRepository repository) : IRefStore
 
         if (from == to)
         {
-            CheckAndLog(new NewReflogLines());
+            CheckAndLog(new NewReflogLines(Policy));
         }
         else
         {
@@ -141,30 +136,19 @@ internal sealed class FileRefs(IRepository repository) : IRefStore
         }
     }
 
-    public string LockFile(string name) => PathOf(name) + ".lock";
+    public string FileToLock(string name) => PathOf(name);
 
-    /// <summary>
-    /// Settles the lock that a process left when it was killed in a move. A lock with any other content
-    /// is someone else's.
-    /// </summary>
+    /// <summary>Completes the move of a process that was killed between logging it and making it.</summary>
     public void SettleLock(string name, string content, string message)
     {
-        if (TextFiles.ReadLine(LockFile(name)) != content || content.Length == 0)
+        if (TextFiles.ReadLine(GitLock.DraftOf(PathOf(name))) == content && Messages(name).FirstOrDefault() == message)
         {
-            return;
-        }
-
-        if (Messages(name).FirstOrDefault() == message)
-        {
-            OwnFiles.Replace(LockFile(name), PathOf(name));
-        }
-        else
-        {
-            OwnFiles.Delete(LockFile(name));
+            using var left = GitLock.TakeOver(PathOf(name), Policy);
+            left?.Commit();
         }
     }
 
-    private static void CreateParent(string file)
+    private void CreateParent(string file)
     {
         // Deleting the branch a/b can leave an empty folder where the branch a is to go.
         if (Directory.Exists(file) && Directory.GetFiles(file, "*", SearchOption.AllDirectories).Length == 0)
@@ -172,7 +156,7 @@ internal sealed class FileRefs(IRepository repository) : IRefStore
             Directory.Delete(file, recursive: true);
         }
 
-        Directory.CreateDirectory(Path.GetDirectoryName(file)!);
+        Policy.CreateFolder(Path.GetDirectoryName(file)!);
     }
 
     /// <summary>
@@ -209,8 +193,7 @@ internal sealed class FileRefs(IRepository repository) : IRefStore
         }
 
         CreateParent(PathOf(name));
-        using var locked = File.OpenHandle(
-            LockFile(name), FileMode.CreateNew, FileAccess.Write, options: FileOptions.DeleteOnClose);
+        using var locked = GitLock.Take(PathOf(name), Policy);
         Expect(name, from);
         foreach (string file in new[] { PathOf(name), LogOf(name) }.Where(File.Exists))
         {
@@ -220,24 +203,17 @@ internal sealed class FileRefs(IRepository repository) : IRefStore
 
     private void Replace(string name, string content, Action<NewReflogLines> whileLocked)
     {
-        string file = PathOf(name);
-        string lockFile = LockFile(name);
-        CreateParent(file);
-        var handle = File.OpenHandle(lockFile, FileMode.CreateNew, FileAccess.Write);
-        var lines = new NewReflogLines();
+        CreateParent(PathOf(name));
+        using var locked = GitLock.Take(PathOf(name), Policy);
+        locked.Stage(Encoding.UTF8.GetBytes(content + "\n"), Flushed.Reference);
+        var lines = new NewReflogLines(Policy);
         try
         {
-            using (handle)
-            {
-                RandomAccess.Write(handle, Encoding.UTF8.GetBytes(content + "\n"), 0);
-            }
-
             whileLocked(lines);
-            OwnFiles.Replace(lockFile, file);
+            locked.Commit();
         }
         catch
         {
-            OwnFiles.Delete(lockFile);
             lines.TakeBack();
             throw;
         }

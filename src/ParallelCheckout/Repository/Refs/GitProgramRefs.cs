@@ -9,6 +9,9 @@ namespace ParallelCheckout.Repository.Refs;
 /// <summary>Refs through the git executable, in whatever way it stores them.</summary>
 internal sealed class GitProgramRefs(IRepository repository) : IRefStore
 {
+    private static readonly string[] LockTimeouts =
+        ["core.filesRefLockTimeout", "core.packedRefsTimeout", "reftable.lockTimeout"];
+
     private readonly ConcurrentDictionary<(string Name, string Tables), Ref> known = [];
 
     /// <summary>Each answer costs a process, and holds until a write changes the list of a reftable's files.</summary>
@@ -29,7 +32,7 @@ internal sealed class GitProgramRefs(IRepository repository) : IRefStore
         string expected = (from.IsNone ? repository.Format.Zero : from).ToString();
         string log = name == RefNames.Stash ? "--create-reflog" : "--no-create-reflog";
         var result = to.IsNone
-            ? Git("update-ref", "--no-deref", "-d", name, expected)
+            ? Write("update-ref", "", "--no-deref", "-d", name, expected)
             : Write("update-ref", message, log, name, to.ToString(), expected);
         if (result.ExitCode != 0 && Read(name).Id != from)
         {
@@ -54,8 +57,8 @@ internal sealed class GitProgramRefs(IRepository repository) : IRefStore
         result.OrThrow($"update {RefNames.Head}");
     }
 
-    public string LockFile(string name) =>
-        TableList(name.Contains('/') ? repository.Layout.CommonDirectory : repository.Layout.GitDirectory) + ".lock";
+    public string FileToLock(string name) =>
+        TableList(name.Contains('/') ? repository.Layout.CommonDirectory : repository.Layout.GitDirectory);
 
     private static string TableList(string gitDirectory) => Path.Join(gitDirectory, "reftable", "tables.list");
 
@@ -92,8 +95,13 @@ internal sealed class GitProgramRefs(IRepository repository) : IRefStore
             .OrThrow($"read {pattern}")
             .Lines.Select(line => line.Split(' '));
 
-    private ProcessResult Write(string command, string message, params string[] operands) =>
-        Git([command, .. message.Length > 0 ? new[] { "-m", message } : [], .. operands]);
+    private ProcessResult Write(string command, string message, params string[] operands)
+    {
+        long patience = Math.Clamp(repository.Config.Writing.LockTimeout, 0, int.MaxValue);
+        var waits = LockTimeouts.Where(key => repository.Config.Get(key) is null)
+            .SelectMany(key => new[] { "-c", $"{key}={patience}" });
+        return Git([.. waits, command, .. message.Length > 0 ? new[] { "-m", message } : [], .. operands]);
+    }
 
     private ProcessResult Git(params string[] arguments)
     {

@@ -25,6 +25,6 @@ internal interface IRefStore
     /// <exception cref="RefMovedException">It is not in the place that <paramref name="from"/> names.</exception>
     void MoveHead(Head from, Head to, string message);
 
-    /// <summary>The file whose existence means that another program is writing the ref.</summary>
-    string LockFile(string name);
+    /// <summary>The file whose lock means that another program is writing the ref.</summary>
+    string FileToLock(string name);
 }

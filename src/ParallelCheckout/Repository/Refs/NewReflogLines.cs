@@ -1,4 +1,5 @@
 using System.Text;
+using ParallelCheckout.FileSystem;
 
 namespace ParallelCheckout.Repository.Refs;
 
@@ -6,7 +7,7 @@ namespace ParallelCheckout.Repository.Refs;
 /// The lines that one move of a ref appends. They go first, as in git, and are taken back if the ref then cannot be
 /// written, so that another try logs the move once.
 /// </summary>
-internal sealed class NewReflogLines
+internal sealed class NewReflogLines(WritePolicy policy)
 {
     private readonly List<(string File, long Start, long End)> appended = [];
 
@@ -14,6 +15,11 @@ internal sealed class NewReflogLines
     {
         using var log = new FileStream(file, FileMode.Append, FileAccess.Write, FileShare.ReadWrite, bufferSize: 0);
         long start = log.Position;
+        if (start == 0)
+        {
+            policy.Share(file);
+        }
+
         log.Write(Encoding.UTF8.GetBytes(line));
         appended.Add((file, start, log.Position));
     }

@@ -1,4 +1,5 @@
 using System.Text;
+using ParallelCheckout.FileSystem;
 using ParallelCheckout.Objects;
 
 namespace ParallelCheckout.Repository.Refs;
@@ -81,7 +82,9 @@ internal sealed class PackedRefs(string file)
 
         var known = last;
         bool isCurrent = known is not null && known.Written == now.LastWriteTimeUtc && known.Bytes.Length == now.Length;
-        return (last = isCurrent ? known! : new Content(Checked(File.ReadAllBytes(file)), now.LastWriteTimeUtc)).Bytes;
+        return (last = isCurrent
+            ? known!
+            : new Content(Checked(OwnFiles.Read(file, OwnFiles.ListLimitBytes) ?? []), now.LastWriteTimeUtc)).Bytes;
     }
 
     private sealed record Content(byte[] Bytes, DateTime Written);

@@ -1,3 +1,4 @@
+using ParallelCheckout.FileSystem;
 using ParallelCheckout.Repository.Config;
 
 namespace ParallelCheckout.Repository.Steps;
@@ -9,7 +10,7 @@ internal sealed record SetConfig(string Key, string? From, string? To) : Step
         new(key, repository.Config.Get(key), to);
 
     public override void Check(IRepository repository) =>
-        RefuseIfLocked(ConfigSite.File(repository.Layout, ConfigScope.Local) + ".lock");
+        AwaitUnlocked(repository, OwnFiles.Followed(ConfigSite.File(repository.Layout, ConfigScope.Local)));
 
     public override void Take(IRepository repository) => repository.SetConfig(Key, To);
 
@@ -28,7 +29,7 @@ internal sealed record SetSparseMode(SparseMode From, SparseMode To) : Step
         new(SparseSettings.Mode(repository.Config), to);
 
     public override void Check(IRepository repository) =>
-        RefuseIfLocked(ConfigSite.File(repository.Layout, ConfigScope.Worktree) + ".lock");
+        AwaitUnlocked(repository, OwnFiles.Followed(ConfigSite.File(repository.Layout, ConfigScope.Worktree)));
 
     public override void Take(IRepository repository) => SparseSettings.SetMode(repository, To);
 

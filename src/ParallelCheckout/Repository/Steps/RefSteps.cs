@@ -38,7 +38,7 @@ internal sealed record MoveRef(string Name, ObjectId From, ObjectId To, string W
 
     public override void Check(IRepository repository)
     {
-        RefuseIfLocked(repository.Refs.LockFile(Name));
+        AwaitUnlocked(repository, repository.Refs.FileToLock(Name));
         if (From.IsNone && Name.Contains('/') && RefInTheWay(repository) is { } other)
         {
             throw CheckoutException.Fatal($"cannot create '{Name}' because '{other}' exists; choose another name.");
@@ -88,7 +88,7 @@ internal sealed record MoveHead(Head From, Head To, string Why) : RefStep(RefNam
 
     public override bool IsAtEnd(IRepository repository) => repository.ReadHead() == To;
 
-    public override void Check(IRepository repository) => RefuseIfLocked(repository.Refs.LockFile(Name));
+    public override void Check(IRepository repository) => AwaitUnlocked(repository, repository.Refs.FileToLock(Name));
 
     public override void Take(IRepository repository)
     {

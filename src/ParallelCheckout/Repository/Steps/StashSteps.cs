@@ -18,7 +18,7 @@ internal sealed record PushStash(ObjectId Commit, string Why) : RefStep(RefNames
 
     public override bool IsAtEnd(IRepository repository) => repository.ReadRef(Name) == Commit;
 
-    public override void Check(IRepository repository) => RefuseIfLocked(repository.Refs.LockFile(Name));
+    public override void Check(IRepository repository) => AwaitUnlocked(repository, repository.Refs.FileToLock(Name));
 
     public override void Take(IRepository repository)
     {
@@ -48,7 +48,8 @@ internal sealed record DropStash(ObjectId Commit, int CopiesLeft) : Step
     public static int Copies(IRepository repository, ObjectId commit) =>
         StashList.Read(repository).Count(id => id == commit);
 
-    public override void Check(IRepository repository) => RefuseIfLocked(repository.Refs.LockFile(RefNames.Stash));
+    public override void Check(IRepository repository) =>
+        AwaitUnlocked(repository, repository.Refs.FileToLock(RefNames.Stash));
 
     public override void Take(IRepository repository)
     {

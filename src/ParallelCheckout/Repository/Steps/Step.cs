@@ -1,3 +1,5 @@
+using ParallelCheckout.FileSystem;
+
 namespace ParallelCheckout.Repository.Steps;
 
 /// <summary>When in an operation a step is taken.</summary>
@@ -38,15 +40,9 @@ internal abstract record Step
     {
     }
 
-    protected static void RefuseIfLocked(string lockFile)
-    {
-        if (File.Exists(lockFile))
-        {
-            throw CheckoutException.Fatal(
-                $"'{lockFile}' exists, so another git program seems to be at work here. Wait for it; if there is "
-                + "none, remove the file.");
-        }
-    }
+    /// <summary>Waits while another program has the file locked, and fails if it stays so.</summary>
+    protected static void AwaitUnlocked(IRepository repository, string file) =>
+        GitLock.AwaitFree(file, repository.Config.Writing);
 }
 
 /// <summary>Asks the checkout to take its submodules along, which happens with the files.</summary>

@@ -1,3 +1,4 @@
+using ParallelCheckout.FileSystem;
 using ParallelCheckout.Processes;
 using ParallelCheckout.Repository.Hooks;
 using ParallelCheckout.Repository.Refs;
@@ -86,7 +87,7 @@ internal static class StepSequence
         }
     }
 
-    /// <summary>Deals with the ref locks of a process that was killed in these steps.</summary>
+    /// <summary>Deals with the locks of a process that was killed in these steps.</summary>
     public static void SettleLocks(this IReadOnlyList<Step> steps, IRepository repository)
     {
         if (repository.Refs is FileRefs files)
@@ -95,6 +96,13 @@ internal static class StepSequence
             {
                 move.SettleLock(files);
             }
+        }
+
+        var layout = repository.Layout;
+        foreach (string folder in new[] { layout.GitDirectory, layout.CommonDirectory }.Distinct())
+        {
+            GitLock.ClearLeftovers(folder, SearchOption.TopDirectoryOnly, repository.Config.Writing);
+            GitLock.ClearLeftovers(Path.Join(folder, "refs"), SearchOption.AllDirectories, repository.Config.Writing);
         }
     }
 

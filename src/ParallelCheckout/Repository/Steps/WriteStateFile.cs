@@ -6,11 +6,8 @@ namespace ParallelCheckout.Repository.Steps;
 /// <param name="Name">Its path there, with slashes. A folder comes with its first file and goes with its last.</param>
 internal sealed record WriteStateFile(string Name, byte[]? From, byte[]? To) : Step
 {
-    public static WriteStateFile FromCurrent(IRepository repository, string name, byte[]? to)
-    {
-        string file = Path.Join(repository.Layout.GitDirectory, name);
-        return new(name, File.Exists(file) ? File.ReadAllBytes(file) : null, to);
-    }
+    public static WriteStateFile FromCurrent(IRepository repository, string name, byte[]? to) =>
+        new(name, OwnFiles.Read(Path.Join(repository.Layout.GitDirectory, name)), to);
 
     /// <summary>The steps that remove a folder such as "sequencer", if it is there.</summary>
     public static List<Step> RemoveFolder(IRepository repository, string name)
@@ -22,7 +19,7 @@ internal sealed record WriteStateFile(string Name, byte[]? From, byte[]? To) : S
     }
 
     public override void Check(IRepository repository) =>
-        RefuseIfLocked(Path.Join(repository.Layout.GitDirectory, Name) + ".lock");
+        AwaitUnlocked(repository, Path.Join(repository.Layout.GitDirectory, Name));
 
     public override void Take(IRepository repository) => Put(repository, To);
 
@@ -35,10 +32,12 @@ internal sealed record WriteStateFile(string Name, byte[]? From, byte[]? To) : S
         if (content is not null)
         {
             // Only the holder of index.lock writes these files, so one name for the draft is enough.
-            string draft = Path.Join(root, "pcheckout-draft");
-            File.WriteAllBytes(draft, content);
-            Directory.CreateDirectory(folder);
-            OwnFiles.Replace(draft, file);
+            string target = OwnFiles.Followed(file);
+            string draft = target == file ? Path.Join(root, "pcheckout-draft") : target + ".pcheckout";
+            var policy = repository.Config.Writing;
+            policy.Write(draft, target, Flushed.None, stream => stream.Write(content));
+            policy.CreateFolder(folder);
+            OwnFiles.Replace(draft, target, policy.Retry());
         }
         else if (Directory.Exists(folder))
         {

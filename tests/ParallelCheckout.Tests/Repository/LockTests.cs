@@ -1,0 +1,124 @@
+using ParallelCheckout.FileSystem;
+
+namespace ParallelCheckout.Tests.Repository;
+
+public sealed class LockTests
+{
+    private static readonly string[] Command = ["switch", "-q", "--track", "-c", "new", "topic"];
+
+    [Theory]
+    [InlineData("index")]
+    [InlineData("HEAD")]
+    [InlineData("refs/heads/new")]
+    [InlineData("config")]
+    public void Another_programs_lock_is_waited_for_and_never_taken(string file)
+    {
+        using var repo = Create().Impatient().Write($".git/{file}.lock", "");
+        string before = repo.Snapshot();
+
+        repo.PCheckout(Command).AssertExit(file == "config" ? 1 : 128, $"{Path.GetFileName(file)}.lock", "File exists");
+
+        Assert.Equal(before, repo.Snapshot());
+        RunResult? result = null;
+        var waiting = new Thread(() => result = repo.PCheckout(["-c", "pcheckout.lockTimeout=60000", .. Command]));
+        waiting.Start();
+        Assert.False(waiting.Join(400));
+        repo.Delete($".git/{file}.lock");
+        waiting.Join();
+        result!.AssertSuccess();
+        Assert.Empty(Locks(repo));
+    }
+
+    [Fact]
+    public void Nobody_gets_a_lock_that_is_held_however_its_last_holder_ended()
+    {
+        using var folder = TestRepo.Empty().Write("count", "");
+        var policy = WritePolicy.Default with { LockTimeout = 60000 };
+        var threads = Enumerable.Range(0, 6).Select(_ => new Thread(() =>
+        {
+            for (int turn = 0; turn < 100; turn++)
+            {
+                using var locked = GitLock.Take(folder.PathOf("count"), policy);
+                locked.Replace([.. folder.ReadBytes("count"), 1]);
+                if (turn % 3 == 1)
+                {
+                    locked.LeaveBehind();
+                }
+            }
+        })).ToList();
+
+        threads.ForEach(thread => thread.Start());
+        threads.ForEach(thread => thread.Join());
+
+        Assert.Equal(600, folder.ReadBytes("count").Length);
+        Assert.Single(Directory.GetFiles(folder.Root));
+    }
+
+    [Fact]
+    public void A_lock_that_another_program_made_in_place_of_ours_stays()
+    {
+        Needs.Unix();
+        using var folder = TestRepo.Empty();
+
+        using (GitLock.Take(folder.PathOf("index"), WritePolicy.Default))
+        {
+            folder.Delete("index.lock").Write("index.lock", "theirs");
+        }
+
+        Assert.Equal("theirs", folder.Read("index.lock"));
+    }
+
+    [Fact]
+    public async Task Commands_that_write_settings_at_once_all_succeed()
+    {
+        using var repo = Create().Config("pcheckout.lockTimeout", "60000");
+        string[] names = [.. Enumerable.Range(0, 6).Select(n => $"w{n}")];
+        Array.ForEach(names, name => repo.Setup("worktree", "add", "-q", "--detach", $"../{name}"));
+
+        var results = await Task.WhenAll(names.Select(name => Task.Factory.StartNew(
+            () => repo.At($"../{name}").PCheckout("switch", "--track", "-c", name, "topic"),
+            TaskCreationOptions.LongRunning)));
+
+        Assert.All(results, result => result.AssertSuccess());
+        Assert.All(names, name => Assert.Equal("topic", repo.GitText("rev-parse", "--abbrev-ref", name + "@{u}")));
+    }
+
+    /// <summary>The second makes a branch where HEAD is, which needs no journal.</summary>
+    [Theory]
+    [InlineData("topic", "rename")]
+    [InlineData("main", "renameat2")]
+    public void After_a_kill_every_lock_of_ours_is_cleared(string start, string call)
+    {
+        Assert.SkipUnless(OperatingSystem.IsLinux(), "Runs only on Linux.");
+        using var fixture = Create();
+        int cleared = 0;
+        for (int count = 1; ; count++)
+        {
+            using var repo = fixture.Copy();
+            var killed = RunResult.Of(
+                Needs.Program("strace"),
+                repo.Root,
+                [
+                    "-o", "/dev/null", "-e", $"inject=?{call}:signal=KILL:when={count}", TestRepo.Executable,
+                    .. Command[..^1], start,
+                ],
+                environment: new Dictionary<string, string?> { ["DOTNET_EnableDiagnostics"] = "0" });
+            if (killed.ExitCode == 0)
+            {
+                break;
+            }
+
+            cleared += Locks(repo).Length > 1 ? 1 : 0;
+            repo.PCheckout("resume");
+            Assert.Empty(Locks(repo));
+        }
+
+        Assert.InRange(cleared, 4, 20);
+    }
+
+    private static string[] Locks(TestRepo repo) =>
+        Directory.GetFiles(repo.PathOf(".git"), "*.lock", SearchOption.AllDirectories);
+
+    private static TestRepo Create() =>
+        TestRepo.Create().Commits([("main", [("a", "1\n")]), ("topic", [("a", "2\n")])]).Checkout("main");
+}
