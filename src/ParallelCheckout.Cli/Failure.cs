@@ -1,3 +1,4 @@
+using ParallelCheckout.Cli.Commands;
 using ParallelCheckout.Cli.Routing;
 
 namespace ParallelCheckout.Cli;
@@ -6,20 +7,20 @@ namespace ParallelCheckout.Cli;
 /// <param name="Kind">A stable code.</param>
 internal sealed record Failure(string Kind, string Message, int ExitCode)
 {
-    /// <summary>A shell reports death by a signal as 128 plus its number, and this is SIGINT's.</summary>
-    private const int Interrupted = 130;
-
     /// <summary>What goes before the message.</summary>
     public string Label => Kind is "refused" or "usage" ? "error" : Kind;
 
-    public static Failure Of(Exception failure, CancellationToken cancellation) => failure switch
+    /// <param name="line">Null if the failure came before a command was read.</param>
+    public static Failure Of(CommandLine? line, Exception failure, CancellationToken cancellation) => failure switch
     {
         OperationCanceledException => new(
             "interrupted",
             "If files were being changed, 'pcheckout resume' finishes and 'pcheckout abort' goes back.",
-            Interrupted),
-        CheckoutException known =>
-            new(Word(known.Kind), known.Message, cancellation.IsCancellationRequested ? Interrupted : known.ExitCode),
+            ExitCodes.Interrupted),
+        CheckoutException known => new(
+            Word(known.Kind),
+            known.Message,
+            cancellation.IsCancellationRequested ? ExitCodes.Interrupted : ExitCodes.Of(line, known)),
         IOException or UnauthorizedAccessException => new("fatal", failure.Message, (int)FailureKind.Fatal),
         _ => new("fatal", Describe(failure), (int)FailureKind.Fatal),
     };

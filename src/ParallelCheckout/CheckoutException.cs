@@ -20,7 +20,7 @@ public sealed class CheckoutException : Exception
 {
     internal CheckoutException(FailureKind kind, string message, Exception? cause = null)
         : base(message, cause) =>
-            (Kind, ExitCode, Refusals) = (kind, (int)kind, (cause as CheckoutException)?.Refusals ?? []);
+            (Kind, Refusals) = (kind, (cause as CheckoutException)?.Refusals ?? []);
 
     /// <summary>The kind of failure.</summary>
     public FailureKind Kind { get; }
@@ -35,7 +35,7 @@ public sealed class CheckoutException : Exception
     public string ProgramOutput { get; internal set; } = "";
 
     /// <summary>
-    /// Whether git can do what pcheckout does not. Nothing has changed, so git may be given the command.
+    /// Whether git can do what pcheckout does not. That counts only while a command's route is being chosen.
     /// </summary>
     internal bool IsLeftToGit { get; private init; }
 
@@ -45,21 +45,8 @@ public sealed class CheckoutException : Exception
     internal static CheckoutException BadRevision(string message) =>
         new(FailureKind.Fatal, message) { IsAboutRevision = true };
 
-    internal int ExitCode { get; private set; }
-
-    /// <summary>Runs a command whose refusals git reports with another exit code than 1.</summary>
-    internal static T RefusingWith<T>(int exitCode, Func<T> command)
-    {
-        try
-        {
-            return command();
-        }
-        catch (CheckoutException refusal) when (refusal.Kind == FailureKind.Refused)
-        {
-            refusal.ExitCode = exitCode;
-            throw;
-        }
-    }
+    /// <summary>Whether it is a merge of two histories that failed, and not the mere move of a branch.</summary>
+    internal bool IsFailedMerge { get; init; }
 
     internal static CheckoutException Refused(string message, Exception? cause = null) =>
         new(FailureKind.Refused, message, cause);
@@ -72,7 +59,7 @@ public sealed class CheckoutException : Exception
     /// <summary>A setting or a format that only git has.</summary>
     internal static CheckoutException Unsupported(string message) => Fatal(message).LeftToGit();
 
-    /// <summary>The same failure, of a case that git can deal with. Nothing may have changed yet.</summary>
+    /// <summary>The same failure, of a case that git can deal with.</summary>
     internal CheckoutException LeftToGit() =>
         new(Kind, Message, InnerException) { IsLeftToGit = true, Refusals = Refusals };
 

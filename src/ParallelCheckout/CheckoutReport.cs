@@ -68,8 +68,11 @@ public sealed class CheckoutReport
     /// <summary>Null unless the command is a clone.</summary>
     internal DownloadReport? Download { get; set; }
 
-    /// <summary>The tool's exit code, which a hook that failed or a conflict makes other than 0.</summary>
-    internal int ExitCode { get; set; }
+    /// <summary>The exit code of the program that halted the command, if one did.</summary>
+    internal int? HaltedWith { get; set; }
+
+    /// <summary>Paths that were to be removed and could not be, where that does not fail the command.</summary>
+    internal long FilesLeft { get; set; }
 
     /// <summary>Adds what was done in the submodule at <paramref name="folder"/>.</summary>
     internal void Include(GitPath folder, CheckoutReport inner)

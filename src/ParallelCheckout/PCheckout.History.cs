@@ -161,9 +161,6 @@ public static partial class PCheckout
             workspace.Invocation.Feedback.Warn($"'{path}' exists, so the stash's file of that name was not written.");
         }
 
-        result.Report.Outcome = !result.Merge.IsClean ? HistoryOutcome.Conflicted
-            : result.NotRestored.Count > 0 ? HistoryOutcome.Halted
-            : HistoryOutcome.Done;
         return result.Report;
     }
 }

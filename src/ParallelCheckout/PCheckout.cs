@@ -81,7 +81,7 @@ public static partial class PCheckout
 
     private static Func<Invocation, CheckoutReport> Switching(string revision, CheckoutOptions? options) =>
         InWorkspace(workspace =>
-            Switch.Run(workspace, new SwitchRequest { Target = revision, Force = options?.Force ?? false }));
+            Switch.Choose(workspace, new SwitchRequest { Target = revision, Force = options?.Force ?? false }).Run());
 
     private static Func<Invocation, CheckoutReport> Exporting(string revision, string directory)
     {

@@ -44,6 +44,16 @@ internal sealed class Abbreviations(Subcommand command, string[] words, Invocati
         bool hasAction = words is ["worktree" or "stash" or "sparse-checkout", not ['-', ..], ..];
         var start = Programs.Git(
             invocation.Directory, [], [.. words[..(hasAction ? 2 : 1)], "--git-completion-helper-all"]);
+
+        // Most commands list their flags only once they have found a repository, which these may name.
+        foreach (string name in (string[])["GIT_DIR", "GIT_WORK_TREE"])
+        {
+            if (Environment.GetEnvironmentVariable(name) is { } place)
+            {
+                start.Environment[name] = place;
+            }
+        }
+
         string[] listed = ChildProcess.Run(start).Output.TrimEnd().Split(' ');
         return [.. listed.Where(name => name.StartsWith('-')).Select(name => name.TrimEnd('='))];
     }

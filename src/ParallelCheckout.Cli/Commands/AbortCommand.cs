@@ -14,15 +14,9 @@ internal sealed class AbortCommand : WritingCommand
 
     protected override string[] Examples => ["abort", "abort --quit"];
 
-    protected override CheckoutReport Write(CommandLine line, Session session)
+    protected override Route<CheckoutReport> Choose(CommandLine line, Session session) => Route.Ours(() =>
     {
         using var workspace = Workspace.Open(session.Invocation);
-        if (!line.Has(quit))
-        {
-            return Recovery.Abort(workspace);
-        }
-
-        Recovery.Quit(workspace);
-        return new CheckoutReport();
-    }
+        return line.Has(quit) ? Recovery.Quit(workspace) : Recovery.Abort(workspace);
+    });
 }

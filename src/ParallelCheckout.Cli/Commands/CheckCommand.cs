@@ -4,7 +4,7 @@ using ParallelCheckout.Commands;
 
 namespace ParallelCheckout.Cli.Commands;
 
-internal sealed class CheckCommand : Subcommand
+internal sealed class CheckCommand : OwnCommand
 {
     private readonly Option format, strict;
 

@@ -1,7 +1,7 @@
 using ParallelCheckout.Commands;
 using ParallelCheckout.Commands.Switching;
+using ParallelCheckout.Patterns;
 using ParallelCheckout.Planning;
-using ParallelCheckout.WorkTree;
 
 namespace ParallelCheckout.Cli.Commands;
 
@@ -25,19 +25,19 @@ internal sealed class CheckoutCommand : WritingCommand
     protected override string[] Examples =>
         ["checkout main", "checkout -b fix origin/main", "checkout -f v1.0", "checkout main -- docs"];
 
-    protected override CheckoutReport Write(CommandLine line, Session session)
+    protected override Route<CheckoutReport> Choose(CommandLine line, Session session)
     {
         var request = branch.Read(line);
         string[]? listed = paths.FromFile.Read(
             line, session, others: Math.Max(line.Operands.Length - 1, 0) + (line.Paths?.Length ?? 0));
-        using var workspace = Workspace.Open(session.Invocation);
+        var workspace = Open(session);
         var (revision, pathspecs) = CheckoutOperands.Divide(workspace, request, line.Operands, listed ?? line.Paths);
         if (pathspecs.Length == 0)
         {
             // An empty list of paths must never turn into a switch.
             return paths.AnyGiven(line) || listed is not null
-                ? throw CheckoutException.Fatal("Such an option needs the paths to check out.")
-                : Switch.Run(workspace, request with { Target = revision });
+                ? CheckoutException.Fatal("Such an option needs the paths to check out.")
+                : Switch.Choose(workspace, request with { Target = revision });
         }
 
         if (request.NewBranch is not null || request.Detach || request.Tracking != TrackMode.AsConfigured)
@@ -48,20 +48,24 @@ internal sealed class CheckoutCommand : WritingCommand
 
         if (request.Merges)
         {
-            throw line.Misuse("With paths, '--merge' is not supported.");
+            return line.Misuse("With paths, '--merge' is not supported.");
         }
 
         var rules = paths.Read(line, new PathRules(EditScope.Both) { Overlay = true, IgnoreUnmerged = request.Force });
-        var report = Restore.Run(
-            workspace, revision, pathspecs, rules, mayBeRevision: line is { Operands: [_], Paths: null });
-
-        // After "--" the user knows that these are paths, and git says nothing.
-        if (line.Paths is null)
+        Pathspec.RequireSupported(pathspecs);
+        return Route.Ours(() =>
         {
-            string amount = report.FilesWritten == 1 ? "1 path" : $"{report.FilesWritten} paths";
-            session.Invocation.Feedback.Note($"Updated {amount} from {revision ?? "the index"}");
-        }
+            var report = Restore.Run(
+                workspace, revision, pathspecs, rules, mayBeRevision: line is { Operands: [_], Paths: null });
 
-        return report;
+            // After "--" the user knows that these are paths, and git says nothing.
+            if (line.Paths is null)
+            {
+                string amount = report.FilesWritten == 1 ? "1 path" : $"{report.FilesWritten} paths";
+                session.Invocation.Feedback.Note($"Updated {amount} from {revision ?? "the index"}");
+            }
+
+            return report;
+        });
     }
 }

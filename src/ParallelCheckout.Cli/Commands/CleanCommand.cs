@@ -1,6 +1,7 @@
 using System.CommandLine;
 using System.Text;
 using ParallelCheckout.Commands.Cleaning;
+using ParallelCheckout.Patterns;
 using ParallelCheckout.WorkTree;
 
 namespace ParallelCheckout.Cli.Commands;
@@ -24,7 +25,7 @@ internal sealed class CleanCommand : WritingCommand
 
     protected override bool SumsUpDryRun => false;
 
-    protected override CheckoutReport Write(CommandLine line, Session session)
+    protected override Route<CheckoutReport> Choose(CommandLine line, Session session)
     {
         if (line.Has(ignoredToo) && line.Has(ignoredOnly))
         {
@@ -44,11 +45,13 @@ internal sealed class CleanCommand : WritingCommand
             request = request with { Scope = scope == ignoredToo ? CleanScope.All : CleanScope.OnlyIgnored };
         }
 
-        using var workspace = Workspace.Open(session.Invocation);
-        var result = Clean.Run(workspace, request);
-        Tell(workspace, result, line.Has(Quiet));
-        result.Report.ExitCode = result.Paths.Any(path => path.Outcome == CleanOutcome.Failed) ? 1 : 0;
-        return result.Report;
+        var workspace = Open(session);
+        Pathspec.RequireSupported(request.Pathspecs);
+        return Route.Ours(() => Clean.Run(workspace, request)).Then(result =>
+        {
+            Tell(workspace, result, line.Has(Quiet));
+            return result.Report;
+        });
     }
 
     private static void Tell(Workspace workspace, CleanResult result, bool isQuiet)

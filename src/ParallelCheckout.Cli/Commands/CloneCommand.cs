@@ -57,14 +57,13 @@ internal sealed class CloneCommand : WritingCommand
             "clone --filter=blob:none --sparse git@example.com:big.git"
         ];
 
-    protected override CheckoutReport Write(CommandLine line, Session session)
+    protected override Route<CheckoutReport> Choose(CommandLine line, Session session)
     {
         string[] operands = line.AllOperands(1, 2);
         line.Number(depth, 1);
         if (Environment.GetEnvironmentVariable("GIT_WORK_TREE") is not null)
         {
-            throw CheckoutException.Unsupported(
-                "A clone with GIT_WORK_TREE set is not supported; unset it, or use git.");
+            return Route.Gits("A clone with GIT_WORK_TREE set");
         }
 
         var source = new CloneSource(operands[0], download.Read(line));
@@ -76,11 +75,12 @@ internal sealed class CloneCommand : WritingCommand
             IsSingleBranch = source.IsSingleBranch,
             Jobs = line.Number(jobs, 0),
         };
-        return Clone.Run(session.Invocation, new CloneRequest(source, operands.ElementAtOrDefault(1))
+        var request = new CloneRequest(source, operands.ElementAtOrDefault(1))
         {
             ChecksOut = !line.Has(noCheckout),
             IsSparse = line.Has(sparse),
             Submodules = session.Invocation.RecursesIntoSubmodules == true ? submodules : null,
-        });
+        };
+        return Route.Ours(() => Clone.Run(session.Invocation, request));
     }
 }

@@ -32,6 +32,8 @@ internal sealed class CommandLine(string[] words, FlagReader read)
 
     public bool Has(Option option) => LastOf(option) is not null;
 
+    public bool Has(string optionName) => read.Uses.Exists(use => use.Option.Name == optionName);
+
     public string[] All(Option option) =>
         [.. read.Uses.FindAll(use => use.Option == option && use.Value is not null).ConvertAll(use => use.Value!)];
 

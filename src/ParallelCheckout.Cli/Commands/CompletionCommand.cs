@@ -5,7 +5,7 @@ using ParallelCheckout.Repository.Refs;
 namespace ParallelCheckout.Cli.Commands;
 
 /// <summary>Prints a shell's completion script, and answers that script's questions.</summary>
-internal sealed class CompletionCommand : Subcommand
+internal sealed class CompletionCommand : OwnCommand
 {
     private static readonly string[] RefFolders = [RefNames.Heads, RefNames.Tags, RefNames.Remotes];
 

@@ -4,7 +4,7 @@ using ParallelCheckout.Commands.Diagnostics;
 
 namespace ParallelCheckout.Cli.Commands;
 
-internal sealed class DoctorCommand : Subcommand
+internal sealed class DoctorCommand : OwnCommand
 {
     private readonly Option fix, json;
 

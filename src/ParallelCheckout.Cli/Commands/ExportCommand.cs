@@ -10,9 +10,9 @@ internal sealed class ExportCommand()
 {
     protected override string[] Examples => ["export v1.0 ../release", "-C project.git export main ../site -- docs"];
 
-    protected override CheckoutReport Write(CommandLine line, Session session)
+    protected override Route<CheckoutReport> Choose(CommandLine line, Session session)
     {
         string[] operands = line.AllOperands(2, int.MaxValue);
-        return TreeExport.Run(session.Invocation, operands[0], operands[1], operands[2..]);
+        return Route.Ours(() => TreeExport.Run(session.Invocation, operands[0], operands[1], operands[2..]));
     }
 }

@@ -31,6 +31,11 @@ internal sealed class FlagReader
             else if (!takesFlags || word is not ['-', _, ..])
             {
                 Operands.Add(word);
+                if (command.PassesRestOn(Operands))
+                {
+                    Operands.AddRange(rest);
+                    rest.Clear();
+                }
             }
             else if (word == "--end-of-options")
             {

@@ -38,7 +38,8 @@ internal sealed class GrepCommand : Subcommand
             "grep --crlf --decode 'end$'"
         ];
 
-    public override int Execute(string[] args, Session session)
+    /// <summary>A search only reads, and only a match shows that it is git's, so it is over with the route.</summary>
+    protected override Route<int> Read(string[] args, Session session)
     {
         if (args is [_, "--help", ..] or [_, "-h"])
         {
@@ -63,10 +64,10 @@ internal sealed class GrepCommand : Subcommand
         using var held = showsFunctions ? new HeldOutput(output) : null;
         bool found = Grep.Run(invocation, repository, request.Search, request.Scope, held ?? output);
         held?.Release();
-        return found ? 0 : 1;
+        return Route.Ours(() => found ? 0 : 1);
     }
 
-    protected override int Run(CommandLine line, Session session) => throw new UnreachableException();
+    protected override Route<int> RouteOf(CommandLine line, Session session) => throw new UnreachableException();
 
     private static IRepository OpenRepository(Invocation invocation) =>
         Repositories.TryOpen(invocation)

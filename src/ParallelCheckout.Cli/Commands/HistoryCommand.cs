@@ -4,7 +4,7 @@ using ParallelCheckout.Commands.History;
 
 namespace ParallelCheckout.Cli.Commands;
 
-/// <summary>A command that merges and commits: the options that all of them share, and their exit code.</summary>
+/// <summary>A command that merges and commits, and the options that all of them share.</summary>
 internal abstract class HistoryCommand : WritingCommand
 {
     private readonly Dictionary<Option, Sequel> sequels = [];
@@ -31,11 +31,11 @@ internal abstract class HistoryCommand : WritingCommand
         rerere = Toggle("Stage the resolutions that rerere reuses.", "--rerere-autoupdate");
     }
 
-    protected sealed override CheckoutReport Write(CommandLine line, Session session)
+    protected sealed override Route<CheckoutReport> Choose(CommandLine line, Session session)
     {
         if (session.IsShim && line.Has(DryRun))
         {
-            throw line.Misuse("Under the name 'git', a dry run is git's.");
+            return line.Misuse("Under the name 'git', a dry run is git's.");
         }
 
         var options = new HistoryOptions
@@ -53,7 +53,8 @@ internal abstract class HistoryCommand : WritingCommand
             AtTerminal = session.Terminal.OutputDisplay != Display.Redirected && !Console.IsInputRedirected,
             Quiet = line.Has(Quiet),
         };
-        return Run(line, session.Invocation, options).ToReport();
+        var result = Run(line, session.Invocation, options);
+        return Route.Ours(result.ToReport);
     }
 
     protected abstract HistoryResult Run(CommandLine line, Invocation invocation, HistoryOptions options);

@@ -1,7 +1,6 @@
 using System.CommandLine;
 using ParallelCheckout.Commands;
 using ParallelCheckout.Commands.Switching;
-using ParallelCheckout.WorkTree;
 
 namespace ParallelCheckout.Cli.Commands;
 
@@ -20,11 +19,11 @@ internal sealed class ResetCommand : WritingCommand
 
     protected override string[] Examples => ["reset --hard", "reset --hard origin/main", "reset --keep HEAD~1"];
 
-    protected override CheckoutReport Write(CommandLine line, Session session)
+    protected override Route<CheckoutReport> Choose(CommandLine line, Session session)
     {
         if (line.LastOf(hard, keep, merge) is not { } mode)
         {
-            throw line.Misuse("Without --hard, --keep or --merge a reset writes no files, and is git's.");
+            return line.Misuse("Without --hard, --keep or --merge a reset writes no files, and is git's.");
         }
 
         if (line.Operands.Length > 1 || line.Paths is [_, ..])
@@ -39,9 +38,9 @@ internal sealed class ResetCommand : WritingCommand
             CheckoutOperands.RefuseFileName(session.Invocation, revision);
         }
 
-        using var workspace = Workspace.Open(session.Invocation);
-        return mode == hard
+        var workspace = Open(session);
+        return Route.Ours(() => mode == hard
             ? HardReset.Run(workspace, revision)
-            : GentleReset.Run(workspace, revision, mode == keep ? StagedChanges.Unstage : StagedChanges.Discard);
+            : GentleReset.Run(workspace, revision, mode == keep ? StagedChanges.Unstage : StagedChanges.Discard));
     }
 }

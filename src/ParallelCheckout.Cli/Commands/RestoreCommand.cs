@@ -1,7 +1,7 @@
 using System.CommandLine;
 using ParallelCheckout.Commands;
+using ParallelCheckout.Patterns;
 using ParallelCheckout.Planning;
-using ParallelCheckout.WorkTree;
 
 namespace ParallelCheckout.Cli.Commands;
 
@@ -25,7 +25,7 @@ internal sealed class RestoreCommand : WritingCommand
     protected override string[] Examples =>
         ["restore .", "restore --staged --worktree src", "restore --source=main~2 '*.cs'"];
 
-    protected override CheckoutReport Write(CommandLine line, Session session)
+    protected override Route<CheckoutReport> Choose(CommandLine line, Session session)
     {
         string[] operands = line.AllOperands(0, int.MaxValue);
         string[] pathspecs = paths.FromFile.Read(line, session, operands.Length) ?? operands;
@@ -38,7 +38,9 @@ internal sealed class RestoreCommand : WritingCommand
             : line.Has(worktree) ? EditScope.Both
             : EditScope.IndexOnly;
         var rules = paths.Read(line, new PathRules(scope) { IgnoreUnmerged = line.Has(ignoreUnmerged) });
-        using var workspace = Workspace.Open(session.Invocation);
-        return Restore.Run(workspace, line.Value(source) ?? (line.Has(staged) ? "HEAD" : null), pathspecs, rules);
+        var workspace = Open(session);
+        string? revision = line.Value(source) ?? (line.Has(staged) ? "HEAD" : null);
+        Pathspec.RequireSupported(pathspecs);
+        return Route.Ours(() => Restore.Run(workspace, revision, pathspecs, rules));
     }
 }

@@ -7,9 +7,9 @@ internal sealed class ResumeCommand() : WritingCommand("resume", null, "Finish a
 {
     protected override string[] Examples => ["resume"];
 
-    protected override CheckoutReport Write(CommandLine line, Session session)
+    protected override Route<CheckoutReport> Choose(CommandLine line, Session session) => Route.Ours(() =>
     {
         using var workspace = Workspace.Open(session.Invocation);
         return Recovery.Resume(workspace);
-    }
+    });
 }

@@ -3,7 +3,7 @@ using ParallelCheckout.Processes;
 
 namespace ParallelCheckout.Cli.Commands;
 
-internal sealed class ShimCommand : Subcommand
+internal sealed class ShimCommand : OwnCommand
 {
     private readonly Option remove;
 

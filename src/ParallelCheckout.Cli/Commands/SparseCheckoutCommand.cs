@@ -1,7 +1,6 @@
 using System.CommandLine;
 using ParallelCheckout.Commands.Sparse;
 using ParallelCheckout.Repository.Config;
-using ParallelCheckout.WorkTree;
 
 namespace ParallelCheckout.Cli.Commands;
 
@@ -29,7 +28,7 @@ internal sealed class SparseCheckoutCommand : WritingCommand
         "sparse-checkout disable"
     ];
 
-    protected override CheckoutReport Write(CommandLine line, Session session)
+    protected override Route<CheckoutReport> Choose(CommandLine line, Session session)
     {
         string[] words = line.AllOperands(1, int.MaxValue);
         string action = words[0];
@@ -44,7 +43,7 @@ internal sealed class SparseCheckoutCommand : WritingCommand
         };
         if (line.LastOf(unfit) is { } option)
         {
-            throw line.Misuse($"{option.Name} does not go with 'sparse-checkout {action}'.");
+            return line.Misuse($"{option.Name} does not go with 'sparse-checkout {action}'.");
         }
 
         if (action is not ("set" or "add") || line.Has(stdin))
@@ -57,20 +56,20 @@ internal sealed class SparseCheckoutCommand : WritingCommand
             ? new SparseRequest(ReadLines(session), SparseSource.Input)
             : new SparseRequest(
                 words[1..], line.Has(skipChecks) ? SparseSource.UncheckedArguments : SparseSource.Arguments);
-        using var workspace = Workspace.Open(session.Invocation);
-        switch (action)
+        var workspace = Open(session);
+        return Route.Ours(() => action switch
         {
-            case "set":
-                return SparseCheckout.Set(workspace, request, mode);
-            case "add":
-                return SparseCheckout.Add(workspace, request);
-            case "reapply":
-                return SparseCheckout.Reapply(workspace, mode);
-            case "disable":
-                return SparseCheckout.Disable(workspace);
-            default:
-                session.Terminal.Output.Write(SparseCheckout.List(workspace));
-                return new CheckoutReport();
+            "set" => SparseCheckout.Set(workspace, request, mode),
+            "add" => SparseCheckout.Add(workspace, request),
+            "reapply" => SparseCheckout.Reapply(workspace, mode),
+            "disable" => SparseCheckout.Disable(workspace),
+            _ => List(),
+        });
+
+        CheckoutReport List()
+        {
+            session.Terminal.Output.Write(SparseCheckout.List(workspace));
+            return new CheckoutReport();
         }
     }
 

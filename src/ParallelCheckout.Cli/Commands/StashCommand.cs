@@ -1,6 +1,7 @@
 using System.CommandLine;
 using ParallelCheckout.Cli.Output;
 using ParallelCheckout.Commands.Stashing;
+using ParallelCheckout.Patterns;
 using ParallelCheckout.WorkTree;
 
 namespace ParallelCheckout.Cli.Commands;
@@ -28,7 +29,7 @@ internal sealed class StashCommand : WritingCommand
     protected override string[] Examples =>
         ["stash", "stash push -u -m 'Half a fix' src", "stash pop", "stash apply --index 1"];
 
-    protected override CheckoutReport Write(CommandLine line, Session session)
+    protected override Route<CheckoutReport> Choose(CommandLine line, Session session)
     {
         string[] words = line.AllOperands(0, int.MaxValue);
         string? action = line.Operands.FirstOrDefault();
@@ -43,30 +44,27 @@ internal sealed class StashCommand : WritingCommand
         };
         if (line.LastOf(unfit) is { } option)
         {
-            throw line.Misuse($"{option.Name} does not go with 'stash {action ?? "push"}'.");
+            return line.Misuse($"{option.Name} does not go with 'stash {action ?? "push"}'.");
         }
 
         // In "stash -u pop" git takes no word for an action.
         if (action is not null && line.Words[1] != action && line.Words[1].StartsWith('-'))
         {
-            throw line.Misuse($"Options go after 'stash {action}'.");
+            return line.Misuse($"Options go after 'stash {action}'.");
         }
 
         string[] operands = action is null ? words : words[1..];
         return action switch
         {
-            null => Push(line, session, operands, line.Value(message)),
-            "push" => Named(operands, line.Value(message)),
-            "save" => Named([], operands.Length > 0 ? string.Join(' ', operands) : line.Value(message)),
-            _ => Unstash(line, session, operands, drops: action == "pop"),
+            null or "push" => Push(line, session, operands, line.Value(message)),
+            "save" => Push(line, session, [], operands.Length > 0 ? string.Join(' ', operands) : line.Value(message)),
+            _ when operands.Length > 1 =>
+                CheckoutException.Fatal($"Too many revisions specified: name one stash, not {operands.Length}."),
+            _ => Unstash(line, session, operands.FirstOrDefault(), drops: action == "pop"),
         };
-
-        // Git's exit code for a refusal depends on whether the action is spelt out.
-        CheckoutReport Named(string[] pathspecs, string? description) =>
-            CheckoutException.RefusingWith((int)FailureKind.Fatal, () => Push(line, session, pathspecs, description));
     }
 
-    private CheckoutReport Push(CommandLine line, Session session, string[] pathspecs, string? description)
+    private Route<CheckoutReport> Push(CommandLine line, Session session, string[] pathspecs, string? description)
     {
         var request = new StashRequest
         {
@@ -79,26 +77,28 @@ internal sealed class StashCommand : WritingCommand
             request = request with { Untracked = scope == all ? UntrackedFiles.All : UntrackedFiles.NotIgnored };
         }
 
-        using var workspace = Workspace.Open(session.Invocation);
-        var result = StashPush.Run(workspace, request);
-        session.Invocation.Feedback.Print(
-            result.Commit.IsNone
-                ? "No local changes to save"
-                : $"Saved working directory and index state {result.Message}");
-        return result.Report;
+        var workspace = Open(session);
+        Pathspec.RequireSupported(request.Pathspecs);
+        return Route.Ours(() => StashPush.Run(workspace, request)).Then(result =>
+        {
+            session.Invocation.Feedback.Print(
+                result.Commit.IsNone
+                    ? "No local changes to save"
+                    : $"Saved working directory and index state {result.Message}");
+            return result.Report;
+        });
     }
 
-    private CheckoutReport Unstash(CommandLine line, Session session, string[] operands, bool drops)
+    private Route<CheckoutReport> Unstash(CommandLine line, Session session, string? stash, bool drops)
     {
-        if (operands.Length > 1)
-        {
-            throw CheckoutException.Fatal($"Too many revisions specified: name one stash, not {operands.Length}.");
-        }
+        var workspace = Open(session);
+        var request = new UnstashRequest { Stash = stash, RestoresIndex = line.Value(index), Drops = drops };
+        return Route.Ours(() => Tell(line, session, workspace, StashApply.Run(workspace, request), drops));
+    }
 
-        using var workspace = Workspace.Open(session.Invocation);
-        var request =
-            new UnstashRequest { Stash = operands.FirstOrDefault(), RestoresIndex = line.Value(index), Drops = drops };
-        var result = StashApply.Run(workspace, request);
+    private CheckoutReport Tell(
+        CommandLine line, Session session, Workspace workspace, UnstashResult result, bool drops)
+    {
         var feedback = session.Invocation.Feedback;
         if (result.NotRestored.Count > 0)
         {

@@ -5,7 +5,7 @@ namespace ParallelCheckout.Cli.Commands;
 /// <summary>
 /// A command. Its constructor declares options with <see cref="Flag"/> and its kin; any other flag is git's.
 /// </summary>
-internal abstract class Subcommand : Command
+internal abstract class Subcommand : Command, IDisposable
 {
     private readonly List<Option> ownOptions = [];
     private readonly Option help;
@@ -22,31 +22,27 @@ internal abstract class Subcommand : Command
 
     public string? OperandsUsage { get; }
 
+    /// <summary>Whether a flag was given that git lacks, so that the arguments are no use to git.</summary>
+    public bool HasOwnFlag => Line?.LastOf([.. ownOptions]) is not null;
+
+    /// <summary>Null until the arguments are read.</summary>
+    public CommandLine? Line { get; private set; }
+
     /// <summary>Command lines for <c>--help</c>, without the program's name.</summary>
     protected abstract string[] Examples { get; }
 
-    /// <summary>Parses and runs <paramref name="args"/>, which start with the command's name.</summary>
-    public virtual int Execute(string[] args, Session session)
+    /// <summary>Settles who runs <paramref name="args"/>, which start with the command's name.</summary>
+    public Route<int> Choose(string[] args, Session session)
     {
-        var read = new FlagReader(this, args, session.Invocation);
-        var line = new CommandLine(args, read);
-        if (line.Has(help))
+        try
         {
-            Options.Remove(help);
-            return ShowHelp(session);
+            return Read(args, session);
         }
-
-        if (read.Problem is { } problem)
+        catch (CheckoutException unread) when (unread.IsLeftToGit)
         {
-            throw line.Misuse(problem);
+            // A reader of flags, patterns or a repository's format has met what only git knows.
+            return unread;
         }
-
-        if (OperandsUsage is null)
-        {
-            line.AllOperands(0, 0);
-        }
-
-        return Run(line, session);
     }
 
     public Option? OptionNamed(string name)
@@ -61,10 +57,6 @@ internal abstract class Subcommand : Command
 
         return null;
     }
-
-    /// <summary>Whether the arguments have a flag that git lacks, so that they are no use to git.</summary>
-    public bool HasOwnFlag(string[] args) => args.TakeWhile(word => word != "--")
-        .Any(word => ownOptions.Exists(option => option.Name == word.Split('=')[0]));
 
     /// <summary>Declares an option without a value. A null description hides it from the help.</summary>
     public Option Flag(string? description, string name, params string[] aliases) =>
@@ -84,8 +76,44 @@ internal abstract class Subcommand : Command
     public Toggle Toggle(string description, string name, params string[] aliases) =>
         new(Flag(description, name, aliases), Flag($"The opposite of {name}.", $"--no-{name[2..]}"));
 
-    /// <summary>Does the work and returns the exit code. A failure is a <see cref="CheckoutException"/>.</summary>
-    protected abstract int Run(CommandLine line, Session session);
+    /// <summary>Called before a failure of this command is reported, whether or not it had begun.</summary>
+    public virtual void Fail(Exception thrown, Failure failure, Session session)
+    {
+    }
+
+    /// <summary>Closes what was opened to choose the route.</summary>
+    public virtual void Dispose()
+    {
+    }
+
+    /// <summary>Whether the words after these operands belong to another program, flags and all.</summary>
+    public virtual bool PassesRestOn(IReadOnlyList<string> operands) => false;
+
+    /// <summary>Only reads. The route's work gives the exit code.</summary>
+    protected abstract Route<int> RouteOf(CommandLine line, Session session);
+
+    protected virtual Route<int> Read(string[] args, Session session)
+    {
+        var read = new FlagReader(this, args, session.Invocation);
+        var line = Line = new CommandLine(args, read);
+        if (line.Has(help))
+        {
+            Options.Remove(help);
+            return ShowHelp(session);
+        }
+
+        if (read.Problem is { } problem)
+        {
+            return line.Misuse(problem);
+        }
+
+        if (OperandsUsage is null)
+        {
+            line.AllOperands(0, 0);
+        }
+
+        return RouteOf(line, session);
+    }
 
     /// <summary>Marks an option as one that git lacks.</summary>
     protected Option Own(Option option)
@@ -94,16 +122,13 @@ internal abstract class Subcommand : Command
         return option;
     }
 
-    protected int ShowHelp(Session session)
-    {
-        if (session.IsShim)
+    protected Route<int> ShowHelp(Session session) => session.IsShim
+        ? CheckoutException.Usage("Under the name 'git', help is git's.")
+        : Route.Ours(() =>
         {
-            throw CheckoutException.Usage("Under the name 'git', help is git's.");
-        }
-
-        session.Terminal.Print(Help.Render(this, OperandsUsage, Examples));
-        return 0;
-    }
+            session.Terminal.Print(Help.Render(this, OperandsUsage, Examples));
+            return 0;
+        });
 
     /// <summary>In the help, the options declared from now on come before those declared so far.</summary>
     protected void ListFirst() => listedLast = Options.Count;

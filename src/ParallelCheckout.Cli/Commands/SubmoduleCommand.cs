@@ -1,6 +1,6 @@
 using System.CommandLine;
 using ParallelCheckout.Commands.Cloning;
-using ParallelCheckout.WorkTree;
+using ParallelCheckout.Patterns;
 
 namespace ParallelCheckout.Cli.Commands;
 
@@ -23,16 +23,18 @@ internal sealed class SubmoduleCommand : WritingCommand
     protected override string[] Examples =>
         ["submodule update --init --recursive", "submodule update --init --depth 1 external/zlib"];
 
-    protected override CheckoutReport Write(CommandLine line, Session session)
+    public override bool PassesRestOn(IReadOnlyList<string> operands) => operands[0] != "update";
+
+    protected override Route<CheckoutReport> Choose(CommandLine line, Session session)
     {
         if (line.AllOperands(0, int.MaxValue) is not ["update", .. var paths])
         {
-            throw line.Misuse("Of 'submodule' only 'update' is supported, as only that writes files; use git.");
+            return line.Misuse("Of 'submodule' only 'update' is supported, as only that writes files; use git.");
         }
 
         if (session.Invocation.DryRun)
         {
-            throw line.Misuse("--dry-run is not supported here: what would be written is known only after a download.");
+            return line.Misuse("--dry-run is not supported here: the files are known only after a download.");
         }
 
         var request = new SubmoduleRequest
@@ -45,12 +47,13 @@ internal sealed class SubmoduleCommand : WritingCommand
             IsSingleBranch = line.Value(singleBranch),
             Jobs = line.Number(jobs, 0),
         };
-        using var workspace = Workspace.Open(session.Invocation);
+        var workspace = Open(session);
         if (workspace.Repository.Config.Get("submodule.alternateLocation") is not (null or "no"))
         {
-            throw CheckoutException.Unsupported("submodule.alternateLocation is not supported; use git.");
+            return Route.Gits("The setting submodule.alternateLocation");
         }
 
-        return SubmoduleCheckout.Run(workspace, request, new CheckoutReport());
+        Pathspec.RequireSupported(paths);
+        return Route.Ours(() => SubmoduleCheckout.Run(workspace, request, new CheckoutReport()));
     }
 }

@@ -1,5 +1,4 @@
 using ParallelCheckout.Commands.Switching;
-using ParallelCheckout.WorkTree;
 
 namespace ParallelCheckout.Cli.Commands;
 
@@ -21,14 +20,13 @@ internal sealed class SwitchCommand : WritingCommand
     protected override string[] Examples =>
         ["switch main", "switch -", "switch -c fix origin/main", "switch --detach v1.0"];
 
-    protected override CheckoutReport Write(CommandLine line, Session session)
+    protected override Route<CheckoutReport> Choose(CommandLine line, Session session)
     {
         var request = branch.Read(line) with
         {
             Target = line.AllOperands(0, 1) is [var target] ? target : null,
             OnlyBranches = true
         };
-        using var workspace = Workspace.Open(session.Invocation);
-        return Switch.Run(workspace, request);
+        return Switch.Choose(Open(session), request);
     }
 }

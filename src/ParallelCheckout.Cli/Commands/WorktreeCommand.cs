@@ -1,7 +1,6 @@
 using System.CommandLine;
 using ParallelCheckout.Commands.Switching;
 using ParallelCheckout.Commands.Worktrees;
-using ParallelCheckout.WorkTree;
 
 namespace ParallelCheckout.Cli.Commands;
 
@@ -32,11 +31,11 @@ internal sealed class WorktreeCommand : WritingCommand
     protected override string[] Examples =>
         ["worktree add ../hotfix", "worktree add -b fix ../fix origin/main", "worktree add --detach ../old v1.0"];
 
-    protected override CheckoutReport Write(CommandLine line, Session session)
+    protected override Route<CheckoutReport> Choose(CommandLine line, Session session)
     {
         if (line.AllOperands(1, int.MaxValue)[0] is not "add" and var other)
         {
-            throw line.Misuse($"'worktree {other}' is not supported, as only 'add' writes files; use git for it.");
+            return line.Misuse($"'worktree {other}' is not supported, as only 'add' writes files; use git for it.");
         }
 
         string[] operands = line.AllOperands(2, 3);
@@ -60,8 +59,7 @@ internal sealed class WorktreeCommand : WritingCommand
                 false => TrackMode.Never
             },
         };
-        using var workspace = Workspace.Open(session.Invocation);
-        return WorktreeAdd.Run(workspace, new WorktreeRequest(operands[1], target)
+        return WorktreeAdd.Choose(Open(session), new WorktreeRequest(operands[1], target)
         {
             ChecksOut = line.Value(checkout) ?? true,
             OverridesLock = line.Uses.Count(use => use.Option == force) > 1,

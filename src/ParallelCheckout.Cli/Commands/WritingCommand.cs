@@ -1,5 +1,8 @@
 using System.CommandLine;
 using ParallelCheckout.Cli.Output;
+using ParallelCheckout.Conversion;
+using ParallelCheckout.Repository.Refs;
+using ParallelCheckout.WorkTree;
 
 namespace ParallelCheckout.Cli.Commands;
 
@@ -13,7 +16,8 @@ internal abstract class WritingCommand : Subcommand
     private readonly Option workers, json, nameRules, invalidNames, strict;
     private readonly Toggle progress;
     private Toggle? submodules;
-    private IReadOnlyList<HookResult> hooks = [];
+    private Feedback? feedback;
+    private Workspace? workspace;
 
     protected WritingCommand(string name, string? operandsUsage, string description)
         : base(name, operandsUsage, description)
@@ -36,23 +40,20 @@ internal abstract class WritingCommand : Subcommand
     /// <summary>False for a command that says by itself what it would do.</summary>
     protected virtual bool SumsUpDryRun => true;
 
-    public sealed override int Execute(string[] args, Session session)
+    public sealed override void Fail(Exception thrown, Failure failure, Session session)
     {
-        try
+        feedback?.ProgressDone();
+        if (Line?.Has(json) == true)
         {
-            return base.Execute(args, session);
-        }
-        catch (Exception failure)
-            when (failure is not OutputClosedException && args.TakeWhile(word => word != "--").Contains(json.Name))
-        {
-            JsonReport.WriteFailure(session.Terminal.Output, Name, failure, hooks, session.Invocation.Cancellation);
-            throw;
+            JsonReport.WriteFailure(session.Terminal.Output, Name, failure, thrown, feedback?.Hooks ?? []);
         }
     }
 
-    protected sealed override int Run(CommandLine line, Session session)
+    public sealed override void Dispose() => workspace?.Dispose();
+
+    protected sealed override Route<int> RouteOf(CommandLine line, Session session)
     {
-        var feedback = new TerminalFeedback(session.Terminal)
+        feedback = new TerminalFeedback(session.Terminal)
         {
             // On a dry run "Switched to ..." would not be true.
             Quiet = line.Has(Quiet) || line.Has(DryRun),
@@ -68,33 +69,39 @@ internal abstract class WritingCommand : Subcommand
             Feedback = feedback,
         };
 
-        hooks = feedback.Hooks;
-        CheckoutReport report;
-        try
-        {
-            report = Write(line, session with { Invocation = invocation });
-        }
-        finally
+        return Choose(line, session with { Invocation = invocation }).Then(report =>
         {
             feedback.ProgressDone();
-        }
+            if (line.Has(json))
+            {
+                JsonReport.Write(session.Terminal.Output, Name, invocation, report);
+            }
+            else if (invocation.DryRun && SumsUpDryRun)
+            {
+                session.Terminal.Print(
+                    $"Would write {report.FilesWritten}, "
+                    + $"remove {report.FilesRemoved} and skip {report.Skipped.Count} files.\n");
+            }
 
-        if (line.Has(json))
-        {
-            JsonReport.Write(session.Terminal.Output, Name, invocation, report);
-        }
-        else if (invocation.DryRun && SumsUpDryRun)
-        {
-            session.Terminal.Print(
-                $"Would write {report.FilesWritten}, "
-                + $"remove {report.FilesRemoved} and skip {report.Skipped.Count} files.\n");
-        }
-
-        return report.ExitCode;
+            return ExitCodes.Of(Name, report, feedback.Hooks);
+        });
     }
 
-    /// <summary>Does the work. The session's invocation already holds the shared options.</summary>
-    protected abstract CheckoutReport Write(CommandLine line, Session session);
+    /// <summary>
+    /// Only reads; every effect belongs in the route's work. The session's invocation holds the shared options.
+    /// </summary>
+    protected abstract Route<CheckoutReport> Choose(CommandLine line, Session session);
+
+    /// <summary>Opens the repository until the command ends, unless only git can write its files.</summary>
+    protected Workspace Open(Session session)
+    {
+        workspace = Workspace.Open(session.Invocation);
+        Attributes.RequireSupported(workspace.Repository.Config);
+
+        // The name of its branch may be one that only git can read. A reftable would cost a process to ask.
+        _ = workspace.Repository.Refs is FileRefs ? workspace.Repository.ReadHead() : default;
+        return workspace;
+    }
 
     /// <summary>For a command that submodules can follow.</summary>
     protected void DeclareSubmodules(

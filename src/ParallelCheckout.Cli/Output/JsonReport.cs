@@ -9,14 +9,9 @@ internal static class JsonReport
     private const int SchemaVersion = 1;
 
     public static void WriteFailure(
-        Stream output,
-        string command,
-        Exception thrown,
-        IReadOnlyList<HookResult> hooks,
-        CancellationToken cancellation) =>
+        Stream output, string command, Failure failure, Exception thrown, IReadOnlyList<HookResult> hooks) =>
         WriteDocument(output, command, hooks, json =>
         {
-            var failure = Failure.Of(thrown, cancellation);
             json.WriteStartObject("error");
             json.WriteString("kind", failure.Kind);
             json.WriteNumber("exitCode", failure.ExitCode);

@@ -4,9 +4,12 @@ using ParallelCheckout.Repository.Config;
 namespace ParallelCheckout.Cli.Routing;
 
 /// <summary>Decides who runs a command line: one of our commands, or git.</summary>
-internal sealed class Router(Session session)
+internal sealed class Router(Session session) : IDisposable
 {
     private readonly StreamUse streams = new(session.Terminal);
+
+    /// <summary>The command of ours that the line led to, if any.</summary>
+    public Subcommand? Command { get; private set; }
 
     public int Run(string[] args)
     {
@@ -25,15 +28,17 @@ internal sealed class Router(Session session)
         }
 
         // Programs that start "git" read its version, so the shim leaves all of these to git.
-        return session.IsShim ? Route(call) : call.Words switch
+        return session.IsShim ? Dispatch(call) : call.Words switch
         {
             ["--version" or "-v" or "version"] => Print(Help.Version(), 0),
             [] => Print(Help.Overview(), (int)FailureKind.Usage),
             ["--help" or "-h" or "help"] => Print(Help.Overview(), 0),
-            ["--help" or "-h" or "help", .. var topic] => Route(call with { Words = [.. topic, "--help"] }),
-            _ => Route(call),
+            ["--help" or "-h" or "help", .. var topic] => Dispatch(call with { Words = [.. topic, "--help"] }),
+            _ => Dispatch(call),
         };
     }
+
+    public void Dispose() => Command?.Dispose();
 
     private int Print(string text, int exitCode)
     {
@@ -41,7 +46,7 @@ internal sealed class Router(Session session)
         return exitCode;
     }
 
-    private int Route(Call call)
+    private int Dispatch(Call call)
     {
         if (CommandList.Find(call.Name, session.IsShim) is { } command)
         {
@@ -65,23 +70,20 @@ internal sealed class Router(Session session)
             return HandOver(call, "Only grep can be paginated by pcheckout.");
         }
 
-        var command = entry.Create();
+        Command = entry.Create();
         Tracing.Write(session.Terminal, $"running '{entry.Name}'");
-        try
-        {
-            call.SetVariables();
-            return command.Execute(call.Words, call.Session);
-        }
-        catch (CheckoutException refusal) when (refusal.IsLeftToGit)
-        {
-            // Git would print again what was printed, and would only complain of a flag that it does not have.
-            if (!entry.IsAlsoGits || streams.HasPrinted || command.HasOwnFlag(call.Words))
-            {
-                throw;
-            }
+        call.SetVariables();
+        var route = Command.Choose(call.Words, call.Session);
 
-            return new HandOver(call, streams).Run(refusal);
+        // Git would print again what was printed, and would only complain of a flag that it does not have.
+        if (route.WhyGits is not { } why || !entry.IsAlsoGits || streams.HasPrinted || Command.HasOwnFlag)
+        {
+            return route.Run();
         }
+
+        Command.Dispose();
+        Command = null;
+        return new HandOver(call, streams).Run(why);
     }
 
     /// <summary>The call with its aliases spelled out, if that leads to a command of ours.</summary>

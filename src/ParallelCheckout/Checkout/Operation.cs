@@ -86,7 +86,7 @@ internal sealed class Operation : IDisposable
     public static Operation BeginUpkeep(Workspace workspace) =>
         new(workspace, "upkeep of skipped paths", LocalChanges.Protect);
 
-    public static void RefuseConflicts(GitIndex index)
+    public static void RefuseConflicts(GitIndex index, FailureKind kind = FailureKind.Refused)
     {
         var refusal = new Refusal();
         refusal.Add(
@@ -94,7 +94,7 @@ internal sealed class Operation : IDisposable
             "you need to resolve your current index first. These files have conflicts",
             [.. index.Unmerged.Select(entry => entry.Path)],
             "Resolve them and 'git add' them first.");
-        refusal.ThrowIfAny();
+        refusal.ThrowIfAny(kind);
     }
 
     /// <summary>
@@ -194,7 +194,7 @@ internal sealed class Operation : IDisposable
             Task.WaitAny(sideWork);
             steps.TakeAllOrNone(workspace.Repository);
             transaction.Dispose();
-            clock.Report.ExitCode = steps.RunHooks(workspace.Repository, workspace.Invocation.Feedback);
+            steps.RunHooks(workspace.Repository, workspace.Invocation.Feedback);
         }
 
         clock.Lap("commit");

@@ -40,7 +40,7 @@ internal static class Recovery
     public static CheckoutReport Abort(Workspace workspace) => Recover(workspace, Direction.Back);
 
     /// <summary>Forgets the operation and leaves every file as it is.</summary>
-    public static void Quit(Workspace workspace)
+    public static CheckoutReport Quit(Workspace workspace)
     {
         if (!Transaction.HasJournal(workspace.Repository))
         {
@@ -54,6 +54,8 @@ internal static class Recovery
             transaction.Forget();
             Leftovers.WarnOfStashes(workspace, steps);
         }
+
+        return new CheckoutReport();
     }
 
     /// <summary>
@@ -116,7 +118,7 @@ internal static class Recovery
         {
             transaction.Dispose();
             feedback.Warn("the interrupted command had already done its work; only its lock was left.");
-            clock.Report.ExitCode = steps.RunHooks(repository, feedback);
+            steps.RunHooks(repository, feedback);
             return clock.Finish();
         }
 

@@ -45,7 +45,7 @@ internal sealed class Runner(TargetFolder target, PhaseClock clock)
             throw ending.Fail(failure, plan, applier);
         }
 
-        clock.Report.ExitCode = ending.RunHooks();
+        ending.RunHooks();
         return clock.Finish();
     }
 

@@ -24,12 +24,9 @@ internal enum StagedChanges
 internal static class GentleReset
 {
     /// <summary>A null <paramref name="revision"/> is HEAD.</summary>
-    public static CheckoutReport Run(Workspace workspace, string? revision, StagedChanges staged) =>
-        CheckoutException.RefusingWith(
-            (int)FailureKind.Fatal, () => Reset(workspace, revision ?? RefNames.Head, staged));
-
-    private static CheckoutReport Reset(Workspace workspace, string name, StagedChanges staged)
+    public static CheckoutReport Run(Workspace workspace, string? revision, StagedChanges staged)
     {
+        string name = revision ?? RefNames.Head;
         var (repository, objects) = (workspace.Repository, workspace.Objects);
         using var operation = Operation.Begin(workspace, $"reset to {name}");
         using var reader = objects.NewReader();

@@ -15,13 +15,6 @@ internal static class PostCheckout
     public static RunHook OfPaths(IRepository repository, ObjectId head) =>
         new(Name, Hex(repository, head), Hex(repository, head), "0");
 
-    /// <summary>Git's checkout, switch and restore turn any failure of the hook into exit code 1.</summary>
-    public static CheckoutReport Judge(CheckoutReport report)
-    {
-        report.ExitCode = report.ExitCode == 0 ? 0 : (int)FailureKind.Refused;
-        return report;
-    }
-
     private static string Hex(IRepository repository, ObjectId id) =>
         id.IsNone ? new string('0', 2 * repository.Format.IdLength) : id.ToString();
 }

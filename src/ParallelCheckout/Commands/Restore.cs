@@ -53,9 +53,9 @@ internal static class Restore
             workspace.Invocation.Feedback.Warn($"These paths have conflicts and stay as they are:{unmerged}");
         }
 
-        return PostCheckout.Judge(operation.Run(
+        return operation.Run(
             plan.ToEdits() with { Origin = origin },
-            [PostCheckout.OfPaths(repository, repository.ReadHead().Commit), .. SubmoduleUpdate.Wanted(workspace)]));
+            [PostCheckout.OfPaths(repository, repository.ReadHead().Commit), .. SubmoduleUpdate.Wanted(workspace)]);
     }
 
     /// <summary>A pathspec that selects nothing is probably mistyped, so nothing is done.</summary>

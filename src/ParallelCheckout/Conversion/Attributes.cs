@@ -13,14 +13,7 @@ internal sealed class Attributes
 
     public Attributes(IRepository repository, IEnumerable<(GitPath File, byte[] Content)> gitattributesFiles)
     {
-        if (repository.Config.Get("attr.tree") is { Length: > 0 }
-            || Environment.GetEnvironmentVariable("GIT_ATTR_SOURCE") is not null)
-        {
-            throw CheckoutException.Unsupported(
-                "reading attributes from another tree is not supported. "
-                + "Unset attr.tree and GIT_ATTR_SOURCE, or use git.");
-        }
-
+        RequireSupported(repository.Config);
         bool ignoreCase = repository.Config.GetBool("core.ignorecase") == true;
         AddOuter("[attr]binary -diff -merge -text"u8);
         AddOuter(RuleFiles.SystemAttributes());
@@ -33,6 +26,17 @@ internal sealed class Attributes
         AddOuter(RuleFiles.Info(repository, "attributes"));
 
         void AddOuter(ReadOnlySpan<byte> content) => files.Add(new AttributeFile(content, default, ignoreCase));
+    }
+
+    public static void RequireSupported(GitConfig config)
+    {
+        if (config.Get("attr.tree") is { Length: > 0 }
+            || Environment.GetEnvironmentVariable("GIT_ATTR_SOURCE") is not null)
+        {
+            throw CheckoutException.Unsupported(
+                "reading attributes from another tree is not supported. "
+                + "Unset attr.tree and GIT_ATTR_SOURCE, or use git.");
+        }
     }
 
     /// <summary>For look-ups of many paths: it takes no lock.</summary>

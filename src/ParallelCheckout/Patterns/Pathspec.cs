@@ -57,6 +57,15 @@ internal sealed class Pathspec
         return pathspec;
     }
 
+    /// <summary>Fails on magic that only git has, which a command's route must know.</summary>
+    public static void RequireSupported(IEnumerable<string> arguments)
+    {
+        foreach (string argument in arguments)
+        {
+            PathspecParser.ReadMagic(argument);
+        }
+    }
+
     /// <summary>The mode matters for a submodule, which also answers to its name with a final slash.</summary>
     public bool Matches(GitPath path, EntryMode mode = EntryMode.File) => Matches(path, [], mode);
 

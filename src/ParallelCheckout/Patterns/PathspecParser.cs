@@ -7,10 +7,11 @@ namespace ParallelCheckout.Patterns;
 internal sealed class PathspecParser
 {
     private const string ReservedSigns = "\"#%&',-;<=>@_`~";
+    private const string AllLiteralVariable = "GIT_LITERAL_PATHSPECS";
 
     private readonly GitPath prefix;
     private readonly string? workTree;
-    private readonly bool allLiteral = IsSet("GIT_LITERAL_PATHSPECS");
+    private readonly bool allLiteral = IsSet(AllLiteralVariable);
     private readonly bool allGlob = IsSet("GIT_GLOB_PATHSPECS");
     private readonly bool noGlob = IsSet("GIT_NOGLOB_PATHSPECS");
     private readonly bool allIgnoreCase = IsSet("GIT_ICASE_PATHSPECS");
@@ -24,9 +25,7 @@ internal sealed class PathspecParser
             throw CheckoutException.Fatal("an empty string is not a pathspec; use '.' to match every path");
         }
 
-        var (magic, name) = allLiteral || argument[0] != ':' ? (PathspecMagic.None, argument)
-            : argument.StartsWith(":(", StringComparison.Ordinal) ? ReadWords(argument)
-            : ReadSigns(argument);
+        var (magic, name) = ReadMagic(argument);
         magic = WithDefaults(magic, argument);
         if ((magic & PathspecMagic.Top) != 0)
         {
@@ -39,6 +38,11 @@ internal sealed class PathspecParser
             : Resolve(prefix, name, argument);
         return new PathspecItem(position, text, prefixLength, magic);
     }
+
+    public static (PathspecMagic Magic, string Name) ReadMagic(string argument) =>
+        argument is not [':', ..] || IsSet(AllLiteralVariable) ? (PathspecMagic.None, argument)
+        : argument is [_, '(', ..] ? ReadWords(argument)
+        : ReadSigns(argument);
 
     private static bool IsSet(string variable) =>
         Environment.GetEnvironmentVariable(variable)?.ToUpperInvariant() is not (null or "" or "0" or "FALSE"

@@ -54,7 +54,7 @@ public sealed class FlagReaderTests(Branches branches) : IClassFixture<Branches>
         repo.PCheckout(command.Split(' ')).AssertExit(129, command.Split(' ')[1]);
     }
 
-    private sealed class Sample : Subcommand
+    private sealed class Sample : OwnCommand
     {
         public Sample()
             : base("sample", "", "")

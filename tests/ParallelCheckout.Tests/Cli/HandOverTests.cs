@@ -13,6 +13,8 @@ public sealed class HandOverTests(Branches branches, ShimShell shell)
     [InlineData("", "checkout --no-overwrite-ignore topic")]
     [InlineData("", "switch topic main")]
     [InlineData("", "worktree lock nowhere")]
+    [InlineData("clone . lib; submodule add ./lib lib", "submodule foreach echo --json --strict -h --workers=2")]
+    [InlineData("", "switch --no-overwrite-ignore -c --json")]
     [InlineData("write d/x mine", "-C d restore :(attr:!text)x")]
     [InlineData("write d/.gitattributes x\tdiff=bash", "grep -W 1")]
     [InlineData("write ../plain/f found", "-C ../plain -c grep.fallbackToNoIndex grep found")]
@@ -31,6 +33,17 @@ public sealed class HandOverTests(Branches branches, ShimShell shell)
             (expected.ExitCode, expected.Output, expected.Error), (actual.ExitCode, actual.Output, actual.Error));
         Assert.Equal(reference.Snapshot(SnapshotParts.Files), subject.Snapshot(SnapshotParts.Files));
         Assert.Empty(shell.Served);
+    }
+
+    [Fact]
+    public void An_abbreviation_is_read_from_outside_the_repository()
+    {
+        using var repo = branches.Copy();
+
+        shell.Run(repo, "cd ..; git --git-dir=repo/.git --work-tree=repo checkout --det topic").AssertSuccess();
+
+        Assert.Equal(["checkout"], shell.Served);
+        repo.Git("symbolic-ref", "-q", "HEAD").AssertExit(1);
     }
 
     [Fact]

@@ -31,8 +31,9 @@ internal abstract class Ending
     {
     }
 
-    /// <summary>Returns the exit code of the last hook that failed, or 0.</summary>
-    public virtual int RunHooks() => 0;
+    public virtual void RunHooks()
+    {
+    }
 
     /// <summary>Leaves things in the best state that it can, and returns the failure to report.</summary>
     public abstract Exception Fail(Exception failure, CheckedPlan plan, Applier applier);

@@ -53,11 +53,10 @@ internal abstract class IndexEnding(Workspace workspace, Transaction transaction
         FileModes.WarnIfShownAsChanged(workspace, entries);
     }
 
-    public override int RunHooks()
+    public override void RunHooks()
     {
-        // As in git, this one cannot fail a command.
-        _ = indexHook.RunHooks(workspace.Repository, workspace.Invocation.Feedback);
-        return steps.RunHooks(workspace.Repository, workspace.Invocation.Feedback);
+        indexHook.RunHooks(workspace.Repository, workspace.Invocation.Feedback);
+        steps.RunHooks(workspace.Repository, workspace.Invocation.Feedback);
     }
 
     public void Dispose() => index?.Dispose();

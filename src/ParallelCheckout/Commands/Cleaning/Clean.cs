@@ -40,6 +40,7 @@ internal static class Clean
 
         List<CleanedPath> paths = [];
         chosen.ForEach(entry => Describe(entry, isInside: false));
+        clock.Report.FilesLeft = paths.Count(path => path.Outcome == CleanOutcome.Failed);
         return new CleanResult(clock.Finish(), paths);
 
         // A folder that is gone stands for all that it held.

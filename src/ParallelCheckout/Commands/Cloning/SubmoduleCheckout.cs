@@ -135,7 +135,6 @@ internal sealed class SubmoduleCheckout(Workspace top, SubmoduleRequest request,
             {
                 Feedback.Print($"Submodule path '{Shown(job.PathFromTop)}': checked out '{job.Commit}'");
                 report.Include(job.PathFromTop, inner);
-                report.ExitCode = report.ExitCode != 0 ? report.ExitCode : inner.ExitCode;
             }
         }
 

@@ -93,7 +93,7 @@ internal sealed class SubmoduleRunner(SubmoduleRequest request, SubmoduleStorage
 
         using var workspace = clone.NewWorkspace();
         FetchByName(workspace, job.Commit, depth);
-        return PostCheckout.Judge(clone.CheckOut(workspace, job.Commit, Detach(workspace, job.Commit)));
+        return clone.CheckOut(workspace, job.Commit, Detach(workspace, job.Commit));
     }
 
     /// <summary>The first goes alone, so that a credential helper asks the user once and not for each.</summary>
@@ -133,7 +133,7 @@ internal sealed class SubmoduleRunner(SubmoduleRequest request, SubmoduleStorage
         }
 
         var target = new SwitchRequest { Target = job.Commit.ToString(), Force = request.IsForced };
-        return Switch.Run(workspace, target);
+        return Switch.Choose(workspace, target).Run();
     }
 
     /// <summary>The user has asked for a merge, a rebase or a command of their own in place of a checkout.</summary>

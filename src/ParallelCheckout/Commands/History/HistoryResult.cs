@@ -6,13 +6,13 @@ namespace ParallelCheckout.Commands.History;
 /// <param name="Conflicts">The paths that are unmerged now. Bringing back an autostash can leave some too.</param>
 internal sealed record HistoryResult(HistoryOutcome Outcome, ObjectId Head, GitPath[] Conflicts, CheckoutReport Report)
 {
-    /// <summary>Git's own.</summary>
-    public int ExitCode { get; init; } = Outcome is HistoryOutcome.Conflicted or HistoryOutcome.Halted ? 1 : 0;
+    /// <inheritdoc cref="CheckoutReport.HaltedWith"/>
+    public int? HaltedWith { get; init; }
 
     /// <summary>The report of its checkouts, with how the whole command ended.</summary>
     public CheckoutReport ToReport()
     {
-        (Report.Outcome, Report.ExitCode) = (Outcome, ExitCode);
+        (Report.Outcome, Report.HaltedWith) = (Outcome, HaltedWith);
         Report.Conflicts = Array.ConvertAll(Conflicts, path => path.ToText());
         return Report;
     }

@@ -14,9 +14,6 @@ internal sealed class Merge
     /// <summary>The ref that holds an autostash while a merge is stopped.</summary>
     public const string AutostashRef = "MERGE_AUTOSTASH";
 
-    /// <summary>Git's code for a true merge that could not begin.</summary>
-    private const int FailedExitCode = 2;
-
     private readonly Workspace workspace;
     private readonly PendingCheckout pending;
     private readonly MergeTarget target;
@@ -110,9 +107,14 @@ internal sealed class Merge
             return MoveForward();
         }
 
-        return request.FastForward == FastForward.Only
-            ? throw Diverged(target.Commit)
-            : CheckoutException.RefusingWith(FailedExitCode, Combine);
+        try
+        {
+            return request.FastForward == FastForward.Only ? throw Diverged(target.Commit) : Combine();
+        }
+        catch (CheckoutException refusal) when (refusal.Kind == FailureKind.Refused)
+        {
+            throw new CheckoutException(refusal.Kind, refusal.Message, refusal) { IsFailedMerge = true };
+        }
     }
 
     private HistoryResult IntoUnborn()

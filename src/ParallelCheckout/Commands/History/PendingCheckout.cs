@@ -268,9 +268,6 @@ internal sealed class PendingCheckout : IDisposable
         var feedback = Workspace.Invocation.Feedback;
         var report = Operate(edits, Steps.Drain());
         Locked.Dispose();
-
-        // No hook that runs after the files can fail these commands.
-        report.ExitCode = 0;
         Report?.Include(default, report);
         Report ??= report;
         messages.ForEach(message => message(feedback));

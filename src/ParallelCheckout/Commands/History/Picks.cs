@@ -105,25 +105,22 @@ internal static class Picks
     {
         Action saveState = isSeries ? () => series.Save(pending) : () => { };
         var picker = new Picker(pending, series.Rules, saveState);
-        return WithGitsExitCode(() =>
+        for (; series.Todo.TryPeek(out var commit); series.Todo.Dequeue())
         {
-            for (; series.Todo.TryPeek(out var commit); series.Todo.Dequeue())
+            if (picker.Pick(commit) is (PickOutcome.Conflicted or PickOutcome.Halted) and var stop)
             {
-                if (picker.Pick(commit) is (PickOutcome.Conflicted or PickOutcome.Halted) and var stop)
-                {
-                    saveState();
-                    return pending.Stop(
-                        stop == PickOutcome.Conflicted ? HistoryOutcome.Conflicted : HistoryOutcome.Halted);
-                }
+                saveState();
+                return pending.Stop(
+                    stop == PickOutcome.Conflicted ? HistoryOutcome.Conflicted : HistoryOutcome.Halted);
             }
+        }
 
-            if (isSeries)
-            {
-                pending.Steps.RemoveFolder(PickSeries.Folder);
-            }
+        if (isSeries)
+        {
+            pending.Steps.RemoveFolder(PickSeries.Folder);
+        }
 
-            return pending.Finish(series.Rules.NoCommit ? HistoryOutcome.Staged : HistoryOutcome.Done);
-        });
+        return pending.Finish(series.Rules.NoCommit ? HistoryOutcome.Staged : HistoryOutcome.Done);
     }
 
     private static HistoryResult Continue(PendingCheckout pending, PickSeries? series, PickRules rules)
@@ -135,7 +132,7 @@ internal static class Picks
             var commit = new GitCommit(edits ? [] : ["--no-edit", "--cleanup=strip"]);
             if (commit.Run(pending, rules.Options) is not 0 and var exitCode)
             {
-                return pending.Stop(HistoryOutcome.Halted) with { ExitCode = exitCode };
+                return pending.Stop(HistoryOutcome.Halted) with { HaltedWith = exitCode };
             }
         }
         else if (series is null)
@@ -175,7 +172,7 @@ internal static class Picks
         }
 
         Reset(pending, pending.Head.Commit);
-        return series is null ? WithGitsExitCode(() => pending.Finish(HistoryOutcome.Done)) : GoOn(pending, series);
+        return series is null ? pending.Finish(HistoryOutcome.Done) : GoOn(pending, series);
     }
 
     private static HistoryResult GoOn(PendingCheckout pending, PickSeries series)
@@ -202,7 +199,7 @@ internal static class Picks
         }
 
         pending.Steps.RemoveFolder(PickSeries.Folder);
-        return WithGitsExitCode(() => pending.Finish(HistoryOutcome.Done));
+        return pending.Finish(HistoryOutcome.Done);
     }
 
     private static HistoryResult Quit(PendingCheckout pending)
@@ -226,8 +223,4 @@ internal static class Picks
         !repository.ReadRef("CHERRY_PICK_HEAD").IsNone || !repository.ReadRef("REVERT_HEAD").IsNone;
 
     private static CheckoutException NotInProgress() => CheckoutException.Fatal("no cherry-pick or revert in progress");
-
-    /// <summary>These commands keep exit code 1 for a stop.</summary>
-    private static HistoryResult WithGitsExitCode(Func<HistoryResult> command) =>
-        CheckoutException.RefusingWith((int)FailureKind.Fatal, command);
 }

@@ -35,7 +35,7 @@ internal static class StoppedMerge
         }
 
         Forget(pending);
-        return CheckoutException.RefusingWith((int)FailureKind.Fatal, () => pending.Finish(HistoryOutcome.Done));
+        return pending.Finish(HistoryOutcome.Done);
     }
 
     /// <summary>
@@ -71,7 +71,7 @@ internal static class StoppedMerge
         pending.Steps.Add(afterwards);
         if (exitCode != 0)
         {
-            return pending.Stop(HistoryOutcome.Halted) with { ExitCode = exitCode };
+            return pending.Stop(HistoryOutcome.Halted) with { HaltedWith = exitCode };
         }
 
         pending.Flush();

@@ -99,8 +99,7 @@ internal static class StoppedRebase
         }
 
         pending.Switch(original, why);
-        return CheckoutException.RefusingWith(
-            (int)FailureKind.Fatal, () => RebaseRun.End(pending, HistoryOutcome.Done));
+        return RebaseRun.End(pending, HistoryOutcome.Done);
     }
 
     private static void Discard(PendingCheckout pending)

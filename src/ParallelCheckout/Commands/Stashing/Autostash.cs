@@ -44,23 +44,20 @@ internal sealed class Autostash
             return null;
         }
 
-        return CheckoutException.RefusingWith((int)FailureKind.Fatal, () =>
+        Operation.RefuseConflicts(index, FailureKind.Fatal);
+        using var reader = workspace.Objects.NewReader();
+        var work = new LocalWork(
+            workspace, index, reader.PeelToTree(head.Commit), pathspec: null, untrackedPaths: null);
+        if (!work.HasTrackedChanges)
         {
-            Operation.RefuseConflicts(index);
-            using var reader = workspace.Objects.NewReader();
-            var work = new LocalWork(
-                workspace, index, reader.PeelToTree(head.Commit), pathspec: null, untrackedPaths: null);
-            if (!work.HasTrackedChanges)
-            {
-                return null;
-            }
+            return null;
+        }
 
-            var (stash, _) = work.WriteTrees().Write(workspace.Repository, head, message);
-            return new Autostash(workspace, index, stash, work.Removal(keepsIndex: false), message)
-            {
-                CleanIndex = work.CleanIndex()
-            };
-        });
+        var (stash, _) = work.WriteTrees().Write(workspace.Repository, head, message);
+        return new Autostash(workspace, index, stash, work.Removal(keepsIndex: false), message)
+        {
+            CleanIndex = work.CleanIndex()
+        };
     }
 
     /// <summary>

@@ -14,11 +14,7 @@ namespace ParallelCheckout.Commands.Stashing;
 /// <summary><c>stash apply</c> and <c>stash pop</c>.</summary>
 internal static class StashApply
 {
-    /// <summary>As in git, exit code 1 means a conflict and nothing else.</summary>
-    public static UnstashResult Run(Workspace workspace, UnstashRequest request) =>
-        CheckoutException.RefusingWith((int)FailureKind.Fatal, () => Apply(workspace, request));
-
-    private static UnstashResult Apply(Workspace workspace, UnstashRequest request)
+    public static UnstashResult Run(Workspace workspace, UnstashRequest request)
     {
         var (repository, feedback) = (workspace.Repository, workspace.Invocation.Feedback);
         using var operation = Operation.Begin(workspace, request.Drops ? "stash pop" : "stash apply");
@@ -76,12 +72,9 @@ internal static class StashApply
                 + "Commit it, then run 'git stash drop'.");
         }
 
-        report.ExitCode = merged.IsClean ? 0 : (int)FailureKind.Refused;
-        if (untracked.Taken.Count > 0)
-        {
-            report.ExitCode = (int)FailureKind.Fatal;
-        }
-
+        report.Outcome = untracked.Taken.Count > 0 ? HistoryOutcome.Halted
+            : merged.IsClean ? HistoryOutcome.Done
+            : HistoryOutcome.Conflicted;
         return new(report, name, stash.Id, merged, untracked.Taken, drops && !workspace.Invocation.DryRun);
     }
 

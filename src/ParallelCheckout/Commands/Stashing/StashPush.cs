@@ -58,7 +58,7 @@ internal static class StashPush
 
         var edits =
             new Edits(work.Removal(request.KeepsIndex), LocalChanges.Protect) { IsWholeTree = pathspec.IsEmpty };
-        var report = PostCheckout.Judge(operation.Run(edits, steps));
+        var report = operation.Run(edits, steps);
         if (pathspec.IsEmpty && !workspace.Invocation.DryRun)
         {
             untracked.RemoveEmptyFolders(workspace, edits);

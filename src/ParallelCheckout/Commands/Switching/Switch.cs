@@ -14,19 +14,45 @@ namespace ParallelCheckout.Commands.Switching;
 /// <summary><c>switch</c>, and <c>checkout</c> without paths.</summary>
 internal static class Switch
 {
-    public static CheckoutReport Run(Workspace workspace, SwitchRequest request)
+    public static Route<CheckoutReport> Choose(Workspace workspace, SwitchRequest request)
     {
         var repository = workspace.Repository;
-        LeaveRareStatesToGit(repository, workspace.Objects, request);
+        var head = repository.ReadHead();
+
+        // A build agent deletes the lock of a cancelled job, and detaches HEAD before it resets. That changes no file.
+        if (request is { Detach: true, Target: null, Force: false }
+            && Transaction.HasJournal(repository)
+            && !File.Exists(repository.Layout.IndexFile + ".lock"))
+        {
+            return Recovery.Unfinished(repository).LeftToGit();
+        }
+
+        if (!request.Force && head.Branch is null && !workspace.Objects.Contains(head.Commit))
+        {
+            return workspace.Objects.Missing(head.Commit).LeftToGit();
+        }
+
+        using var reader = workspace.Objects.NewReader();
+        var named =
+            request with { Target = request.Target is { } typed ? Revisions.WithLocalName(repository, typed) : null };
+        var destination = Destination.Find(repository, reader, head, named);
+        return Route.Ours(() => Run(workspace, named, head, destination));
+    }
+
+    private static CheckoutReport Run(Workspace workspace, SwitchRequest request, Head head, Destination destination)
+    {
+        var repository = workspace.Repository;
         using var operation = Operation.Begin(
             workspace,
             $"switch to {request.NewBranch ?? request.Target ?? RefNames.Head}",
             request.Force ? LocalChanges.Discard : LocalChanges.Protect);
         using var reader = workspace.Objects.NewReader();
-        var head = repository.ReadHead();
-        request =
-            request with { Target = request.Target is { } typed ? Revisions.WithLocalName(repository, typed) : null };
-        var destination = Destination.Find(repository, reader, head, request);
+        if (repository.ReadHead() is var now && now != head)
+        {
+            // The program whose lock was waited for has moved it.
+            (head, destination) = (now, Destination.Find(repository, reader, now, request));
+        }
+
         if (request.OnlyBranches)
         {
             GitInProgress.RefuseAny(repository);
@@ -41,7 +67,7 @@ internal static class Switch
         var report = keepsFiles ? operation.RunSteps(steps) : MoveFiles();
         new SwitchReport(workspace, request, head, destination, written)
             .Give(carriesChanges: !keepsFiles && !request.Force, strands: stranded is { Result: true });
-        return PostCheckout.Judge(report);
+        return report;
 
         CheckoutReport MoveFiles()
         {
@@ -93,22 +119,6 @@ internal static class Switch
         }
 
         return steps;
-    }
-
-    private static void LeaveRareStatesToGit(IRepository repository, ObjectStore objects, SwitchRequest request)
-    {
-        // A build agent deletes the lock of a cancelled job, and detaches HEAD before it resets. That changes no file.
-        if (request is { Detach: true, Target: null, Force: false }
-            && Transaction.HasJournal(repository)
-            && !File.Exists(repository.Layout.IndexFile + ".lock"))
-        {
-            throw Recovery.Unfinished(repository).LeftToGit();
-        }
-
-        if (!request.Force && repository.ReadHead() is { Branch: null } head && !objects.Contains(head.Commit))
-        {
-            throw objects.Missing(head.Commit).LeftToGit();
-        }
     }
 
     private static bool MayBeStranded(IRepository repository, Head head, Destination destination)

@@ -34,14 +34,20 @@ internal sealed record WorktreeRequest(string Path, SwitchRequest Switch)
 /// <summary><c>worktree add</c>.</summary>
 internal static class WorktreeAdd
 {
-    public static CheckoutReport Run(Workspace workspace, WorktreeRequest request)
+    public static Route<CheckoutReport> Choose(Workspace workspace, WorktreeRequest request)
+    {
+        Recovery.ThrowIfUnfinished(workspace.Repository);
+        string path = HostPaths.Real(Path.Combine(workspace.Invocation.Directory, request.Path));
+        using var reader = workspace.Objects.NewReader();
+        var destination = WorktreeStart.Find(workspace.Repository, reader, request, Path.GetFileName(path));
+        var tree = Revisions.TreeOf(reader, destination.Commit);
+        return Route.Ours(() => Run(workspace, request, path, destination, tree));
+    }
+
+    private static CheckoutReport Run(
+        Workspace workspace, WorktreeRequest request, string path, Destination destination, ObjectId tree)
     {
         var (repository, invocation) = (workspace.Repository, workspace.Invocation);
-        Recovery.ThrowIfUnfinished(repository);
-        string path = HostPaths.Real(Path.Combine(invocation.Directory, request.Path));
-        using var reader = workspace.Objects.NewReader();
-        var destination = WorktreeStart.Find(repository, reader, request, Path.GetFileName(path));
-        var tree = Revisions.TreeOf(reader, destination.Commit);
         NewFolder.RequireFree(path);
         string? stale = StaleRecord(repository, path, request);
         destination.Setup.Check(repository);
@@ -90,7 +96,7 @@ internal static class WorktreeAdd
         {
             invocation.Feedback.Print($"HEAD is now at {Revisions.Describe(workspace, head.Commit)}");
             var hook = PostCheckout.OfBranch(repository, default, head.Commit);
-            report.ExitCode = HookRunner.Run(repository, hook, invocation.Feedback, newWorkTree: path);
+            HookRunner.Run(repository, hook, invocation.Feedback, newWorkTree: path);
         }
 
         return report;

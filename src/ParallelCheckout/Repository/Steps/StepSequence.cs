@@ -106,25 +106,20 @@ internal static class StepSequence
         }
     }
 
-    /// <summary>
-    /// Runs what must wait for the lock to go. Returns the exit code of the last hook that failed, or 0.
-    /// </summary>
-    public static int RunHooks(this IReadOnlyList<Step> steps, IRepository repository, Feedback feedback)
+    /// <summary>Runs what must wait for the lock to go. The feedback keeps how each hook ended.</summary>
+    public static void RunHooks(this IReadOnlyList<Step> steps, IRepository repository, Feedback feedback)
     {
-        int exitCode = 0;
         foreach (var step in steps)
         {
             if (step is RunGit git)
             {
                 ChildProcess.Run(repository.Git(git.Arguments), git.Input, feedback);
             }
-            else if (step is RunHook hook && HookRunner.Run(repository, hook, feedback) is not 0 and var code)
+            else if (step is RunHook hook)
             {
-                exitCode = code;
+                HookRunner.Run(repository, hook, feedback);
             }
         }
-
-        return exitCode;
     }
 
     /// <summary>Every state that HEAD passes through, from <paramref name="start"/> on.</summary>
