@@ -116,8 +116,13 @@ internal sealed class NamePlanner(NameSettings settings, Volume volume)
     private List<PathFact> Losers(Plan plan)
     {
         var entries = plan.Entries;
-        bool GetsFile(int at) =>
-            !entries[at].IsSkipped || plan.Placement.FactOf(entries[at].Path)?.Skip?.State == SkipState.Written;
+
+        // An entry that outlasts its file, as when a stash brings a rename back, needs no name.
+        var deleted = plan.Edits.Paths.Where(edit => !edit.Item.Exists && edit.Staged.Exists)
+            .Select(edit => edit.Path).ToHashSet();
+        bool GetsFile(int at) => entries[at].IsSkipped
+            ? plan.Placement.FactOf(entries[at].Path)?.Skip?.State == SkipState.Written
+            : deleted.Count == 0 || !deleted.Contains(entries[at].Path);
 
         return Collisions.Find(
             entries, plan.WorkPaths(), settings.ForcesWindows ? _ => true : volume.IgnoresCaseIn, GetsFile)

@@ -36,7 +36,11 @@ internal static class EditSequence
             }
 
             var entry = index.Find(edit.Path) is >= 0 and int at ? index.Entries[at] : default;
-            bool endsAsItBegan = !entry.IsSkipped && edit.Item == (edit.Saved?.Item ?? entry.Item());
+
+            // A saved file that stores as its entry differs from it in form, which no stash brings back.
+            bool endsAsItBegan = !entry.IsSkipped
+                && edit.Item == (edit.Saved?.Item ?? entry.Item())
+                && (edit.Saved?.Item != entry.Item() || !edit.Item.Exists);
             return endsAsItBegan ? edit with { Scope = EditScope.IndexOnly, Saved = null } : edit;
         });
 

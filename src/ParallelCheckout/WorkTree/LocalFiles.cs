@@ -7,7 +7,10 @@ namespace ParallelCheckout.WorkTree;
 /// <summary>What is at a path on disk.</summary>
 /// <param name="Status">Taken before the file was read, so that a later edit cannot match it.</param>
 /// <param name="Item">What <c>git add</c> would stage: nothing for a folder or a missing file.</param>
-internal sealed record LocalFile(GitPath Path, FileStatus Status, TreeItem Item);
+/// <param name="IsChanged">
+/// Whether a switch would refuse to replace it. Stat data comes first, so <paramref name="Item"/> does not tell.
+/// </param>
+internal sealed record LocalFile(GitPath Path, FileStatus Status, TreeItem Item, bool IsChanged);
 
 /// <summary>Reads files as <c>git add</c> does, in parallel.</summary>
 internal static class LocalFiles
@@ -30,7 +33,11 @@ internal static class LocalFiles
             try
             {
                 var staged = AttributeFiles.Staged(index.Entries, path);
-                files[i] = new LocalFile(path, status, detector.ItemOf(reader, path, status, staged, writer));
+                var item = detector.ItemOf(reader, path, status, staged, writer);
+                var look = index.Find(path) is >= 0 and int at
+                    ? detector.LookAt(index.Entries[at], status)
+                    : Look.Changed;
+                files[i] = new(path, status, item, look == Look.Changed || (look != Look.Clean && item != staged));
             }
             catch (Exception failure)
                 when (failure is UnauthorizedAccessException or (IOException and not FileSystemException))

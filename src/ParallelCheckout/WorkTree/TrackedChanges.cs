@@ -56,10 +56,6 @@ internal static class TrackedChanges
 
         var paths =
             Enumerable.Range(0, entries.Length).Where(i => isInDoubt[i]).Select(i => entries[i].Path).Distinct();
-        return Array.FindAll(LocalFiles.Read(workspace, index, paths, writer), file =>
-        {
-            ref readonly var entry = ref entries[index.Find(file.Path)];
-            return entry.Stage != 0 || entry.Has(EntryMarks.IntentToAdd) || entry.Item() != file.Item;
-        });
+        return Array.FindAll(LocalFiles.Read(workspace, index, paths, writer), file => file.IsChanged);
     }
 }

@@ -35,7 +35,8 @@ public sealed class FilterOriginTests
         string[] commands =
         [
             "rebase topic topic", "switch main",
-            "switch topic", "switch -f -", "checkout v2", "checkout -b new main", "reset --hard topic",
+            "switch topic", "switch -f -", "switch -m topic", "switch -m -",
+            "checkout v2", "checkout -b new main", "reset --hard topic",
             "reset --hard HEAD~1", "checkout v2 -- a", "restore --source main^{tree} a", "restore a",
             "worktree add ../linked topic", "clone --branch topic . ../clone",
         ];

@@ -103,6 +103,39 @@ public sealed class StashNamesTests(NtfsVolume ntfs)
         Assert.Equal("R  readme -> README", repo.GitText("status", "--porcelain"));
     }
 
+    [Theory]
+    [InlineData("readme", "README", "stash; stash pop")]
+    [InlineData("README", "readme", "stash; stash pop")]
+    [InlineData("doc/a/readme", "doc/a/README", "stash; stash pop; stash; stash pop")]
+    public void On_NTFS_an_edited_file_that_was_renamed_in_case_comes_back(string from, string to, string commands)
+    {
+        Needs.GitVersion(2, 56);
+        using var twins = new TwinRepos(ntfs.NewFolder(), ntfs.NewFolder()).Both(repo => repo
+            .Init().Commit("main", (from, "text\n")).Checkout("main").Setup("mv", from, to).Write(to, "text\nmine\n"));
+
+        // Git's stash holds the edit under both names, so it has another id.
+        Array.ForEach(commands.Split("; "), command => twins.Run(SnapshotParts.Checkout, command.Split(' ')));
+
+        Assert.Equal(("text\nmine\n", ""), (twins.Subject.Read(to), twins.Subject.GitText("stash", "list")));
+    }
+
+    [Theory]
+    [InlineData("readme", "README", "merge --autostash topic")]
+    [InlineData("doc/a", "Doc/a", "rebase --autostash topic")]
+    [InlineData("readme", "README", "stash pop")]
+    public void On_NTFS_it_outlasts_an_autostash_and_a_stash_of_gits(string from, string to, string command)
+    {
+        Needs.GitVersion(2, 45);
+        var repo = ntfs.NewFolder().Init().Commit("main", (from, "1\n2\n3\n")).Commit("topic", (from, "0\n1\n2\n3\n"))
+            .Checkout("main").Setup("mv", from, "moving").Setup("clean", "-fd");
+        Directory.CreateDirectory(Path.GetDirectoryName(repo.PathOf(to))!);
+        repo.Setup("mv", "moving", to).Write(to, "1\n2\n3\nmine\n").Setup(command == "stash pop" ? "stash" : "status");
+
+        repo.PCheckout(command.Split(' ')).AssertSuccess();
+
+        Assert.EndsWith("1\n2\n3\nmine\n", repo.Read(to), StringComparison.Ordinal);
+    }
+
     private static TestRepo WithWindowsNames()
     {
         var repo = TestRepo.Empty().Init().Config("pcheckout.nameRules", "windows").Commit("main", Main);

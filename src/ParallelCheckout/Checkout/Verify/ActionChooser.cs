@@ -43,7 +43,8 @@ internal sealed class ActionChooser(Plan plan, Survey survey, ChangeDetector cha
             return isChange ? Refuse(work.Path, write) : write;
         }
 
-        if (work.Target == work.Was && StaysAsItIs(reader, entry, status))
+        // A stashed file may hold its target in another form, such as other line endings.
+        if (work.Target == work.Was && work.Saved is null && StaysAsItIs(reader, entry, status))
         {
             return protects ? FileAction.Keep : FileAction.None;
         }

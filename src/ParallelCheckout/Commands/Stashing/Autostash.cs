@@ -135,7 +135,7 @@ internal sealed class Autostash
             FileKind.Folder => Known(file.Path) is TrackedAs.Nothing or TrackedAs.File,
             FileKind.Blocked => !file.Path.Folders().Any(folder => Known(folder).HasFlag(TrackedAs.File)),
             _ => index.Find(file.Path) is >= 0 and int at
-                ? !index.Entries[at].IsSkipped && index.Entries[at].Item() != file.Item
+                ? !index.Entries[at].IsSkipped && file.IsChanged
                 : Known(file.Path) == TrackedAs.Nothing,
         });
 

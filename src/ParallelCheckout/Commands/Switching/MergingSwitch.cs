@@ -1,5 +1,6 @@
 using ParallelCheckout.Checkout;
 using ParallelCheckout.Commands.Stashing;
+using ParallelCheckout.Conversion.Filters;
 using ParallelCheckout.Objects;
 using ParallelCheckout.Planning;
 using ParallelCheckout.Repository.Refs;
@@ -11,9 +12,9 @@ namespace ParallelCheckout.Commands.Switching;
 /// <summary><c>switch -m</c>: local changes that would stop the switch go through an autostash.</summary>
 internal sealed class MergingSwitch(Workspace workspace, Operation operation, Head head, SwitchRequest request)
 {
-    public CheckoutReport Run(ObjectId oldTree, ObjectId newTree, Step[] steps)
+    public CheckoutReport Run(ObjectId oldTree, ObjectId newTree, ContentOrigin? content, Step[] steps)
     {
-        var plain = operation.TwoWay(oldTree, newTree);
+        var plain = operation.TwoWay(oldTree, newTree) with { Origin = content };
         var repository = workspace.Repository;
         string name = Revisions.Expand(repository, request.Target ?? RefNames.Head);
         if (operation.Allows(plain, steps)
@@ -28,7 +29,7 @@ internal sealed class MergingSwitch(Workspace workspace, Operation operation, He
             : RefNames.Short(head.Branch);
         var changes = TreeDiff.Compare(workspace.Objects, oldTree, newTree, workspace.Pool);
         var run = stash.Reapply(
-            TreeEdits.TwoWay(stash.CleanIndex.Entries, changes),
+            TreeEdits.TwoWay(stash.CleanIndex.Entries, changes) with { Origin = content },
             newTree,
             new StashLabels(Base: origin, Ours: name, Theirs: "local"),
             request.ConflictStyle);

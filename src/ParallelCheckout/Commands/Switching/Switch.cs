@@ -83,7 +83,7 @@ internal static class Switch
             var oldTree = Revisions.TreeOf(reader, head.Commit);
             if (request.Merges)
             {
-                return new MergingSwitch(workspace, operation, head, request).Run(oldTree, tree, steps);
+                return new MergingSwitch(workspace, operation, head, request).Run(oldTree, tree, origin, steps);
             }
 
             written = operation.TwoWay(oldTree, tree) with { Origin = origin };
