@@ -7,12 +7,24 @@ namespace ParallelCheckout.Checkout;
 /// <summary>Tells the user what still waits once an interrupted operation has been ended.</summary>
 internal static class Leftovers
 {
-    /// <summary>Nobody would look for an autostash, which the interrupted command had yet to mention.</summary>
+    /// <summary>
+    /// An autostash that is still held goes to the list. Nobody would look for it there, as the interrupted command
+    /// had yet to mention it.
+    /// </summary>
     public static void WarnOfStashes(Workspace workspace, IReadOnlyList<Step> steps)
     {
-        foreach (var push in steps.OfType<PushStash>())
+        var repository = workspace.Repository;
+        List<PushStash> pushes = [.. steps.OfType<PushStash>()];
+        foreach (var hold in steps.OfType<HoldStash>().Where(hold => hold.IsAtEnd(repository)))
         {
-            if (StashList.Read(workspace.Repository).Contains(push.Commit))
+            pushes.Add(new PushStash(hold.Commit, hold.Why));
+            pushes[^1].Take(repository);
+            hold.Undo(repository);
+        }
+
+        foreach (var push in pushes)
+        {
+            if (StashList.Read(repository).Contains(push.Commit))
             {
                 workspace.Invocation.Feedback.Warn(
                     $"your local changes are safe in a stash. 'pcheckout stash apply {push.Commit}' brings them back.");

@@ -106,7 +106,7 @@ public sealed class StashNamesTests(NtfsVolume ntfs)
     [Theory]
     [InlineData("readme", "README", "stash; stash pop")]
     [InlineData("README", "readme", "stash; stash pop")]
-    [InlineData("doc/a/readme", "doc/a/README", "stash; stash pop; stash; stash pop")]
+    [InlineData("doc/a/readme", "doc/a/README", "stash -u; stash pop")]
     public void On_NTFS_an_edited_file_that_was_renamed_in_case_comes_back(string from, string to, string commands)
     {
         Needs.GitVersion(2, 56);

@@ -21,6 +21,8 @@ internal static class StepFormat
         UpdateSubmodules update => fields.Text("submodules").Flag(update.CatchesUp).Prose(update.Why),
         PushStash push => fields.Text("push-stash").Id(push.Commit).Prose(push.Why),
         DropStash drop => fields.Text("drop-stash").Id(drop.Commit).Number((uint)drop.CopiesLeft),
+        HoldStash hold => fields.Text("hold-stash").Id(hold.Commit).Prose(hold.Why),
+        ReleaseStash release => fields.Text("release-stash").Id(release.Commit),
         _ => throw new UnreachableException(),
     };
 
@@ -38,6 +40,8 @@ internal static class StepFormat
         "submodules" => new UpdateSubmodules(fields.Flag(), fields.Text()),
         "push-stash" => new PushStash(fields.Id(), fields.Text()),
         "drop-stash" => new DropStash(fields.Id(), (int)fields.Number()),
+        "hold-stash" => new HoldStash(fields.Id(), fields.Text()),
+        "release-stash" => new ReleaseStash(fields.Id()),
         var unknown => throw new InvalidDataException($"its step '{GitPath.From(unknown)}' is from a newer pcheckout"),
     };
 

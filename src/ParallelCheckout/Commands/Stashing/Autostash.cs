@@ -105,12 +105,7 @@ internal sealed class Autostash
             };
     }
 
-    /// <summary>
-    /// While files change the stash is on the list, so that no way of ending the command can strand it.
-    /// </summary>
-    private Step[] HoldMeanwhile() => PushStash.For(workspace.Repository, Commit, message) is [var push]
-        ? [push, new DropStash(Commit, DropStash.Copies(workspace.Repository, Commit))]
-        : [];
+    private Step[] HoldMeanwhile() => [new HoldStash(Commit, message), new ReleaseStash(Commit)];
 
     private Edits Around(Edits edits, PathEdit[] after)
     {
