@@ -10,6 +10,9 @@ internal sealed record Invocation
     /// <summary>The absolute folder that the command starts in.</summary>
     public required string Directory { get; init; }
 
+    /// <summary>Where the user stands, if -C has led from there to <see cref="Directory"/>.</summary>
+    public string? ShellFolder { get; init; }
+
     /// <summary>Settings as <c>-c</c> takes them, <c>key=value</c> or a bare key; the last wins.</summary>
     public IReadOnlyList<string> Settings { get; init; } = [];
 

@@ -50,6 +50,35 @@ public sealed class AsyncLibraryTests
     }
 
     [Fact]
+    public async Task A_cancelled_checkout_can_be_resumed()
+    {
+        using var twins = new TwinRepos(Diverged().Checkout("topic"), Diverged());
+        using var stop = new CancellationTokenSource();
+        await Assert.ThrowsAnyAsync<OperationCanceledException>(() => PCheckout.CheckoutAsync(
+            twins.Subject.Root, "topic", new() { Workers = 1 }, new Watcher(_ => stop.Cancel()), stop.Token));
+
+        await PCheckout.ResumeAsync(twins.Subject.Root, cancellationToken: Token);
+
+        twins.AssertSame(SnapshotParts.Checkout);
+        await Assert.ThrowsAsync<CheckoutException>(
+            () => PCheckout.ResumeAsync(twins.Subject.Root, cancellationToken: Token));
+    }
+
+    [Fact]
+    public async Task An_export_writes_the_files_alone_and_replaces_none()
+    {
+        using var repo = Diverged();
+        var folder = repo.At("../out");
+
+        var report = await PCheckout.ExportAsync(repo.Root, "topic", folder.Root, cancellationToken: Token);
+
+        Assert.Equal((2, "new\n", false), (report.FilesWritten, folder.Read("deep/theirs"), folder.Exists(".git")));
+        await Assert.ThrowsAsync<CheckoutException>(
+            () => PCheckout.ExportAsync(repo.Root, "main", folder.Root, cancellationToken: Token));
+        Assert.Equal("theirs\n", folder.Read("both"));
+    }
+
+    [Fact]
     public async Task A_refusal_gives_each_reason_with_its_paths_and_cure_and_json_gives_the_same()
     {
         using var repo = Diverged().Write("both", "mine\n").Write("deep/theirs", "mine\n");

@@ -4,7 +4,8 @@ using ParallelCheckout.Commands.Switching;
 namespace ParallelCheckout.Cli.Commands;
 
 /// <summary>The options that <c>checkout</c> and <c>switch</c> share.</summary>
-internal sealed class BranchOptions(Subcommand command, Option create, Option reset, Option force)
+/// <param name="forces">--force, then any flag that discards only the changes to tracked files.</param>
+internal sealed class BranchOptions(Subcommand command, Option create, Option reset, params Option[] forces)
 {
     private readonly Option detach = command.Flag("Detach HEAD at the commit.", "--detach", "-d");
     private readonly Option track = command.Optional(
@@ -31,7 +32,7 @@ internal sealed class BranchOptions(Subcommand command, Option create, Option re
         }
 
         bool merges = line.LastOf(merge.On, merge.Off, conflict) is { } last && last != merge.Off;
-        if (merges && line.Has(force))
+        if (merges && forces.Any(line.Has))
         {
             throw CheckoutException.Fatal("--force throws away the changes that --merge would keep. Give one of them.");
         }
@@ -44,7 +45,8 @@ internal sealed class BranchOptions(Subcommand command, Option create, Option re
             ConflictStyle = line.Choice(conflict),
             ResetsBranch = line.Has(reset),
             Detach = line.Has(detach),
-            Force = line.Has(force),
+            Force = forces.Any(line.Has),
+            ProtectsUntracked = !line.Has(forces[0]),
             Tracking = Tracking(line),
             Guess = line.Value(guess),
             IgnoreOtherWorktrees = line.Has(anyWorktree),

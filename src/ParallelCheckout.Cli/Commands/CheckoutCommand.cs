@@ -17,7 +17,7 @@ internal sealed class CheckoutCommand : WritingCommand
             this,
             create: Valued("name", "Create this branch and switch to it.", "-b"),
             reset: Valued("name", "The same, but move the branch if it exists.", "-B"),
-            force: Flag("Throw away local changes and whatever is in the way.", "--force", "-f"));
+            Flag("Throw away local changes and whatever is in the way.", "--force", "-f"));
         paths = new(this);
         DeclareSubmodules();
     }

@@ -13,7 +13,8 @@ internal sealed class SwitchCommand : WritingCommand
             this,
             create: Valued("name", "Create this branch and switch to it.", "--create", "-c"),
             reset: Valued("name", "The same, but move the branch if it exists.", "--force-create", "-C"),
-            force: Flag("Throw away local changes and whatever is in the way.", "--force", "-f", "--discard-changes"));
+            Flag("Throw away local changes and whatever is in the way.", "--force", "-f"),
+            Flag("Throw away local changes, but no untracked file.", "--discard-changes"));
         DeclareSubmodules();
     }
 

@@ -103,8 +103,9 @@ internal sealed record Call(string[] Words, Session Session)
         string path = OperatingSystem.IsWindows()
             ? Path.GetFullPath(folder, Invocation.Directory)
             : HostPaths.Real(Path.Combine(Invocation.Directory, folder));
+        var moved = Invocation with { Directory = path, ShellFolder = Invocation.ShellFolder ?? Invocation.Directory };
         return Directory.Exists(path)
-            ? this with { Session = Session with { Invocation = Invocation with { Directory = path } } }
+            ? this with { Session = Session with { Invocation = moved } }
             : throw CheckoutException.Fatal($"cannot change to '{folder}': there is no such folder.");
     }
 

@@ -1,4 +1,5 @@
 using ParallelCheckout.Checkout.Journal;
+using ParallelCheckout.FileSystem;
 using ParallelCheckout.Index;
 using ParallelCheckout.Naming;
 using ParallelCheckout.Planning;
@@ -48,7 +49,7 @@ internal sealed class SkipUpkeep
     public static bool IsWanted(IRepository repository) =>
         repository.Layout.WorkTree is not null
         && File.Exists(Path.Join(repository.Layout.GitDirectory, SkipList.RelativePath))
-        && Environment.GetEnvironmentVariable("GIT_INDEX_FILE") is null
+        && Host.RepositoryVariable("GIT_INDEX_FILE") is null
         && !Transaction.HasJournal(repository);
 
     public static bool IsDue(Workspace workspace, GitIndex index, Intent intent = Intent.Unknown)

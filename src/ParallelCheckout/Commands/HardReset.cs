@@ -36,7 +36,9 @@ internal static class HardReset
 
     /// <summary>None for an unborn HEAD.</summary>
     public static ObjectId Target(IRepository repository, ObjectReader reader, Head head, string name) =>
-        name == RefNames.Head ? head.Commit : reader.PeelToCommit(Revisions.Known(repository.Resolve(name), name));
+        name == RefNames.Head
+            ? head.Commit
+            : reader.PeelToCommit(Revisions.Known(repository.ResolveCommit(name), name));
 
     /// <summary>
     /// Moves HEAD to the commit that the user calls <paramref name="name"/>, with a reset's reflog messages.

@@ -1,3 +1,4 @@
+using ParallelCheckout.FileSystem;
 using ParallelCheckout.Repository;
 using ParallelCheckout.Repository.Config;
 
@@ -31,7 +32,7 @@ internal sealed class Attributes
     public static void RequireSupported(GitConfig config)
     {
         if (config.Get("attr.tree") is { Length: > 0 }
-            || Environment.GetEnvironmentVariable("GIT_ATTR_SOURCE") is not null)
+            || Host.RepositoryVariable("GIT_ATTR_SOURCE") is not null)
         {
             throw CheckoutException.Unsupported(
                 "reading attributes from another tree is not supported. "

@@ -62,7 +62,15 @@ internal sealed class Converter : IDisposable
         foreach (var file in files)
         {
             lfsConfig = file.Path.Span.SequenceEqual(".lfsconfig"u8) ? file.Id : lfsConfig;
-            if (rules.For(file.Path).Filter is not { } driver)
+            var plan = rules.For(file.Path);
+            if (plan.Encoding is { } encoding && WorkTreeEncoding.IsOnlyGits(encoding))
+            {
+                throw CheckoutException.Fatal(
+                    $"'{file.Path}' has the working-tree-encoding {GitPath.From(encoding)}, which pcheckout cannot "
+                    + "write. Run this command with git.");
+            }
+
+            if (plan.Filter is not { } driver)
             {
                 continue;
             }

@@ -8,6 +8,9 @@ internal sealed class WorkTreeEncoding
 {
     private static readonly UTF8Encoding Utf8 = new(encoderShouldEmitUTF8Identifier: false, throwOnInvalidBytes: true);
 
+    private static readonly string[] Families =
+        ["ARMSCII", "BIG5", "CP", "EUC", "GEORGIAN", "IBM", "ISO", "KOI", "LATIN", "MAC", "TCVN", "UTF7", "VISCII"];
+
     private readonly Encoding encoding;
     private readonly Encoding? otherOrder;
     private readonly bool hasBom;
@@ -23,6 +26,15 @@ internal sealed class WorkTreeEncoding
     private bool IsUcs2 { get; init; }
 
     public static bool IsUtf8(string name) => CodePageNames.Simplify(name) is "UTF8";
+
+    /// <summary>
+    /// One that iconv has and .NET lacks. Left in UTF-8, as with a name that nobody knows, the file would be garbled by
+    /// the next <c>git add</c>.
+    /// </summary>
+    public static bool IsOnlyGits(string name) =>
+        CodePageNames.Simplify(name) is var simple
+        && Array.Exists(Families, family => simple.StartsWith(family, StringComparison.Ordinal))
+        && Named(name) is null;
 
     /// <summary>Null when .NET knows no such encoding.</summary>
     public static WorkTreeEncoding? Named(string name) => CodePageNames.Simplify(name) switch

@@ -1,5 +1,4 @@
 using System.Runtime.CompilerServices;
-using ParallelCheckout.FileSystem.Unix;
 using ParallelCheckout.FileSystem.Windows;
 
 // With it ReadyToRun compiles the native calls ahead of time; without it each needs a stub built at start-up.
@@ -15,15 +14,6 @@ internal static class Platform
         if (OperatingSystem.IsWindows())
         {
             File.SetAttributes(path, File.GetAttributes(path) | FileAttributes.Hidden);
-        }
-    }
-
-    /// <summary>Gives the programs started from now on the signal settings that git would.</summary>
-    public static void PrepareForChildren()
-    {
-        if (!OperatingSystem.IsWindows())
-        {
-            UnixHost.LetChildrenDieOfBrokenPipes();
         }
     }
 

@@ -70,6 +70,26 @@ internal sealed record WritePolicy(
         }
     }
 
+    /// <summary>Read-only once it is closed, and named so that <c>git gc</c> clears it away after a kill.</summary>
+    public FileStream CreateObjectFile(string folder, string kind, int bufferBytes = 0)
+    {
+        var options = new FileStreamOptions
+        {
+            Mode = FileMode.CreateNew,
+            Access = FileAccess.Write,
+            Share = FileShare.Read | FileShare.Delete,
+            BufferSize = bufferBytes,
+        };
+        if (!OperatingSystem.IsWindows())
+        {
+            options.UnixCreateMode = AnyRead;
+        }
+
+        var file = new FileStream(Path.Join(folder, $"tmp_{kind}_{Guid.NewGuid():N}"[..(kind.Length + 17)]), options);
+        Share(file.Name);
+        return file;
+    }
+
     public void Flush(FileStream file, Flushed part)
     {
         if ((Flushes & part) == 0)

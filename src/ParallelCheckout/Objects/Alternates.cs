@@ -1,3 +1,6 @@
+using System.Text;
+using ParallelCheckout.FileSystem;
+
 namespace ParallelCheckout.Objects;
 
 /// <summary>The object folders that a repository borrows from, through objects/info/alternates.</summary>
@@ -11,7 +14,7 @@ internal static class Alternates
     {
         List<string> found = [];
         Add(objectsDirectory, 0, found);
-        string borrowed = Environment.GetEnvironmentVariable("GIT_ALTERNATE_OBJECT_DIRECTORIES") ?? "";
+        string borrowed = Host.RepositoryVariable("GIT_ALTERNATE_OBJECT_DIRECTORIES") ?? "";
         foreach (string directory in borrowed.Split(Path.PathSeparator, StringSplitOptions.RemoveEmptyEntries))
         {
             Add(directory, 1, found);
@@ -30,12 +33,12 @@ internal static class Alternates
 
         found.Add(directory);
         string list = Path.Join(directory, "info", "alternates");
-        if (depth > Deepest || !File.Exists(list))
+        if (depth > Deepest || OwnFiles.Read(list) is not { } content)
         {
             return;
         }
 
-        foreach (string line in File.ReadAllLines(list))
+        foreach (string line in Encoding.UTF8.GetString(content).Split('\r', '\n'))
         {
             if (line.Length > 0 && line[0] != '#')
             {

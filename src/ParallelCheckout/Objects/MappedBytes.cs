@@ -3,16 +3,15 @@ using Microsoft.Win32.SafeHandles;
 
 namespace ParallelCheckout.Objects;
 
-/// <summary>A whole file, mapped for reading. The handle stays the caller's.</summary>
+/// <summary>A whole file, mapped for reading. The handle stays the caller's, who may close it.</summary>
 internal sealed unsafe class MappedBytes : IDisposable
 {
-    private readonly MemoryMappedFile mapping;
     private readonly MemoryMappedViewAccessor view;
     private readonly byte* start;
 
     public MappedBytes(SafeFileHandle file)
     {
-        mapping = MemoryMappedFile.CreateFromFile(
+        using var mapping = MemoryMappedFile.CreateFromFile(
             file, null, 0, MemoryMappedFileAccess.Read, HandleInheritability.None, leaveOpen: true);
         view = mapping.CreateViewAccessor(0, 0, MemoryMappedFileAccess.Read);
         view.SafeMemoryMappedViewHandle.AcquirePointer(ref start);
@@ -24,6 +23,5 @@ internal sealed unsafe class MappedBytes : IDisposable
     {
         view.SafeMemoryMappedViewHandle.ReleasePointer();
         view.Dispose();
-        mapping.Dispose();
     }
 }

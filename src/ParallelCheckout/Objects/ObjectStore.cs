@@ -33,6 +33,8 @@ internal sealed class ObjectStore : IDisposable
 
     public ObjectFormat Format { get; }
 
+    public WritePolicy Writing { get; set; } = WritePolicy.Default;
+
     /// <summary>Where new objects go.</summary>
     public string OwnDirectory { get; }
 

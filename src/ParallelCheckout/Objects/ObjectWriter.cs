@@ -9,8 +9,6 @@ namespace ParallelCheckout.Objects;
 /// <summary>Stores loose objects. Thread-safe.</summary>
 internal sealed class ObjectWriter(ObjectStore store)
 {
-    private const UnixFileMode AnyRead = UnixFileMode.UserRead | UnixFileMode.GroupRead | UnixFileMode.OtherRead;
-
     private readonly ConcurrentDictionary<Pack, bool> renewedPacks = [];
 
     public ObjectStore Store => store;
@@ -54,49 +52,31 @@ internal sealed class ObjectWriter(ObjectStore store)
 
     private ObjectId WriteLoose(ObjectType type, Blob content)
     {
-        // Git prunes files with this prefix, should one be left behind.
-        string temporary = Path.Join(store.OwnDirectory, $"tmp_obj_{Guid.NewGuid():N}");
+        using var file = store.Writing.CreateObjectFile(store.OwnDirectory, "obj", bufferBytes: 4096);
         try
         {
+            // A file may have changed since it was hashed, so the bytes that are stored give the name.
             ObjectId id;
-            using (var file = new FileStream(temporary, FileMode.CreateNew, FileAccess.Write))
+            using (var zipped = new ZLibStream(file, CompressionLevel.Fastest, leaveOpen: true))
             {
-                // A file may have changed since it was hashed, so the bytes that are stored give the name.
-                using (var zipped = new ZLibStream(file, CompressionLevel.Fastest, leaveOpen: true))
-                {
-                    id = Copy(type, content, zipped);
-                }
-
-                // Git's default too: only on Windows does it wait for a loose object to reach the disk.
-                file.Flush(flushToDisk: OperatingSystem.IsWindows());
+                id = Copy(type, content, zipped);
             }
 
-            Publish(temporary, LooseObject.PathOf(store.OwnDirectory, id));
+            store.Writing.Flush(file, Flushed.LooseObject);
+            file.Close();
+            Publish(file.Name, LooseObject.PathOf(store.OwnDirectory, id));
             return id;
         }
         catch
         {
-            OwnFiles.Delete(temporary);
+            OwnFiles.Delete(file.Name);
             throw;
         }
     }
 
     private void Publish(string temporary, string path)
     {
-        string folder = Path.GetDirectoryName(path)!;
-        bool isNewFolder = !Directory.Exists(folder);
-        Directory.CreateDirectory(folder);
-        if (!OperatingSystem.IsWindows())
-        {
-            // The objects folder has the permissions that core.sharedRepository asks for.
-            var mode = File.GetUnixFileMode(store.OwnDirectory);
-            File.SetUnixFileMode(temporary, mode & AnyRead);
-            if (isNewFolder)
-            {
-                File.SetUnixFileMode(folder, mode);
-            }
-        }
-
+        store.Writing.CreateFolder(Path.GetDirectoryName(path)!);
         if (File.Exists(path))
         {
             OwnFiles.Delete(temporary);

@@ -1,7 +1,6 @@
 using System.ComponentModel;
 using System.Diagnostics;
 using System.Text;
-using ParallelCheckout.FileSystem;
 
 namespace ParallelCheckout.Processes;
 
@@ -49,7 +48,6 @@ internal static class ChildProcess
     {
         try
         {
-            Platform.PrepareForChildren();
             return Process.Start(start)!;
         }
         catch (Win32Exception e)

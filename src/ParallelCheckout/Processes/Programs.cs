@@ -19,10 +19,6 @@ internal static class Programs
     /// </summary>
     private static readonly Lazy<string?> GitsOwnFolder = new(AskForExecPath);
 
-    /// <summary>The variables that tie a program to one repository, and must not reach it in another.</summary>
-    private static string[] LocalVariables =>
-        ["GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY", "GIT_PREFIX"];
-
     /// <summary>The first on PATH. For "git" that is git itself, and never pcheckout under that name.</summary>
     public static string? Find(string name) =>
         FindAll(name).FirstOrDefault(program => name != "git" || !Shim.Is(program));
@@ -146,7 +142,7 @@ internal static class Programs
     private static ProcessStartInfo Prepare(ProcessStartInfo start, string folder, IReadOnlyList<string> settings)
     {
         start.WorkingDirectory = folder;
-        foreach (string name in LocalVariables)
+        foreach (string name in Host.IsOurs ? Host.PlaceVariables : [.. Host.PlaceVariables, .. Host.ViewVariables])
         {
             start.Environment.Remove(name);
         }

@@ -136,7 +136,7 @@ internal static class Discovery
         }
 
         bool hasObjects = Directory.Exists(Path.Join(common, "objects"))
-            || Environment.GetEnvironmentVariable("GIT_OBJECT_DIRECTORY") is not null;
+            || Host.RepositoryVariable("GIT_OBJECT_DIRECTORY") is not null;
         return hasObjects && Directory.Exists(Path.Join(common, "refs")) ? new Discovered(folder, common, null) : null;
     }
 }

@@ -1,4 +1,5 @@
 using System.Text;
+using ParallelCheckout.FileSystem;
 using ParallelCheckout.Objects;
 using ParallelCheckout.Patterns;
 using ParallelCheckout.Processes;
@@ -56,10 +57,12 @@ internal sealed class GitRepository : IRepository
             }
         }
 
-        // libgit2 knows "@" for HEAD only where it stands alone.
-        if (revision is ['@', '~' or '^' or ':', ..])
+        // libgit2 knows neither "@" nor, where the volume ignores case, "head" before a suffix.
+        if (revision.AsSpan().IndexOfAny("~^:") is > 0 and int suffix
+            && revision[..suffix] is var name
+            && (name == "@" ? Refs.Read(RefNames.Head) : this.FindRef(name)) is { Id.IsNone: false } start)
         {
-            revision = RefNames.Head + revision[1..];
+            revision = start.Id + revision[suffix..];
         }
 
         // In "REV:./path" the path counts from the start folder, which neither source of history knows.
@@ -102,11 +105,13 @@ internal sealed class GitRepository : IRepository
         bool suitsLibGit2 = Format == ObjectFormat.Sha1
             && Refs is FileRefs
             && Layout.ObjectsDirectory == Path.Join(Layout.CommonDirectory, "objects")
-            && Environment.GetEnvironmentVariable("GIT_ALTERNATE_OBJECT_DIRECTORIES") is null
+            && Array.TrueForAll(Host.ViewVariables, name => Host.RepositoryVariable(name) is null)
             && !Promisor.IsPartialClone(Config)
             && this.Replacements().Count == 0;
-        return suitsLibGit2 && (!prefersGit || Programs.Find("git") is null)
-            ? new LibGit2History(Layout)
+
+        // Set up as its host likes, libgit2 may refuse a repository that git's rules admit.
+        return suitsLibGit2 && ((!prefersGit && Host.IsOurs) || Programs.Find("git") is null)
+            ? new LibGit2History(this)
             : new GitProgramHistory(this);
     }
 }

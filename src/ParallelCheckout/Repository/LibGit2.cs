@@ -1,4 +1,5 @@
 using LibGit2Sharp;
+using ParallelCheckout.FileSystem;
 
 namespace ParallelCheckout.Repository;
 
@@ -9,9 +10,12 @@ internal static class LibGit2
 {
     static LibGit2()
     {
-        // Both were checked by git's rules when the repository was opened.
-        GlobalSettings.SetOwnerValidation(false);
-        GlobalSettings.SetExtensions(RepositoryFormat.KnownExtensions);
+        // Both were checked by git's rules when the repository was opened. A guest leaves them to its host.
+        if (Host.IsOurs)
+        {
+            GlobalSettings.SetOwnerValidation(false);
+            GlobalSettings.SetExtensions(RepositoryFormat.KnownExtensions);
+        }
     }
 
     /// <summary>Runs the action, and reports a failure as "cannot <paramref name="task"/>".</summary>

@@ -14,9 +14,14 @@ internal static class Repositories
     public static IRepository? TryOpen(Invocation invocation)
     {
         string start = HostPaths.Real(invocation.Directory);
-        string? Variable(string name) => Environment.GetEnvironmentVariable(name) is { Length: > 0 } path
+        string? Variable(string name) => Host.RepositoryVariable(name) is { Length: > 0 } path
             ? HostPaths.Real(Path.Combine(start, path))
             : null;
+
+        if (Host.RepositoryVariable("GIT_REFERENCE_BACKEND") is { Length: > 0 })
+        {
+            throw CheckoutException.Unsupported("pcheckout cannot follow GIT_REFERENCE_BACKEND; unset it, or use git.");
+        }
 
         string? named = Variable("GIT_DIR");
         var found = named is null
@@ -46,7 +51,7 @@ internal static class Repositories
             IndexFile = Variable("GIT_INDEX_FILE") ?? layout.IndexFile,
             IsExplicit = (named ?? Variable("GIT_WORK_TREE")) is not null,
         };
-        return new GitRepository(Place(actual, workTree, start), format, invocation.Settings);
+        return new GitRepository(Place(actual, workTree, start, invocation), format, invocation.Settings);
     }
 
     /// <summary>
@@ -66,7 +71,7 @@ internal static class Repositories
         var layout = Plain(found) with { IsExplicit = isExplicit };
         var format = new RepositoryFormat(layout);
         return new GitRepository(
-            Place(layout, WorkTree(layout, format, found.Folder), folder), format, invocation.Settings);
+            Place(layout, WorkTree(layout, format, found.Folder), folder, invocation), format, invocation.Settings);
     }
 
     /// <summary>The repository that this command has just made in the folder.</summary>
@@ -90,6 +95,7 @@ internal static class Repositories
                 WorkTree = workTree,
                 IndexFile = Path.Join(scratchFolder, ".git-index"),
                 Prefix = default,
+                ShellFolder = default,
                 IsExplicit = true
             },
             new RepositoryFormat(repository.Layout),
@@ -108,14 +114,19 @@ internal static class Repositories
         : format.WorkTree is { } folder ? HostPaths.Real(Path.Combine(layout.GitDirectory, folder))
         : implied;
 
-    private static RepositoryLayout Place(RepositoryLayout layout, string? workTree, string start) => layout with
+    private static RepositoryLayout Place(
+        RepositoryLayout layout, string? workTree, string start, Invocation invocation)
     {
-        WorkTree = workTree,
-        Prefix = workTree is not null && HostPaths.Below(workTree, start) is { } prefix
-            ? GitPath.From(prefix)
-            : default,
-        IsExplicit = layout.IsExplicit
-            || workTree is null
-            || Path.Join(workTree, Discovery.DotGit) != layout.GitDirectory,
-    };
+        GitPath Inside(string folder) =>
+            workTree is not null && HostPaths.Below(workTree, folder) is { } path ? GitPath.From(path) : default;
+        return layout with
+        {
+            WorkTree = workTree,
+            Prefix = Inside(start),
+            ShellFolder = Inside(invocation.ShellFolder is { } shell ? HostPaths.Real(shell) : start),
+            IsExplicit = layout.IsExplicit
+                || workTree is null
+                || Path.Join(workTree, Discovery.DotGit) != layout.GitDirectory,
+        };
+    }
 }

@@ -16,6 +16,9 @@ internal sealed record RepositoryLayout(
     /// <summary>Whether a program that starts in the work tree is told where this repository is.</summary>
     public bool IsExplicit { get; init; }
 
+    /// <summary>The folder of the work tree that the user stands in, whatever -C says. It is never removed.</summary>
+    public GitPath ShellFolder { get; init; }
+
     /// <summary>Where hooks and filters start.</summary>
     public string Root => WorkTree ?? GitDirectory;
 }

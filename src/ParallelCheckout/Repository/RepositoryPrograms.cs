@@ -29,13 +29,13 @@ internal static class RepositoryPrograms
         Set("GIT_DIR", layout.IsExplicit ? layout.GitDirectory : null, null);
         Set(
             "GIT_WORK_TREE",
-            layout.IsExplicit && Environment.GetEnvironmentVariable("GIT_WORK_TREE") is not null
+            layout.IsExplicit && Host.RepositoryVariable("GIT_WORK_TREE") is not null
                 ? layout.WorkTree
                 : null,
             null);
         Set(
             "GIT_COMMON_DIR",
-            Environment.GetEnvironmentVariable("GIT_COMMON_DIR") is null ? null : layout.CommonDirectory,
+            Host.RepositoryVariable("GIT_COMMON_DIR") is null ? null : layout.CommonDirectory,
             null);
         Set("GIT_INDEX_FILE", layout.IndexFile, Path.Join(layout.GitDirectory, "index"));
         Set("GIT_OBJECT_DIRECTORY", layout.ObjectsDirectory, Path.Join(layout.CommonDirectory, "objects"));

@@ -11,7 +11,8 @@ internal readonly record struct PoolSample(
 /// </summary>
 internal static class PoolTuner
 {
-    public const int MostWorkers = 128;
+    /// <summary>Each has up to four files open, and the runtime, the packs and child programs need theirs.</summary>
+    public static readonly int MostWorkers = (int)Math.Clamp((Host.MostOpenFiles - 128) / 4, 2, 128);
 
     /// <summary>
     /// An item slower than this waited for something: a local create takes some tens of microseconds.
@@ -20,7 +21,8 @@ internal static class PoolTuner
 
     public static (int Workers, string Reason) Start(StorageKind storage, int cores) => storage switch
     {
-        StorageKind.Remote => (Math.Clamp(cores, 32, MostWorkers), "network storage needs many requests in flight"),
+        StorageKind.Remote => (Math.Min(Math.Max(cores, 32), MostWorkers),
+            "network storage needs many requests in flight"),
         StorageKind.Rotating => (Math.Clamp(cores, 2, 8), "a hard disk gains from few workers"),
         _ => (Math.Min(cores, MostWorkers), "one for each core on solid-state storage"),
     };

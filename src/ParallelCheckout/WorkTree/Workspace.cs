@@ -22,6 +22,7 @@ internal sealed class Workspace : IDisposable
         Repository = repository;
         Retry = repository.Config.Writing.Retry(invocation.Cancellation);
         Objects = ObjectStore.Open(repository.Layout.ObjectsDirectory, repository.Format, repository.Replacements());
+        Objects.Writing = repository.Config.Writing;
         if (Promisor.IsPartialClone(repository.Config))
         {
             Objects.Fetcher = missing =>

@@ -108,6 +108,7 @@ public sealed class SwitchTests(Branches branches) : IClassFixture<Branches>
     [InlineData("checkout topic; write swap/extra.o mine", "checkout main", 0)]
     [InlineData("write a mine; write new mine; write same mine; write extra mine", "checkout -f topic", 0)]
     [InlineData("write a mine; write extra mine; add extra", "switch --discard-changes topic", 0)]
+    [InlineData("write a mine; write new mine", "switch --discard-changes topic", 128)]
     [InlineData("write a mine; delete same", "checkout -f", 0)]
     [InlineData(Branches.Conflict, "checkout topic", 1)]
     [InlineData(Branches.Conflict, "checkout", 1)]

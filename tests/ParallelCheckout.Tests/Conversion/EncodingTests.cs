@@ -24,6 +24,20 @@ public class EncodingTests
         ("latin-1", "é"), ("ISO-8859-15", "€"), ("KOI8-R", "да"), ("EUC-JP", "日本"),
     ];
 
+    [Theory]
+    [InlineData("ISO-8859-14")]
+    [InlineData("EUC-TW")]
+    [InlineData("UTF-7")]
+    public void An_encoding_that_only_git_has_is_refused_before_any_write(string name)
+    {
+        using var repo = TestRepo.Create()
+            .Commit("main", (".gitattributes", $"deep/a working-tree-encoding={name}\n"), ("deep/a", "é\n"));
+
+        repo.PCheckout("checkout", "-f", "main").AssertExit(128, "'deep/a'", name, "with git");
+
+        Assert.False(repo.Exists(".gitattributes"));
+    }
+
     [Fact]
     public void The_usual_spellings_of_iconv_give_the_bytes_that_git_writes()
     {

@@ -101,9 +101,10 @@ public class FilterCommandTests
         using var twins = TwinRepos.Create(repo => repo.Commit("main", Rules, ("a.f", "a"))
             .Config("filter.test.smudge", "exec 3>&1; (yes; echo $? >&3) | true"));
 
-        twins.Run("checkout", "-f", "main").AssertSuccess();
+        twins.Reference.Checkout("main");
+        twins.Subject.PCheckoutProcess([], "checkout", "-f", "main").AssertSuccess();
 
-        Assert.Equal("141\n", twins.Subject.Read("a.f"));
+        Assert.Equal(("141\n", "141\n"), (twins.Reference.Read("a.f"), twins.Subject.Read("a.f")));
     }
 
     [Theory]

@@ -17,7 +17,7 @@ public sealed class MergeBaseTests
         {
             var random = new Random(seed);
             using var repo = History(Commits, n => [n - random.Next(1, 5), n - random.Next(2, 7)], seed % 2 == 0);
-            var history = new LibGit2History(Repositories.Open(new Invocation { Directory = repo.Root }).Layout);
+            var history = new LibGit2History(Repositories.Open(new Invocation { Directory = repo.Root }));
             string[] ids = repo.GitText("rev-list", "--all").Split('\n');
             for (int n = 0; n < Commits - 1; n++)
             {

@@ -12,7 +12,7 @@ public sealed class PoolGrowthTests
     private static readonly TimeSpan Slow = TimeSpan.FromMilliseconds(3);
 
     [Theory]
-    [InlineData("Solid", null, true, PoolTuner.MostWorkers)]
+    [InlineData("Solid", null, true, 128)]
     [InlineData("Rotating", null, true, 16)]
     [InlineData("Solid", 3, true, 3)]
     [InlineData("Solid", null, false, Cores)]
@@ -23,7 +23,7 @@ public sealed class PoolGrowthTests
 
         pool.Run(5000, () => Stream.Null, (_, _) => clock.Advance(Slow));
 
-        Assert.Equal(peak, pool.Peak);
+        Assert.Equal(Math.Min(peak, PoolTuner.MostWorkers), pool.Peak);
     }
 
     [Fact]

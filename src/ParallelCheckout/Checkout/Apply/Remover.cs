@@ -115,7 +115,7 @@ internal sealed class Remover(CheckedPlan plan, WriteState state)
         }
 
         // Removing the folder that the user's shell stands in would strand it.
-        var start = plan.Workspace.Repository.Layout.Prefix;
+        var start = plan.Workspace.Repository.Layout.ShellFolder;
         return folders.FindAll(folder => !folder.IsRoot && folder != start);
     }
 

@@ -81,7 +81,7 @@ internal static class WorkAtRisk
     private static List<GitPath> StartFolderInTheWay(FileActions actions)
     {
         var target = actions.Survey.Target;
-        var start = target.IsExport ? default : target.Workspace.Repository.Layout.Prefix;
+        var start = target.IsExport ? default : target.Workspace.Repository.Layout.ShellFolder;
         for (; !start.IsRoot; start = start.Parent)
         {
             if (actions.Find(start, FileAction.Write) is { Target.Mode: not EntryMode.Submodule })

@@ -29,7 +29,7 @@ internal static class Clean
         var all = chosen.SelectMany(entry => entry.Flatten()).ToList();
         bool IsKeptRepository(DiskEntry entry) => entry.Role == DiskRole.Repository && !request.Repositories;
         all.FindAll(IsKeptRepository).ForEach(kept => sweeper.Spare(kept.Path));
-        sweeper.Spare(repository.Layout.Prefix);
+        sweeper.Spare(repository.Layout.ShellFolder);
         if (!isDryRun)
         {
             sweeper.Remove(all);
@@ -52,7 +52,7 @@ internal static class Clean
                 _ when !sweeper.Stays(entry.Path) => CleanOutcome.Removed,
                 _ when failure is not null => CleanOutcome.Failed,
                 _ when IsKeptRepository(entry) => CleanOutcome.KeptRepository,
-                _ when entry.Path == repository.Layout.Prefix => CleanOutcome.KeptStartFolder,
+                _ when entry.Path == repository.Layout.ShellFolder => CleanOutcome.KeptStartFolder,
                 _ => null,
             };
             if (outcome is not null)

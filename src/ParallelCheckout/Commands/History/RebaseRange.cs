@@ -20,7 +20,7 @@ internal sealed class RebaseRange
         ObjectId CommitOf(string name) => reader.PeelToCommit(Revisions.Known(
             name.Contains("...")
                 ? Revisions.Find(repository, name)
-                : repository.Resolve(Revisions.Expand(repository, name)),
+                : repository.ResolveCommit(Revisions.Expand(repository, name)),
             name));
 
         UpstreamName = request.Upstream == "-" ? "@{-1}" : request.Upstream ?? OwnUpstream(repository);

@@ -56,7 +56,7 @@ internal sealed class LeftoverFolders(Workspace workspace, GitIndex index) : IDi
     private List<GitPath> FoldersOutside(Cone cone)
     {
         List<GitPath> found = [];
-        var start = workspace.Repository.Layout.Prefix;
+        var start = workspace.Repository.Layout.ShellFolder;
         Visit(index.Entries, default);
         return found;
 

@@ -70,7 +70,7 @@ internal sealed record UntrackedWork(List<DiskEntry> Files, List<DiskEntry> Fold
     public void RemoveEmptyFolders(Workspace workspace, Edits edits)
     {
         var sweeper = new Sweeper(workspace);
-        sweeper.Spare(workspace.Repository.Layout.Prefix);
+        sweeper.Spare(workspace.Repository.Layout.ShellFolder);
         foreach (var edit in edits.Paths.Where(edit => edit.Item.Exists))
         {
             sweeper.Spare(edit.Path);

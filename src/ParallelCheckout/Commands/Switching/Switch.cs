@@ -77,7 +77,8 @@ internal static class Switch
             var origin = destination.Content.IsNone ? null : new ContentOrigin(request.Target, destination.Content);
             if (request.Force)
             {
-                return operation.Run(operation.OneWay(tree) with { Origin = origin }, steps);
+                var forced = operation.OneWay(tree) with { ProtectsUntracked = request.ProtectsUntracked };
+                return operation.Run(forced with { Origin = origin }, steps);
             }
 
             var oldTree = Revisions.TreeOf(reader, head.Commit);

@@ -25,6 +25,9 @@ internal sealed record SwitchRequest
 
     public bool Force { get; init; }
 
+    /// <summary>Whether <see cref="Force"/> stops short of untracked files in the way.</summary>
+    public bool ProtectsUntracked { get; init; }
+
     public TrackMode Tracking { get; init; }
 
     /// <summary>Whether an unknown name may stand for a remote's branch. Null leaves it to checkout.guess.</summary>

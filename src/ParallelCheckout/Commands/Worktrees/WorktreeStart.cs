@@ -62,7 +62,10 @@ internal static class WorktreeStart
             return wanted with { NewBranch = target, Target = remote };
         }
 
-        return target == "-" ? wanted with { Target = "@{-1}" } : wanted;
+        // Here a short id need be unique only among commits.
+        return target == "-" ? wanted with { Target = "@{-1}" }
+            : repository.Resolve(target) != repository.ResolveCommit(target) ? wanted with { Target = target + "^0" }
+            : wanted;
     }
 
     private static SwitchRequest NamedAfterFolder(

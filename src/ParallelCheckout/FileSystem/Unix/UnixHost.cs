@@ -59,6 +59,13 @@ internal static unsafe partial class UnixHost
             : ("unknown", "Unknown");
     }
 
+    public static long MostOpenFiles()
+    {
+        ulong* softAndHard = stackalloc ulong[2];
+        int RLIMIT_NOFILE = OperatingSystem.IsLinux() ? 7 : 8;
+        return getrlimit(RLIMIT_NOFILE, softAndHard) == 0 ? (long)Math.Min(*softAndHard, int.MaxValue) : int.MaxValue;
+    }
+
     public static string HostName()
     {
         byte* buffer = stackalloc byte[BufferBytes];
@@ -90,6 +97,9 @@ internal static unsafe partial class UnixHost
 
     [LibraryImport(Libc.Library)]
     private static partial byte* realpath(byte* path, byte* resolved);
+
+    [LibraryImport(Libc.Library)]
+    private static partial int getrlimit(int resource, ulong* limits);
 
     [LibraryImport(Libc.Library)]
     private static partial int fsync(int file);

@@ -10,14 +10,8 @@ internal sealed record PackCompanions(string? Keep = null, bool IsPromisor = fal
 /// <summary>Puts a proven pack in its place, by git's names and in git's order: readers go by the index.</summary>
 internal static class PackFolder
 {
-    /// <summary>Read-only once it is closed, and named so that <c>git gc</c> clears it away after a kill.</summary>
-    public static FileStream CreateTemporary(string folder, string kind)
-    {
-        var options = Creating(UnixFileMode.UserRead | UnixFileMode.GroupRead | UnixFileMode.OtherRead);
-        return new FileStream(Path.Join(folder, $"tmp_{kind}_{Guid.NewGuid():N}"[..(kind.Length + 13)]), options);
-    }
-
-    public static void Install(string temporaryPack, ObjectId name, IndexFiles index, PackCompanions companions)
+    public static void Install(
+        string temporaryPack, ObjectId name, IndexFiles index, PackCompanions companions, WritePolicy policy)
     {
         string folder = Path.GetDirectoryName(temporaryPack)!;
         string stem = Path.Join(folder, $"pack-{name}");
@@ -34,40 +28,19 @@ internal static class PackFolder
         Rename(temporaryPack, $"{stem}.pack");
         if (companions.HasReverseIndex)
         {
-            Rename(WriteTemporary(folder, "rev", index.WriteReverseIndex), $"{stem}.rev");
+            Rename(WriteTemporary(folder, "rev", index.WriteReverseIndex, policy), $"{stem}.rev");
         }
 
-        Rename(WriteTemporary(folder, "idx", index.WriteIndex), $"{stem}.idx");
+        Rename(WriteTemporary(folder, "idx", index.WriteIndex, policy), $"{stem}.idx");
     }
 
-    private static FileStreamOptions Creating(UnixFileMode mode)
-    {
-        var options = new FileStreamOptions
-        {
-            Mode = FileMode.CreateNew,
-            Access = FileAccess.Write,
-            Share = FileShare.Read | FileShare.Delete,
-            BufferSize = 0,
-        };
-        if (!OperatingSystem.IsWindows())
-        {
-            options.UnixCreateMode = mode;
-        }
+    private static void WriteMark(string path, string text) => File.WriteAllText(path, text == "" ? "" : text + "\n");
 
-        return options;
-    }
-
-    private static void WriteMark(string path, string text)
+    private static string WriteTemporary(string folder, string kind, Action<Stream> write, WritePolicy policy)
     {
-        using var file = new StreamWriter(path, Creating(UnixFileMode.UserRead | UnixFileMode.UserWrite));
-        file.Write(text.Length > 0 ? text + "\n" : "");
-    }
-
-    private static string WriteTemporary(string folder, string kind, Action<Stream> write)
-    {
-        using var file = CreateTemporary(folder, kind);
+        using var file = policy.CreateObjectFile(folder, kind);
         write(file);
-        file.Flush(flushToDisk: true);
+        policy.Flush(file, Flushed.PackMetadata);
         return file.Name;
     }
 

@@ -20,6 +20,7 @@ internal sealed class PackIndexer : IArrivingObjects, IDisposable
 
     private readonly ObjectFormat format;
     private readonly WorkerPool pool;
+    private readonly WritePolicy policy;
     private readonly CancellationTokenSource stop;
     private readonly ReceivedPack pack;
     private readonly ObjectQueue queue = new();
@@ -40,11 +41,12 @@ internal sealed class PackIndexer : IArrivingObjects, IDisposable
         ObjectFormat format,
         WorkerPool pool,
         bool isSelfContained,
+        WritePolicy policy,
         long? cacheBytes = null)
     {
-        (this.format, this.pool) = (format, pool);
+        (this.format, this.pool, this.policy) = (format, pool, policy);
         stop = CancellationTokenSource.CreateLinkedTokenSource(pool.Cancellation);
-        pack = new ReceivedPack(source, packFolder, stop.Token);
+        pack = new ReceivedPack(source, packFolder, format, policy, stop.Token);
         try
         {
             table = new ObjectTable(ReadObjectCount());
@@ -119,7 +121,7 @@ internal sealed class PackIndexer : IArrivingObjects, IDisposable
         connectivity?.RequireComplete();
         cache.Dispose();
         pack.Dispose();
-        PackFolder.Install(pack.Path, name, new IndexFiles(table, format, name), companions);
+        PackFolder.Install(pack.Path, name, new IndexFiles(table, format, name), companions, policy);
         return name;
     }
 

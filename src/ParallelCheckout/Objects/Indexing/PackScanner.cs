@@ -1,5 +1,4 @@
 using System.IO.Hashing;
-using System.Security.Cryptography;
 
 namespace ParallelCheckout.Objects.Indexing;
 
@@ -15,7 +14,6 @@ internal sealed class PackScanner(
     Rebuilder rebuilder,
     ObjectQueue queue) : IDisposable
 {
-    private readonly IncrementalHash checksum = format.NewHash();
     private readonly Crc32 crc = new();
     private readonly WaitingDeltas waiting = new(table);
 
@@ -25,7 +23,7 @@ internal sealed class PackScanner(
     /// <summary>Once the pack is scanned: the offset after its checksum.</summary>
     public long Position { get; private set; }
 
-    /// <summary>Reads the pack to its end, and returns its checksum, which is its name.</summary>
+    /// <summary>Reads the pack to its end, and returns the checksum that it claims, which is its name.</summary>
     public ObjectId Scan()
     {
         Pass(Pack.HeaderLength);
@@ -44,7 +42,7 @@ internal sealed class PackScanner(
 
         var claimed = new ObjectId(reader.Bytes(Position, format.IdLength)[..format.IdLength]);
         Position += format.IdLength;
-        return claimed == ObjectFormat.Finish(checksum) ? claimed : throw BadPack.Damaged("its checksum is wrong");
+        return claimed;
     }
 
     /// <summary>Makes the objects that had to wait, each family depth first so that its bases stay at hand.</summary>
@@ -72,11 +70,7 @@ internal sealed class PackScanner(
         waiting.RequireSingleBases();
     }
 
-    public void Dispose()
-    {
-        checksum.Dispose();
-        reader.Dispose();
-    }
+    public void Dispose() => reader.Dispose();
 
     private void ScanEntry(int number)
     {
@@ -149,7 +143,6 @@ internal sealed class PackScanner(
             var bytes = reader.Bytes(Position, 1);
             bytes = bytes[..(int)Math.Min(bytes.Length, end - Position)];
             crc.Append(bytes);
-            checksum.AppendData(bytes);
             Position += bytes.Length;
         }
 

@@ -1,5 +1,7 @@
 using System.Runtime.ExceptionServices;
+using System.Security.Cryptography;
 using Microsoft.Win32.SafeHandles;
+using ParallelCheckout.FileSystem;
 
 namespace ParallelCheckout.Objects.Indexing;
 
@@ -12,6 +14,14 @@ internal sealed class ReceivedPack : IDisposable
     /// <summary>Flushing on the way leaves little to wait for after the last byte.</summary>
     private const int FlushInterval = 16 << 20;
 
+    /// <summary>So close to the end of a broken download, reading on finds the better reason soon enough.</summary>
+    private const int WorthReading = 4 << 20;
+
+    private readonly WritePolicy policy;
+    private readonly IncrementalHash checksum;
+
+    /// <summary>The last bytes so far, which are kept out of the checksum as they may be it.</summary>
+    private readonly byte[] tail;
     private readonly FileStream writer;
     private readonly SafeFileHandle reader;
     private readonly CancellationToken cancellation;
@@ -24,11 +34,14 @@ internal sealed class ReceivedPack : IDisposable
     private long awaited;
     private bool hasEnded;
     private bool isSealed;
+    private volatile bool isBroken;
 
-    public ReceivedPack(Stream source, string packFolder, CancellationToken cancellation)
+    public ReceivedPack(
+        Stream source, string packFolder, ObjectFormat format, WritePolicy policy, CancellationToken cancellation)
     {
-        this.cancellation = cancellation;
-        writer = PackFolder.CreateTemporary(packFolder, "pack");
+        (this.policy, this.cancellation) = (policy, cancellation);
+        (checksum, tail) = (format.NewHash(), new byte[format.IdLength]);
+        writer = policy.CreateObjectFile(packFolder, "pack");
         reader = File.OpenHandle(writer.Name, share: FileShare.ReadWrite | FileShare.Delete);
         wakeOnCancel = cancellation.Register(() => Announce(ends: true));
         new Thread(() => Receive(source)) { IsBackground = true }.Start();
@@ -41,10 +54,10 @@ internal sealed class ReceivedPack : IDisposable
 
     public bool HasEnded => Volatile.Read(ref hasEnded);
 
-    /// <summary>Waits for as long as it takes, and fails if the download ends short of that.</summary>
+    /// <summary>Waits for as long as it takes, and fails as soon as the download is known to be cut off.</summary>
     public void Require(long wanted)
     {
-        if (!Await(wanted, Timeout.InfiniteTimeSpan))
+        if (!Await(wanted, Timeout.InfiniteTimeSpan) || (isBroken && Length - wanted > WorthReading))
         {
             failure?.Throw();
             throw BadPack.CutOff(Length);
@@ -82,18 +95,17 @@ internal sealed class ReceivedPack : IDisposable
         return wanted;
     }
 
-    /// <summary>Ends the file after the pack's checksum, and waits until the disk has all of it.</summary>
+    /// <summary>Proves the checksum at the pack's end, and waits until the disk has all of it.</summary>
     public void Seal(long packLength)
     {
         StopWriting();
-        if (Length > packLength)
+        if (Length > packLength || !EndsInChecksum())
         {
-            writer.SetLength(packLength);
-            Volatile.Write(ref length, packLength);
+            throw BadPack.Damaged("its checksum is wrong");
         }
 
         flushing.GetAwaiter().GetResult();
-        writer.Flush(flushToDisk: true);
+        policy.Flush(writer, Flushed.Pack);
     }
 
     /// <summary>Closes the file, and leaves it where it is.</summary>
@@ -104,6 +116,7 @@ internal sealed class ReceivedPack : IDisposable
         wakeOnCancel.Dispose();
         writer.Dispose();
         reader.Dispose();
+        checksum.Dispose();
     }
 
     /// <summary>The thread may sit in a read until the source is closed, so it is not joined.</summary>
@@ -130,6 +143,12 @@ internal sealed class ReceivedPack : IDisposable
             failure = ExceptionDispatchInfo.Capture(error);
         }
 
+        // The scanner may be many seconds behind.
+        lock (writing)
+        {
+            isBroken = !isSealed && !EndsInChecksum();
+        }
+
         Announce(ends: true);
     }
 
@@ -145,14 +164,27 @@ internal sealed class ReceivedPack : IDisposable
             var file = writer.SafeFileHandle;
             long before = length;
             RandomAccess.Write(file, bytes, before);
+            Sum(bytes);
             Volatile.Write(ref length, before + bytes.Length);
             if (length / FlushInterval > before / FlushInterval && flushing.IsCompletedSuccessfully)
             {
-                flushing = Task.Run(() => RandomAccess.FlushToDisk(file), CancellationToken.None);
+                flushing = Task.Run(() => policy.Flush(writer, Flushed.Pack), CancellationToken.None);
             }
 
             return true;
         }
+    }
+
+    private bool EndsInChecksum() => checksum.GetCurrentHash().AsSpan().SequenceEqual(tail);
+
+    private void Sum(ReadOnlySpan<byte> bytes)
+    {
+        // As many bytes leave the tail as enter it, but for those that it never held.
+        int entering = Math.Min(bytes.Length, tail.Length), unused = (int)Math.Max(tail.Length - length, 0);
+        checksum.AppendData(tail.AsSpan(Math.Min(unused, entering)..entering));
+        checksum.AppendData(bytes[..^entering]);
+        tail.AsSpan(entering).CopyTo(tail);
+        bytes[^entering..].CopyTo(tail.AsSpan(^entering));
     }
 
     private void Announce(bool ends)

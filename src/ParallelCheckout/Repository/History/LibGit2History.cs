@@ -1,16 +1,22 @@
 using LibGit2Sharp;
+using ParallelCheckout.Processes;
 using ObjectId = ParallelCheckout.Objects.ObjectId;
 
 namespace ParallelCheckout.Repository.History;
 
-internal sealed class LibGit2History(RepositoryLayout layout) : IHistory
+internal sealed class LibGit2History(IRepository opened) : IHistory
 {
     public ObjectId Resolve(string revision) =>
-        LibGit2.With(layout.GitDirectory, $"resolve '{GitPath.From(revision)}'", repository =>
+        LibGit2.With(opened.Layout.GitDirectory, $"resolve '{GitPath.From(revision)}'", repository =>
         {
             try
             {
                 return repository.Lookup(revision) is { } found ? new ObjectId(found.Id.RawId) : default;
+            }
+            catch (AmbiguousSpecificationException) when (Programs.Find("git") is not null)
+            {
+                // Git tells objects that start alike apart by the type that is called for.
+                return new GitProgramHistory(opened).Resolve(revision);
             }
             catch (LibGit2SharpException e) when (e is not AmbiguousSpecificationException)
             {
@@ -20,7 +26,7 @@ internal sealed class LibGit2History(RepositoryLayout layout) : IHistory
         });
 
     public IReadOnlyList<ObjectId> MergeBases(ObjectId first, ObjectId second) =>
-        LibGit2.With<ObjectId[]>(layout.GitDirectory, "compare two commits", repository =>
+        LibGit2.With<ObjectId[]>(opened.Layout.GitDirectory, "compare two commits", repository =>
         {
             Commit Find(ObjectId id) =>
                 repository.Lookup<Commit>(id.ToString())
@@ -30,7 +36,7 @@ internal sealed class LibGit2History(RepositoryLayout layout) : IHistory
         });
 
     public int CountUnheld(ObjectId commit, ObjectId alsoBy) =>
-        LibGit2.With(layout.GitDirectory, "look for a commit", repository =>
+        LibGit2.With(opened.Layout.GitDirectory, "look for a commit", repository =>
         {
             // A ref may dangle, or name a tree or a blob.
             static GitObject? Peel(GitObject? target) => target is TagAnnotation tag ? Peel(tag.Target) : target;
@@ -47,7 +53,7 @@ internal sealed class LibGit2History(RepositoryLayout layout) : IHistory
         });
 
     public (int Ahead, int Behind) Divergence(ObjectId ours, ObjectId theirs) =>
-        LibGit2.With(layout.GitDirectory, "count commits", repository =>
+        LibGit2.With(opened.Layout.GitDirectory, "count commits", repository =>
         {
             int Count(ObjectId from, ObjectId without) => repository.Commits.QueryBy(
                 new CommitFilter { IncludeReachableFrom = $"{from}", ExcludeReachableFrom = $"{without}" }).Count();

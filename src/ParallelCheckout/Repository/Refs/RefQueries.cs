@@ -1,3 +1,4 @@
+using ParallelCheckout.FileSystem;
 using ParallelCheckout.Objects;
 
 namespace ParallelCheckout.Repository.Refs;
@@ -58,6 +59,14 @@ internal static class RefQueries
         return null;
     }
 
+    /// <summary>Where only a commit will do, a short id may also be the start of a tree's or a blob's.</summary>
+    public static ObjectId ResolveCommit(this IRepository repository, string revision) =>
+        repository.Resolve(revision) switch
+        {
+            { IsNone: true } when revision.All(char.IsAsciiHexDigit) => repository.Resolve(revision + "^0"),
+            var found => found,
+        };
+
     /// <summary>What <c>@{-n}</c> stands for: a branch's short name or a commit's id.</summary>
     public static string? PreviousCheckout(this IRepository repository, int n) =>
         repository.Refs.HeadLog().Select(MovedFrom).OfType<string>().ElementAtOrDefault(n - 1);
@@ -72,11 +81,11 @@ internal static class RefQueries
     public static Dictionary<ObjectId, ObjectId> Replacements(this IRepository repository)
     {
         Dictionary<ObjectId, ObjectId> replacements = [];
-        if (Environment.GetEnvironmentVariable("GIT_NO_REPLACE_OBJECTS") is null
+        if (Host.RepositoryVariable("GIT_NO_REPLACE_OBJECTS") is null
             && repository.Config.GetBool("core.useReplaceRefs") != false)
         {
             foreach (var found in repository.Refs.List(
-                Environment.GetEnvironmentVariable("GIT_REPLACE_REF_BASE") ?? "refs/replace/"))
+                Host.RepositoryVariable("GIT_REPLACE_REF_BASE") ?? "refs/replace/"))
             {
                 if (ObjectId.TryParse(found.Name.AsSpan(found.Name.LastIndexOf('/') + 1), out var original))
                 {

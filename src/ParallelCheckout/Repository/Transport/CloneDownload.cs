@@ -84,7 +84,8 @@ internal sealed class CloneDownload : IDisposable
         companions = new PackCompanions(
             request!.Keep, request.IsPromisor, repository.Config.GetBool("pack.writeReverseIndex") != false);
         bool isSelfContained = request is { AsksIfSelfContained: true, IsShallow: false };
-        indexer = new PackIndexer(standIn!.Server.Accept(), folder, repository.Format, pool, isSelfContained);
+        indexer = new PackIndexer(
+            standIn!.Server.Accept(), folder, repository.Format, pool, isSelfContained, repository.Config.Writing);
         progress.Follow(indexer);
         return indexer;
     }
@@ -142,7 +143,7 @@ internal sealed class CloneDownload : IDisposable
     /// <summary>A pack may build on those, and git compares its objects with them.</summary>
     private static bool HasObjects(string folder) =>
         Directory.EnumerateFiles(folder, "*", SearchOption.AllDirectories).Any()
-        || Environment.GetEnvironmentVariable("GIT_ALTERNATE_OBJECT_DIRECTORIES") is not null;
+        || Host.RepositoryVariable("GIT_ALTERNATE_OBJECT_DIRECTORIES") is not null;
 
     private string? Obstacle(Invocation invocation)
     {

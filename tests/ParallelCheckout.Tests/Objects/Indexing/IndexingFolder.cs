@@ -27,6 +27,7 @@ internal sealed class IndexingFolder : IDisposable
             format,
             new WorkerPool(Workers, StorageKind.Solid, cancellation),
             IsSelfContained,
+            WritePolicy.Default,
             CacheBytes);
 
     public ObjectId Index(Stream source, ObjectFormat format)

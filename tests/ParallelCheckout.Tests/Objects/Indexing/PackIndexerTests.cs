@@ -1,4 +1,5 @@
 using System.Collections.Concurrent;
+using System.IO.Compression;
 using System.IO.Pipes;
 using System.Text;
 using CsCheck;
@@ -127,6 +128,26 @@ public sealed class PackIndexerTests
 
         Assert.Empty(folder.Files);
         server.Close();
+    }
+
+    [Fact]
+    public void A_download_that_breaks_off_is_refused_without_indexing_what_has_come()
+    {
+        var pack = new SentPack(ObjectFormat.Sha1);
+        var stored = new ZLibCompressionOptions { CompressionLevel = 0 };
+        pack.Entries.AddRange(Enumerable.Range(0, 40_000)
+            .Select(_ => new SentPack.Entry((int)ObjectType.Blob, new byte[300]) { Compression = stored }));
+        byte[] bytes = pack.ToBytes()[..^1000];
+        using var folder = new IndexingFolder { Workers = 1 };
+        using var source = new MemoryStream(bytes);
+        using var indexer = folder.Start(source, pack.Format, TestContext.Current.CancellationToken);
+
+        // Nothing is taken in before it is asked for, so the scanner is soon held up.
+        SpinWait.SpinUntil(() => indexer.BytesReceived == bytes.Length);
+        var failure = Assert.Throws<CheckoutException>(() => indexer.Finish(new PackCompanions()));
+
+        Assert.Contains("broke off", failure.Message, StringComparison.Ordinal);
+        Assert.InRange(indexer.ObjectsIndexed, 0, 30_000);
     }
 
     [Fact]

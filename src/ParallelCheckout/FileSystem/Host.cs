@@ -1,0 +1,39 @@
+using ParallelCheckout.FileSystem.Unix;
+
+namespace ParallelCheckout.FileSystem;
+
+/// <summary>
+/// The process that the engine runs in. In any but pcheckout's own it is a guest: it changes no process-wide setting,
+/// and the variables that tie the host to a repository, as in a hook, have no say.
+/// </summary>
+internal static class Host
+{
+    public static bool IsOurs { get; private set; }
+
+    public static long MostOpenFiles => OperatingSystem.IsWindows() ? int.MaxValue : UnixHost.MostOpenFiles();
+
+    /// <summary>Those that say where a repository is. They must not reach a program in another one.</summary>
+    public static string[] PlaceVariables =>
+        ["GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY", "GIT_PREFIX"];
+
+    /// <summary>Those that say how to see it.</summary>
+    public static string[] ViewVariables =>
+    [
+        "GIT_ALTERNATE_OBJECT_DIRECTORIES", "GIT_ATTR_SOURCE", "GIT_CONFIG", "GIT_GRAFT_FILE", "GIT_IMPLICIT_WORK_TREE",
+        "GIT_NAMESPACE", "GIT_NO_REPLACE_OBJECTS", "GIT_QUARANTINE_PATH", "GIT_REFERENCE_BACKEND",
+        "GIT_REPLACE_REF_BASE", "GIT_SHALLOW_FILE",
+    ];
+
+    /// <summary>The program calls this first. Its children then get the signal settings that git's would.</summary>
+    public static void Claim()
+    {
+        IsOurs = true;
+        if (!OperatingSystem.IsWindows())
+        {
+            UnixHost.LetChildrenDieOfBrokenPipes();
+        }
+    }
+
+    /// <summary>One of the variables above.</summary>
+    public static string? RepositoryVariable(string name) => IsOurs ? Environment.GetEnvironmentVariable(name) : null;
+}
