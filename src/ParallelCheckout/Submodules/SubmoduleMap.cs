@@ -7,7 +7,8 @@ using ParallelCheckout.Repository.Refs;
 namespace ParallelCheckout.Submodules;
 
 /// <summary>One section of a .gitmodules file.</summary>
-internal sealed record Submodule(string Name, GitPath Path, string? Url, bool IsShallow, string? UpdateMode);
+internal sealed record Submodule(
+    string Name, GitPath Path, string? Url, string? Branch, bool IsShallow, string? UpdateMode);
 
 /// <summary>
 /// What a .gitmodules file says, and where the submodules' repositories are kept (gitsubmodules(7)).
@@ -33,8 +34,9 @@ internal sealed class SubmoduleMap
                 string? mode = file.Get(key + "update") is ("checkout" or "merge" or "rebase" or "none") and var known
                     ? known
                     : null;
+                bool isShallow = file.GetBool(key + "shallow") == true;
                 byPath[GitPath.From(path)] = new Submodule(
-                    name, GitPath.From(path), file.Get(key + "url"), file.GetBool(key + "shallow") == true, mode);
+                    name, GitPath.From(path), file.Get(key + "url"), file.Get(key + "branch"), isShallow, mode);
             }
         }
     }

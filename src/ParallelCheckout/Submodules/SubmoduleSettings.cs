@@ -40,10 +40,8 @@ internal static class SubmoduleSettings
 
     public static string Url(IRepository parent, Submodule submodule)
     {
-        string parentUrl =
-            parent.Config.Get($"remote.{DefaultRemote(parent)}.url") ?? HostPaths.Slashed(parent.Layout.Root);
         string? url = parent.Config.Get(Key(submodule, "url"))
-            ?? (submodule.Url is null ? null : Urls.Resolve(submodule.Url, parentUrl));
+            ?? (submodule.Url is null ? null : Urls.Resolve(submodule.Url, UrlOf(parent)));
         return url is null or "" or ['-', ..] || Uri.UnescapeDataString(url).Any(char.IsControl)
             ? throw SubmoduleMap.Hostile(submodule, "has no URL that is safe to use")
             : url;
@@ -51,10 +49,36 @@ internal static class SubmoduleSettings
 
     /// <summary>"checkout", "merge", "rebase", "none", or a command after "!".</summary>
     public static string UpdateMode(IRepository parent, Submodule submodule) =>
-        parent.Config.Get(Key(submodule, "update")) ?? submodule.UpdateMode ?? "checkout";
+        (parent.Config.Get(Key(submodule, "update")) ?? submodule.UpdateMode ?? "checkout") switch
+        {
+            ("checkout" or "merge" or "rebase" or "none" or ['!', ..]) and var mode => mode,
+            var other => throw CheckoutException.Fatal(
+                $"Invalid update mode '{other}' configured for submodule path '{submodule.Path}'. "
+                + $"Set {Key(submodule, "update")} to checkout, merge, rebase or none."),
+        };
+
+    /// <summary>The branch of its remote that a submodule follows. "." stands for the superproject's own.</summary>
+    public static string Branch(IRepository parent, Submodule submodule) =>
+        (parent.Config.Get(Key(submodule, "branch")) ?? submodule.Branch ?? RefNames.Head) switch
+        {
+            "." => RefNames.Short(parent.ReadHead().Branch ?? throw CheckoutException.Fatal(
+                "it is to follow the superproject's branch, but that is on none. Switch to one first.")),
+            var named => named,
+        };
+
+    /// <summary>The remote of a submodule's own repository that has its URL, or else the default one.</summary>
+    public static string Remote(IRepository parent, Submodule submodule, IRepository own)
+    {
+        string? url = submodule.Url is null ? null : Urls.Resolve(submodule.Url, UrlOf(parent));
+        return own.Config.Subsections("remote")
+            .FirstOrDefault(name => own.Config.GetAll($"remote.{name}.url").Contains(url)) ?? DefaultRemote(own);
+    }
+
+    private static string UrlOf(IRepository parent) =>
+        parent.Config.Get($"remote.{DefaultRemote(parent)}.url") ?? HostPaths.Slashed(parent.Layout.Root);
 
     /// <summary>The current branch's remote, or the only one, or "origin".</summary>
-    public static string DefaultRemote(IRepository repository)
+    private static string DefaultRemote(IRepository repository)
     {
         string? tracked = repository.ReadHead().Branch is { } branch
             ? repository.Config.Get($"branch.{RefNames.Short(branch)}.remote")

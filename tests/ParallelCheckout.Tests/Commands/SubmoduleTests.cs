@@ -54,6 +54,37 @@ public sealed class SubmoduleTests(Superproject project) : IClassFixture<Superpr
     }
 
     [Theory]
+    [InlineData("--rebase", "", "work", 0)]
+    [InlineData("--rebase", "l.txt", "", 128)]
+    [InlineData("--no-rebase", "same.txt", "", 0)]
+    public void A_pull_rebases_or_detaches_a_submodule_that_is_on_a_branch(
+        string flag, string changed, string branch, int exitCode)
+    {
+        using var twins = project.Twins().Both(repo => repo.Config("submodule.recurse", "true"));
+        string file = changed == "" ? "mine.txt" : changed;
+        twins.At("ext/lib").Both(lib => lib.Setup("switch", "-qc", "work").Write(file, "mine\n")
+            .Setup("add", file)
+            .Setup("commit", "-qm", "mine"));
+
+        Same(twins, "pull", flag, "origin", "topic").AssertExit(exitCode);
+
+        Assert.Equal(branch, twins.Subject.At("ext/lib").GitText("branch", "--show-current"));
+        twins.At("ext/lib").AssertSame(SnapshotParts.Refs);
+    }
+
+    [Fact]
+    public void A_pull_clones_a_new_submodule_and_will_not_rebase_a_commit_that_records_one()
+    {
+        using var twins = project.Twins()
+            .Both(repo => repo.Setup("submodule", "deinit", "-qf", "ext").Delete(".git/modules"));
+        Same(twins, "pull", "--recurse-submodules", "--ff-only", "origin", "topic").AssertSuccess();
+        Assert.Equal("2\n", twins.Subject.Read("ext/lib/in/i.txt"));
+
+        twins.Both(repo => repo.At("ext/lib").Checkout("main")).Both(repo => repo.Setup("commit", "-qam", "back"));
+        Same(twins, "pull", "--recurse-submodules", "--rebase", "origin", "topic").AssertExit(128, "locally recorded");
+    }
+
+    [Theory]
     [InlineData("false", "--recurse-submodules")]
     [InlineData("true", "--no-recurse-submodules")]
     public void The_flag_of_a_pull_decides_whether_submodules_are_fetched(string setting, string flag)

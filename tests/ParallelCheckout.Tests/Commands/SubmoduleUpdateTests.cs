@@ -7,6 +7,7 @@ public sealed class SubmoduleUpdateTests(Superproject project) : IClassFixture<S
     [Theory]
     [InlineData("")]
     [InlineData("--init ext")]
+    [InlineData("--init --recursive --remote --filter=blob:none")]
     [InlineData("--init --recursive --depth 1 --jobs 2")]
     public void New_submodules_are_cloned_as_git_clones_them(string options)
     {
@@ -35,6 +36,23 @@ public sealed class SubmoduleUpdateTests(Superproject project) : IClassFixture<S
 
         Update(twins.Both(repo => repo.Delete("ext")), "--recursive");
         twins.Subject.AssertClean();
+    }
+
+    [Theory]
+    [InlineData("branch=topic", "--remote", "2")]
+    [InlineData("branch=.", "--remote --no-fetch --recursive", "2")]
+    [InlineData("update=checkout", "--remote", "1")]
+    [InlineData("update=none", "--checkout --merge", "2")]
+    [InlineData("update=!false", "--checkout", "2")]
+    public void Flags_and_settings_choose_the_commit_and_the_way_there(string setting, string options, string content)
+    {
+        string[] parts = setting.Split('=');
+        using var twins = project.Twins()
+            .Both(repo => repo.Checkout("topic").Config($"submodule.libs/one.{parts[0]}", parts[1]));
+
+        Update(twins, options);
+
+        Assert.Equal($"{content}\n", twins.Subject.Read("ext/lib/l.txt"));
     }
 
     [Fact]
@@ -133,7 +151,7 @@ public sealed class SubmoduleUpdateTests(Superproject project) : IClassFixture<S
 
     [Theory]
     [InlineData("status", 129)]
-    [InlineData("update --remote", 129)]
+    [InlineData("update --filter=blob:none", 129)]
     [InlineData("update nothing", 1)]
     public void What_is_not_ours_or_names_nothing_changes_nothing(string words, int exitCode) =>
         project.Clone.PCheckout(["submodule", .. words.Split(' ')]).AssertExit(exitCode);

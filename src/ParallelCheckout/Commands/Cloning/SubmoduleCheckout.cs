@@ -19,6 +19,18 @@ internal sealed record SubmoduleRequest
     /// <summary>Discards local changes in the submodules.</summary>
     public bool IsForced { get; init; }
 
+    /// <summary>"checkout", "merge" or "rebase"; null leaves it to each submodule's settings.</summary>
+    public string? Mode { get; init; }
+
+    /// <summary>Whether each goes to the tip of its remote branch, in place of its recorded commit.</summary>
+    public bool FollowsRemote { get; init; }
+
+    /// <summary>Whether a submodule that has its repository may download more.</summary>
+    public bool Fetches { get; init; } = true;
+
+    /// <summary>What a new clone leaves out until it is needed.</summary>
+    public string? Filter { get; init; }
+
     /// <summary>Null is the whole history, unless .gitmodules recommends otherwise.</summary>
     public int? Depth { get; init; }
 
@@ -121,20 +133,20 @@ internal sealed class SubmoduleCheckout(Workspace top, SubmoduleRequest request,
         storage.Reserve([.. level.Where(job => job.Url is not null).Select(job => (job.Submodule, job.GitDirectory))]);
         var progress = new SubmoduleProgress(Feedback, level.Count);
         var runner = new SubmoduleRunner(request, storage);
-        var reports = new CheckoutReport?[level.Count];
+        var results = new SubmoduleResult?[level.Count];
         bool[] isSound = new bool[level.Count];
         NewPool().Run(level.Count, () => Stream.Null, (_, i) =>
         {
-            isSound[i] = Succeeds(() => reports[i] = runner.Run(level[i], progress.NewPart()));
+            isSound[i] = Succeeds(() => results[i] = runner.Run(level[i], progress.NewPart()));
             progress.FinishPart();
         });
         progress.Finish();
-        foreach (var (job, inner) in level.Zip(reports))
+        foreach (var (job, result) in level.Zip(results))
         {
-            if (inner is not null)
+            if (result is not null)
             {
-                Feedback.Print($"Submodule path '{Shown(job.PathFromTop)}': checked out '{job.Commit}'");
-                report.Include(job.PathFromTop, inner);
+                Feedback.Print($"Submodule path '{Shown(job.PathFromTop)}': {result.Deed}");
+                report.Include(job.PathFromTop, result.Report);
             }
         }
 

@@ -13,6 +13,9 @@ namespace ParallelCheckout.Commands.Cloning;
 /// <summary>A submodule that is to be brought to a commit.</summary>
 internal sealed record SubmoduleJob(Workspace Parent, Submodule Submodule, GitPath PathFromTop, ObjectId Commit)
 {
+    /// <inheritdoc cref="SubmoduleSettings.UpdateMode"/>
+    public required string Mode { get; init; }
+
     /// <summary>Null when its repository is there already.</summary>
     public string? Url { get; init; }
 
@@ -111,13 +114,14 @@ internal sealed class SubmoduleChoice(
             return null;
         }
 
-        if (link.Stage != 0 || SubmoduleSettings.UpdateMode(parent.Repository, submodule) == "none")
+        string mode = request.Mode ?? SubmoduleSettings.UpdateMode(parent.Repository, submodule);
+        if (link.Stage != 0 || mode == "none")
         {
             Feedback.Note($"Skipping {(link.Stage != 0 ? "unmerged " : "")}submodule '{shown(FromTop(link))}'");
             return null;
         }
 
-        var job = new SubmoduleJob(parent, submodule, FromTop(link), link.Id);
+        var job = new SubmoduleJob(parent, submodule, FromTop(link), link.Id) { Mode = mode };
         if (SubmoduleFolders.DotGitKind(parent, link.Path) is FileKind.File or FileKind.Folder)
         {
             return job;

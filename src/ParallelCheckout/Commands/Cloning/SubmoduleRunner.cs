@@ -12,15 +12,18 @@ using ParallelCheckout.WorkTree;
 
 namespace ParallelCheckout.Commands.Cloning;
 
+/// <param name="Deed">What was done, in git's words.</param>
+internal sealed record SubmoduleResult(CheckoutReport Report, string Deed);
+
 /// <summary>Brings submodules to their commits, downloading what each lacks. Any number may run at once.</summary>
 internal sealed class SubmoduleRunner(SubmoduleRequest request, SubmoduleStorage storage)
 {
     private readonly Lock firstConnection = new();
-    private readonly Lock gitsTurn = new();
+    private readonly Lock programsTurn = new();
     private bool hasConnected;
 
-    /// <summary>Null if nothing was checked out.</summary>
-    public CheckoutReport? Run(SubmoduleJob job, Feedback feedback)
+    /// <summary>Null if it was at its commit already.</summary>
+    public SubmoduleResult? Run(SubmoduleJob job, Feedback feedback)
     {
         var invocation = job.Parent.Invocation with { Feedback = feedback, RecursesIntoSubmodules = false };
         try
@@ -47,53 +50,44 @@ internal sealed class SubmoduleRunner(SubmoduleRequest request, SubmoduleStorage
         ];
     }
 
-    private static bool Lacks(Workspace workspace, ObjectId commit)
+    private static string RemoteOf(SubmoduleJob job, Workspace workspace) =>
+        SubmoduleSettings.Remote(job.Parent.Repository, job.Submodule, workspace.Repository);
+
+    private static ObjectId RemoteTip(SubmoduleJob job, Workspace workspace)
     {
-        workspace.Objects.Rescan();
-        return !workspace.Objects.Contains(commit);
+        string branch = SubmoduleSettings.Branch(job.Parent.Repository, job.Submodule);
+        string name = $"refs/remotes/{RemoteOf(job, workspace)}/{branch}";
+        return RefNames.IsValid(name) && workspace.Repository.ReadRef(name) is { IsNone: false } tip
+            ? tip
+            : throw CheckoutException.Fatal(
+                $"Unable to find {GitPath.From(name)} revision. Name its branch with 'git submodule set-branch'.");
     }
 
-    private static void Fetch(Workspace workspace, int? depth, params string[] operands) => Downloads.Fetch(
-        workspace.Repository, DepthOption(depth), operands, "fetch", workspace.Invocation, isForSubmodule: true);
-
-    /// <summary>No branch need reach the recorded commit, least of all in a shallow download.</summary>
-    private static void FetchByName(Workspace workspace, ObjectId commit, int? depth)
-    {
-        if (Lacks(workspace, commit))
-        {
-            Fetch(workspace, depth, SubmoduleSettings.DefaultRemote(workspace.Repository), commit.ToString());
-            workspace.Objects.Rescan();
-        }
-    }
-
-    private CheckoutReport? Clone(SubmoduleJob job, Invocation invocation)
+    private SubmoduleResult Clone(SubmoduleJob job, Invocation invocation)
     {
         int? depth = job.Submodule.IsShallow ? 1 : request.Depth;
         TransportOption[] branches = request.IsSingleBranch is bool isSingle
             ? [new(isSingle ? "--single-branch" : "--no-single-branch")]
             : [];
-        TransportOption[] options = [new("--separate-git-dir", job.GitDirectory), .. DepthOption(depth), .. branches];
+        TransportOption[] filter = request.Filter is null ? [] : [new("--filter", request.Filter)];
+        TransportOption[] options =
+            [new("--separate-git-dir", job.GitDirectory), .. DepthOption(depth), .. branches, .. filter];
         job.Parent.Invocation.Feedback.Note($"Cloning the submodule '{job.PathFromTop}'");
         using var folder = new NewFolder(job.Folder);
         using var clone = Connect(new CloneSource(job.Url!, options) { IsForSubmodule = true }, job, invocation);
-        bool hasOwnCommand = SubmoduleSettings.UpdateMode(job.Parent.Repository, job.Submodule) is ['!', ..];
-        clone.Download(hasOwnCommand ? default : job.Commit);
+        clone.Download(job.Mode is ['!', ..] || request.FollowsRemote ? default : job.Commit);
 
         // Git's link to the repository is an absolute path.
         OwnFiles.Delete(Path.Join(job.Folder, Discovery.DotGit));
         SubmoduleMap.Connect(job.GitDirectory, job.Folder);
         folder.Keep();
         storage.Keep(job.GitDirectory);
-        if (hasOwnCommand)
-        {
-            // Forced, as git runs it for a new clone even if HEAD is the commit already.
-            LeaveToGit(job, isForced: true);
-            return null;
-        }
-
         using var workspace = clone.NewWorkspace();
-        FetchByName(workspace, job.Commit, depth);
-        return clone.CheckOut(workspace, job.Commit, Detach(workspace, job.Commit));
+        var commit = request.FollowsRemote ? RemoteTip(job, workspace) : job.Commit;
+        FetchByName(job, workspace, commit, depth);
+        return job.Mode is ['!', ..]
+            ? RunProgram(job, workspace, commit)
+            : new(clone.CheckOut(workspace, commit, Detach(workspace, commit)), $"checked out '{commit}'");
     }
 
     /// <summary>The first goes alone, so that a credential helper asks the user once and not for each.</summary>
@@ -111,44 +105,76 @@ internal sealed class SubmoduleRunner(SubmoduleRequest request, SubmoduleStorage
         return new OnePassClone(source, job.Folder, invocation, job.Parent.Pool);
     }
 
-    private CheckoutReport? Move(SubmoduleJob job, Invocation invocation)
+    private SubmoduleResult? Move(SubmoduleJob job, Invocation invocation)
     {
         using var workspace = job.Open(invocation);
-        bool isCheckedOut = File.Exists(workspace.Repository.Layout.IndexFile);
-        if (isCheckedOut && !request.IsForced && workspace.Repository.ReadHead().Commit == job.Commit)
-        {
-            return null;
-        }
-
-        if (isCheckedOut && SubmoduleSettings.UpdateMode(job.Parent.Repository, job.Submodule) != "checkout")
-        {
-            LeaveToGit(job, request.IsForced);
-            return null;
-        }
-
-        if (Lacks(workspace, job.Commit))
+        if (request.FollowsRemote)
         {
             Fetch(workspace, request.Depth);
-            FetchByName(workspace, job.Commit, request.Depth);
         }
 
-        var target = new SwitchRequest { Target = job.Commit.ToString(), Force = request.IsForced };
-        return Switch.Choose(workspace, target).Run();
+        var commit = request.FollowsRemote ? RemoteTip(job, workspace) : job.Commit;
+        bool isCheckedOut = File.Exists(workspace.Repository.Layout.IndexFile);
+        if (isCheckedOut && !request.IsForced && workspace.Repository.ReadHead().Commit == commit)
+        {
+            return null;
+        }
+
+        if (!workspace.Objects.Contains(commit))
+        {
+            try
+            {
+                Fetch(workspace, request.Depth);
+            }
+            catch (CheckoutException) when (!invocation.Cancellation.IsCancellationRequested)
+            {
+                // As in git, a branch that cannot be fetched need not keep the commit from coming by its name.
+            }
+
+            FetchByName(job, workspace, commit, request.Depth);
+        }
+
+        var target = new SwitchRequest { Target = commit.ToString(), Force = request.IsForced };
+        return job.Mode is ['!', ..] || (isCheckedOut && job.Mode != "checkout")
+            ? RunProgram(job, workspace, commit)
+            : new(Switch.Choose(workspace, target).Run(), $"checked out '{commit}'");
+    }
+
+    private void Fetch(Workspace workspace, int? depth, params string[] operands)
+    {
+        if (request.Fetches)
+        {
+            var (repository, invocation) = (workspace.Repository, workspace.Invocation);
+            Downloads.Fetch(repository, DepthOption(depth), operands, "fetch", invocation, isForSubmodule: true);
+            workspace.Objects.Rescan();
+        }
+    }
+
+    /// <summary>No branch need reach the recorded commit, least of all in a shallow download.</summary>
+    private void FetchByName(SubmoduleJob job, Workspace workspace, ObjectId commit, int? depth)
+    {
+        if (!workspace.Objects.Contains(commit))
+        {
+            Fetch(workspace, depth, RemoteOf(job, workspace), commit.ToString());
+        }
     }
 
     /// <summary>The user has asked for a merge, a rebase or a command of their own in place of a checkout.</summary>
-    private void LeaveToGit(SubmoduleJob job, bool isForced)
+    private SubmoduleResult RunProgram(SubmoduleJob job, Workspace workspace, ObjectId commit)
     {
-        var invocation = job.Parent.Invocation;
-        string[] force = isForced ? ["--force"] : [];
-        var depth = DepthOption(request.Depth).Select(option => option.Argument);
-        var git = job.Parent.Repository.Git(
-            ["submodule", "update", .. force, .. depth, "--", $":(literal){job.Submodule.Path.ToText()}"]);
-        lock (gitsTurn)
+        var (repository, invocation, id) = (workspace.Repository, workspace.Invocation, commit.ToString());
+        string[] quiet = job.Parent.Invocation.Feedback.ShowsNotes ? [] : ["--quiet"];
+        var (program, deed) = job.Mode is ['!', .. var command]
+            ? (repository.Shell(command, id), $"'{command} {id}'")
+            : (repository.Git([job.Mode, .. quiet, id]),
+                job.Mode == "merge" ? $"merged in '{id}'" : $"rebased into '{id}'");
+        lock (programsTurn)
         {
-            var result = ChildProcess.Run(git, relay: invocation.Feedback, cancellation: invocation.Cancellation);
-            Array.ForEach(result.Lines, line => invocation.Feedback.Print(line));
-            result.OrThrow("update it as its 'update' setting says");
+            var result = ChildProcess.Run(program, relay: invocation.Feedback, cancellation: invocation.Cancellation);
+            Array.ForEach(result.Lines, line => invocation.Feedback.Print(line, always: true));
+            result.OrThrow($"update it by '{job.Mode.TrimStart('!')} {id}'");
         }
+
+        return new(new CheckoutReport(), deed);
     }
 }

@@ -1,5 +1,5 @@
 using ParallelCheckout.Checkout;
-using ParallelCheckout.Checkout.Submodules;
+using ParallelCheckout.Commands.Cloning;
 using ParallelCheckout.Objects;
 using ParallelCheckout.Repository;
 using ParallelCheckout.Repository.Config;
@@ -89,31 +89,38 @@ internal sealed class Pull
         using var workspace = new Workspace(invocation, repository);
         using var reader = workspace.Objects.NewReader();
         var target = MergeTarget.Find(repository, reader, invocation.DryRun ? LastFetched() : FetchHead.Name);
-        var further = SubmoduleUpdate.WantedByPull(workspace, Reflog.Action ?? request.Action);
-        if (head.Commit.IsNone)
+
+        // Commits below the fork point were the upstream's, which has since rewritten them.
+        var upstream = head.Commit.IsNone || fastForward == FastForward.Only || rebases != true ? default
+            : forkPoint.IsNone || repository.IsAncestor(forkPoint, target.Commit) ? target.Commit
+            : forkPoint;
+        HistoryResult? result = null;
+        SubmodulePull.Around(workspace, upstream, () => (result = Join()).ToReport());
+        return result!;
+
+        HistoryResult Join()
         {
-            merge = new MergeRequest { FastForward = FastForward.Only };
-        }
-        else if (fastForward != FastForward.Only && rebases == true)
-        {
-            if (!repository.IsAncestor(head.Commit, target.Commit))
+            if (head.Commit.IsNone)
             {
-                // Commits below the fork point were the upstream's, which has since rewritten them.
-                var upstream = forkPoint.IsNone || repository.IsAncestor(forkPoint, target.Commit)
-                    ? target.Commit
-                    : forkPoint;
-                rebase = rebase with { Onto = target.Commit.ToString(), Upstream = upstream.ToString() };
-                return Rebase.Run(workspace, rebase, request.Action, further);
+                merge = new MergeRequest { FastForward = FastForward.Only };
+            }
+            else if (!upstream.IsNone)
+            {
+                if (!repository.IsAncestor(head.Commit, target.Commit))
+                {
+                    rebase = rebase with { Onto = target.Commit.ToString(), Upstream = upstream.ToString() };
+                    return Rebase.Run(workspace, rebase, request.Action, []);
+                }
+
+                merge = merge with { FastForward = FastForward.Only };
+            }
+            else if (fastForward is null && rebases is null)
+            {
+                RefuseDivergence(target.Commit);
             }
 
-            merge = merge with { FastForward = FastForward.Only };
+            return Merge.Run(workspace, merge, target, request.Action, []);
         }
-        else if (fastForward is null && rebases is null)
-        {
-            RefuseDivergence(target.Commit);
-        }
-
-        return Merge.Run(workspace, merge, target, request.Action, further);
     }
 
     private IReadOnlyList<string> BranchSetting(string name) =>
