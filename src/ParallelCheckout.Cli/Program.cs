@@ -4,6 +4,7 @@ using ParallelCheckout.Cli.Output;
 using ParallelCheckout.Cli.Routing;
 using ParallelCheckout.FileSystem;
 using ParallelCheckout.Repository.Transport;
+using ParallelCheckout.SkippedPaths;
 
 if (args is [StandIn.Flag, var pipe, .. var gitArguments])
 {
@@ -11,6 +12,11 @@ if (args is [StandIn.Flag, var pipe, .. var gitArguments])
 }
 
 Host.Claim();
+if (args is [GuardCall.Flag, .. var words])
+{
+    return GuardCall.Run(Environment.CurrentDirectory, words, Console.OpenStandardError());
+}
+
 using var host = ConsoleHost.Open();
 var process = new OwnProcess(host, args);
 var invocation = new Invocation

@@ -48,7 +48,7 @@ internal sealed class Operation : IDisposable
             Index = sparse is null ? workspace.ReadIndex() : PresentFiles.Unmarked(workspace, workspace.ReadIndex());
             if (transaction is not null)
             {
-                CommitGuard.Renew(repository);
+                CommitGuard.Renew(repository, workspace.Invocation.Feedback);
             }
         }
         catch

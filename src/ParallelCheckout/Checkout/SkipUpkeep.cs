@@ -28,6 +28,7 @@ internal sealed class SkipUpkeep
         bool allowsDeleting = Environment.GetEnvironmentVariable(CommitGuard.ReleaseVariable) == "1";
         dropped = allowsDeleting ? [] : missing.Dropped.ConvertAll(file => new PathEdit(file.Skip.Path, file.Item));
         missing.Meant.ForEach(AddLine);
+        SkipListUpdate.StagedNews(workspace, list.Values, index.Entries).ForEach(AddLine);
 
         // Once a new name is on the list, the mark that came with it is ours, and is decided afresh like any other.
         foreach (var renamed in list.Values.Where(skip => skip.State == SkipState.Released).ToList())
@@ -96,7 +97,7 @@ internal sealed class SkipUpkeep
     private static void RunIfDue(Invocation invocation, Intent intent) => OrWarn(invocation, () =>
     {
         using var workspace = Workspace.Open(invocation);
-        CommitGuard.Renew(workspace.Repository);
+        CommitGuard.Renew(workspace.Repository, invocation.Feedback);
         if (IsDue(workspace, workspace.ReadIndex(), intent))
         {
             Run(workspace, intent);

@@ -24,6 +24,9 @@ internal sealed record GitIndex
     /// <summary>The cache tree as it was stored, with the check that it fits the entries still to be made.</summary>
     public Lazy<CacheTree?>? StoredTree { private get; init; }
 
+    /// <summary>Whether the stored cache tree does not fit the entries, as after git has dropped one.</summary>
+    public Func<bool> IsMiscounted { get; init; } = () => false;
+
     /// <summary>A search never asks for it, and a checkout only while its files are being written.</summary>
     public CacheTree? Tree => StoredTree?.Value;
 

@@ -29,6 +29,7 @@ internal static class IndexReader
 
         // The cache tree of a sparse index counts a folder as one entry.
         var tree = whole == entries && (unmerged.Length == 0 || file.Tree is { IsValid: false }) ? file.Tree : null;
+        var stored = file.Tree;
         return new GitIndex
         {
             Entries = whole,
@@ -37,6 +38,7 @@ internal static class IndexReader
             Written = file.Written,
             Checksum = file.Checksum,
             StoredTree = new(() => tree is not null && tree.CountsMatch(whole) ? tree : null),
+            IsMiscounted = () => stored?.CountsMatch(entries) == false,
             Resolved = file.Resolved,
             Caches = file is { Untracked: null, Monitor: null }
                 ? null

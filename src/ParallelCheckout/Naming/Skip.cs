@@ -1,3 +1,5 @@
+using ParallelCheckout.Objects;
+
 namespace ParallelCheckout.Naming;
 
 internal enum SkipState
@@ -14,9 +16,12 @@ internal enum SkipState
     /// </summary>
     Outside,
 
-    /// <summary>The user let a commit delete it.</summary>
+    /// <summary>It has left the index on purpose, so a commit may delete it.</summary>
     Released,
 }
+
+/// <summary>What the index has for a path, where HEAD has another object, or none.</summary>
+internal sealed record StagedChange(TreeItem Item, ObjectId InHead);
 
 /// <summary>A skip-worktree mark that is pcheckout's own.</summary>
 /// <param name="Path">The marked entry.</param>
@@ -25,6 +30,9 @@ internal enum SkipState
 /// <param name="State">Whether it is on disk.</param>
 internal sealed record Skip(GitPath Path, NameFault Fault, GitPath Holder = default, SkipState State = SkipState.Absent)
 {
+    /// <summary>Kept for an invalid name, so that an entry that git drops comes back as it was.</summary>
+    public StagedChange? Staged { get; init; }
+
     public string Reason =>
         State == SkipState.Written ? $"written, but hidden from git: {Fault.Describe(Holder)}" : Fault.Describe(Holder);
 
@@ -51,7 +59,8 @@ internal sealed record Skip(GitPath Path, NameFault Fault, GitPath Holder = defa
         && Path == other.Path
         && Fault == other.Fault
         && Holder == other.Holder
-        && State == other.State;
+        && State == other.State
+        && Staged == other.Staged;
 
     public override int GetHashCode() => Path.GetHashCode();
 

@@ -86,6 +86,14 @@ internal sealed class ObjectReader(ObjectStore store) : IDisposable
             ? throw Damage.WrongType(id, other, ObjectType.Commit)
             : id;
 
+    /// <summary>None for a commit that has no parent.</summary>
+    public ObjectId FirstParent(ObjectId commit) =>
+        Encoding.Latin1.GetString(Read(commit, ObjectType.Commit)).Split('\n', 3) is [_, var second, _]
+        && second.Split(' ') is ["parent", var hex]
+        && ObjectId.TryParse(hex, out var parent)
+            ? parent
+            : default;
+
     /// <summary>Moves <paramref name="id"/> past any tags and returns the type of what is there.</summary>
     public ObjectType PeelTags(ref ObjectId id)
     {

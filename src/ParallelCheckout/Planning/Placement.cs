@@ -38,6 +38,12 @@ internal sealed record PathFact(GitPath Path)
 /// </summary>
 internal sealed record Placement
 {
+    /// <summary>
+    /// "Stage all" in libgit2 and JGit stages the deletion of an entry that is only skip-worktree. And in a sparse
+    /// checkout git clears that mark wherever a name exists, as a loser's seems to. Assume-unchanged holds in both.
+    /// </summary>
+    public const EntryMarks SkipMarks = EntryMarks.SkipWorktree | EntryMarks.AssumeUnchanged;
+
     /// <summary>Null outside a sparse checkout.</summary>
     public Func<GitPath, bool>? SparseRules { get; init; }
 
@@ -92,15 +98,6 @@ internal sealed record Placement
 
     /// <summary>Whether the old entry is unmarked, or known to have a file all the same.</summary>
     public bool SurelyHadFile(in IndexEntry old) => FactOf(old.Path)?.HadFile ?? !old.IsSkipped;
-
-    /// <summary>
-    /// In a sparse checkout git clears skip-worktree wherever a name exists, as a loser's seems to. Assume-unchanged
-    /// stays. Setting sparse.expectFilesOutsideOfPatterns instead would make "git switch" write the loser over the
-    /// winner.
-    /// </summary>
-    public EntryMarks MarksFor(Skip skip) => StaysSparse && skip.Fault.IsCollision()
-        ? EntryMarks.SkipWorktree | EntryMarks.AssumeUnchanged
-        : EntryMarks.SkipWorktree;
 
     private readonly struct ByPath(GitPath path) : IComparable<PathFact>
     {

@@ -145,9 +145,9 @@ internal sealed class Planner
             entry.Marks = isOutside ? entry.Marks | EntryMarks.SkipWorktree : entry.Marks & ~EntryMarks.SkipWorktree;
         }
 
-        if (fact?.Skip is { State: not SkipState.Outside } skip && entry.Stage == 0)
+        if (fact?.Skip is { State: not SkipState.Outside } && entry.Stage == 0)
         {
-            entry.Marks |= placement.MarksFor(skip);
+            entry.Marks |= Placement.SkipMarks;
         }
 
         if (fact?.Kept == KeptFile.HoldsTarget)

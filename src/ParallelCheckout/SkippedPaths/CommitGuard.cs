@@ -1,4 +1,4 @@
-using System.Globalization;
+using System.Text;
 using ParallelCheckout.FileSystem;
 using ParallelCheckout.Naming;
 using ParallelCheckout.Processes;
@@ -9,21 +9,21 @@ namespace ParallelCheckout.SkippedPaths;
 
 /// <summary>
 /// Git drops an entry with an invalid name whenever it rebuilds the index, and a merge then commits the deletion.
-/// This installs, renews and removes the hooks that refuse such a commit or stash.
+/// This installs, renews and removes the hooks that refuse such a commit or stash. They go in files, which any git
+/// runs, and in the configuration too, which outlasts a tool that rewrites the files or moves their folder.
 /// </summary>
 internal static class CommitGuard
 {
-    public const string ReleaseVariable = GuardScripts.ReleaseVariable;
+    public const string ReleaseVariable = HookRunner.OwnReleaseVariable;
 
     /// <summary>The one that must be there: cherry-pick, revert and <c>--no-verify</c> pass pre-commit by.</summary>
-    private static readonly Hook Main = new("guard", "prepare-commit-msg", GuardScripts.Commit);
+    private static readonly Hook Main = new("guard", "prepare-commit-msg");
 
-    /// <summary>The main hook is last, so its version speaks for all.</summary>
     private static readonly Hook[] All =
     [
-        new("patch-guard", "pre-applypatch", GuardScripts.Commit),
-        new("stash-guard", "reference-transaction", GuardScripts.Stash, "test \"$1\" != prepared || "),
-        new("index-guard", "post-index-change", GuardScripts.Index, "test \"$1\" != 1 || "),
+        new("patch-guard", "pre-applypatch"),
+        new("stash-guard", HookFiles.RefHook),
+        new("index-guard", HookFiles.IndexHook),
         Main,
     ];
 
@@ -35,112 +35,158 @@ internal static class CommitGuard
         HookFile,
     }
 
-    public static bool IsMissing(IRepository repository) =>
-        IsWanted(repository) && CurrentPlace(repository) == Place.None;
+    public static bool IsWanted(IRepository repository) => repository.Config.GetBool("pcheckout.guard") != false;
 
-    /// <summary>Where <see cref="Install"/> can put the guard. This changes nothing.</summary>
-    public static Place FindPlace(IRepository repository)
+    public static bool IsMissing(IRepository repository) => IsWanted(repository)
+        && (!IsInstalled(repository)
+            || !File.Exists(ScriptIn(repository.Layout.GitDirectory))
+            || FindPlace(repository) == Place.None);
+
+    /// <summary>The best place that <see cref="Install"/> has for the guard. This changes nothing.</summary>
+    public static Place FindPlace(IRepository repository) =>
+        HookFiles.CanAdd(repository, Main.Event) ? Place.HookFile
+        : GitRunsConfiguredHooks(repository) ? Place.Configuration
+        : Place.None;
+
+    /// <summary>Writes only what is not yet right.</summary>
+    /// <param name="feedback">Is told, once, of hooks that an older git will not run. Null when nobody listens.</param>
+    public static void Install(IRepository repository, Feedback? feedback)
     {
-        if (GitRunsConfiguredHooks(repository))
+        string common = repository.Layout.CommonDirectory, script = ScriptIn(repository.Layout.GitDirectory);
+        string? old = TextFiles.Read(script);
+        if (old is not null && GuardScript.CompareVersion(old) > 0)
         {
-            return Place.Configuration;
+            return;
         }
 
-        return UsesOwnHooks(repository) && IsFree(Main.HookFile(repository)) ? Place.HookFile : Place.None;
-    }
+        // A library's host knows of no program, and leaves the one that is named.
+        string? program = OwnProgram();
+        string text = GuardScript.Text(program ?? "");
+        if (old != text && (old is null || program is not null || GuardScript.CompareVersion(old) < 0))
+        {
+            // Earlier releases kept several scripts, and one set for all work trees.
+            DeleteScripts(common, "*-guard");
+            foreach (string folder in GitDirectories(common))
+            {
+                if (ListsInvalidName(folder) || File.Exists(ScriptIn(folder)))
+                {
+                    HookFiles.Write(repository, ScriptIn(folder), Encoding.UTF8.GetBytes(text));
+                }
+            }
+        }
 
-    public static void Install(IRepository repository, Place place)
-    {
+        // Each work tree then has a folder of its own, and this one cannot speak for the others.
+        bool hasManyFolders = repository.Config.Get("core.hooksPath") is not null && GitDirectories(common).Length > 1;
+        List<string> lacking = [];
         foreach (var hook in All)
         {
-            if (place == Place.HookFile && IsFree(hook.HookFile(repository)))
-            {
-                WriteScript(hook.HookFile(repository), hook.Script);
-            }
-            else if (place == Place.Configuration)
-            {
-                // Git refuses an event without a command, so the event is set last and removed first.
-                repository.SetConfig(hook.CommandKey, hook.Command);
-                repository.SetConfig(hook.EventKey, hook.Event);
-                WriteScript(hook.ScriptFile(repository), hook.Script);
-            }
+            bool hasFile = HookFiles.TryAdd(repository, hook.Event);
+            lacking.AddRange(hasFile ? [] : [hook.Event]);
+
+            // That one is called too often to be called twice.
+            Configure(repository, hook, hook.Event != HookFiles.RefHook || !hasFile || hasManyFolders);
         }
+
+        // The script compares the two times to see whether the settings have changed since.
+        if (File.GetLastWriteTimeUtc(Path.Join(common, "config")) > File.GetLastWriteTimeUtc(script))
+        {
+            File.SetLastWriteTimeUtc(script, DateTime.UtcNow);
+        }
+
+        Tell(repository, lacking, feedback);
     }
 
     /// <summary>
-    /// Replaces the guard of an earlier release, but not of a later one, and removes one that is turned off.
+    /// Brings a guard up to date with this release and with the hooks' folder, and removes one that is turned off.
     /// </summary>
-    public static void Renew(IRepository repository)
+    public static void Renew(IRepository repository, Feedback? feedback)
     {
-        var place = CurrentPlace(repository);
-        if (place == Place.None)
-        {
-            return;
-        }
-
-        if (!IsWanted(repository))
+        bool hasList = File.Exists(Path.Join(repository.Layout.GitDirectory, SkipList.RelativePath));
+        if (!IsWanted(repository) && IsInstalled(repository))
         {
             Remove(repository);
-            return;
         }
-
-        string script = place == Place.HookFile ? Main.HookFile(repository) : Main.ScriptFile(repository);
-        if (VersionOf(File.ReadAllText(script)) < VersionOf(Main.Script))
+        else if (hasList && IsInstalled(repository) && ListsInvalidName(repository.Layout.GitDirectory))
         {
-            Install(repository, place);
+            Install(repository, feedback);
         }
     }
 
     /// <summary>All work trees share the hooks, so they stay while any of them lists an invalid name.</summary>
     public static void RemoveIfUnneeded(IRepository repository)
     {
-        string common = repository.Layout.CommonDirectory;
-        string linked = Path.Join(common, "worktrees");
-        string[] gitDirectories = [common, .. Directory.Exists(linked) ? Directory.GetDirectories(linked) : []];
-        if (!gitDirectories.Any(folder => SkipList.Read(folder).Values.Any(skip => skip.Fault.IsInvalidName())))
+        if (!GitDirectories(repository.Layout.CommonDirectory).Any(ListsInvalidName))
         {
             Remove(repository);
         }
     }
 
-    private static bool IsWanted(IRepository repository) => repository.Config.GetBool("pcheckout.guard") != false;
+    /// <summary>Earlier releases used the configuration or the files, and never both.</summary>
+    private static bool IsInstalled(IRepository repository) =>
+        repository.Config.Get(Main.EventKey) is not null
+        || HookRunner.IsOwn(Path.Join(repository.Layout.CommonDirectory, "hooks", Main.Event));
 
     private static void Remove(IRepository repository)
     {
         foreach (var hook in All)
         {
-            if (repository.Config.Get(hook.CommandKey) is not null)
-            {
-                repository.SetConfig(hook.EventKey, null);
-                repository.SetConfig(hook.CommandKey, null);
-            }
-
-            foreach (string script in new[] { hook.ScriptFile(repository), hook.HookFile(repository) })
-            {
-                if (HookRunner.IsOwn(script))
-                {
-                    OwnFiles.Delete(script);
-                }
-            }
+            HookFiles.Remove(repository, hook.Event);
+            Configure(repository, hook, isWanted: false);
         }
+
+        Array.ForEach(GitDirectories(repository.Layout.CommonDirectory), folder => DeleteScripts(folder, "*guard"));
     }
 
-    private static Place CurrentPlace(IRepository repository)
+    private static void Configure(IRepository repository, Hook hook, bool isWanted)
     {
-        if (repository.Config.Get(Main.EventKey) == Main.Event && File.Exists(Main.ScriptFile(repository)))
+        // Git refuses an event without a command, so the event is set last and removed first.
+        (string Key, string? Value)[] settings = isWanted
+            ? [(hook.CommandKey, GuardScript.Line("config", hook.Event)), (hook.EventKey, hook.Event)]
+            : [(hook.EventKey, null), (hook.CommandKey, null)];
+        foreach (var (key, value) in settings.Where(setting => repository.Config.Get(setting.Key) != setting.Value))
         {
-            return Place.Configuration;
+            repository.SetConfig(key, value);
         }
-
-        return UsesOwnHooks(repository) && HookRunner.IsOwn(Main.HookFile(repository)) ? Place.HookFile : Place.None;
     }
 
-    /// <summary>The first release's script names no version.</summary>
-    private static int VersionOf(string script)
+    private static void Tell(IRepository repository, List<string> lacking, Feedback? feedback)
     {
-        string afterLabel = script.Split(GuardScripts.VersionLabel)[^1];
-        return int.TryParse(afterLabel.Split('\n')[0], CultureInfo.InvariantCulture, out int version) ? version : 1;
+        string told = Path.Join(repository.Layout.GitDirectory, "pcheckout", "told-of-guard");
+        string news = lacking.Count == 0 ? "" : $"{string.Join(", ", lacking)} in '{HookRunner.Folder(repository)}'";
+        if (feedback is not null && (TextFiles.Read(told) ?? "") != news)
+        {
+            File.WriteAllText(told, news);
+            if (news != "")
+            {
+                feedback.Warn(
+                    $"pcheckout cannot add its guard to the hooks {news}, which are shared, tracked or not shell "
+                    + "scripts.\nSo only git 2.54 or later runs all of it. An older git, such as an IDE's own, can "
+                    + "commit the loss of a file: use pcheckout or a newer git to merge, commit and stash.");
+            }
+        }
     }
+
+    private static void DeleteScripts(string gitDirectory, string pattern)
+    {
+        string folder = Path.Join(gitDirectory, "pcheckout");
+        string[] scripts = Directory.Exists(folder) ? Directory.GetFiles(folder, pattern) : [];
+        Array.ForEach(scripts, script => OwnFiles.Delete(script));
+    }
+
+    private static string ScriptIn(string gitDirectory) => Path.Join(gitDirectory, GuardScript.RelativePath);
+
+    private static bool ListsInvalidName(string gitDirectory) =>
+        SkipList.Read(gitDirectory).Values.Any(skip => skip.Fault.IsInvalidName());
+
+    private static string[] GitDirectories(string common) => Directory.Exists(Path.Join(common, "worktrees"))
+        ? [common, .. Directory.GetDirectories(Path.Join(common, "worktrees"))]
+        : [common];
+
+    /// <summary>A tool's launcher outlasts an upgrade, which the folder of its assemblies does not.</summary>
+    private static string? OwnProgram() =>
+        Path.GetFileNameWithoutExtension(Environment.ProcessPath) is "pcheckout" or "git"
+            ? Environment.ProcessPath
+            : Programs.Executable(Path.Join(AppContext.BaseDirectory, "pcheckout"));
 
     /// <summary>Asks git rather than its version number, as vendors backport.</summary>
     private static bool GitRunsConfiguredHooks(IRepository repository)
@@ -148,46 +194,13 @@ internal static class CommitGuard
         string[] question =
             ["-c", $"{Main.EventKey}={Main.Event}", "-c", $"{Main.CommandKey}=true", "hook", "list", Main.Event];
         return Programs.Find("git") is not null
-            && ChildProcess.Run(repository.Git(question)).Lines.Contains(Main.Name);
+            && ChildProcess.Run(repository.Git(question)).Lines.Contains(HookRunner.OwnPrefix + Main.Name);
     }
 
-    /// <summary>A folder named by <c>core.hooksPath</c> is shared, or is itself under version control.</summary>
-    private static bool UsesOwnHooks(IRepository repository) => repository.Config.Get("core.hooksPath") is null;
-
-    private static bool IsFree(string hookFile) => !Path.Exists(hookFile) || HookRunner.IsOwn(hookFile);
-
-    private static void WriteScript(string file, string script)
+    private sealed record Hook(string Name, string Event)
     {
-        string draft = $"{file}.new";
-        Directory.CreateDirectory(Path.GetDirectoryName(file)!);
-        File.WriteAllText(draft, script.ReplaceLineEndings("\n"));
-        if (!OperatingSystem.IsWindows())
-        {
-            const UnixFileMode Execute =
-                UnixFileMode.UserExecute | UnixFileMode.GroupExecute | UnixFileMode.OtherExecute;
-            File.SetUnixFileMode(draft, File.GetUnixFileMode(draft) | Execute);
-        }
+        public string EventKey => $"hook.{HookRunner.OwnPrefix}{Name}.event";
 
-        OwnFiles.Replace(draft, file);
-    }
-
-    /// <param name="Shortcut">Shell text that spares a frequent event the start of more programs.</param>
-    private sealed record Hook(string FileName, string Event, string Script, string Shortcut = "")
-    {
-        public string Name => HookRunner.OwnPrefix + FileName;
-
-        public string EventKey => $"hook.{Name}.event";
-
-        public string CommandKey => $"hook.{Name}.command";
-
-        /// <summary>Git adds the arguments. A script that is gone must not stop git.</summary>
-        public string Command =>
-            $"{Shortcut}! guard=$(git rev-parse --git-common-dir)/pcheckout/{FileName} || "
-            + "test ! -f \"$guard\" || sh \"$guard\"";
-
-        public string ScriptFile(IRepository repository) =>
-            Path.Join(repository.Layout.CommonDirectory, "pcheckout", FileName);
-
-        public string HookFile(IRepository repository) => Path.Join(repository.Layout.CommonDirectory, "hooks", Event);
+        public string CommandKey => $"hook.{HookRunner.OwnPrefix}{Name}.command";
     }
 }

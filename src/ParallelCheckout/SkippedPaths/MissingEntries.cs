@@ -16,8 +16,8 @@ internal enum Intent
 }
 
 /// <summary>
-/// The invalid names that HEAD has and the index lacks, parted into those that git has dropped and those that were
-/// meant to go. <see cref="GuardScripts.Commit"/> goes by the same rules.
+/// The invalid names that the index lacks, although HEAD has them or they were staged, parted into those that git has
+/// dropped and those that were meant to go.
 /// </summary>
 internal sealed class MissingEntries
 {
@@ -36,18 +36,19 @@ internal sealed class MissingEntries
 
         using var reader = workspace.Objects.NewReader();
         var head = repository.ReadHead().Commit;
-        var (from, to) = IncomingChange(head);
-        var inHead = FilesOf(head);
-        var inIncoming = FilesOf(to);
-        var beforeIncoming = FilesOf(from);
-        var unexplained = missing
-            .Select(skip => (Skip: skip, Item: inHead.GetValueOrDefault(skip.Path)))
-            .Where(file => file.Item.Exists && !IsDeletedByIncoming(file.Skip.Path, file.Item));
+        var (from, to) = IncomingChange(reader, head);
+        TreeFiles inHead = new(reader, head), inIncoming = new(reader, to), beforeIncoming = new(reader, from);
+        var expected = missing.ConvertAll(skip => (Skip: skip, Item: Expected(skip)));
+        var unexplained = expected.FindAll(file => file.Item.Exists);
+        Meant.AddRange(expected
+            .Where(file => !file.Item.Exists && inHead[file.Skip.Path].Exists)
+            .Select(file => Released(file.Skip, default)));
+        var contents = unexplained.Select(file => file.Item.Id).ToHashSet();
 
         // "git mv" takes the mark along, except into a sparse checkout's cone.
         var newNames = index.Entries
-            .Where(entry => entry.IsSkipped || intent == Intent.Rename)
-            .Where(entry => !inHead.ContainsKey(entry.Path) && !inIncoming.ContainsKey(entry.Path))
+            .Where(entry => (entry.IsSkipped || intent == Intent.Rename) && contents.Contains(entry.Id))
+            .Where(entry => !inHead[entry.Path].Exists && !inIncoming[entry.Path].Exists)
             .ToLookup(entry => entry.Id, entry => entry.Path);
         foreach (var sameContent in unexplained.GroupBy(file => file.Item.Id))
         {
@@ -62,25 +63,28 @@ internal sealed class MissingEntries
             }
             else
             {
-                Dropped.AddRange(sameContent.Select(file => (file.Skip, AfterIncoming(file.Skip.Path, file.Item))));
+                Dropped.AddRange(sameContent);
             }
         }
 
         Dropped.Sort((left, right) => left.Skip.Path.CompareTo(right.Skip.Path));
 
-        bool IsDeletedByIncoming(GitPath path, TreeItem item) =>
-            beforeIncoming.GetValueOrDefault(path).Id == item.Id && !inIncoming.ContainsKey(path);
+        // What was staged against another HEAD is past, and "git gc" may have pruned what no index held.
+        TreeItem Expected(Skip skip)
+        {
+            var ours = inHead[skip.Path];
+            return skip.Staged is var (item, over) && over == ours.Id && IsAtHand(item) ? item
+                : ours.Exists && ours == beforeIncoming[skip.Path] ? inIncoming[skip.Path]
+                : ours;
+        }
 
-        TreeItem AfterIncoming(GitPath path, TreeItem item) =>
-            beforeIncoming.GetValueOrDefault(path) == item ? inIncoming[path] : item;
-
-        Dictionary<GitPath, TreeItem> FilesOf(ObjectId commit) => commit.IsNone
-            ? []
-            : TreeDiff.List(workspace.Objects, reader.PeelToTree(commit), workspace.Pool)
-                .ToDictionary(file => file.Path, file => file.New);
+        bool IsAtHand(TreeItem item) =>
+            item.Mode == EntryMode.Submodule
+            || workspace.Objects.Fetcher is not null
+            || workspace.Objects.Contains(item.Id);
     }
 
-    /// <summary>Sorted, with HEAD's item, or that of an unfinished merge or pick that alone changes it.</summary>
+    /// <summary>Sorted, with what was staged; else with the item of an unfinished merge or pick, or HEAD's.</summary>
     public List<(Skip Skip, TreeItem Item)> Dropped { get; } = [];
 
     /// <summary>
@@ -89,13 +93,15 @@ internal sealed class MissingEntries
     public List<Skip> Meant { get; } = [];
 
     private static Skip Released(Skip skip, GitPath newName) =>
-        skip with { State = SkipState.Released, Holder = newName };
+        skip with { State = SkipState.Released, Holder = newName, Staged = null };
 
     private bool IsMissing(Skip skip) =>
-        skip.Fault.IsInvalidName() && index.Find(skip.Path) < 0 && index.Find(skip.Holder) < 0;
+        skip.Fault.IsInvalidName()
+        && index.Find(skip.Path) < 0
+        && (skip.Holder.IsRoot ? skip.State != SkipState.Released : index.Find(skip.Holder) < 0);
 
     /// <summary>The two commits whose difference an unfinished merge, pick or revert brings in.</summary>
-    private (ObjectId From, ObjectId To) IncomingChange(ObjectId head)
+    private (ObjectId From, ObjectId To) IncomingChange(ObjectReader reader, ObjectId head)
     {
         string gitDirectory = repository.Layout.GitDirectory;
         string? merging = TextFiles.Read(Path.Join(gitDirectory, "MERGE_HEAD"))?.Split('\n')[0];
@@ -106,20 +112,18 @@ internal sealed class MissingEntries
 
         if (repository.ReadRef("CHERRY_PICK_HEAD") is { IsNone: false } picked)
         {
-            return (ParentOf(picked), picked);
+            return (reader.FirstParent(picked), picked);
         }
 
         if (repository.ReadRef("REVERT_HEAD") is { IsNone: false } reverted)
         {
-            return (reverted, ParentOf(reverted));
+            return (reverted, reader.FirstParent(reverted));
         }
 
         // This ref can outlast its rebase.
         return Directory.Exists(Path.Join(gitDirectory, "rebase-merge"))
             && repository.ReadRef("REBASE_HEAD") is { IsNone: false } rebased
-                ? (ParentOf(rebased), rebased)
+                ? (reader.FirstParent(rebased), rebased)
                 : default;
     }
-
-    private ObjectId ParentOf(ObjectId commit) => repository.Resolve($"{commit}^");
 }

@@ -66,6 +66,7 @@ internal sealed class SkipAudit
             }
         }
 
+        missing.AddRange(listed.Values.Where(skip => skip.Staged is not null));
         foreach (var (skip, item) in new MissingEntries(workspace, index, missing).Dropped)
         {
             DroppedFromIndex.Add(skip.Path);

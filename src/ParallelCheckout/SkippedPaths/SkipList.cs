@@ -1,19 +1,21 @@
 using System.Text;
 using ParallelCheckout.FileSystem;
 using ParallelCheckout.Naming;
+using ParallelCheckout.Objects;
 
 namespace ParallelCheckout.SkippedPaths;
 
 /// <summary>
 /// The file that tells pcheckout's skip-worktree marks from the user's and from sparse checkout's, one for each work
 /// tree. It is text, for the guard's shell to read: a header, then state, reason, path and holder with tabs between,
-/// the paths quoted as git prints them. A line counts only while the index agrees, so one too many is harmless.
+/// the paths quoted as git prints them. For a staged change its octal mode, its id and HEAD's id follow, which version
+/// 1 lacks. A line counts only while the index agrees, so one too many is harmless.
 /// </summary>
 internal static class SkipList
 {
     public const string RelativePath = "pcheckout/skipped";
 
-    private const string Header = "pcheckout skipped paths 1";
+    private const string Header = "pcheckout skipped paths 2", FirstHeader = "pcheckout skipped paths 1";
 
     public static PathMap<Skip> Read(string gitDirectory)
     {
@@ -21,7 +23,7 @@ internal static class SkipList
         return File.Exists(file) ? Parse(File.ReadAllLines(file), file) : new();
     }
 
-    /// <summary>Replaces the file in one step. The caller holds <c>index.lock</c>.</summary>
+    /// <summary>Replaces the file in one step.</summary>
     public static void Write(string gitDirectory, IReadOnlyCollection<Skip> skips)
     {
         string file = Path.Join(gitDirectory, RelativePath);
@@ -35,17 +37,24 @@ internal static class SkipList
         var text = new StringBuilder(Header).Append('\n');
         foreach (var skip in skips)
         {
-            text.AppendJoin('\t', Word(skip.State), skip.Fault.Code(), Quote(skip.Path), Quote(skip.Holder))
-                .Append('\n');
+            text.AppendJoin('\t', Word(skip.State), skip.Fault.Code(), Quote(skip.Path), Quote(skip.Holder));
+            if (skip.Staged is var (item, inHead))
+            {
+                text.AppendJoin('\t', "", Convert.ToString((int)item.Mode, 8), item.Id, inHead.IsNone ? "" : inHead);
+            }
+
+            text.Append('\n');
         }
 
-        File.WriteAllText($"{file}.new", text.ToString());
-        OwnFiles.Replace($"{file}.new", file);
+        // A hook writes it too, and holds no lock.
+        string draft = $"{file}.{Environment.ProcessId}";
+        File.WriteAllText(draft, text.ToString());
+        OwnFiles.Replace(draft, file);
     }
 
     private static PathMap<Skip> Parse(string[] lines, string file)
     {
-        if (lines is not [Header, ..])
+        if (lines is not [Header or FirstHeader, ..])
         {
             throw Unreadable(file, "it is damaged, or comes from a later pcheckout");
         }
@@ -53,7 +62,7 @@ internal static class SkipList
         PathMap<Skip> skips = new();
         for (int i = 1; i < lines.Length; i++)
         {
-            // The guard releases a path by adding a line, so the last one counts.
+            // Earlier guards released a path by adding a line, so the last one counts.
             var skip = ParseLine(lines[i]) ?? throw Unreadable(file, $"line {i + 1} is damaged");
             skips.Set(skip.Path, skip);
         }
@@ -63,7 +72,8 @@ internal static class SkipList
 
     private static Skip? ParseLine(string line)
     {
-        if (line.Split('\t') is not [var word, var code, var quotedPath, var quotedHolder]
+        if (line.Split('\t') is not [var word, var code, var quotedPath, var quotedHolder, .. var staged]
+            || (staged.Length > 0 && ParseStaged(staged) is null)
             || Unquote(quotedPath) is not { IsRoot: false } path
             || Unquote(quotedHolder) is not { } holder)
         {
@@ -82,8 +92,17 @@ internal static class SkipList
             fault++;
         }
 
-        return state <= SkipState.Released && fault <= NameFault.Occupied ? new Skip(path, fault, holder, state) : null;
+        return state <= SkipState.Released && fault <= NameFault.Occupied
+            ? new Skip(path, fault, holder, state) { Staged = ParseStaged(staged) }
+            : null;
     }
+
+    private static StagedChange? ParseStaged(string[] fields) =>
+        fields is ["100644" or "100755" or "120000" or "160000", var hex, var inHead]
+        && ObjectId.TryParse(hex, out var id)
+        && (ObjectId.TryParse(inHead, out var old) || inHead == "")
+            ? new StagedChange(new TreeItem((EntryMode)Convert.ToInt32(fields[0], 8), id), old)
+            : null;
 
     private static string Word(SkipState state) => state switch
     {

@@ -1,6 +1,7 @@
 using ParallelCheckout.Index;
 using ParallelCheckout.Naming;
 using ParallelCheckout.Objects;
+using ParallelCheckout.Planning;
 using ParallelCheckout.Repository;
 using ParallelCheckout.Repository.Refs;
 using ParallelCheckout.WorkTree;
@@ -11,21 +12,45 @@ namespace ParallelCheckout.SkippedPaths;
 /// Takes the skipped list and the guard through one operation. The list grows before the index changes and shrinks
 /// after, so that wherever the process dies, every mark of ours is on it.
 /// </summary>
-/// <param name="listed">The list as the operation found it.</param>
-internal sealed class SkipListUpdate(Workspace workspace, PathMap<Skip> listed)
+internal sealed class SkipListUpdate(Workspace workspace, Plan plan)
 {
     private readonly IRepository repository = workspace.Repository;
-    private PathMap<Skip> stored = listed;
+    private PathMap<Skip> stored = plan.Placement.Listed;
 
     public static bool NeedsGuard(IRepository repository, List<Skip> skips) =>
         skips.Exists(skip => skip.Fault.IsInvalidName()) && CommitGuard.IsMissing(repository);
+
+    /// <summary>The lines of invalid names that do not yet say what these entries have staged, put right.</summary>
+    public static List<Skip> StagedNews(Workspace workspace, IEnumerable<Skip> lines, IndexEntry[] entries)
+    {
+        using var reader = workspace.Objects.NewReader();
+        var inHead = new TreeFiles(reader, workspace.Repository.ReadHead().Commit);
+        List<Skip> news = [];
+        foreach (var line in lines)
+        {
+            if (line.Fault.IsInvalidName() && GitIndex.Find(entries, line.Path) is >= 0 and int at)
+            {
+                var (item, old) = (entries[at].Item(), inHead[line.Path]);
+                var now = line with
+                {
+                    State = line.State == SkipState.Released ? SkipState.Absent : line.State,
+                    Holder = default,
+                    Staged = item == old || entries[at].Stage > 0 ? null : new StagedChange(item, old.Id),
+                };
+                news.AddRange(now == line ? [] : [now]);
+            }
+        }
+
+        return news;
+    }
 
     /// <summary>This comes before the journal, as <c>resume</c> reads the reasons in the list.</summary>
     public void Add(List<Skip> skips)
     {
         if (skips.Count > 0)
         {
-            Store(ByPath(stored.Values.Concat(skips)));
+            var lines = skips.Select(skip => skip with { Staged = stored.Get(skip.Path)?.Staged });
+            Store(ByPath(stored.Values.Concat(lines)));
         }
     }
 
@@ -37,9 +62,8 @@ internal sealed class SkipListUpdate(Workspace workspace, PathMap<Skip> listed)
             return null;
         }
 
-        var place = CommitGuard.FindPlace(repository);
-        CommitGuard.Install(repository, place);
-        return place;
+        CommitGuard.Install(repository, workspace.Invocation.Feedback);
+        return CommitGuard.FindPlace(repository);
     }
 
     /// <summary>
@@ -54,11 +78,20 @@ internal sealed class SkipListUpdate(Workspace workspace, PathMap<Skip> listed)
 
         var current = ByPath(skips);
         bool wasGuarded = HasInvalidName();
-        Store(ByPath(stored.Values.Where(skip => IsMarked(skip) || IsConflicted(skip) || IsDropped(skip))));
+        using var reader = workspace.Objects.NewReader();
+        var inHead = new TreeFiles(reader, repository.ReadHead().Commit);
+        List<Skip> kept =
+            [.. stored.Values.Select(Settled).Where(skip => IsMarked(skip) || IsConflicted(skip) || IsDropped(skip))];
+        Store(ByPath(kept.Concat(StagedNews(workspace, kept, entries))));
         if (wasGuarded && !HasInvalidName())
         {
             CommitGuard.RemoveIfUnneeded(repository);
         }
+
+        // What this operation has taken out of the index is a staged deletion, and no mistake of git's.
+        Skip Settled(Skip skip) => plan.Before.Find(skip.Path) >= 0 && GitIndex.Find(entries, skip.Path) < 0
+            ? skip with { State = SkipState.Released, Staged = null }
+            : skip;
 
         bool IsMarked(Skip skip) => current.Contains(skip.Path) && entries.IsSkipped(skip.Path);
 
@@ -66,8 +99,9 @@ internal sealed class SkipListUpdate(Workspace workspace, PathMap<Skip> listed)
         bool IsConflicted(Skip skip) => GitIndex.Find(entries, skip.Path) is >= 0 and var at && entries[at].Stage > 0;
 
         // An entry that git has dropped from the index needs the guard most of all.
-        bool IsDropped(Skip skip) =>
-            skip.Fault.IsInvalidName() && GitIndex.Find(entries, skip.Path) < 0 && IsInHead(skip.Path);
+        bool IsDropped(Skip skip) => skip.Fault.IsInvalidName()
+            && GitIndex.Find(entries, skip.Path) < 0
+            && (inHead[skip.Path].Exists || skip.Staged is { InHead.IsNone: true });
     }
 
     private static PathMap<Skip> ByPath(IEnumerable<Skip> skips)
@@ -82,12 +116,6 @@ internal sealed class SkipListUpdate(Workspace workspace, PathMap<Skip> listed)
     }
 
     private bool HasInvalidName() => stored.Values.Any(skip => skip.Fault.IsInvalidName());
-
-    private bool IsInHead(GitPath path)
-    {
-        using var reader = workspace.Objects.NewReader();
-        return TreeLookup.Find(reader, repository.ReadHead().Commit, path).Exists;
-    }
 
     private void Store(PathMap<Skip> skips)
     {

@@ -29,7 +29,7 @@ internal static class SkipMessages
         "these paths cannot be written here",
         skips,
         "Skipping them takes a hook, or git may commit their deletion, "
-            + "but the prepare-commit-msg hook is in use or core.hooksPath is set.\n"
+            + "but the prepare-commit-msg hook is shared, tracked or no shell script.\n"
         + "Update to a git that takes hooks from its configuration, or accept the risk with --invalid-names=skip.");
 
     /// <param name="marked">The entries with a skip-worktree mark, ours or not, that a restore was asked for.</param>
@@ -56,8 +56,7 @@ internal static class SkipMessages
             string rest = paths.Count > 1 ? $" and {paths.Count - 1} more" : "";
             feedback.Warn(
                 $"put back in the index what git had dropped: '{paths[0]}'{rest}.\n"
-                + "A change to it that was only staged must be made again. To delete such a path, "
-                + $"'pcheckout rm --sparse' it and commit with {CommitGuard.ReleaseVariable}=1.");
+                + "To delete such a path, run 'pcheckout rm --sparse PATH' and commit.");
         }
     }
 

@@ -146,7 +146,7 @@ public sealed class CommitGuardTests : IDisposable
     public void A_commit_that_got_past_the_guard_is_found_and_undone_in_the_index()
     {
         repo.PCheckout("checkout", "main").AssertSuccess();
-        Git("-c core.hooksPath=/dev/null -c hook.pcheckout-guard.enabled=false cherry-pick side").AssertSuccess();
+        Git("-c pcheckout.guard=false cherry-pick side").AssertSuccess();
 
         var (path, commit) = Assert.Single(Audit(SkipAudit.Inspect).DroppedFromHead);
         Assert.Equal((Skipped, repo.Id("HEAD")), (path.ToText(), commit.ToString()));
@@ -190,15 +190,14 @@ public sealed class CommitGuardTests : IDisposable
         repo.Setup("rm", "-q", "gone").Setup("commit", "-qm", "Another deletion");
         repo.Setup(["update-index", "--force-remove", "--", .. names])
             .Git("commit", "-m", "Delete")
-            .AssertExit(1, "$(touch pwned)?", " *\n", @"""a\""\\\n\t\303\251""");
+            .AssertExit(1, "$(touch pwned)?", " *\n", "a\"\\\\012\\011é");
 
         Assert.Equal(["kept"], repo.Listing());
     }
 
     [Fact]
-    public void A_git_that_takes_hooks_from_its_configuration_leaves_the_users_hook_alone_and_guards_each_work_tree()
+    public void The_users_hook_still_runs_and_each_work_tree_is_guarded()
     {
-        Needs.GitVersion(2, 54);
         repo.Hook("prepare-commit-msg", "echo mine >&2")
             .Commit("plain", ("a", ""))
             .PCheckout("checkout", "main")
@@ -208,23 +207,25 @@ public sealed class CommitGuardTests : IDisposable
 
         repo.PCheckout("switch", "plain").AssertSuccess();
 
+        linked.Git("commit", "--allow-empty", "-m", "Nothing").AssertExit(0, "mine");
         linked.Setup("update-index", "--force-remove", Skipped)
             .Git("commit", "-m", "Delete")
-            .AssertExit(1, "mine", "doctor --fix");
+            .AssertExit(1, "doctor --fix");
     }
 
     [Fact]
-    public void Otherwise_the_hook_file_is_used_if_it_is_free_and_if_not_the_default_is_to_fail()
+    public void With_no_place_for_a_hook_the_default_is_to_fail()
     {
-        repo.Hook("prepare-commit-msg", "true")
+        repo.WriteExecutable(HookFile, "#!/usr/bin/env python3\n")
             .PCheckoutProcess(NoGit, "checkout", "main")
             .AssertExit(1, "aux.c", "--invalid-names=skip");
         Assert.Empty(repo.Listing());
 
         repo.PCheckoutProcess(NoGit, "checkout", "--invalid-names=skip", "main").AssertExit(0, "No hook");
-        Assert.True(Audit(SkipAudit.Inspect).IsGuardMissing);
+        Assert.Contains(
+            "problem commit-guard", repo.PCheckoutProcess(NoGit, "doctor").Output, StringComparison.Ordinal);
 
-        repo.Delete(HookFile).PCheckoutProcess(NoGit, "checkout", "side").AssertExit(0, "hook now refuses");
+        repo.Delete(HookFile).PCheckoutProcess(NoGit, "checkout", "side").AssertSuccess();
         Git("cherry-pick main");
         Assert.Equal("kept", repo.GitText("show", $"HEAD:{Skipped}"));
 

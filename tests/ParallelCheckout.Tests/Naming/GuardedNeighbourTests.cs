@@ -9,7 +9,7 @@ namespace ParallelCheckout.Tests.Naming;
 public sealed class GuardedNeighbourTests : IDisposable
 {
     private const string Skipped = "drv/.g\u200cit/aux.c";
-    private const string Unguarded = "-c hook.pcheckout-guard.enabled=false -c core.hooksPath=/dev/null";
+    private const string Unguarded = "-c pcheckout.guard=false";
 
     private static readonly TestFile[] Files = [(Skipped, "kept"), ("drv/main.c", ""), ("global.json", ""), ("z", "")];
 
@@ -50,21 +50,19 @@ public sealed class GuardedNeighbourTests : IDisposable
     public void Leave_to_delete_a_skipped_name_is_no_leave_to_lose_its_neighbour()
     {
         CheckOut();
-        Git("-c hook.pcheckout-index-guard.enabled=false -c core.hooksPath=/dev/null switch side").AssertSuccess();
+        Git($"{Unguarded} switch side").AssertSuccess();
 
         var environment = new Dictionary<string, string?> { [CommitGuard.ReleaseVariable] = "1" };
         RunResult.Of("git", repo.Root, ["commit", "-m", "Delete"], environment: environment)
-            .AssertExit(1, "global.json");
+            .AssertExit(1, "their neighbours");
 
         AssertNothingIsLost();
     }
 
-    [Theory]
-    [InlineData(false)]
-    [InlineData(true)]
-    public void A_stash_is_whole_or_is_refused_before_any_change(bool usesHookFiles)
+    [Fact]
+    public void A_stash_is_whole_or_is_refused_before_any_change()
     {
-        repo.PCheckoutProcess(usesHookFiles ? new() { ["PATH"] = "" } : [], "checkout", "main").AssertSuccess();
+        CheckOut();
         repo.Write("global.json", "my edit");
 
         Git("stash").AssertSuccess();
@@ -154,35 +152,44 @@ public sealed class GuardedNeighbourTests : IDisposable
     }
 
     [Theory]
-    [InlineData(".git/pcheckout/guard", "reset --hard")]
-    [InlineData(".git/hooks/prepare-commit-msg", "doctor")]
-    public void The_first_releases_guard_is_replaced_and_a_later_one_is_not(string script, string command)
+    [InlineData(1, true, "reset --hard")]
+    [InlineData(1, false, "doctor")]
+    [InlineData(2, true, "doctor")]
+    [InlineData(2, false, "switch -c new")]
+    public void An_earlier_releases_guard_is_replaced_and_a_later_one_is_not(int version, bool inConfig, string command)
     {
-        CheckOut();
-        Assert.SkipUnless(repo.Exists(".git/pcheckout/guard"), "This git takes no hooks from its configuration.");
-        foreach (string hook in new[] { "guard", "patch-guard", "stash-guard", "index-guard" })
+        string config = repo.GitText("config", "--list");
+        repo.PCheckout("-c", "pcheckout.guard=false", "checkout", "main").AssertSuccess();
+        repo.Setup("update-index", "--no-assume-unchanged", Skipped).Write(
+            ".git/pcheckout/skipped",
+            "pcheckout skipped paths 1\nabsent\treserved-name\t\"drv/.g\\342\\200\\214it/aux.c\"\t\n");
+        foreach (var (name, hook, text, script) in version == 2
+            ? GuardSamples.Version2
+            : [("guard", "prepare-commit-msg", GuardSamples.Version1Command, GuardSamples.Version1)])
         {
-            repo.Delete($".git/pcheckout/{hook}").Setup("config", "--remove-section", $"hook.pcheckout-{hook}");
-        }
-
-        repo.WriteExecutable(script, GuardSamples.Version1);
-        if (script == ".git/pcheckout/guard")
-        {
-            repo.Config("hook.pcheckout-guard.command", GuardSamples.Version1Command)
-                .Config("hook.pcheckout-guard.event", "prepare-commit-msg");
+            repo.WriteExecutable(inConfig ? $".git/pcheckout/{name}" : $".git/hooks/{hook}", script);
+            if (inConfig)
+            {
+                repo.Config($"hook.pcheckout-{name}.command", text).Config($"hook.pcheckout-{name}.event", hook);
+            }
         }
 
         repo.PCheckout(command.Split(' ')).AssertSuccess();
 
+        Assert.Equal(
+            "", RunResult.Of("grep", repo.Root, ["-rlE", "awk|git-path|git-common-dir", ".git"]).Output);
         repo.Write("README", "edited");
-        Git("commit -m message README").AssertExit(1, "global.json");
+        Git("commit -m message README").AssertExit(1, "their neighbours");
         Git("stash").AssertSuccess();
         AssertNothingIsLost();
-
         repo.PCheckout("doctor", "--fix").AssertSuccess();
-        const string Later = $"{GuardScripts.VersionLabel}1000\n";
-        repo.Write(script, Later).PCheckout(command.Split(' ')).AssertSuccess();
-        Assert.Equal(Later, repo.Read(script));
+        Assert.StartsWith("s ", repo.GitText("ls-files", "-v", Skipped), StringComparison.Ordinal);
+
+        const string Later = "#!/bin/sh\n# pcheckout's guard. Version 1000\n";
+        repo.Write(".git/pcheckout/guard", Later).PCheckout("reset", "--hard").AssertSuccess();
+        Assert.Equal(Later, repo.Read(".git/pcheckout/guard"));
+        repo.PCheckout("-c", "pcheckout.guard=false", "doctor").AssertSuccess();
+        Assert.Equal(config, repo.GitText("config", "--list"));
     }
 
     [Fact]

@@ -1,5 +1,6 @@
 using CsCheck;
 using ParallelCheckout.Naming;
+using ParallelCheckout.Objects;
 using ParallelCheckout.SkippedPaths;
 
 namespace ParallelCheckout.Tests.Naming;
@@ -19,7 +20,7 @@ public sealed class SkipListTests : IDisposable
     public void Dispose() => folder.Dispose();
 
     [Fact]
-    public void Version_1_is_read_and_written_byte_for_byte()
+    public void Version_1_is_read()
     {
         Skip[] skips =
         [
@@ -32,8 +33,32 @@ public sealed class SkipListTests : IDisposable
 
         Assert.Equal(skips, Read(Version1));
         Assert.Equal(skips, Read($"\uFEFF{Version1.ReplaceLineEndings("\r\n")}"));
+    }
+
+    [Fact]
+    public void Version_2_is_read_and_written_byte_for_byte()
+    {
+        const string New = "1111111111111111111111111111111111111111", Old = "2222222222222222222222222222222222222222";
+        const string Version2 = "pcheckout skipped paths 2\n"
+            + "absent\tcase-collision\tLib/Util.h\tlib/util.h\n"
+            + $"absent\treserved-name\taux.c\t\t100755\t{New}\t{Old}\n"
+            + $"absent\treserved-name\tnul\t\t120000\t{New}\t\n";
+        Skip[] skips =
+        [
+            new(GitPath.From("Lib/Util.h"), NameFault.CaseCollision, GitPath.From("lib/util.h")),
+            new(GitPath.From("aux.c"), NameFault.ReservedName)
+            {
+                Staged = new(new TreeItem(EntryMode.Executable, ObjectId.Parse(New)), ObjectId.Parse(Old)),
+            },
+            new(GitPath.From("nul"), NameFault.ReservedName)
+            {
+                Staged = new(new TreeItem(EntryMode.Symlink, ObjectId.Parse(New)), default),
+            },
+        ];
+
+        Assert.Equal(skips, Read(Version2));
         SkipList.Write(folder.Root, skips);
-        Assert.Equal(Version1, folder.Read(SkipList.RelativePath));
+        Assert.Equal(Version2, folder.Read(SkipList.RelativePath));
     }
 
     [Fact]
@@ -51,7 +76,8 @@ public sealed class SkipListTests : IDisposable
 
     [Theory]
     [InlineData("")]
-    [InlineData("pcheckout skipped paths 2\n")]
+    [InlineData("pcheckout skipped paths 3\n")]
+    [InlineData("pcheckout skipped paths 2\nabsent\treserved-name\ta\t\t100644\tx\t\n")]
     [InlineData("pcheckout skipped paths 1\nabsent\treserved-name\n")]
     [InlineData("pcheckout skipped paths 1\nabsent\twhim\ta\t\n")]
     [InlineData("pcheckout skipped paths 1\nabsent\treserved-name\t\"a\t\n")]

@@ -144,6 +144,51 @@ public sealed class SkipUpkeepTests : IDisposable
         Assert.Equal(repo.Id("edited^{tree}"), repo.GitText("write-tree"));
     }
 
+    [Theory]
+    [InlineData("change", "merge --squash other")]
+    [InlineData("change", "cherry-pick -n other")]
+    [InlineData("change", "git merge --squash other")]
+    [InlineData("change", "merge other", "git reset --soft HEAD~")]
+    [InlineData("add", "cherry-pick -n other")]
+    [InlineData("delete", "cherry-pick -n other")]
+    public void What_is_staged_outlives_git_dropping_the_entry(string kind, params string[] commands)
+    {
+        TestFile[] files = kind switch
+        {
+            "change" => [(Skipped, "changed")],
+            "add" => [(Skipped, "kept"), ("drv/.g\u200cit/nul", "new")],
+            _ => [],
+        };
+        repo.Setup("branch", "other").Commit("other", [.. files, .. Others]);
+        foreach (string[] words in commands.Select(command => command.Split(' ')))
+        {
+            (words[0] == "git" ? repo.Git(words[1..]) : repo.PCheckout(words)).AssertSuccess();
+        }
+
+        Git("checkout -b work HEAD").AssertSuccess();
+        Assert.Empty(repo.Marked());
+        repo.PCheckout("doctor", "--fix").AssertSuccess();
+        Git("commit -m message").AssertSuccess();
+
+        Assert.Equal(repo.Id("other^{tree}"), repo.Id("HEAD^{tree}"));
+    }
+
+    [Theory]
+    [InlineData("reset --hard")]
+    [InlineData("restore --staged .")]
+    [InlineData("stash")]
+    public void What_was_unstaged_does_not_come_back(string command)
+    {
+        repo.Setup("branch", "other").Commit("other", [(Skipped, "changed"), .. Others]);
+        repo.PCheckout("cherry-pick", "-n", "other").AssertSuccess();
+        repo.PCheckout(command.Split(' ')).AssertSuccess();
+
+        Git("checkout -b work HEAD").AssertSuccess();
+        repo.PCheckout("doctor", "--fix").AssertSuccess();
+
+        repo.AssertSkips(Skipped);
+    }
+
     private string LastChange() => repo.GitText("-c", "core.quotePath=false", "diff", "--name-status", "HEAD^!");
 
     private RunResult Git(string command) => repo.Git(["-c", "core.protectHFS=true", .. command.Split(' ')]);

@@ -30,7 +30,7 @@ internal abstract class IndexEnding(Workspace workspace, Transaction transaction
     {
         index = new NextIndex(plan);
         workspace.Invocation.Cancellation.ThrowIfCancellationRequested();
-        list = new SkipListUpdate(workspace, plan.Plan.Placement.Listed);
+        list = new SkipListUpdate(workspace, plan.Plan);
         list.Add(plan.Skips);
         Record(plan);
         base.Begin(plan, clock);

@@ -105,12 +105,11 @@ internal sealed class NextIndex : IDisposable
             return;
         }
 
-        var marks = plan.Plan.Placement.MarksFor(skip);
-        entries[at].Marks |= marks;
+        entries[at].Marks |= skip.State == SkipState.Outside ? EntryMarks.SkipWorktree : Placement.SkipMarks;
 
-        // "git stash" and "git reset --hard" rewrite an assume-unchanged file whose stat data differs, here through
-        // the winner's name.
-        if (marks.HasFlag(EntryMarks.AssumeUnchanged))
+        // Once git has cleared skip-worktree, "git stash" and "git reset --hard" rewrite a file whose stat data
+        // differs, here through the winner's name.
+        if (plan.Plan.Placement.StaysSparse && skip.Fault.IsCollision())
         {
             using var files = plan.Target.Files.Fork();
             entries[at].Stat = files.Stat(skip.Holder).Stat;

@@ -27,7 +27,7 @@ internal sealed class RepositoryChecks(Workspace workspace, MachineFacts machine
             return [new("unfinished", Health.Problem, unfinished.Message.Split('\n')[0], Recovery.Advice)];
         }
 
-        CommitGuard.Renew(workspace.Repository);
+        CommitGuard.Renew(workspace.Repository, workspace.Invocation.Feedback);
         var audit = SkipAudit.Inspect(workspace);
         var entries = workspace.ReadIndex().Entries;
         CheckSettings(entries, audit.Rules);

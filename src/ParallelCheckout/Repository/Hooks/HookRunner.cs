@@ -9,8 +9,11 @@ namespace ParallelCheckout.Repository.Hooks;
 /// </summary>
 internal static class HookRunner
 {
-    /// <summary>How the hooks that pcheckout installs begin. They watch git, so pcheckout does not run them.</summary>
+    /// <summary>How pcheckout's scripts begin, which earlier releases installed as hooks.</summary>
     public const string OwnSignature = "#!/bin/sh\n# pcheckout's guard.";
+
+    /// <summary>How the line ends that pcheckout puts in a hook.</summary>
+    public const string OwnLineEnd = "# added by pcheckout, for the paths that it skipped";
 
     /// <summary>How their names in the configuration begin.</summary>
     public const string OwnPrefix = "pcheckout-";
@@ -18,8 +21,11 @@ internal static class HookRunner
     /// <summary>With this set to 1, they refuse nothing that may have been meant.</summary>
     public const string OwnReleaseVariable = "PCHECKOUT_ALLOW_DELETE";
 
-    public static bool IsOwn(string file) =>
-        TextFiles.Read(file)?.StartsWith(OwnSignature, StringComparison.Ordinal) == true;
+    /// <summary>Whether all of it is pcheckout's. Such a hook watches git, so pcheckout does not run it.</summary>
+    public static bool IsOwn(string file) => TextFiles.Read(file) is { } text
+        && (text.StartsWith(OwnSignature, StringComparison.Ordinal)
+            || (text.Split('\n', 3) is ["#!/bin/sh", var line, ""]
+                && line.EndsWith(OwnLineEnd, StringComparison.Ordinal)));
 
     /// <summary>Where hook files are looked for.</summary>
     public static string Folder(IRepository repository) => repository.Config.GetPath("core.hooksPath") is { } path
