@@ -91,8 +91,7 @@ internal static class GitPhrases
 
     public static string BadUpstream(string name) => $"invalid upstream '{name}'";
 
-    public static string OutsideRepository(string path, string top) =>
-        $"{path}: '{path}' is outside repository at '{top}'";
+    public static string OutsideRepository(string quoted) => $"{quoted}: {quoted} is outside repository";
 
     public static string DubiousOwner(string folder) => $"detected dubious ownership in repository at '{folder}'";
 

@@ -71,6 +71,11 @@ internal sealed class FlagReader
             return;
         }
 
+        if (TakesBack(word))
+        {
+            return;
+        }
+
         string[] parts = word.Split('=', 2);
         var option = command.OptionNamed(parts[0]) ?? abbreviations.Find(parts[0]);
         if (option is null || (parts.Length > 1 && option.Arity.MaximumNumberOfValues == 0))
@@ -89,6 +94,11 @@ internal sealed class FlagReader
             string name = $"-{word[i]}";
             if (command.OptionNamed(name) is not { } option)
             {
+                if (TakesBack(name))
+                {
+                    continue;
+                }
+
                 Refuse(word);
                 return;
             }
@@ -101,6 +111,17 @@ internal sealed class FlagReader
 
             Add(option, name, attached: null);
         }
+    }
+
+    private bool TakesBack(string flag)
+    {
+        if (DefaultFlags.Opposite(command.Name, flag) is not { } opposite)
+        {
+            return false;
+        }
+
+        Uses.RemoveAll(use => use.Option == command.OptionNamed(opposite));
+        return true;
     }
 
     private void Add(Option option, string name, string? attached)

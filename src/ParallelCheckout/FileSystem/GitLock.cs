@@ -188,7 +188,7 @@ internal sealed class GitLock : IDisposable
 
     private static CheckoutException Busy(string file)
     {
-        const string Cure = "Another git process seems to be running in this repository. Wait for it; if there is none";
+        const string Cure = $"{GitPhrases.AnotherProcess} an editor's. Wait for it; if there is none";
         string name = file + Suffix;
         return !File.Exists(name) ? CheckoutException.Fatal($"Unable to create '{name}': Permission denied.")
             : file.EndsWith(Path.DirectorySeparatorChar + "config", StringComparison.Ordinal)

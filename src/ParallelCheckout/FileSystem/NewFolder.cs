@@ -22,7 +22,7 @@ internal sealed class NewFolder : IDisposable
     {
         if (File.Exists(path) || (Directory.Exists(path) && Directory.EnumerateFileSystemEntries(path).Any()))
         {
-            throw CheckoutException.Fatal($"'{path}' exists and is not an empty folder; choose another.");
+            throw CheckoutException.Fatal($"{GitPhrases.Exists(path)} and is not an empty folder; choose another.");
         }
     }
 

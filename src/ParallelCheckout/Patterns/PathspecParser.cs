@@ -117,7 +117,7 @@ internal sealed class PathspecParser
     }
 
     private static CheckoutException Outside(string argument) =>
-        CheckoutException.Fatal($"{Shown(argument)} is outside the work tree; name a path inside it");
+        CheckoutException.Fatal($"{GitPhrases.OutsideRepository(Shown(argument))}; name a path inside the work tree");
 
     private PathspecMagic WithDefaults(PathspecMagic magic, string argument)
     {

@@ -41,7 +41,19 @@ public sealed class FlagReaderTests(Branches branches) : IClassFixture<Branches>
     [InlineData("switch --tr=inherit -cx topic")]
     [InlineData("reset --har topic")]
     [InlineData("checkout --end-of-options topic -- a")]
-    public void Gits_spellings_are_ours(string command) => branches.Compare("", command, 0);
+    public void Gits_spellings_are_ours(string command)
+    {
+        Needs.GitVersionFor(command, "checkout --end-of-options", 2, 44);
+        branches.Compare("", command, 0);
+    }
+
+    [Theory]
+    [InlineData("", "switch --detach --no-detach --overwrite-ignore topic", 0)]
+    [InlineData("write a mine", "checkout -f --no-force --no-patch topic", 1)]
+    [InlineData("write new mine", "clean -nf --no-dry-run --no-quiet", 0)]
+    [InlineData("write new mine", "clean -f --no-force", 128)]
+    public void A_flag_for_the_default_takes_back_its_opposite(string steps, string command, int exitCode) =>
+        branches.Compare(steps, command, exitCode);
 
     [Theory]
     [InlineData("checkout --overw topic")]

@@ -184,8 +184,8 @@ internal sealed class Transaction : IDisposable
         while (retry.Pause(ref waited));
 
         throw CheckoutException.Fatal(
-            $"Unable to create '{indexFile}{GitLock.Suffix}': File exists.\nAnother git process seems to be running in "
-            + $"this repository: another pcheckout is running in '{repository.Layout.Root}'. Wait for it to end.");
+            $"Unable to create '{indexFile}{GitLock.Suffix}': File exists.\n{GitPhrases.AnotherProcess} "
+            + $"another pcheckout is running in '{repository.Layout.Root}'. Wait for it to end.");
     }
 
     private void CompleteForDeadOwner()
