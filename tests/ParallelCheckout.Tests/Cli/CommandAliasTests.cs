@@ -13,8 +13,11 @@ public sealed class CommandAliasTests(Branches branches) : IClassFixture<Branche
     [InlineData("config alias.Gå.command switch", "Gå topic")]
     [InlineData("config alias.new go\t-c; config alias.go -c\tcore.autocrlf=true\t'swi'tch", "new x topic")]
     [InlineData("config alias.switch status", "switch topic")]
-    public void An_alias_of_our_command_stays_with_us(string steps, string command) =>
+    public void An_alias_of_our_command_stays_with_us(string steps, string command)
+    {
+        Needs.GitVersionFor(steps, ".command ", 2, 54);
         branches.Compare(steps, command, 0);
+    }
 
     [Theory]
     [InlineData("config alias.status reset\t--hard", "status")]

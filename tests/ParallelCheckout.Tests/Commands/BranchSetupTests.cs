@@ -25,8 +25,11 @@ public sealed class BranchSetupTests(Branches branches) : IClassFixture<Branches
     [InlineData(PathRemote, "switch --track=inherit -c new", 0)]
     [InlineData(PathRemote + "; config branch.autoSetupRebase remote", "checkout --track=inherit -b new main", 0)]
     [InlineData("", "switch --track=inherit -c new v1", 0)]
-    public void Names_upstreams_and_reflogs_are_gits(string steps, string command, int exitCode) =>
+    public void Names_upstreams_and_reflogs_are_gits(string steps, string command, int exitCode)
+    {
+        Needs.GitVersionFor($"{command} ", " @ ", 2, 45);
         branches.Compare(steps, command, exitCode);
+    }
 
     [Fact]
     public void Inheriting_several_upstreams_is_left_to_git()

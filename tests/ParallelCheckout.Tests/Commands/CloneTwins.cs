@@ -25,7 +25,12 @@ internal sealed class CloneTwins : IDisposable
     {
         // With one thread a server sends the same pack twice.
         string[] settings = ["-c", "pack.threads=1"];
-        twins.Reference.Setup([.. settings, "clone", .. options, url, "c"]);
+
+        // Git before 2.41 has to be asked for the .rev file.
+        string[] defaults = options.Any(option => option.StartsWith("pack.", StringComparison.Ordinal))
+            ? []
+            : ["-c", "pack.writeReverseIndex=true"];
+        twins.Reference.Setup([.. settings, .. defaults, "clone", .. options, url, "c"]);
         var result = Home.PCheckout(WithStandIn, [.. settings, "clone", "--json", .. options, url, "c"]);
         var download = DownloadOf(result);
 

@@ -15,8 +15,12 @@ public sealed class OnePassCloneTests(Origin origin) : IClassFixture<Origin>, ID
     [InlineData("--filter=blob:none")]
     [InlineData("--sparse")]
     [InlineData("--bare")]
-    public void The_repository_is_the_one_that_git_makes(string options) =>
+    public void The_repository_is_the_one_that_git_makes(string options)
+    {
+        Needs.GitVersionFor(options, "--ref-format", 2, 45);
+        Needs.GitVersionFor(options, "--filter", 2, 41);
         AssertOnePass(twins.Run(origin.Url, options.Split(' ')));
+    }
 
     [Fact]
     public void A_source_that_is_shallow_and_SHA_256_is_cloned_as_git_does()

@@ -88,6 +88,7 @@ public sealed class SwitchReportTests(Branches branches) : IClassFixture<Branche
         "you are leaving 2 commits behind")]
     public void A_refusal_or_warning_has_the_phrase_that_git_uses(string steps, string command, string phrase)
     {
+        Needs.GitVersionFor(phrase, "already used by", 2, 43);
         using var twins = branches.Twins(steps);
 
         var expected = twins.Reference.Git(command.Split(' '));

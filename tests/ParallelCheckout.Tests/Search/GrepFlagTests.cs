@@ -41,8 +41,11 @@ public sealed class GrepFlagTests(GrepCorpus corpus)
 
     [Theory]
     [MemberData(nameof(Found))]
-    public void Flags_print_what_git_prints(string arguments) =>
+    public void Flags_print_what_git_prints(string arguments)
+    {
+        Needs.GitVersionFor(arguments, "-on --column", 2, 56);
         GrepCorpus.Compare(corpus.Repo, ["grep", .. arguments.Split(' ')]).AssertSuccess();
+    }
 
     [Theory]
     [InlineData("alpha")]
@@ -138,6 +141,8 @@ public sealed class GrepFlagTests(GrepCorpus corpus)
     [Fact]
     public void Random_combinations_of_flags_print_what_git_prints()
     {
+        // An older git miscounts the columns of -o.
+        Needs.GitVersion(2, 56);
         var flag = Gen.OneOf(
             "-n", "-n", "--column", "-c", "-l", "-L", "-o", "-h", "-z", "-m1", "-m2", "-A1", "-B1", "-C3", "-p", "-W",
             "-a", "-I", "-v", "-w", "-i",

@@ -46,6 +46,15 @@ internal static class Needs
     public static void GitVersion(int major, int minor) =>
         That(InstalledGit.Value >= new Version(major, minor), $"git {major}.{minor} or later");
 
+    /// <summary>For the rows of a theory that an older git judges otherwise.</summary>
+    public static void GitVersionFor(string row, string feature, int major, int minor)
+    {
+        if (row.Contains(feature, StringComparison.Ordinal))
+        {
+            GitVersion(major, minor);
+        }
+    }
+
     /// <summary>Another system is no lack of the machine's, so this skips in CI too.</summary>
     public static void Unix() => Assert.SkipWhen(OperatingSystem.IsWindows(), "Runs only on Unix.");
 
