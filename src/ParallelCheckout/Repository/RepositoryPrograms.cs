@@ -1,4 +1,5 @@
 using System.Diagnostics;
+using System.Runtime.CompilerServices;
 using ParallelCheckout.FileSystem;
 using ParallelCheckout.Processes;
 
@@ -7,6 +8,18 @@ namespace ParallelCheckout.Repository;
 /// <summary>Prepares programs to start in a repository, with its place and the command's settings.</summary>
 internal static class RepositoryPrograms
 {
+    private static readonly ConditionalWeakTable<IRepository, Version?> GitVersions = [];
+
+    /// <summary>Major and minor; null without git. Asking starts it, once for a repository.</summary>
+    public static Version? GitVersion(this IRepository repository) => GitVersions.GetValue(
+        repository,
+        static repository => Programs.Find("git") is not null
+            && ChildProcess.Run(repository.Git("version")).Output.Split(' ', '.', '\n')
+                is [_, _, var major, var minor, ..]
+            && Version.TryParse($"{major}.{minor}", out var version)
+                ? version
+                : null);
+
     public static ProcessStartInfo Git(this IRepository repository, params string[] arguments) =>
         Inside(repository, Programs.Git(repository.Layout.Root, repository.Config.Settings, arguments));
 

@@ -27,6 +27,13 @@ internal sealed class ObjectMerge(Workspace workspace)
     /// <summary>The tree whose attributes choose the merge drivers; none for those of the work tree.</summary>
     public ObjectId AttributeSource { get; init; }
 
+    /// <summary>Null unless this git is too old to merge for us. Asking starts it, once for a repository.</summary>
+    public static CheckoutException? WhyGits(IRepository repository) =>
+        repository.GitVersion() is { } installed && installed < OldestGit
+            ? CheckoutException.Unsupported(
+                $"merging needs git {OldestGit} or later, and this is git {installed}. Update git, or use it for this.")
+            : null;
+
     /// <summary>Merges two commits over all of their merge bases, of which there may be none.</summary>
     public MergeResult Commits(MergeSide ours, MergeSide theirs) =>
         Run("--allow-unrelated-histories", new ConflictLabels(workspace, null, ours, theirs));
@@ -49,8 +56,7 @@ internal sealed class ObjectMerge(Workspace workspace)
         var result = ChildProcess.Run(Command(ancestorOption, labels), cancellation: invocation.Cancellation);
         if (result.ExitCode > 1 || result.Output.Length == 0)
         {
-            RequireRecentGit();
-            throw CheckoutException.Fatal($"cannot merge: {result.Error.TrimEnd()}");
+            throw WhyGits(workspace.Repository) ?? CheckoutException.Fatal($"cannot merge: {result.Error.TrimEnd()}");
         }
 
         // Merge drivers and the rename limit speak here.
@@ -82,18 +88,5 @@ internal sealed class ObjectMerge(Workspace workspace)
         }
 
         return git;
-    }
-
-    private void RequireRecentGit()
-    {
-        string[] words = ChildProcess.Run(workspace.Repository.Git("version")).Output.Split(' ', '.', '\n');
-        if (words is [_, _, var major, var minor, ..]
-            && Version.TryParse($"{major}.{minor}", out var installed)
-            && installed < OldestGit)
-        {
-            throw CheckoutException.Fatal(
-                $"merging needs git {OldestGit} or later, and this is git {installed}. "
-                + "Update git, or use it for this.");
-        }
     }
 }
