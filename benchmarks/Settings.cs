@@ -12,6 +12,7 @@ internal enum Suite
     Merge,
     Rebase,
     Stash,
+    Remove,
     Loose,
     Crlf,
     Cold,

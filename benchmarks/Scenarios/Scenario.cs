@@ -30,6 +30,13 @@ internal sealed record Scenario(string Name, string Folder, Source Source, IRead
     /// <summary>The run starts in an empty folder, and makes the repository itself.</summary>
     public bool IsClone { get; init; }
 
+    /// <summary>Files as young as the index would be hashed again by the timed run.</summary>
+    public static void AgeFiles(string workTree)
+    {
+        Thread.Sleep(1100);
+        Git.Text(workTree, "update-index", "-q", "--really-refresh", "--force-write-index");
+    }
+
     /// <summary>Starts over, whatever the last program left.</summary>
     public void Create()
     {
@@ -103,10 +110,7 @@ internal sealed record Scenario(string Name, string Folder, Source Source, IRead
         if (Start is not null)
         {
             Git.Text(Folder, "-c", "checkout.workers=0", "checkout", "-qf", "--detach", Start);
-
-            // Files as young as the index would be hashed again by the timed run.
-            Thread.Sleep(1100);
-            Git.Text(Folder, "update-index", "-q", "--really-refresh", "--force-write-index");
+            AgeFiles(Folder);
             Arrange?.Invoke(Folder);
         }
 

@@ -25,6 +25,7 @@ internal sealed class Suites(Settings settings, Drive drive, Scratch scratch, Bu
         Suite.Merge => [CatchUp("merge", "--no-edit")],
         Suite.Rebase => [CatchUp("rebase")],
         Suite.Stash => [Stash()],
+        Suite.Remove => [RemoveWorktree()],
         Suite.Loose => [Checkout("loose objects", Main.Unpack(scratch.Folder("loose")), contenders.All)],
         Suite.Crlf => [Checkout("autocrlf=true", Main, contenders.All) with { Config = [("core.autocrlf", "true")] }],
         Suite.Cold when Machine.CanDropCache => [Checkout("cold cache", Main, contenders.All) with { IsCold = true }],
@@ -76,6 +77,17 @@ internal sealed class Suites(Settings settings, Drive drive, Scratch scratch, Bu
             {
                 Git.Text(folder, "stash", "clear");
                 Git.Text(folder, "restore", "--overlay", "--source", Main.From, "--", ".");
+            },
+        };
+
+    private Scenario RemoveWorktree() =>
+        new("worktree remove", scratch.Folder("work"), Main, contenders.Running("worktree", "remove", "linked"))
+        {
+            Start = Main.To,
+            Arrange = folder =>
+            {
+                Git.Text(folder, "-c", "checkout.workers=0", "worktree", "add", "-q", "--detach", "linked", Main.To);
+                Scenario.AgeFiles(Path.Join(folder, "linked"));
             },
         };
 

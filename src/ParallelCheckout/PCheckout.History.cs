@@ -155,7 +155,7 @@ public static partial class PCheckout
 
     private static CheckoutReport PopStash(Workspace workspace)
     {
-        var result = StashApply.Run(workspace, new UnstashRequest { Drops = true });
+        var result = StashApply.Choose(workspace, new UnstashRequest { Drops = true }).Run();
         foreach (var path in result.NotRestored)
         {
             workspace.Invocation.Feedback.Warn($"'{path}' exists, so the stash's file of that name was not written.");

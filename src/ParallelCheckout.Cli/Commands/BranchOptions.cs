@@ -19,10 +19,7 @@ internal sealed class BranchOptions(Subcommand command, Option create, Option re
     private readonly Option anyWorktree = command.Flag(
         "Allow a branch that another worktree has checked out.", "--ignore-other-worktrees");
     private readonly Option orphan = command.Valued("name", "Start this branch with no history.", "--orphan");
-    private readonly Toggle merge = command.Toggle(
-        "Merge local changes that are in the way into the target.", "--merge", "-m");
-    private readonly Option conflict = command.Valued(
-        "merge|diff3|zdiff3", "The same, with this style of conflict markers.", "--conflict");
+    private readonly MergeOptions merge = new(command, "Merge local changes that are in the way into the target.");
 
     public SwitchRequest Read(CommandLine line)
     {
@@ -31,7 +28,7 @@ internal sealed class BranchOptions(Subcommand command, Option create, Option re
             throw CheckoutException.Fatal($"options '{one.Name}' and '{another.Name}' cannot be used together.");
         }
 
-        bool merges = line.LastOf(merge.On, merge.Off, conflict) is { } last && last != merge.Off;
+        var (merges, style) = merge.Read(line);
         if (merges && forces.Any(line.Has))
         {
             throw CheckoutException.Fatal("--force throws away the changes that --merge would keep. Give one of them.");
@@ -42,7 +39,7 @@ internal sealed class BranchOptions(Subcommand command, Option create, Option re
             NewBranch = line.Value(create) ?? line.Value(reset) ?? line.Value(orphan),
             IsOrphan = line.Has(orphan),
             Merges = merges,
-            ConflictStyle = line.Choice(conflict),
+            ConflictStyle = style,
             ResetsBranch = line.Has(reset),
             Detach = line.Has(detach),
             Force = forces.Any(line.Has),

@@ -46,12 +46,8 @@ internal sealed class CheckoutCommand : WritingCommand
                 $"Cannot update paths and switch to branch at the same time, and '{pathspecs[0]}' is not a commit.");
         }
 
-        if (request.Merges)
-        {
-            return line.Misuse("With paths, '--merge' is not supported.");
-        }
-
         var rules = paths.Read(line, new PathRules(EditScope.Both) { Overlay = true, IgnoreUnmerged = request.Force });
+        rules = rules with { Merges = request.Merges, ConflictStyle = request.ConflictStyle };
         Pathspec.RequireSupported(pathspecs);
         return Route.Ours(() =>
         {

@@ -16,6 +16,7 @@ internal static class CommandList
         new("cherry-pick", () => new CherryPickCommand()),
         new("revert", () => new RevertCommand()),
         new("stash", () => new StashCommand()),
+        new("bisect", () => new BisectCommand()),
         new("clean", () => new CleanCommand()),
         new("submodule", () => new SubmoduleCommand()),
         new("worktree", () => new WorktreeCommand()),

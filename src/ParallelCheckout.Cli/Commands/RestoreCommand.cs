@@ -8,6 +8,7 @@ namespace ParallelCheckout.Cli.Commands;
 internal sealed class RestoreCommand : WritingCommand
 {
     private readonly Option source, staged, worktree, ignoreUnmerged;
+    private readonly MergeOptions merge;
     private readonly PathOptions paths;
 
     public RestoreCommand()
@@ -18,6 +19,7 @@ internal sealed class RestoreCommand : WritingCommand
         staged = Flag("Restore the index.", "--staged", "-S");
         worktree = Flag("Restore the work tree (the default).", "--worktree", "-W");
         ignoreUnmerged = Flag("Pass over unmerged paths.", "--ignore-unmerged");
+        merge = new(this, "Bring back the conflicts of unmerged and resolved paths.");
         paths = new(this);
         DeclareSubmodules();
     }
@@ -38,6 +40,8 @@ internal sealed class RestoreCommand : WritingCommand
             : line.Has(worktree) ? EditScope.Both
             : EditScope.IndexOnly;
         var rules = paths.Read(line, new PathRules(scope) { IgnoreUnmerged = line.Has(ignoreUnmerged) });
+        var (merges, style) = merge.Read(line);
+        rules = rules with { Merges = merges, ConflictStyle = style };
         var workspace = Open(session);
         string? revision = line.Value(source) ?? (line.Has(staged) ? "HEAD" : null);
         Pathspec.RequireSupported(pathspecs);

@@ -9,19 +9,20 @@ namespace ParallelCheckout.Cli.Commands;
 internal sealed class StashCommand : WritingCommand
 {
     private readonly Option message, all;
-    private readonly Toggle untracked, keepIndex, index;
+    private readonly Toggle untracked, keepIndex, staged, index;
     private readonly PathspecFile pathspecFile;
 
     public StashCommand()
         : base(
             "stash",
-            "[push [--] [pathspec...] | pop [stash] | apply [stash]]",
+            "[push [--] [pathspec...] | pop [stash] | apply [stash] | branch name [stash]]",
             "Set local changes aside, or bring them back.")
     {
         message = Valued("text", "With push: describe the stash.", "--message", "-m");
         untracked = Toggle("With push: take untracked files too.", "--include-untracked", "-u");
         all = Flag("With push: take untracked and ignored files too.", "--all", "-a");
         keepIndex = Toggle("With push: leave what is staged in place as well.", "--keep-index", "-k");
+        staged = Toggle("With push: take only what is staged.", "--staged", "-S");
         pathspecFile = new(this);
         index = Toggle("With pop and apply: stage again what was staged.", "--index");
     }
@@ -33,14 +34,16 @@ internal sealed class StashCommand : WritingCommand
     {
         string[] words = line.AllOperands(0, int.MaxValue);
         string? action = line.Operands.FirstOrDefault();
+        Option[] ofPush =
+            [message, untracked.On, untracked.Off, all, keepIndex.On, keepIndex.Off, staged.On, staged.Off];
         Option[] unfit = action switch
         {
             null or "push" => [index.On, index.Off],
             "save" => [index.On, index.Off, .. pathspecFile.Options],
-            "pop" or "apply" =>
-                [message, untracked.On, untracked.Off, all, keepIndex.On, keepIndex.Off, .. pathspecFile.Options],
+            "pop" or "apply" => [.. ofPush, .. pathspecFile.Options],
+            "branch" => [.. ofPush, .. pathspecFile.Options, index.On, index.Off, DryRun],
             _ => throw line.Misuse(
-                $"'stash {GitPath.From(action)}' is not supported; the choices are push, save, pop and apply."),
+                $"'stash {GitPath.From(action)}' is not supported; the choices are push, save, pop, apply and branch."),
         };
         if (line.LastOf(unfit) is { } option)
         {
@@ -58,9 +61,10 @@ internal sealed class StashCommand : WritingCommand
         {
             null or "push" => Push(line, session, operands, line.Value(message)),
             "save" => Push(line, session, [], operands.Length > 0 ? string.Join(' ', operands) : line.Value(message)),
-            _ when operands.Length > 1 =>
-                CheckoutException.Fatal($"Too many revisions specified: name one stash, not {operands.Length}."),
-            _ => Unstash(line, session, operands.FirstOrDefault(), drops: action == "pop"),
+            "branch" => operands is [var name, .. var rest]
+                ? Unstash(line, session, rest, new() { NewBranch = name })
+                : CheckoutException.Fatal("No branch name specified. Give it after 'stash branch'."),
+            _ => Unstash(line, session, operands, new() { RestoresIndex = line.Value(index), Drops = action == "pop" }),
         };
     }
 
@@ -71,10 +75,16 @@ internal sealed class StashCommand : WritingCommand
             Message = description,
             Pathspecs = pathspecFile.Read(line, session, others: pathspecs.Length) ?? pathspecs,
             KeepsIndex = line.Value(keepIndex) == true,
+            OnlyStaged = line.Value(staged) == true,
         };
         if (line.LastOf(untracked.On, untracked.Off, all) is { } scope && scope != untracked.Off)
         {
             request = request with { Untracked = scope == all ? UntrackedFiles.All : UntrackedFiles.NotIgnored };
+        }
+
+        if (request is { OnlyStaged: true, Untracked: not UntrackedFiles.None })
+        {
+            return CheckoutException.Refused("Can't use --staged and --include-untracked or --all at the same time.");
         }
 
         var workspace = Open(session);
@@ -82,18 +92,21 @@ internal sealed class StashCommand : WritingCommand
         return Route.Ours(() => StashPush.Run(workspace, request)).Then(result =>
         {
             session.Invocation.Feedback.Print(
-                result.Commit.IsNone
-                    ? "No local changes to save"
-                    : $"Saved working directory and index state {result.Message}");
+                result.Commit.IsNone ? GitPhrases.NothingToStash : $"{GitPhrases.StashSaved} {result.Message}");
             return result.Report;
         });
     }
 
-    private Route<CheckoutReport> Unstash(CommandLine line, Session session, string? stash, bool drops)
+    private Route<CheckoutReport> Unstash(CommandLine line, Session session, string[] stashes, UnstashRequest request)
     {
+        if (stashes.Length > 1)
+        {
+            return CheckoutException.Fatal($"Too many revisions specified: name one stash, not {stashes.Length}.");
+        }
+
         var workspace = Open(session);
-        var request = new UnstashRequest { Stash = stash, RestoresIndex = line.Value(index), Drops = drops };
-        return Route.Ours(() => Tell(line, session, workspace, StashApply.Run(workspace, request), drops));
+        return StashApply.Choose(workspace, request with { Stash = stashes.FirstOrDefault() })
+            .Then(result => Tell(line, session, workspace, result, request.Drops));
     }
 
     private CheckoutReport Tell(

@@ -10,14 +10,14 @@ internal sealed class WorktreeCommand : WritingCommand
     private readonly Toggle checkout, track, guessRemote, relativePaths;
 
     public WorktreeCommand()
-        : base("worktree", "add folder [revision]", "Check out a branch or commit in a new linked work tree.")
+        : base("worktree", "add folder [revision] | remove folder", "Add a linked work tree, or remove one.")
     {
         create = Valued("name", "Create this branch for it.", "-b");
         reset = Valued("name", "The same, but move the branch if it exists.", "-B");
         orphan = Flag("Give it a new branch with no commit, and no files.", "--orphan");
         detach = Flag("Detach its HEAD.", "--detach", "-d");
         force = Flag(
-            "Allow a branch that is in use, or the place of a deleted work tree; twice, even if that is locked.",
+            "Allow a branch in use or a deleted work tree's place, or remove local changes; twice, despite a lock.",
             "--force",
             "-f");
         checkout = Toggle("Write the files (the default).", "--checkout");
@@ -29,13 +29,26 @@ internal sealed class WorktreeCommand : WritingCommand
     }
 
     protected override string[] Examples =>
-        ["worktree add ../hotfix", "worktree add -b fix ../fix origin/main", "worktree add --detach ../old v1.0"];
+        ["worktree add ../hotfix", "worktree add -b fix ../fix origin/main", "worktree remove ../hotfix"];
 
     protected override Route<CheckoutReport> Choose(CommandLine line, Session session)
     {
-        if (line.AllOperands(1, int.MaxValue)[0] is not "add" and var other)
+        int forces = line.Uses.Count(use => use.Option == force);
+        Option[] ofAdd =
+        [
+            create, reset, orphan, detach, locked, reason,
+            .. new[] { checkout, track, guessRemote, relativePaths }.SelectMany(both => new[] { both.On, both.Off })
+        ];
+        string action = line.AllOperands(1, int.MaxValue)[0];
+        if (action == "remove" && line.LastOf(ofAdd) is null)
         {
-            return line.Misuse($"'worktree {other}' is not supported, as only 'add' writes files; use git for it.");
+            var (workspace, folder) = (Open(session), line.AllOperands(2, 2)[1]);
+            return Route.Ours(() => WorktreeRemove.Run(workspace, folder, forces));
+        }
+
+        if (action != "add")
+        {
+            return line.Misuse($"This form of 'worktree {action}' is not supported; use git for it.");
         }
 
         string[] operands = line.AllOperands(2, 3);
@@ -62,7 +75,7 @@ internal sealed class WorktreeCommand : WritingCommand
         return WorktreeAdd.Choose(Open(session), new WorktreeRequest(operands[1], target)
         {
             ChecksOut = line.Value(checkout) ?? true,
-            OverridesLock = line.Uses.Count(use => use.Option == force) > 1,
+            OverridesLock = forces > 1,
             GuessesRemote = line.Value(guessRemote),
             UsesRelativePaths = line.Value(relativePaths),
             LockReason = line.Has(locked) ? line.Value(reason) ?? "added with --lock"

@@ -22,11 +22,12 @@ internal static class Restore
     public static CheckoutReport Run(
         Workspace workspace, string? source, string[] pathspecs, PathRules rules, bool mayBeRevision = false)
     {
-        if (rules.Side != ConflictSide.None && (source is not null || rules.IgnoreUnmerged))
+        bool isPlain = source is null && !rules.IgnoreUnmerged;
+        if (rules.Side == ConflictSide.None ? rules.Merges && !isPlain : rules.Merges || !isPlain)
         {
             throw CheckoutException.Fatal(
-                "--ours and --theirs choose a side of a conflict in the index, so they cannot be used with a revision, "
-                + "--staged, --force or --ignore-unmerged.");
+                "--ours, --theirs and --merge settle a conflict in the index, so they cannot be used together, or with "
+                + "a revision, --staged, --force or --ignore-unmerged.");
         }
 
         var repository = workspace.Repository;
@@ -38,6 +39,7 @@ internal static class Restore
             ? null
             : TreeDiff.List(workspace.Objects, reader.PeelToTree(origin.Treeish), workspace.Pool);
         var plan = new PathspecEdits(operation.Index, files, pathspec, pathspecs.Length, rules);
+        var conflicts = rules.Merges ? ConflictRestore.Edits(workspace, operation.Index, pathspec, plan, rules) : [];
         RefuseSkipped(repository, operation.Index, pathspec, plan.Hits);
         RefuseUnmatched(
             pathspecs, plan.Hits, source ?? (mayBeRevision ? "the index, and no branch, tag or commit," : "the index"));
@@ -53,8 +55,9 @@ internal static class Restore
             workspace.Invocation.Feedback.Warn($"These paths have conflicts and stay as they are:{unmerged}");
         }
 
+        var edits = plan.ToEdits();
         return operation.Run(
-            plan.ToEdits() with { Origin = origin },
+            edits with { Paths = EditSequence.Join(edits.Paths, conflicts), Origin = origin },
             [PostCheckout.OfPaths(repository, repository.ReadHead().Commit), .. SubmoduleUpdate.Wanted(workspace)]);
     }
 

@@ -23,6 +23,12 @@ internal sealed class ResolvedConflict(GitPath path)
 
     public GitPath Path => path;
 
+    public IndexEntry[] Stages =>
+    [
+        .. modes.Select((mode, i) => new IndexEntry { Path = path, Mode = mode, Id = ids[i], Stage = (byte)(i + 1) })
+            .Where(entry => entry.Mode != EntryMode.None)
+    ];
+
     /// <summary>Malformed data counts as no record, as it does for git.</summary>
     public static ResolvedConflict[] Parse(ExtensionParser parser)
     {
@@ -45,14 +51,14 @@ internal sealed class ResolvedConflict(GitPath path)
     public static IEnumerable<ResolvedConflict> After(GitIndex previous, IndexEntry[] entries)
     {
         var conflicts = new Dictionary<GitPath, ResolvedConflict>();
-        foreach (var conflict in previous.Resolved)
+        foreach (var conflict in previous.Resolved.Where(conflict => !IsUnmerged(entries, conflict.Path)))
         {
             conflicts[conflict.Path] = conflict;
         }
 
         foreach (var stages in previous.Unmerged.GroupBy(entry => entry.Path))
         {
-            if (GitIndex.Find(entries, stages.Key) is var at && (at < 0 || entries[at].Stage == 0))
+            if (!IsUnmerged(entries, stages.Key))
             {
                 var conflict = conflicts[stages.Key] = new ResolvedConflict(stages.Key);
                 foreach (var entry in stages)
@@ -76,6 +82,9 @@ internal sealed class ResolvedConflict(GitPath path)
             destination.Write(id.Bytes);
         }
     }
+
+    private static bool IsUnmerged(IndexEntry[] entries, GitPath path) =>
+        GitIndex.Find(entries, path) is >= 0 and int at && entries[at].Stage != 0;
 
     private bool TryParseStages(ref ExtensionParser parser)
     {

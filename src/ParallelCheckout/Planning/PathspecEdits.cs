@@ -20,6 +20,11 @@ internal sealed record PathRules(EditScope Scope)
 
     public ConflictSide Side { get; init; }
 
+    /// <summary>Whether conflicts, resolved ones too, are written anew with their markers.</summary>
+    public bool Merges { get; init; }
+
+    public string? ConflictStyle { get; init; }
+
     public bool IgnoreUnmerged { get; init; }
 
     public bool IncludeSkipped { get; init; }

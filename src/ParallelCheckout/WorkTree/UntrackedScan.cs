@@ -68,9 +68,10 @@ internal sealed class UntrackedScan(Workspace workspace, GitIndex index, IgnoreR
     /// <summary>
     /// The top of the work tree, with the content of each folder that <paramref name="enters"/> accepts.
     /// </summary>
-    public DiskEntry Run(Func<DiskEntry, bool> enters)
+    /// <param name="role">The top's own. All that is in an unlisted folder is given, and none of it judged.</param>
+    public DiskEntry Run(Func<DiskEntry, bool> enters, DiskRole role = DiskRole.TrackedFolder)
     {
-        var top = new DiskEntry(default, FileKind.Folder, DiskRole.TrackedFolder, IsIgnored: false);
+        var top = new DiskEntry(default, FileKind.Folder, role, IsIgnored: false);
         for (List<DiskEntry> level = [top]; level.Count > 0;)
         {
             workspace.Pool.Run(

@@ -18,7 +18,7 @@ public sealed class CommandLineTests(Branches branches) : IClassFixture<Branches
     [InlineData("merge --verify-signatures topic", "--verify-signatures")]
     [InlineData("--bare checkout topic", "--bare")]
     [InlineData("--workers 2 checkout topic", "after its name")]
-    [InlineData("bisect start", "bisect")]
+    [InlineData("blame a", "blame")]
     [InlineData("switch topic main", "main")]
     [InlineData("resume now", "now")]
     [InlineData("switch -c", "-c")]

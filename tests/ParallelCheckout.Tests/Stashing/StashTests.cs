@@ -21,6 +21,52 @@ public sealed class StashTests
         Assert.StartsWith("Saved working directory and index state ", saved.Output, StringComparison.Ordinal);
     }
 
+    [Theory]
+    [InlineData("stash --staged", "stash pop")]
+    [InlineData("stash push -S --keep-index -m saved", "stash apply refs/stash@{0}")]
+    [InlineData("stash save --staged --no-staged -u", "stash branch new")]
+    [InlineData("stash push -S src", "stash branch topic")]
+    [InlineData("stash push -S -u", "stash branch")]
+    public void A_stash_of_what_is_staged_leaves_the_other_edits(string push, string pop)
+    {
+        using var twins = Project.Twins().Both(repo => repo
+            .Write("top", $"staged\n{Lines}").Write("src/new", "new\n").Delete("src/gone").Setup("add", ".")
+            .Write("top", $"staged\n{Lines}{(push.EndsWith("src", StringComparison.Ordinal) ? "" : "more\n")}")
+            .Write("src/deep/lib", "mine\n").Write("notes", ""));
+
+        twins.Run(push.Split(' '));
+        twins.Both(repo => repo.Setup("commit", "-qa", "--allow-empty", "-m", "Meanwhile")).Run(pop.Split(' '));
+    }
+
+    [Fact]
+    public void A_staged_change_that_was_edited_again_cannot_be_stashed_alone()
+    {
+        Needs.GitVersion(2, 45);
+        using var repo = Project.Copy().Write("top", "mine\n");
+        repo.PCheckout("stash", "-S").AssertExit(1, "No staged changes");
+        string before = repo.Setup("add", "top").Write("top", "mine again\n").Snapshot();
+
+        repo.PCheckout("stash", "-S").AssertExit(1, "Cannot remove worktree changes", "top");
+
+        Assert.Equal(before, repo.Snapshot());
+    }
+
+    [Theory]
+    [InlineData("stash@{1}")]
+    [InlineData("saved")]
+    public void A_branch_is_made_where_the_stash_was_and_git_prints_the_same(string name)
+    {
+        using var twins = Project.Twins().Both(Project.Work).Both(repo => repo
+            .Setup("stash", "-u").Setup("tag", "saved", "stash").Write("top", "newer").Setup("stash")
+            .Checkout("topic"));
+
+        Assert.Equal(
+            twins.Reference.Git("stash", "branch", "new", name).AssertSuccess().Output,
+            twins.Subject.PCheckout("stash", "branch", "new", name).AssertSuccess().Output);
+
+        twins.AssertSame();
+    }
+
     [Fact]
     public void A_pop_from_a_subfolder_prints_what_git_prints()
     {
@@ -87,7 +133,6 @@ public sealed class StashTests
     [InlineData("list")]
     [InlineData("drop")]
     [InlineData("-p")]
-    [InlineData("--staged")]
     public void What_stays_with_git_is_refused_by_name(string word)
     {
         using var repo = Project.Copy().Write("top", "mine");

@@ -16,6 +16,8 @@ internal sealed class Sweeper(Workspace workspace)
     /// <summary>The folders above all that stays.</summary>
     private readonly HashSet<GitPath> occupied = [];
 
+    public List<FileSystemException> Failures => [.. failures.Values];
+
     /// <summary>Leaves the path, and so each folder above it.</summary>
     public void Spare(GitPath path)
     {

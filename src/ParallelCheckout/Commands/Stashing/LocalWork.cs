@@ -1,3 +1,4 @@
+using ParallelCheckout.Commands.Merging;
 using ParallelCheckout.FileSystem;
 using ParallelCheckout.Index;
 using ParallelCheckout.Objects;
@@ -102,6 +103,32 @@ internal sealed class LocalWork
         }
 
         return [.. edits.Values.OrderBy(edit => edit.Path)];
+    }
+
+    /// <summary>Takes only what is staged out of the files, and out of the index unless that is kept.</summary>
+    public PathEdit[] StagedRemoval(ObjectId indexTree, bool keepsIndex)
+    {
+        var edited = changed.Concat(unstaged).Where(file => selectedStaged.ContainsKey(file.Path))
+            .ToDictionary(file => file.Path);
+        using var reader = workspace.Objects.NewReader();
+        var files = new TreeEditor(reader, writer).Apply(indexTree, AsChanges(edited.Values));
+        var merged = new ObjectMerge(workspace).Trees(new(indexTree, ""), new(files, ""), new(headTree, ""));
+        var refusal = new Refusal();
+        refusal.Add(
+            RefusalKind.LocalChanges,
+            "Cannot remove worktree changes. In these files what is staged has been edited again",
+            merged.ConflictedPaths,
+            "Stage those edits too, or stash everything.");
+        refusal.ThrowIfAny();
+
+        var onDisk = TreeDiff.Compare(workspace.Objects, files, merged.Tree, workspace.Pool).Select(change =>
+            new PathEdit(change.Path, change.New, EditScope.WorkTreeOnly)
+            {
+                Saved = edited.TryGetValue(change.Path, out var file) ? new(file.Item, file.Status.Stat) : null
+            });
+        var inIndex = staged.Where(change => !keepsIndex && selectedStaged.ContainsKey(change.Path))
+            .Select(change => new PathEdit(change.Path, change.Old, EditScope.IndexOnly));
+        return EditSequence.Join([.. onDisk], [.. inIndex]);
     }
 
     /// <summary>The index as it is once all of the work is taken away.</summary>

@@ -1,6 +1,7 @@
 using System.Globalization;
 using ParallelCheckout.Checkout;
 using ParallelCheckout.Commands.Merging;
+using ParallelCheckout.Commands.Switching;
 using ParallelCheckout.Naming;
 using ParallelCheckout.Objects;
 using ParallelCheckout.Planning;
@@ -11,16 +12,36 @@ using ParallelCheckout.WorkTree;
 
 namespace ParallelCheckout.Commands.Stashing;
 
-/// <summary><c>stash apply</c> and <c>stash pop</c>.</summary>
+/// <summary><c>stash apply</c>, <c>stash pop</c> and <c>stash branch</c>.</summary>
 internal static class StashApply
 {
-    public static UnstashResult Run(Workspace workspace, UnstashRequest request)
+    public static Route<UnstashResult> Choose(Workspace workspace, UnstashRequest request)
+    {
+        using var reader = workspace.Objects.NewReader();
+        var (id, name, isListed) = Find(workspace.Repository, request.Stash ?? "0");
+        var stash = StashCommit.Read(reader, id, name);
+        if (request.NewBranch is not null)
+        {
+            var asked = request with { RestoresIndex = true, Drops = isListed };
+            return Switch.Choose(workspace, new() { NewBranch = request.NewBranch, Target = $"{stash.Parent}" })
+                .Then(switched =>
+                {
+                    var result = Run(workspace, asked, stash, name);
+                    result.Report.Include(default, switched);
+                    return result;
+                });
+        }
+
+        return isListed || !request.Drops
+            ? Route.Ours(() => Run(workspace, request, stash, name))
+            : CheckoutException.Fatal($"'{name}' is not a stash reference, so it cannot be popped. Use 'stash apply'.");
+    }
+
+    private static UnstashResult Run(Workspace workspace, UnstashRequest request, StashCommit stash, string name)
     {
         var (repository, feedback) = (workspace.Repository, workspace.Invocation.Feedback);
         using var operation = Operation.Begin(workspace, request.Drops ? "stash pop" : "stash apply");
         using var reader = workspace.Objects.NewReader();
-        var (id, name) = Find(repository, request);
-        var stash = StashCommit.Read(reader, id, name);
         var index = operation.Index;
         Operation.RefuseConflicts(index);
 
@@ -86,9 +107,8 @@ internal static class StashApply
         return at >= 0 && TargetFolder.WorkTreeOf(workspace).Names.Rules.WindowsNames ? tracked[at].Path : null;
     }
 
-    private static (ObjectId Id, string Name) Find(IRepository repository, UnstashRequest request)
+    private static (ObjectId Id, string Name, bool IsListed) Find(IRepository repository, string given)
     {
-        string given = request.Stash ?? "0";
         string[] parts = given.Split('@', 2);
         bool isNumber = given.All(char.IsAsciiDigit);
         bool isListed = isNumber || parts[0] is "stash" or RefNames.Stash;
@@ -97,16 +117,10 @@ internal static class StashApply
         if (isListed && int.TryParse(place, NumberStyles.None, CultureInfo.InvariantCulture, out int position))
         {
             var stashes = StashList.Read(repository);
-            return position < stashes.Count ? (stashes[position], name) : throw CheckoutException.Fatal(
-                stashes.Count == 0
-                    ? "No stash entries found."
-                    : $"There is no {name}: the list has only {stashes.Count}.");
+            return position < stashes.Count ? (stashes[position], name, true) : throw CheckoutException.Fatal(
+                stashes.Count == 0 ? GitPhrases.NoStash : $"There is no {name}: the list has only {stashes.Count}.");
         }
 
-        var id = Revisions.Known(repository.Resolve(name), name);
-        return isListed || !request.Drops
-            ? (id, name)
-            : throw CheckoutException.Fatal(
-                $"'{name}' is not a stash reference, so it cannot be popped. Use 'stash apply'.");
+        return (Revisions.Known(repository.Resolve(name), name), name, isListed);
     }
 }

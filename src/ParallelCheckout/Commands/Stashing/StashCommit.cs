@@ -11,6 +11,9 @@ namespace ParallelCheckout.Commands.Stashing;
 /// <param name="Untracked">None unless untracked files were asked for.</param>
 internal sealed record StashCommit(ObjectId Id, ObjectId Base, ObjectId Index, ObjectId Files, ObjectId Untracked)
 {
+    /// <summary>The commit that it was made on. Known only of one that was read.</summary>
+    public ObjectId Parent { get; private init; }
+
     public static StashCommit Read(ObjectReader reader, ObjectId id, string name)
     {
         var commit = reader.PeelToCommit(id);
@@ -21,7 +24,10 @@ internal sealed record StashCommit(ObjectId Id, ObjectId Base, ObjectId Index, O
         }
 
         var trees = parents.ConvertAll(reader.PeelToTree);
-        return new(commit, trees[0], trees[1], reader.PeelToTree(commit), trees.ElementAtOrDefault(2));
+        return new(commit, trees[0], trees[1], reader.PeelToTree(commit), trees.ElementAtOrDefault(2))
+        {
+            Parent = parents[0]
+        };
     }
 
     /// <summary>

@@ -43,21 +43,30 @@ internal static class StashPush
         }
 
         RefuseUnmatched(request, hits, "Check the spelling.");
-        var (stash, message) = work.WriteTrees().Write(repository, head, request.Message);
+        var trees = work.WriteTrees();
+        if (request.OnlyStaged && trees.Index == trees.Base)
+        {
+            throw CheckoutException.Refused("No staged changes. 'git add' stages some.");
+        }
+
+        var removal = request.OnlyStaged
+            ? work.StagedRemoval(trees.Index, request.KeepsIndex)
+            : work.Removal(request.KeepsIndex);
+        var (stash, message) =
+            (request.OnlyStaged ? trees with { Files = trees.Index } : trees).Write(repository, head, request.Message);
         List<Step> steps = [.. PushStash.For(repository, stash.Id, message)];
-        if (pathspec.IsEmpty)
+        if (pathspec.IsEmpty && request is not { OnlyStaged: true, KeepsIndex: true })
         {
             steps.AddRange(ResetSteps(repository, head));
         }
 
         // Git keeps the index by a checkout of paths, so that hook runs.
-        if (request.KeepsIndex && stash.Index != repository.Format.EmptyTree)
+        if (request is { KeepsIndex: true, OnlyStaged: false } && stash.Index != repository.Format.EmptyTree)
         {
             steps.Add(PostCheckout.OfPaths(repository, head.Commit));
         }
 
-        var edits =
-            new Edits(work.Removal(request.KeepsIndex), LocalChanges.Protect) { IsWholeTree = pathspec.IsEmpty };
+        var edits = new Edits(removal, LocalChanges.Protect) { IsWholeTree = pathspec.IsEmpty };
         var report = operation.Run(edits, steps);
         if (pathspec.IsEmpty && !workspace.Invocation.DryRun)
         {

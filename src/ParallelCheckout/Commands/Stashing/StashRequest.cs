@@ -23,13 +23,16 @@ internal sealed record StashRequest
 
     /// <summary>Whether the staged changes also stay, in the index and in the files.</summary>
     public bool KeepsIndex { get; init; }
+
+    /// <summary>Whether the changes that are not staged stay, and are no part of the stash.</summary>
+    public bool OnlyStaged { get; init; }
 }
 
 /// <param name="Commit">None when there was nothing to save.</param>
 /// <param name="Message">As <c>git stash list</c> shows it.</param>
 internal sealed record StashPushResult(CheckoutReport Report, ObjectId Commit, string Message);
 
-/// <summary>What <c>stash apply</c> or <c>stash pop</c> was asked to do.</summary>
+/// <summary>What <c>stash apply</c>, <c>pop</c> or <c>branch</c> was asked to do.</summary>
 internal sealed record UnstashRequest
 {
     /// <summary>A revision, or a place in the list of stashes. Null is the latest.</summary>
@@ -40,6 +43,9 @@ internal sealed record UnstashRequest
 
     /// <summary>Whether the stash leaves the list once all of it is back.</summary>
     public bool Drops { get; init; }
+
+    /// <summary>A branch to create and switch to first, at the commit that the stash was made on.</summary>
+    public string? NewBranch { get; init; }
 }
 
 /// <param name="Name">The stash as git would name it.</param>

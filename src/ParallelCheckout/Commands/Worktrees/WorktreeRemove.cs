@@ -1,0 +1,129 @@
+using ParallelCheckout.Checkout;
+using ParallelCheckout.Commands.Cleaning;
+using ParallelCheckout.Commands.Stashing;
+using ParallelCheckout.FileSystem;
+using ParallelCheckout.Index;
+using ParallelCheckout.Objects;
+using ParallelCheckout.Patterns;
+using ParallelCheckout.Repository;
+using ParallelCheckout.Repository.Refs;
+using ParallelCheckout.WorkTree;
+
+namespace ParallelCheckout.Commands.Worktrees;
+
+/// <summary>
+/// <c>worktree remove</c>. Like <see cref="Clean"/> it keeps no journal. The links go last, so running it again
+/// finishes it.
+/// </summary>
+internal static class WorktreeRemove
+{
+    /// <param name="force">Once gives up local changes, and twice a lock as well.</param>
+    public static CheckoutReport Run(Workspace workspace, string name, int force)
+    {
+        var invocation = workspace.Invocation;
+        var (folder, record, _) = Find(workspace, name);
+        if (force < 2 && TextFiles.ReadLine(NewWorktree.LockFile(record)) is { } reason)
+        {
+            throw CheckoutException.Fatal(
+                $"cannot remove a locked working tree{(reason.Length > 0 ? $", lock reason: {reason}" : ";")}\n"
+                + "Run 'git worktree unlock' first, or give -f twice.");
+        }
+
+        var report = Path.Exists(folder) ? Empty(invocation, folder, record, name, force > 0) : new();
+        if (!invocation.DryRun)
+        {
+            NewFolder.Delete(record);
+            RemoveIfEmpty(workspace, Path.GetDirectoryName(record)!);
+            RemoveIfEmpty(workspace, folder);
+        }
+
+        return report;
+    }
+
+    /// <summary>As in git, by the end of its path if only one has that, and else by its place.</summary>
+    private static WorktreeRecord Find(Workspace workspace, string name)
+    {
+        var all = LinkedWorktrees.All(workspace.Repository);
+        string place = HostPaths.Real(Path.Combine(workspace.Invocation.Directory, name));
+        string end = "/" + HostPaths.Slashed(name);
+        var found = all.FindAll(other => other.Folder.Length >= end.Length
+            && HostPaths.Same(HostPaths.Slashed(other.Folder[^end.Length..]), end)) is [var only]
+            ? only
+            : all.Find(other => HostPaths.Same(HostPaths.Real(other.Folder), place));
+        return found is not null && found.GitDirectory != workspace.Repository.Layout.CommonDirectory
+            ? found
+            : throw CheckoutException.Fatal(
+                $"'{name}' is {(found is null ? "not a" : "a main")} working tree. 'git worktree list' shows them.");
+    }
+
+    private static CheckoutReport Empty(Invocation invocation, string folder, string record, string name, bool isForced)
+    {
+        // Neither a link in the folder's place nor a setting may lead the removal elsewhere.
+        string place = Path.Join(HostPaths.Real(Path.GetDirectoryName(folder)!), Path.GetFileName(folder));
+        if (Repositories.TryOpenAt(folder, invocation) is not { Layout.WorkTree: { } root } repository
+            || !HostPaths.Same(root, place)
+            || !HostPaths.Same(repository.Layout.GitDirectory, HostPaths.Real(record)))
+        {
+            throw CheckoutException.Fatal(
+                $"validation failed, cannot remove working tree: '{folder}' does not point back to '{record}'. "
+                + "If it has moved, run 'git worktree repair' in it.");
+        }
+
+        // The check only reads, and a dry run's operation takes no lock.
+        using var target = new Workspace(invocation with { DryRun = true }, repository);
+        var clock = new PhaseClock(target);
+        if (!isForced)
+        {
+            RefuseLoss(target, name);
+        }
+
+        var all = new UntrackedScan(target, new GitIndex(), rules: null).Run(_ => true, DiskRole.Unlisted).Flatten();
+        var link = all.FindAll(entry => entry.Path.Span.SequenceEqual(".git"u8));
+        clock.Lap("plan");
+        var sweeper = new Sweeper(target);
+        foreach (var part in invocation.DryRun ? [] : new[] { all[1..].FindAll(entry => !link.Contains(entry)), link })
+        {
+            sweeper.Remove(part);
+            if (sweeper.Failures is [_, ..] failures)
+            {
+                var held = HeldFileRetry.GiveUp(folder, failures);
+                throw CheckoutException.Refused(
+                    $"failed to delete '{folder}': {held.Message}\nThen run this again, with --force.", held);
+            }
+        }
+
+        clock.Report.FilesRemoved = all.Count(entry => !entry.IsFolder) - link.Count;
+        clock.Lap("remove");
+        return clock.Finish();
+    }
+
+    private static void RefuseLoss(Workspace target, string name)
+    {
+        using var operation = Operation.Begin(target, "worktree remove");
+        var (repository, index) = (target.Repository, operation.Index);
+        if (Directory.Exists(Path.Join(repository.Layout.GitDirectory, "modules")) || index.Entries.Any(
+            entry => entry.Mode == EntryMode.Submodule && target.WorkTree.Stat(entry.Path.Child(".git"u8)).Exists))
+        {
+            throw CheckoutException.Fatal($"{GitPhrases.WorktreeHasSubmodules}. --force deletes them too.");
+        }
+
+        using var reader = target.Objects.NewReader();
+        if (index.HasUnmerged
+            || TrackedChanges.Staged(target, index, Revisions.TreeOf(reader, repository.ReadHead().Commit)).Length > 0
+            || TrackedChanges.Find(target, index).Length > 0
+            || !UntrackedWork.Find(target, index, Pathspec.Parse([], default, null), [], UntrackedFiles.NotIgnored)
+                .IsEmpty)
+        {
+            throw CheckoutException.Fatal(GitPhrases.WorktreeHasChanges(name));
+        }
+    }
+
+    private static void RemoveIfEmpty(Workspace workspace, string folder)
+    {
+        if (Directory.Exists(folder))
+        {
+            using var parent = workspace.OpenFiles(Path.GetDirectoryName(folder)!);
+            workspace.Retry.Insist(parent, GitPath.From(Path.GetFileName(folder)), (at, name) => at.RemoveFolder(name));
+        }
+    }
+}
