@@ -37,6 +37,8 @@ internal static class ExitCodes
         "merge" or "rebase" when line.Has("--abort") => Fatal,
         "reset" when !line.Has("--hard") => Fatal,
         "stash" when line.Operands is [_, ..] => Fatal,
+        "switch" when line.Has("--discard-changes")
+            && failure.Refusals is [{ Kind: RefusalKind.UntrackedFiles }] => Fatal,
         "cherry-pick" or "revert" => Fatal,
         _ => Stopped,
     };

@@ -57,6 +57,27 @@ internal static class OwnFiles
         }
     }
 
+    /// <summary>
+    /// A new file, with the mode less the umask. FileMode.Create would cut it to no length, and ext4 sends such a file
+    /// to the disk as it closes, however soon it is removed again.
+    /// </summary>
+    public static FileStream Create(string file, UnixFileMode? mode, int bufferBytes = 0)
+    {
+        var options = new FileStreamOptions
+        {
+            Mode = FileMode.CreateNew,
+            Access = FileAccess.Write,
+            Share = FileShare.Read | FileShare.Delete,
+            BufferSize = bufferBytes,
+        };
+        if (!OperatingSystem.IsWindows())
+        {
+            options.UnixCreateMode = mode;
+        }
+
+        return new FileStream(file, options);
+    }
+
     /// <summary>Git locks and replaces the file that a link leads to, and the link stays.</summary>
     public static string Followed(string file)
     {

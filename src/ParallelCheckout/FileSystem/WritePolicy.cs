@@ -42,18 +42,14 @@ internal sealed record WritePolicy(
         OwnFiles.Delete(draft);
         try
         {
-            // FileMode.Create would cut the file to no length, and ext4 sends such a file to the disk as it closes.
-            FileStreamOptions options = new() { Mode = FileMode.CreateNew, Access = FileAccess.Write, BufferSize = 0 };
-            if (!OperatingSystem.IsWindows() && new FileInfo(original) is { Exists: true, LinkTarget: null } old)
-            {
-                options.UnixCreateMode = old.UnixFileMode;
-            }
-
-            using var file = new FileStream(draft, options);
-            if (!OperatingSystem.IsWindows() && options.UnixCreateMode is { } kept)
+            var kept = !OperatingSystem.IsWindows() && new FileInfo(original) is { Exists: true, LinkTarget: null } old
+                ? old.UnixFileMode
+                : (UnixFileMode?)null;
+            using var file = OwnFiles.Create(draft, kept);
+            if (!OperatingSystem.IsWindows() && kept is { } mode)
             {
                 // The umask has had its say in the creation.
-                File.SetUnixFileMode(file.SafeFileHandle, kept);
+                File.SetUnixFileMode(file.SafeFileHandle, mode);
             }
             else
             {
@@ -73,19 +69,8 @@ internal sealed record WritePolicy(
     /// <summary>Read-only once it is closed, and named so that <c>git gc</c> clears it away after a kill.</summary>
     public FileStream CreateObjectFile(string folder, string kind, int bufferBytes = 0)
     {
-        var options = new FileStreamOptions
-        {
-            Mode = FileMode.CreateNew,
-            Access = FileAccess.Write,
-            Share = FileShare.Read | FileShare.Delete,
-            BufferSize = bufferBytes,
-        };
-        if (!OperatingSystem.IsWindows())
-        {
-            options.UnixCreateMode = AnyRead;
-        }
-
-        var file = new FileStream(Path.Join(folder, $"tmp_{kind}_{Guid.NewGuid():N}"[..(kind.Length + 17)]), options);
+        string name = $"tmp_{kind}_{Guid.NewGuid():N}"[..(kind.Length + 17)];
+        var file = OwnFiles.Create(Path.Join(folder, name), AnyRead, bufferBytes);
         Share(file.Name);
         return file;
     }

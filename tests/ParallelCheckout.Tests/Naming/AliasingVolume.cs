@@ -11,6 +11,7 @@ internal sealed class AliasingVolume
 {
     private readonly Lock gate = new();
     private readonly Dictionary<string, string> longByShort = new(StringComparer.OrdinalIgnoreCase);
+    private readonly Dictionary<GitPath, int> lingering = [];
 
     public bool MakesShortNames { get; init; }
 
@@ -21,6 +22,11 @@ internal sealed class AliasingVolume
 
     /// <summary>Runs before each change, with the verb and the path; it may throw.</summary>
     public Action<string, GitPath>? BeforeChange { get; set; }
+
+    /// <summary>
+    /// For how many looks at it a removed file keeps its name, as one does that another program has open.
+    /// </summary>
+    public int LingersFor { get; init; }
 
     public RunResult PCheckout(TestRepo repo, params string[] arguments) =>
         repo.PCheckout(Wrap, ["-c", "core.ignoreCase=true", .. arguments]);
@@ -69,7 +75,15 @@ internal sealed class AliasingVolume
 
         public IWorkTree Fork() => new Tree(volume, disk.Fork());
 
-        public FileStatus Stat(GitPath path) => At(path, disk.Stat);
+        public FileStatus Stat(GitPath path) => At(path, real =>
+        {
+            if (volume.lingering.ContainsKey(real) && --volume.lingering[real] == 0 && volume.lingering.Remove(real))
+            {
+                disk.Remove(real);
+            }
+
+            return disk.Stat(real);
+        });
 
         public FileId? Identify(GitPath path) => At(path, disk.Identify);
 
@@ -90,7 +104,8 @@ internal sealed class AliasingVolume
 
         public bool CreateFolder(GitPath path) => Create(path, disk.CreateFolder);
 
-        public void Remove(GitPath path) => Change("remove", path, disk.Remove);
+        public void Remove(GitPath path) => Change(
+            "remove", path, volume.LingersFor == 0 ? disk.Remove : real => volume.lingering[real] = volume.LingersFor);
 
         public bool RemoveFolder(GitPath path) => At(path, disk.RemoveFolder);
 

@@ -25,6 +25,28 @@ public sealed class LockedFileTests
     }
 
     [Theory]
+    [InlineData("d/Readme", 4)]
+    [InlineData("d/readme", 4)]
+    [InlineData("d/Readme", int.MaxValue)]
+    [InlineData("d/Readme/inner", int.MaxValue)]
+    public void A_removed_file_that_keeps_its_name_is_waited_for_and_wins_no_collision(string next, int looks)
+    {
+        using var repo = TestRepo.Create().Commit("main", ("d/readme", "old")).Commit("topic", (next, "new"))
+            .Checkout("main");
+
+        var result = new AliasingVolume { LingersFor = looks }
+            .PCheckout(repo, "-c", "pcheckout.lockTimeout=200", "switch", "topic");
+
+        if (looks == int.MaxValue)
+        {
+            result.AssertExit(1, "another program is using it", "pcheckout resume");
+            repo.Delete("d/readme").PCheckout("resume").AssertSuccess();
+        }
+
+        Assert.Equal(("new", $"H {next}"), (repo.Read(next), repo.GitText("ls-files", "-t")));
+    }
+
+    [Theory]
     [InlineData("resume", "topic")]
     [InlineData("abort", "main")]
     public void A_file_that_stays_held_is_named_and_the_switch_can_be_finished_or_undone(string cure, string branch)

@@ -23,7 +23,7 @@ internal sealed class Applier
     public Applier(CheckedPlan plan, PhaseClock clock)
     {
         (this.plan, this.clock, target, work) = (plan, clock, plan.Target, plan.Plan.Work);
-        state = new WriteState(plan.Actions);
+        state = new WriteState(plan);
         links = new LinkWriter(state);
     }
 

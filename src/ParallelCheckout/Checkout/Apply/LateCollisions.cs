@@ -9,11 +9,12 @@ using ParallelCheckout.WorkTree;
 namespace ParallelCheckout.Checkout.Apply;
 
 /// <summary>Settles, by file id, the creates that failed over their name although no rule foresaw it.</summary>
-internal sealed class LateCollisions(FileActions actions, PendingWrites pending)
+internal sealed class LateCollisions(FileActions actions, PendingWrites pending, List<Obstacle> obstacles)
 {
     private readonly TargetFolder target = actions.Survey.Target;
     private readonly PathWork[] work = actions.Plan.Work;
     private readonly Lock gate = new();
+    private readonly HashSet<int> triedAgain = [];
     private SortedList<int, FileSystemException>? deferred;
 
     public List<Skip> Skips { get; } = [];
@@ -70,10 +71,11 @@ internal sealed class LateCollisions(FileActions actions, PendingWrites pending)
         using var volume = target.NewVolume();
         var written = actions.Tree.Where(pending.IsWritten)
             .ToLookup(item => (pending.StatOf(item).Inode, pending.StatOf(item).Size), item => work[item].Path);
-        var groups = failures.Keys
+        List<int> winners = [.. failures.Keys.Where(item => IsFreed(item) && triedAgain.Add(item))];
+        winners.ForEach(pending.Renew);
+        var groups = failures.Keys.Except(winners)
             .GroupBy(item => failures[item].Error == FileError.Exists ? HolderOf(work[item].Path) : default)
             .ToList();
-        List<int> winners = [];
         foreach (var group in groups)
         {
             var holder = group.Key;
@@ -95,6 +97,11 @@ internal sealed class LateCollisions(FileActions actions, PendingWrites pending)
 
         return [.. winners];
 
+        bool IsFreed(int item) => failures[item].Error == FileError.Exists && target.Workspace.Retry.Insist(
+            files,
+            work[item].Path,
+            (disk, path) => !disk.Stat(path).Exists || (IsLeaving(HolderOf(path)) ? throw InUse(path) : false));
+
         GitPath HolderOf(GitPath path)
         {
             var stat = files.Stat(path).Stat;
@@ -102,6 +109,14 @@ internal sealed class LateCollisions(FileActions actions, PendingWrites pending)
                 .FirstOrDefault(other => volume.IsSameFile(other, path), volume.RealName(path));
         }
     }
+
+    private static FileSystemException InUse(GitPath path) =>
+        new(FileError.Locked, "replace", path, FileErrors.LockedCause);
+
+    /// <summary>A file that was removed while another program has it open can keep its name for so long.</summary>
+    private bool IsLeaving(GitPath holder) => actions.Tree.Find(holder) is >= 0 and int item
+        ? !pending.IsWritten(item) && actions.Does(item, FileAction.Remove)
+        : obstacles.Exists(obstacle => obstacle.Path == holder);
 
     /// <summary>Only a file that is new in this run gives way, and only to one that is later in index order.</summary>
     private bool GivesWay(int held, int rival) =>
@@ -114,6 +129,11 @@ internal sealed class LateCollisions(FileActions actions, PendingWrites pending)
     /// <summary>A name that no other spelling has taken was taken by another program, which stays a failure.</summary>
     private void Lose(int item, GitPath name, GitPath holder, FileSystemException failure)
     {
+        if (IsLeaving(holder))
+        {
+            throw HeldFileRetry.GiveUp(target.Files.Root, [InUse(holder)]);
+        }
+
         var path = work[item].Path;
         var skip = holder.IsRoot ? new Skip(path, NameFault.RefusedName) : Skip.LostTo(path, name, holder);
         Lose(item, holder == name ? throw failure : skip, failure);

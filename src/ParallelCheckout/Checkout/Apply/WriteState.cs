@@ -7,14 +7,14 @@ namespace ParallelCheckout.Checkout.Apply;
 /// <summary>What the workers of one plan share while they write.</summary>
 internal sealed class WriteState
 {
-    public WriteState(FileActions actions)
+    public WriteState(CheckedPlan plan)
     {
-        var workspace = actions.Survey.Target.Workspace;
+        var (actions, workspace) = (plan.Actions, plan.Workspace);
         Actions = actions;
         Pending = new PendingWrites(actions);
         Held = new HeldFiles(Target);
         Folders = new NewFolders(actions);
-        Collisions = new LateCollisions(actions, Pending);
+        Collisions = new LateCollisions(actions, Pending, plan.InTheWay.Files);
         Progress = new ProgressMeter(
             workspace.Invocation.Feedback, "Writing files", actions.Items(FileAction.Write).Length);
         Creating = workspace.FileStorage == StorageKind.Rotating && OperatingSystem.IsLinux() ? new() : null;

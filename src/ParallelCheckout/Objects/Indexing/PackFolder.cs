@@ -34,7 +34,11 @@ internal static class PackFolder
         Rename(WriteTemporary(folder, "idx", index.WriteIndex, policy), $"{stem}.idx");
     }
 
-    private static void WriteMark(string path, string text) => File.WriteAllText(path, text == "" ? "" : text + "\n");
+    private static void WriteMark(string path, string text)
+    {
+        using var file = new StreamWriter(OwnFiles.Create(path, UnixFileMode.UserRead | UnixFileMode.UserWrite));
+        file.Write(text.Length > 0 ? text + "\n" : "");
+    }
 
     private static string WriteTemporary(string folder, string kind, Action<Stream> write, WritePolicy policy)
     {
