@@ -1,4 +1,3 @@
-using ParallelCheckout.Checkout.Apply;
 using ParallelCheckout.Checkout.Commit;
 using ParallelCheckout.Checkout.Journal;
 using ParallelCheckout.Checkout.Verify;
@@ -6,6 +5,7 @@ using ParallelCheckout.Index;
 using ParallelCheckout.Objects;
 using ParallelCheckout.Planning;
 using ParallelCheckout.Repository.Config;
+using ParallelCheckout.Repository.Refs;
 using ParallelCheckout.Repository.Steps;
 using ParallelCheckout.SkippedPaths;
 using ParallelCheckout.WorkTree;
@@ -13,7 +13,8 @@ using ParallelCheckout.WorkTree;
 namespace ParallelCheckout.Checkout;
 
 /// <summary>
-/// One command's hold on a work tree: it takes the lock, reads the index, and gives edits to the runner.
+/// One command's hold on a work tree: it takes the lock, reads the index, and gives edits to the runner. A
+/// rehearsal, which is what a dry run gets, does the same with no lock, and stops short of the first change.
 /// </summary>
 internal sealed class Operation : IDisposable
 {
@@ -22,19 +23,19 @@ internal sealed class Operation : IDisposable
     private readonly PhaseClock clock;
     private readonly Runner runner;
 
-    /// <summary>Null on a dry run, which takes no lock.</summary>
+    /// <summary>Null in a rehearsal.</summary>
     private readonly Transaction? transaction;
     private readonly SparseRules? sparse;
     private readonly Task warmUp;
     private Task sideWork = Task.CompletedTask;
 
-    private Operation(Workspace workspace, string description, LocalChanges local)
+    private Operation(Workspace workspace, string description, LocalChanges local, bool isRehearsal = false)
     {
         var repository = workspace.Repository;
         (this.workspace, this.description) = (workspace, description);
         clock = new PhaseClock(workspace);
         runner = new Runner(TargetFolder.WorkTreeOf(workspace), clock);
-        transaction = workspace.Invocation.DryRun ? null : Transaction.Begin(repository);
+        transaction = isRehearsal ? null : Transaction.Begin(repository);
         var read = new TaskCompletionSource<GitIndex?>();
         warmUp = Task.Factory.StartNew(() => WarmUp(read.Task), TaskCreationOptions.LongRunning);
         try
@@ -71,7 +72,7 @@ internal sealed class Operation : IDisposable
     /// <param name="local">A command that is to discard all changes ends an unfinished operation too.</param>
     public static Operation Begin(Workspace workspace, string description, LocalChanges local = LocalChanges.Protect)
     {
-        var operation = new Operation(workspace, description, local);
+        var operation = new Operation(workspace, description, local, workspace.Invocation.DryRun);
         if (workspace.Invocation.DryRun || !SkipUpkeep.IsDue(workspace, operation.Index))
         {
             return operation;
@@ -81,6 +82,9 @@ internal sealed class Operation : IDisposable
         SkipUpkeep.Run(workspace);
         return new Operation(workspace, description, local);
     }
+
+    public static Operation Rehearsal(Workspace workspace, LocalChanges local) =>
+        new(workspace, description: "", local, isRehearsal: true);
 
     /// <summary>For <see cref="SkipUpkeep"/>, which the other way to begin would call again.</summary>
     public static Operation BeginUpkeep(Workspace workspace) =>
@@ -122,7 +126,9 @@ internal sealed class Operation : IDisposable
 
     /// <param name="steps">What goes with the edits: refs, settings, hooks.</param>
     /// <param name="newRules">Sparse rules in place of the work tree's own.</param>
-    public CheckoutReport Run(Edits edits, IReadOnlyList<Step> steps, SparseRules? newRules = null)
+    /// <param name="late">For a first checkout whose objects are still arriving.</param>
+    public CheckoutReport Run(
+        Edits edits, IReadOnlyList<Step> steps, SparseRules? newRules = null, LateContent? late = null)
     {
         if (edits is not { Local: LocalChanges.Discard, IsWholeTree: true })
         {
@@ -131,26 +137,21 @@ internal sealed class Operation : IDisposable
 
         if (transaction is null)
         {
-            return runner.Forecast(Check(edits, steps, newRules));
+            return clock.Stamp(Reports.Forecast(Check(edits, steps, newRules)));
         }
 
-        Recovery.Sweep(workspace, Index, clock.Report);
+        var swept = Recovery.Sweep(workspace, Index);
         var plan = Check(edits, steps, newRules);
-        if (plan.Submodules is { Vacates: true } submodules)
-        {
-            // Downloads come before even this change, and what the survey saw does not outlast it.
-            Content.Download(plan).Dispose();
-            submodules.Vacate(clock.Report);
-            plan = Check(
-                edits,
-                [.. steps.Where(step => step is not UpdateSubmodules)],
-                newRules) with
-            { Submodules = submodules };
-        }
-
-        var header = JournalHeader.Of(workspace.Repository, description, Index, steps);
+        var header = JournalHeader.Of(
+            workspace.Repository,
+            description,
+            late is null ? workspace.Repository.ReadHead() : default,
+            Index,
+            [.. steps.Where(step => step is not UpdateSubmodules), .. plan.Submodules?.Moves ?? []]);
         using var ending = new CommandEnding(workspace, transaction, header, sideWork);
-        return runner.Run(plan, ending);
+        var report = runner.Run(plan, ending, late);
+        report.Include(default, swept);
+        return report;
     }
 
     /// <summary>False if <see cref="Run"/> would refuse these edits.</summary>
@@ -158,7 +159,7 @@ internal sealed class Operation : IDisposable
     {
         try
         {
-            Check(edits, steps, newRules: null);
+            Check(edits, steps);
             return true;
         }
         catch (CheckoutException refusal) when (refusal.Kind == FailureKind.Refused)
@@ -167,19 +168,19 @@ internal sealed class Operation : IDisposable
         }
     }
 
-    /// <summary>
-    /// Refuses what <see cref="Run"/> would refuse and downloads what it would need, but changes nothing.
-    /// </summary>
-    public CheckoutReport Rehearse(Edits edits, IReadOnlyList<Step> steps)
+    /// <summary>The plan that <see cref="Run"/> would carry out, or its refusal.</summary>
+    public CheckedPlan Check(Edits edits, IReadOnlyList<Step> steps, SparseRules? newRules = null)
     {
-        var plan = Check(edits, steps, newRules: null);
-        if (transaction is null)
+        var repository = workspace.Repository;
+        var mode = steps.OfType<SetSparseMode>().LastOrDefault()?.To ?? SparseSettings.Mode(repository.Config);
+        var placement = new Placement
         {
-            return runner.Forecast(plan);
-        }
-
-        Content.Download(plan).Dispose();
-        return new CheckoutReport();
+            SparseRules = (newRules ?? sparse) is { } rules ? rules.Includes : null,
+            StaysSparse = mode != SparseMode.Off,
+            Listed = SkipList.Read(repository.Layout.GitDirectory),
+        };
+        var index = sparse is null && newRules is not null ? PresentFiles.Unmarked(workspace, Index) : Index;
+        return runner.Check(index, edits, placement, steps);
     }
 
     /// <summary>
@@ -198,29 +199,7 @@ internal sealed class Operation : IDisposable
         }
 
         clock.Lap("commit");
-        return clock.Finish();
-    }
-
-    /// <summary>
-    /// The first half of a first checkout, for one whose steps are known only when its download has ended.
-    /// </summary>
-    public Applier Prepare(Edits edits) => new(Check(edits, steps: [], newRules: null), clock);
-
-    /// <summary>The second half. Until there is a journal, a failure takes back what was written in between.</summary>
-    public CheckoutReport Finish(Applier prepared, IReadOnlyList<Step> steps)
-    {
-        var header = JournalHeader.Of(workspace.Repository, description, Index, steps);
-        using var ending = new CommandEnding(workspace, transaction!, header, sideWork);
-        try
-        {
-            steps.Check(workspace.Repository);
-            return runner.Run(prepared, ending);
-        }
-        catch when (!ending.HasBegun)
-        {
-            prepared.TryTakeBack();
-            throw;
-        }
+        return clock.Stamp(new CheckoutReport());
     }
 
     public void Dispose()
@@ -246,19 +225,5 @@ internal sealed class Operation : IDisposable
         {
             throw Recovery.Unfinished(workspace.Repository);
         }
-    }
-
-    private CheckedPlan Check(Edits edits, IReadOnlyList<Step> steps, SparseRules? newRules)
-    {
-        var repository = workspace.Repository;
-        var mode = steps.OfType<SetSparseMode>().LastOrDefault()?.To ?? SparseSettings.Mode(repository.Config);
-        var placement = new Placement
-        {
-            SparseRules = (newRules ?? sparse) is { } rules ? rules.Includes : null,
-            StaysSparse = mode != SparseMode.Off,
-            Listed = SkipList.Read(repository.Layout.GitDirectory),
-        };
-        var index = sparse is null && newRules is not null ? PresentFiles.Unmarked(workspace, Index) : Index;
-        return runner.Check(index, edits, placement, steps);
     }
 }

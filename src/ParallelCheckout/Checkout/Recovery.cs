@@ -4,10 +4,8 @@ using ParallelCheckout.Checkout.Journal;
 using ParallelCheckout.Checkout.Submodules;
 using ParallelCheckout.FileSystem;
 using ParallelCheckout.Index;
-using ParallelCheckout.Objects;
 using ParallelCheckout.Repository;
 using ParallelCheckout.Repository.Steps;
-using ParallelCheckout.Submodules;
 using ParallelCheckout.WorkTree;
 
 namespace ParallelCheckout.Checkout;
@@ -81,33 +79,32 @@ internal static class Recovery
     /// For a command that discards all changes: removes the files of an unfinished operation that the index does not
     /// know, as that command would not see them.
     /// </summary>
-    public static void Sweep(Workspace workspace, GitIndex index, CheckoutReport report)
+    public static CheckoutReport Sweep(Workspace workspace, GitIndex index)
     {
         var (repository, feedback) = (workspace.Repository, workspace.Invocation.Feedback);
         if (!Transaction.HasJournal(repository))
         {
-            return;
+            return new CheckoutReport();
         }
 
         if (Transaction.TryReadJournal(repository) is not { } journal)
         {
             feedback.Warn(
                 "the journal of an unfinished operation cannot be read, so its new files stay as untracked ones.");
-            return;
+            return new CheckoutReport();
         }
 
         var target = TargetFolder.WorkTreeOf(workspace);
         var recorded = journal.Over(index, path => index.Find(path) < 0);
         var plan = Reconciler.Check(target, recorded, new RecoveryGoal(Direction.Back) { OnlyRemoves = true });
-        report.Include(default, new Runner(target, new PhaseClock(workspace)).Run(plan, new SweepEnding()));
+        var report = new Runner(target, new PhaseClock(workspace)).Run(plan, new SweepEnding());
         feedback.Warn($"'{journal.Header.Description}' was unfinished, and is now given up.");
         Leftovers.WarnOfStashes(workspace, journal.Header.Steps);
+        return report;
     }
 
-    private static CheckoutException NothingToDo() =>
-        CheckoutException.Refused("there is no interrupted operation in this work tree.");
-
-    private static CheckoutReport Recover(Workspace given, Direction direction)
+    /// <summary>Settles this work tree's own operation. Null if it has none; a dead lock goes anyway.</summary>
+    public static CheckoutReport? TrySettle(Workspace given, Direction direction)
     {
         using var reopened = WithItsSettings(given);
         var workspace = reopened ?? given;
@@ -119,18 +116,28 @@ internal static class Recovery
             transaction.Dispose();
             feedback.Warn("the interrupted command had already done its work; only its lock was left.");
             steps.RunHooks(repository, feedback);
-            return clock.Finish();
+            return clock.Stamp(new CheckoutReport());
         }
 
         if (!Transaction.HasJournal(repository))
         {
-            using var submodule = FindUnfinishedSubmodule(workspace);
-            return submodule is not null
-                ? Recover(submodule, direction)
-                : WithoutJournal(transaction, direction, clock);
+            // A kill between two operations, as in registering a submodule, leaves no other trace than a lock.
+            if (transaction is not null)
+            {
+                Array.Empty<Step>().SettleLocks(repository);
+            }
+
+            return null;
         }
 
         var (journal, index) = (Transaction.ReadJournal(repository), workspace.ReadIndex());
+        if (journal.Header.IsProvisional && !index.Exists)
+        {
+            var undone = Settle(workspace, transaction, journal, index, new RecoveryGoal(Direction.Back), clock);
+            transaction?.Dispose();
+            return direction == Direction.Back || transaction is null ? undone : FirstCheckout.Run(workspace, previous: default);
+        }
+
         RefuseIfOvertaken(repository, journal.Header, index, direction);
         if (direction == Direction.Forward)
         {
@@ -142,23 +149,35 @@ internal static class Recovery
         return report;
     }
 
-    /// <summary>Opens the repository again with the interrupted command's settings, if it had any.</summary>
-    private static Workspace? WithItsSettings(Workspace given) =>
-        Transaction.TryReadJournal(given.Repository)?.Header.Settings.Kept is [_, ..] settings
-            ? Workspace.Open(given.Invocation with { Settings = [.. settings, .. given.Invocation.Settings] })
-            : null;
+    private static CheckoutException NothingToDo() =>
+        CheckoutException.Refused("there is no interrupted operation in this work tree.");
 
-    private static CheckoutReport WithoutJournal(Transaction? transaction, Direction direction, PhaseClock clock)
+    private static CheckoutReport Recover(Workspace workspace, Direction direction)
     {
-        if (transaction is not { FoundStaleLock: true })
+        bool wasLocked = File.Exists(workspace.Repository.Layout.IndexFile + GitLock.Suffix);
+        return (TrySettle(workspace, direction) ?? SubmoduleRecovery.TrySettle(workspace, direction)) switch
         {
-            throw NothingToDo();
+            { } report => report,
+            _ when !wasLocked || workspace.Invocation.DryRun => throw NothingToDo(),
+            _ when direction == Direction.Back => new CheckoutReport(),
+            _ => throw CheckoutException.Refused(
+                "the interrupted command had changed nothing, and its lock is now gone. Run it again."),
+        };
+    }
+
+    /// <summary>Opens the repository again with the interrupted command's settings, if it had any.</summary>
+    private static Workspace? WithItsSettings(Workspace given)
+    {
+        if (Transaction.TryReadJournal(given.Repository)?.Header.Settings.Kept is not [_, ..] kept)
+        {
+            return null;
         }
 
-        return direction == Direction.Back
-            ? clock.Finish()
-            : throw CheckoutException.Refused(
-                "the interrupted command had changed nothing, and its lock is now gone. Run it again.");
+        // Not found anew, as GIT_DIR would lead a submodule to its superproject.
+        var (layout, settings) = (given.Repository.Layout, (string[])[.. kept, .. given.Invocation.Settings]);
+        return new Workspace(
+            given.Invocation with { Settings = settings },
+            new GitRepository(layout, new RepositoryFormat(layout), settings));
     }
 
     private static void RefuseIfOvertaken(
@@ -183,22 +202,26 @@ internal static class Recovery
         PhaseClock clock)
     {
         var target = TargetFolder.WorkTreeOf(workspace);
-        var (runner, recorded) = (new Runner(target, clock), journal.Over(index));
-        var submodules = transaction is null
-            ? null
-            : SubmoduleUpdate.For(workspace, recorded.Plan, journal.Header.Steps, goal.Direction);
-        submodules?.Vacate(clock.Report);
+        var recorded = journal.Over(index);
+        var submodules = SubmoduleUpdate.Recorded(workspace, journal.Header.Steps, recorded.Plan, goal.Direction);
+        var vacated = transaction is null ? new() : submodules.Vacate();
+        if (submodules.Occupied() is [_, ..] folders)
+        {
+            recorded = journal.Over(index, path => !folders.Exists(folder => path.IsInside(folder)));
+        }
+
         var plan = Reconciler.Check(target, recorded, goal) with { Submodules = submodules };
         clock.Lap("guard");
         if (transaction is null)
         {
-            return runner.Forecast(plan);
+            return clock.Stamp(Reports.Forecast(plan));
         }
 
         try
         {
             using var ending = new RecoveryEnding(workspace, transaction, journal.Header, goal.Direction);
-            var report = runner.Run(plan, ending);
+            var report = new Runner(target, clock).Run(plan, ending);
+            report.Include(default, vacated);
             Leftovers.WarnOfStashes(workspace, goal.Direction == Direction.Back ? journal.Header.Steps : []);
             Leftovers.WarnOfStoppedCommand(workspace);
             return report;
@@ -217,28 +240,5 @@ internal static class Recovery
                 + string.Concat(reasons.Select(pair => $"\t{pair.Key}: {pair.Value}\n"))
                 + "Once their content can be read again, 'pcheckout restore' writes them.");
         }
-    }
-
-    /// <summary>The first submodule, at any depth, that has an unfinished operation.</summary>
-    private static Workspace? FindUnfinishedSubmodule(Workspace parent)
-    {
-        foreach (var entry in parent.ReadIndex().Entries.Where(entry => entry.Mode == EntryMode.Submodule))
-        {
-            var inner = SubmoduleFolders.TryOpen(parent, entry.Path);
-            if (inner is not null && Transaction.HasJournal(inner.Repository))
-            {
-                return inner;
-            }
-
-            using (inner)
-            {
-                if (inner is not null && FindUnfinishedSubmodule(inner) is { } deeper)
-                {
-                    return deeper;
-                }
-            }
-        }
-
-        return null;
     }
 }

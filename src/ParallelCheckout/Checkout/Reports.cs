@@ -18,14 +18,12 @@ internal static class Reports
         Add(report, plan, skips, guard);
     }
 
-    public static void AddForecast(CheckoutReport report, CheckedPlan plan)
+    /// <summary>What a run would report, for a dry run.</summary>
+    public static CheckoutReport Forecast(CheckedPlan plan)
     {
-        if (plan.SubmoduleForecast is { } submodules)
-        {
-            report.Include(default, submodules);
-        }
-
+        var report = plan.Submodules?.Forecast ?? new();
         Add(report, plan, plan.Skips, guard: null);
+        return report;
     }
 
     private static void Add(CheckoutReport report, CheckedPlan plan, List<Skip> skips, CommitGuard.Place? guard)

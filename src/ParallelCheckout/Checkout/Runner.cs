@@ -1,12 +1,18 @@
 using ParallelCheckout.Checkout.Apply;
 using ParallelCheckout.Checkout.Commit;
+using ParallelCheckout.Checkout.Submodules;
 using ParallelCheckout.Checkout.Verify;
 using ParallelCheckout.Index;
+using ParallelCheckout.Objects;
 using ParallelCheckout.Planning;
 using ParallelCheckout.Repository.Steps;
 using ParallelCheckout.WorkTree;
 
 namespace ParallelCheckout.Checkout;
+
+/// <summary>Content that is still being downloaded when its checkout begins.</summary>
+/// <param name="AwaitProof">Returns once all of it is in the repository, and fails if it is not to be used.</param>
+internal sealed record LateContent(IArrivingObjects Objects, Action AwaitProof);
 
 /// <summary>
 /// The one line of values behind everything that writes files. Each stage returns a new value and changes none:
@@ -14,31 +20,60 @@ namespace ParallelCheckout.Checkout;
 /// </summary>
 internal sealed class Runner(TargetFolder target, PhaseClock clock)
 {
-    /// <summary>Only reads. A refusal here has changed nothing.</summary>
+    /// <summary>Changes no file, index or ref, in a submodule either.</summary>
     public CheckedPlan Check(GitIndex index, Edits edits, Placement placement, IReadOnlyList<Step> steps)
     {
+        var workspace = target.Workspace;
         Plan plan = NamePlanner.Make(target, index, edits, placement);
         Survey survey = Survey.Take(target, plan.WorkPaths());
         clock.Lap("plan");
-        CheckedPlan checkedPlan = Verifier.Check(plan, survey, steps);
+        var moves = steps.Any(step => step is UpdateSubmodules) ? SubmoduleRehearsal.Planned(workspace, plan) : null;
+        var leaving = moves is null ? null : SubmoduleRehearsal.Leaving(workspace, moves);
+        var checkedPlan = Verifier.Check(plan, survey, leaving);
+        steps.Check(workspace.Repository);
+        if (moves is not null)
+        {
+            // A submodule may have lost its name to another path meanwhile.
+            moves.RemoveAll(move => checkedPlan.Survey.Tree.Find(move.Path) < 0);
+            checkedPlan = checkedPlan with { Submodules = new SubmoduleRehearsal(workspace, edits.Local).Run(moves) };
+        }
+
         clock.Lap("guard");
         return checkedPlan;
     }
 
-    public CheckoutReport Run(CheckedPlan plan, Ending ending) => Run(new Applier(plan, clock), ending);
-
-    /// <param name="applier">It may have written some files from a pack that was arriving.</param>
-    public CheckoutReport Run(Applier applier, Ending ending)
+    public CheckoutReport Run(CheckedPlan plan, Ending ending, LateContent? late = null)
     {
-        var plan = applier.Plan;
+        var (report, applier) = (new CheckoutReport(), new Applier(plan, clock));
         try
         {
+            if (late is not null)
+            {
+                ending.Record(plan);
+                applier.WriteArriving(late.Objects);
+                report.Download = new DownloadReport(WhyNotOnePass: null, applier.CountWritten());
+                late.AwaitProof();
+            }
+            else if (!ending.HasBegun && plan.Submodules is { Vacates: true } leaving)
+            {
+                // Downloads come before even this change, and what the survey saw does not outlast it.
+                Content.Download(plan).Dispose();
+                ending.Record(plan);
+                report.Include(default, leaving.Vacate());
+                plan = Check(plan.Plan.Before, plan.Plan.Edits, plan.Plan.Placement, []) with { Submodules = leaving };
+                applier = new Applier(plan, clock);
+            }
+
             using Content content = Content.Download(plan, applier.HasWritten);
-            ending.Begin(plan, clock);
+            ending.Begin(plan);
+            clock.Lap("prepare");
+            report.Saved.AddRange(SavedFiles.Keep(plan.Workspace, plan.ToSave));
             Written written = applier.Write(content);
+            report.Include(default, plan.Submodules?.Fill() ?? new());
             var skips = plan.SkipsWith(written.LateSkips);
-            ending.Commit(plan, written, skips, clock);
-            Reports.Add(clock.Report, plan, written, skips, ending.Guard);
+            ending.Commit(plan, written, skips);
+            clock.Lap("commit");
+            Reports.Add(report, plan, written, skips, ending.Guard);
         }
         catch (Exception failure) when (ending.HasBegun)
         {
@@ -46,13 +81,6 @@ internal sealed class Runner(TargetFolder target, PhaseClock clock)
         }
 
         ending.RunHooks();
-        return clock.Finish();
-    }
-
-    /// <summary>What a run would report, for a dry run.</summary>
-    public CheckoutReport Forecast(CheckedPlan plan)
-    {
-        Reports.AddForecast(clock.Report, plan);
-        return clock.Finish();
+        return clock.Stamp(report);
     }
 }

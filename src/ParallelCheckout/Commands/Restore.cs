@@ -7,6 +7,7 @@ using ParallelCheckout.Patterns;
 using ParallelCheckout.Planning;
 using ParallelCheckout.Repository;
 using ParallelCheckout.Repository.Refs;
+using ParallelCheckout.Repository.Steps;
 using ParallelCheckout.SkippedPaths;
 using ParallelCheckout.WorkTree;
 

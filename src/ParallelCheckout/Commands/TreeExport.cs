@@ -65,7 +65,8 @@ internal static class TreeExport
 
         using var folder = workspace.OpenFiles(nearest);
         var target = new TargetFolder(workspace, folder) { IsExport = true, Exists = Directory.Exists(destination) };
-        var runner = new Runner(target, new PhaseClock(workspace));
+        var clock = new PhaseClock(workspace);
+        var runner = new Runner(target, clock);
         var plan = runner.Check(new GitIndex(), TreeEdits.TwoWay([], files), new Placement(), []);
         if (files.Length < wholeTree.Length)
         {
@@ -73,6 +74,6 @@ internal static class TreeExport
                 plan with { AttributeEntries = IndexEditor.Apply([], TreeEdits.TwoWay([], wholeTree).Paths).Entries };
         }
 
-        return isDryRun ? runner.Forecast(plan) : runner.Run(plan, new ExportEnding());
+        return isDryRun ? clock.Stamp(Reports.Forecast(plan)) : runner.Run(plan, new ExportEnding());
     }
 }

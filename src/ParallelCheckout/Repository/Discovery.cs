@@ -1,3 +1,4 @@
+using System.Text;
 using ParallelCheckout.FileSystem;
 using ParallelCheckout.FileSystem.Windows;
 using ParallelCheckout.Repository.Config;
@@ -78,9 +79,12 @@ internal static class Discovery
     public static void Link(string workTree, string gitDirectory)
     {
         string file = Path.Join(workTree, DotGit);
-        using (var writer = new StreamWriter(new FileStream(file, FileMode.CreateNew)))
+
+        // One that is there already is written over, so that no kill leaves the files without their repository.
+        using (var link = new FileStream(file, FileMode.OpenOrCreate, FileAccess.Write, FileShare.Read, bufferSize: 0))
         {
-            writer.Write($"{LinkPrefix}{HostPaths.Slashed(gitDirectory)}\n");
+            link.Write(Encoding.UTF8.GetBytes($"{LinkPrefix}{HostPaths.Slashed(gitDirectory)}\n"));
+            link.SetLength(link.Position);
         }
 
         Platform.Hide(file);

@@ -35,12 +35,26 @@ internal static class SubmoduleFolders
         return files.Stat(DotGit(path)).Kind;
     }
 
+    public static bool HasDotGit(Workspace parent, GitPath path) =>
+        DotGitKind(parent, path) is FileKind.File or FileKind.Folder;
+
+    /// <summary>A name for a submodule's repository that still holds when the superproject has moved.</summary>
+    public static string StoreName(Workspace parent, string gitDirectory) =>
+        HostPaths.Slashed(Path.GetRelativePath(parent.Repository.Layout.GitDirectory, gitDirectory));
+
+    public static string StorePath(Workspace parent, string store) =>
+        Path.GetFullPath(store, parent.Repository.Layout.GitDirectory);
+
+    /// <summary>Null when it has never been cloned.</summary>
+    public static IRepository? Stored(Workspace parent, string store) =>
+        Repositories.TryOpenAt(StorePath(parent, store), parent.Invocation);
+
     /// <summary>Null when the submodule is not checked out.</summary>
     public static Workspace? TryOpen(Workspace parent, GitPath path)
     {
         // Only a .git counts, which no tree can hold: tracked files can be made to look like a bare repository.
         string folder = Folder(parent, path);
-        if (DotGitKind(parent, path) is not (FileKind.File or FileKind.Folder) || Discovery.InWorkTree(folder) is null)
+        if (!HasDotGit(parent, path) || Discovery.InWorkTree(folder) is null)
         {
             return null;
         }
@@ -58,42 +72,54 @@ internal static class SubmoduleFolders
     /// <summary>
     /// Gives a stored repository its folder back, with no index. False, with a warning, if it has another.
     /// </summary>
-    public static bool TryReconnect(Workspace parent, Submodule submodule, IRepository stored)
+    public static bool TryReconnect(Workspace parent, GitPath path, IRepository stored)
     {
         // Where names differ only in case, two submodules lead to one repository, and its index is the first one's.
         if (stored.Layout.WorkTree is { } other
             && Discovery.InWorkTree(other)?.GitDirectory == stored.Layout.GitDirectory)
         {
             parent.Invocation.Feedback.Warn(
-                $"the repository of the submodule '{submodule.Path}' is checked out at '{other}', "
+                $"the repository of the submodule '{path}' is checked out at '{other}', "
                 + "so this folder stays empty.");
             return false;
         }
 
         // It may have lost its place to another name that the volume takes for the same, and that may be a link.
         using var files = parent.WorkTree.Fork();
-        if (files.Stat(submodule.Path).Kind != FileKind.Folder || files.Stat(DotGit(submodule.Path)).Exists)
+        if (files.Stat(path).Kind != FileKind.Folder || files.Stat(DotGit(path)).Exists)
         {
-            throw SubmoduleMap.Hostile(submodule, "would take the place of something else");
+            throw CheckoutException.Fatal(
+                $"the submodule '{path}' would take the place of something else. Move that away, or do without it.");
         }
 
         OwnFiles.Delete(stored.Layout.IndexFile);
-        SubmoduleMap.Connect(stored.Layout.GitDirectory, Folder(parent, submodule.Path));
+        SubmoduleMap.Connect(stored.Layout.GitDirectory, Folder(parent, path));
         return true;
     }
 
-    /// <summary>Adds the paths that go when the submodule does, as seen from the top.</summary>
-    public static void AddTracked(Workspace submodule, GitPath prefix, HashSet<GitPath> paths)
+    /// <summary>
+    /// Parts an emptied folder from its repository, which is kept in <paramref name="store"/> from then on. Any part of
+    /// this may have been done already.
+    /// </summary>
+    public static void Disconnect(Workspace parent, GitPath path, string store)
     {
-        paths.Add(DotGit(prefix));
-        foreach (var entry in submodule.ReadIndex().Entries)
+        var (folder, place, kind) = (Folder(parent, path), StorePath(parent, store), DotGitKind(parent, path));
+        if (kind == FileKind.Folder)
         {
-            paths.Add(prefix.Child(entry.Path.Span));
-            using var inner = entry.Mode == EntryMode.Submodule ? TryOpen(submodule, entry.Path) : null;
-            if (inner is not null)
-            {
-                AddTracked(inner, prefix.Child(entry.Path.Span), paths);
-            }
+            Directory.CreateDirectory(Path.GetDirectoryName(place)!);
+            OwnFiles.MoveFolder(Path.Join(folder, Discovery.DotGit), place);
+        }
+        else if (kind == FileKind.File)
+        {
+            using var files = parent.WorkTree.Fork();
+            files.Remove(DotGit(path));
+        }
+
+        // Unless it has gone on to another folder since.
+        if (Stored(parent, store) is { } stored
+            && (stored.Layout.WorkTree is not { } other || HostPaths.Same(other, HostPaths.Real(folder))))
+        {
+            stored.SetConfig("core.worktree", null);
         }
     }
 }

@@ -17,7 +17,7 @@ internal sealed record Submodule(
 /// </summary>
 internal sealed class SubmoduleMap
 {
-    public const string FileName = ".gitmodules";
+    public const string FileName = ".gitmodules", StoreFolder = "modules";
 
     private readonly IRepository parent;
     private readonly Dictionary<GitPath, Submodule> byPath = [];
@@ -72,7 +72,7 @@ internal sealed class SubmoduleMap
         }
 
         // Inside another submodule's repository, its files could pass for that one's hooks.
-        string modules = Path.Join(parent.Layout.GitDirectory, "modules");
+        string modules = Path.Join(parent.Layout.GitDirectory, StoreFolder);
         string folder = Path.GetFullPath(Path.Join(modules, submodule.Name));
         for (string outer = Path.GetDirectoryName(folder)!;
             HostPaths.Below(modules, outer) is not null;

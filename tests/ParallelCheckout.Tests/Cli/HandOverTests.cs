@@ -88,16 +88,6 @@ public sealed class HandOverTests(Branches branches, ShimShell shell)
     }
 
     [Fact]
-    public void A_submodule_that_is_to_go_with_its_repository_inside_is_left_to_git()
-    {
-        using var repo = branches.Copy("clone . lib; submodule add ./lib lib; commit -mAdd");
-
-        shell.Run(repo, "pcheckout switch --recurse-submodules topic").AssertSuccess();
-
-        Assert.Equal((false, true), (repo.Exists("lib"), repo.Exists(".git/modules/lib/HEAD")));
-    }
-
-    [Fact]
     public void A_name_that_is_not_UTF8_reaches_git_as_an_argument_and_as_the_start_folder()
     {
         Assert.SkipUnless(OperatingSystem.IsLinux(), "Only Linux has such names.");

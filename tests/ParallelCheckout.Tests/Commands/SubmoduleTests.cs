@@ -76,9 +76,9 @@ public sealed class SubmoduleTests(Superproject project) : IClassFixture<Superpr
     public void A_pull_clones_a_new_submodule_and_will_not_rebase_a_commit_that_records_one()
     {
         using var twins = project.Twins()
-            .Both(repo => repo.Setup("submodule", "deinit", "-qf", "ext").Delete(".git/modules"));
+            .Both(repo => repo.Setup("submodule", "deinit", "-f", "ext").Delete(".git/modules"));
         Same(twins, "pull", "--recurse-submodules", "--ff-only", "origin", "topic").AssertSuccess();
-        Assert.Equal("2\n", twins.Subject.Read("ext/lib/in/i.txt"));
+        Assert.Equal("2\n", twins.Subject.Read("ext/lib/l.txt"));
 
         twins.Both(repo => repo.At("ext/lib").Checkout("main")).Both(repo => repo.Setup("commit", "-qam", "back"));
         Same(twins, "pull", "--recurse-submodules", "--rebase", "origin", "topic").AssertExit(128, "locally recorded");
@@ -110,6 +110,21 @@ public sealed class SubmoduleTests(Superproject project) : IClassFixture<Superpr
 
         repo.PCheckout("switch", "main").AssertSuccess();
         Assert.Equal(Superproject.State(project.Clone), Superproject.State(repo));
+    }
+
+    [Fact]
+    public void A_submodule_that_goes_with_its_repository_inside_leaves_that_in_the_store()
+    {
+        using var twins = project.Twins().Both(repo => repo.Config("submodule.recurse", "true")
+            .Setup("clone", "-q", project.Lib.PathOf("../inner"), "deep/own")
+            .Setup("submodule", "add", "-q", "./deep/own", "deep/own")
+            .Setup("commit", "-qm", "own"));
+
+        Same(twins, "switch", "topic").AssertSuccess();
+        Assert.Equal((false, true), (twins.Subject.Exists("deep"), twins.Subject.Exists(".git/modules/deep/own/HEAD")));
+
+        Same(twins, "switch", "main").AssertSuccess();
+        Assert.Equal("1\n", twins.Subject.Read("deep/own/i.txt"));
     }
 
     [Fact]
@@ -197,12 +212,6 @@ public sealed class SubmoduleTests(Superproject project) : IClassFixture<Superpr
             twins.Subject.PCheckout(fault, "switch", "--recurse-submodules", branch).Error,
             StringComparison.Ordinal);
         twins.Subject.PCheckout(cure).AssertSuccess();
-
-        if (failing == "l.txt")
-        {
-            // The nested one had gone already; it is stored, and comes back on request.
-            twins.Subject.PCheckout("reset", "--hard", "--recurse-submodules").AssertSuccess();
-        }
 
         twins.Reference.Setup("switch", "--recurse-submodules", cure == "resume" ? branch : "main");
         Snapshots.AssertEqual(Superproject.State(twins.Reference), Superproject.State(twins.Subject));

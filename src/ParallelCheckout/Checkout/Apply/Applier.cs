@@ -27,11 +27,8 @@ internal sealed class Applier
         links = new LinkWriter(state);
     }
 
-    public CheckedPlan Plan => plan;
-
     public Written Write(Content content)
     {
-        SavedFiles.Keep(plan.Workspace, plan.ToSave, clock.Report);
         new Remover(plan, state).Run();
         clock.Lap("remove");
 

@@ -12,11 +12,13 @@ namespace ParallelCheckout.Checkout.Apply;
 /// </summary>
 internal static class SavedFiles
 {
-    public static void Keep(Workspace workspace, List<Obstacle> files, CheckoutReport report)
+    /// <summary>Returns where they are now.</summary>
+    public static List<string> Keep(Workspace workspace, List<Obstacle> files)
     {
+        List<string> places = [];
         if (files.Count == 0)
         {
-            return;
+            return places;
         }
 
         string saved = Path.Join(Transaction.StateFolder(workspace.Repository), "saved");
@@ -43,9 +45,11 @@ internal static class SavedFiles
             }
 
             string place = $"{root}{Path.DirectorySeparatorChar}{file.Path}";
-            report.Saved.Add(place);
+            places.Add(place);
             workspace.Invocation.Feedback.Warn($"'{file.Path}' may hold work of yours, so it is now at '{place}'.");
         }
+
+        return places;
     }
 
     private static void MakeFolders(IWorkTree destination, GitPath folder)

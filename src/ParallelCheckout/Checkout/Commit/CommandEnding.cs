@@ -16,14 +16,20 @@ internal sealed class CommandEnding(Workspace workspace, Transaction transaction
 {
     private bool areFilesDone;
 
-    public override void Commit(CheckedPlan plan, Written written, List<Skip> skips, PhaseClock clock)
+    public override void Commit(CheckedPlan plan, Written written, List<Skip> skips)
     {
         areFilesDone = true;
-        base.Commit(plan, written, skips, clock);
+        base.Commit(plan, written, skips);
     }
 
     public override Exception Fail(Exception failure, CheckedPlan plan, Applier applier)
     {
+        if (!areFilesDone && !IsRestore(plan.Plan) && StartedEmpty(plan) && applier.TryTakeBack())
+        {
+            Transaction.Forget();
+            return Failures.Explain(failure, "Nothing was checked out.");
+        }
+
         if (!Transaction.IsUnfinished)
         {
             return Failures.Explain(failure, "The files, the index and the branch are in place.");
@@ -35,18 +41,12 @@ internal sealed class CommandEnding(Workspace workspace, Transaction transaction
             return Failures.Explain(failure, "Only some files were restored. Run the command again to finish.");
         }
 
-        if (!areFilesDone && StartedEmpty(plan) && applier.TryTakeBack())
-        {
-            Transaction.Forget();
-            return Failures.Explain(failure, "Nothing was checked out.");
-        }
-
         bool isUndone = failure is RefMovedException or FileChangedException
             && Recovery.TryGiveWay(Workspace, Transaction);
         return Failures.Explain(failure, isUndone ? "What this command had done is undone." : Recovery.Advice);
     }
 
-    protected override void Record(CheckedPlan plan) =>
+    protected override void WriteJournal(CheckedPlan plan) =>
         Transaction.Record(file => JournalWriter.Write(file, header, plan.Actions));
 
     protected override void MoveRefs()
@@ -58,12 +58,12 @@ internal sealed class CommandEnding(Workspace workspace, Transaction transaction
     /// <summary>Half of a restore is a restore of fewer paths, so no lock need guard it.</summary>
     private bool IsRestore(Plan plan) =>
         plan.Edits is { Local: LocalChanges.Discard, IsWholeTree: false }
-        && Steps.All(step => step is RunHook or UpdateSubmodules);
+        && Steps.All(step => step is RunHook);
 
     /// <summary>There is no earlier state to guard in an empty work tree.</summary>
     private bool StartedEmpty(CheckedPlan plan) =>
         plan.Plan.Before.Entries.Length == 0
         && plan.InTheWay.Files.Count == 0
         && plan.Actions.Items(FileAction.Remove).Length == 0
-        && Steps.All(step => step.Time != StepTime.BeforeFiles);
+        && Steps.All(step => step.Time != StepTime.BeforeFiles && step is not MoveSubmodule);
 }

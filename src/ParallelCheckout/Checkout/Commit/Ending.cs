@@ -19,15 +19,14 @@ internal abstract class Ending
     /// <summary>Where the commit guard has just been put, if it was needed.</summary>
     public CommitGuard.Place? Guard { get; protected set; }
 
-    /// <summary>The last thing before the first change.</summary>
-    public virtual void Begin(CheckedPlan plan, PhaseClock clock)
-    {
-        HasBegun = true;
-        clock.Lap("prepare");
-    }
+    /// <summary>The last thing before the first change, which need not be one of the plan's own.</summary>
+    public virtual void Record(CheckedPlan plan) => HasBegun = true;
+
+    /// <summary>The last thing before the plan's actions, once all its content is there.</summary>
+    public virtual void Begin(CheckedPlan plan) => Record(plan);
 
     /// <param name="skips">All that is skipped, the late ones included.</param>
-    public virtual void Commit(CheckedPlan plan, Written written, List<Skip> skips, PhaseClock clock)
+    public virtual void Commit(CheckedPlan plan, Written written, List<Skip> skips)
     {
     }
 

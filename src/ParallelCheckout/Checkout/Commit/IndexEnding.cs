@@ -10,7 +10,7 @@ using ParallelCheckout.WorkTree;
 namespace ParallelCheckout.Checkout.Commit;
 
 /// <summary>
-/// Ends a run in a work tree: submodules, the skipped list, the index and the steps, as one transaction.
+/// Ends a run in a work tree: the skipped list, the index and the steps, as one transaction.
 /// </summary>
 internal abstract class IndexEnding(Workspace workspace, Transaction transaction, IReadOnlyList<Step> steps)
     : Ending, IDisposable
@@ -26,20 +26,28 @@ internal abstract class IndexEnding(Workspace workspace, Transaction transaction
     /// <summary>Those that are to be taken.</summary>
     protected IReadOnlyList<Step> Steps => steps;
 
-    public override void Begin(CheckedPlan plan, PhaseClock clock)
+    public sealed override void Record(CheckedPlan plan)
     {
-        index = new NextIndex(plan);
         workspace.Invocation.Cancellation.ThrowIfCancellationRequested();
         list = new SkipListUpdate(workspace, plan.Plan);
         list.Add(plan.Skips);
-        Record(plan);
-        base.Begin(plan, clock);
+        WriteJournal(plan);
+        base.Record(plan);
+    }
+
+    public override void Begin(CheckedPlan plan)
+    {
+        index = new NextIndex(plan);
+        if (list is null)
+        {
+            Record(plan);
+        }
+
         steps.Take(workspace.Repository, StepTime.BeforeFiles);
     }
 
-    public override void Commit(CheckedPlan plan, Written written, List<Skip> skips, PhaseClock clock)
+    public override void Commit(CheckedPlan plan, Written written, List<Skip> skips)
     {
-        plan.Submodules?.Fill(clock.Report);
         list!.Add(written.LateSkips);
         Guard = list.Guard(skips);
         var entries = index!.Entries(skips);
@@ -49,7 +57,6 @@ internal abstract class IndexEnding(Workspace workspace, Transaction transaction
         transaction.Commit(steps);
         list.Prune(skips, entries);
         transaction.Dispose();
-        clock.Lap("commit");
         FileModes.WarnIfShownAsChanged(workspace, entries);
     }
 
@@ -61,7 +68,7 @@ internal abstract class IndexEnding(Workspace workspace, Transaction transaction
 
     public void Dispose() => index?.Dispose();
 
-    protected virtual void Record(CheckedPlan plan)
+    protected virtual void WriteJournal(CheckedPlan plan)
     {
     }
 

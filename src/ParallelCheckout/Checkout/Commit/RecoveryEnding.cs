@@ -22,7 +22,7 @@ internal sealed class RecoveryEnding : IndexEnding
         HasBegun = true;
     }
 
-    public override void Begin(CheckedPlan plan, PhaseClock clock)
+    public override void Begin(CheckedPlan plan)
     {
         // The stash is then the only place that holds them.
         if (plan.OmitsLocalChanges)
@@ -30,7 +30,7 @@ internal sealed class RecoveryEnding : IndexEnding
             toUndo = [.. toUndo.Where(step => step is not (PushStash or HoldStash))];
         }
 
-        base.Begin(plan, clock);
+        base.Begin(plan);
     }
 
     public override Exception Fail(Exception failure, CheckedPlan plan, Applier applier) =>

@@ -26,12 +26,12 @@ internal sealed record JournalHeader(
 {
     public Head NextHead => Steps.Heads(Head)[^1];
 
+    /// <summary>A clone writes its early files before it has a HEAD, so those can only be taken back.</summary>
+    public bool IsProvisional => Head == default;
+
     public static JournalHeader Of(
-        IRepository repository, string description, GitIndex index, IReadOnlyList<Step> steps)
-    {
-        var settings = JournalSettings.Of(repository.Config.Settings);
-        return new(description, settings, repository.ReadHead(), index.Checksum, index.Written, steps);
-    }
+        IRepository repository, string description, Head head, GitIndex index, IReadOnlyList<Step> steps) =>
+        new(description, JournalSettings.Of(repository.Config.Settings), head, index.Checksum, index.Written, steps);
 
     public bool IsFor(GitIndex index, ObjectFormat format) =>
         index.Checksum == IndexChecksum && (index.Checksum != format.Zero || index.Written == IndexWritten);

@@ -18,7 +18,7 @@ internal static class StepFormat
         RunHook { ReflogAction: { } action } hook =>
             fields.Text("action-hook").Text(hook.Name).Texts(hook.Arguments).Text(hook.Input).Prose(action),
         RunHook hook => fields.Text("hook").Text(hook.Name).Texts(hook.Arguments).Text(hook.Input),
-        UpdateSubmodules update => fields.Text("submodules").Flag(update.CatchesUp).Prose(update.Why),
+        MoveSubmodule move => WriteMove(fields.Text("move-submodule"), move),
         PushStash push => fields.Text("push-stash").Id(push.Commit).Prose(push.Why),
         DropStash drop => fields.Text("drop-stash").Id(drop.Commit).Number((uint)drop.CopiesLeft),
         HoldStash hold => fields.Text("hold-stash").Id(hold.Commit).Prose(hold.Why),
@@ -37,7 +37,8 @@ internal static class StepFormat
         "action-hook" =>
             new RunHook(fields.Text(), fields.Texts()) { Input = fields.Text(), ReflogAction = fields.Text() },
         "hook" => new RunHook(fields.Text(), fields.Texts()) { Input = fields.Text() },
-        "submodules" => new UpdateSubmodules(fields.Flag(), fields.Text()),
+        "submodules" => (fields.Flag(), fields.Text(), Step: new UpdateSubmodules()).Step,
+        "move-submodule" => ReadMove(fields),
         "push-stash" => new PushStash(fields.Id(), fields.Text()),
         "drop-stash" => new DropStash(fields.Id(), (int)fields.Number()),
         "hold-stash" => new HoldStash(fields.Id(), fields.Text()),
@@ -47,4 +48,14 @@ internal static class StepFormat
 
     public static SparseMode ParseMode(string name) =>
         Enum.TryParse(name, out SparseMode mode) ? mode : throw new FormatException();
+
+    private static FieldWriter WriteMove(FieldWriter fields, MoveSubmodule move)
+    {
+        fields.Path(move.Path);
+        fields.Text(move.Store).Head(move.From).Head(move.To).Count(move.Inner!.Count);
+        return move.Inner.Aggregate(fields, WriteMove);
+    }
+
+    private static MoveSubmodule ReadMove(FieldReader fields) =>
+        new(fields.Path(), fields.Text(), fields.Head(), fields.Head()) { Inner = fields.List(() => ReadMove(fields)) };
 }

@@ -54,7 +54,7 @@ internal static class Version1Header
                 Kind.SetConfig => new SetConfig(name, WayBack(kind, name)?.Value, value),
                 Kind.EndMerge => new EndMerge(),
                 Kind.RunHook => new RunHook(name, value.Split(' ', StringSplitOptions.RemoveEmptyEntries)),
-                Kind.UpdateSubmodules => new UpdateSubmodules(CatchesUp: name.Length > 0, message),
+                Kind.UpdateSubmodules => new UpdateSubmodules(),
                 Kind.SetSparseMode => new SetSparseMode(Mode(WayBack(kind)?.Name), Mode(name)),
                 Kind.SetSparseFile =>
                     new WriteStateFile(SparseSettings.FileName, Bytes(WayBack(kind)?.Value), Bytes(value)),

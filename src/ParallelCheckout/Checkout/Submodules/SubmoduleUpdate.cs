@@ -1,60 +1,27 @@
 using ParallelCheckout.Checkout.Journal;
 using ParallelCheckout.Objects;
 using ParallelCheckout.Planning;
+using ParallelCheckout.Repository.Refs;
 using ParallelCheckout.Repository.Steps;
 using ParallelCheckout.Submodules;
 using ParallelCheckout.WorkTree;
 
 namespace ParallelCheckout.Checkout.Submodules;
 
-/// <param name="Leaving">The files inside submodules that are about to go, and so are in nobody's way.</param>
-/// <param name="Report">Filled in on a dry run.</param>
-internal sealed record SubmoduleRehearsal(HashSet<GitPath> Leaving, CheckoutReport Report);
-
 /// <summary>
-/// Makes the active submodules follow a plan. All are rehearsed before anything changes. Those that go are emptied
-/// first, to make room; the rest move while the superproject's journal stands, so that resume and abort cover them.
+/// Moves submodules, each by a checkout of its own, while the superproject's journal stands and names every move.
+/// Those that go are emptied before the superproject's files change, to make room; the others follow after.
 /// </summary>
-internal sealed class SubmoduleUpdate
+/// <param name="recovery">Given after an interruption, when any move may be half made.</param>
+internal sealed class SubmoduleUpdate(
+    Workspace parent, IReadOnlyList<MoveSubmodule> moves, LocalChanges local, Direction? recovery = null)
 {
-    private readonly List<SubmoduleMove> moves = [];
-    private readonly Direction? recovery;
+    public IReadOnlyList<MoveSubmodule> Moves => moves;
 
-    private SubmoduleUpdate(Workspace workspace, Plan plan, UpdateSubmodules step, Direction? recovery)
-    {
-        this.recovery = recovery;
-        var (before, after) =
-            (SubmoduleFolders.Map(workspace, plan.Before.Entries), SubmoduleFolders.Map(workspace, plan.Entries));
-        foreach (ref readonly var work in plan.Work.AsSpan())
-        {
-            var (old, @new) = (Commit(work.Was), Commit(work.Target));
-            var (from, to) = recovery == Direction.Back ? (@new, old) : (old, @new);
-            Add(to.IsNone == (recovery == Direction.Back) ? after : before, work.Path, from, to);
-        }
+    /// <summary>On a dry run, what the moves would do.</summary>
+    public CheckoutReport Forecast { get; init; } = new();
 
-        if (step.CatchesUp && recovery != Direction.Back)
-        {
-            HashSet<GitPath> planned = [.. moves.Select(move => move.Path)];
-            foreach (var entry in plan.Entries.Where(entry =>
-                entry is { Mode: EntryMode.Submodule, Stage: 0, IsSkipped: false } && !planned.Contains(entry.Path)))
-            {
-                Add(after, entry.Path, entry.Id, entry.Id);
-            }
-        }
-
-        void Add(SubmoduleMap map, GitPath path, ObjectId from, ObjectId to)
-        {
-            if (!(from.IsNone && to.IsNone) && map.At(path) is { } submodule && map.IsActive(submodule))
-            {
-                // After an interruption, a change may be newer than the -f that would discard it.
-                moves.Add(new SubmoduleMove(
-                    workspace, map, submodule, from, to, recovery is null ? plan.Edits.Local : LocalChanges.Protect,
-                    step));
-            }
-        }
-    }
-
-    public bool Vacates => moves.Exists(move => move.Leaves);
+    public bool Vacates => moves.Any(HasLeaving);
 
     /// <summary>
     /// The step that asks for the submodules to follow, if the command line or submodule.recurse wants it.
@@ -64,55 +31,137 @@ internal sealed class SubmoduleUpdate
             ? [new()]
             : [];
 
-    /// <summary>
-    /// The same for a pull, which as in git moves every submodule that is not at its recorded commit, and no other.
-    /// </summary>
-    public static UpdateSubmodules[] WantedByPull(Workspace workspace, string message) =>
-        Array.ConvertAll(Wanted(workspace), _ => new UpdateSubmodules(CatchesUp: true, message));
-
-    /// <summary>Null when the steps do not ask for it.</summary>
-    public static SubmoduleUpdate? For(
-        Workspace workspace, Plan plan, IReadOnlyList<Step> steps, Direction? recovery = null) =>
-        steps.FirstOrDefault(step => step is UpdateSubmodules) is UpdateSubmodules asking
-            ? new(workspace, plan, asking, recovery)
-            : null;
-
-    public SubmoduleRehearsal Rehearse()
+    /// <summary>The moves that finish an interrupted operation, or undo it.</summary>
+    public static SubmoduleUpdate Recorded(Workspace workspace, IReadOnlyList<Step> steps, Plan plan, Direction way)
     {
-        var rehearsal = new SubmoduleRehearsal([], new CheckoutReport());
-        try
-        {
-            Each(moves, rehearsal.Report, move => move.Rehearse(rehearsal.Leaving));
-        }
-        catch (CheckoutException failure) when (failure.InnerException is CheckoutException { IsLeftToGit: true })
-        {
-            throw failure.LeftToGit();
-        }
+        // Journals before version 3 say only that the submodules were to follow.
+        var moves = steps.Contains(new UpdateSubmodules())
+            ? SubmoduleRehearsal.Planned(workspace, plan)
+            : [.. steps.OfType<MoveSubmodule>()];
 
-        return rehearsal;
+        // A change may be newer than the -f that would have discarded it.
+        moves = way == Direction.Back ? moves.ConvertAll(move => move.Reversed()) : moves;
+        return new(workspace, moves, LocalChanges.Protect, way);
     }
 
-    public void Vacate(CheckoutReport report) =>
-        Each(moves.FindAll(move => move.Leaves), report, move => move.Run(recovery));
-
-    public void Fill(CheckoutReport report) =>
-        Each(moves.FindAll(move => !move.Leaves), report, move => move.Run(recovery));
-
-    private static ObjectId Commit(in TreeItem item) => item.Mode == EntryMode.Submodule ? item.Id : default;
-
-    private static void Each(
-        List<SubmoduleMove> chosen, CheckoutReport report, Func<SubmoduleMove, CheckoutReport> action)
+    /// <summary>Sums the reports, and names the submodule in a failure.</summary>
+    public static CheckoutReport Each(IEnumerable<MoveSubmodule> chosen, Func<MoveSubmodule, CheckoutReport> action)
     {
+        var sum = new CheckoutReport();
         foreach (var move in chosen)
         {
             try
             {
-                report.Include(move.Path, action(move));
+                sum.Include(move.Path, action(move));
             }
             catch (CheckoutException failure)
             {
                 throw failure.InSubmodule(move.Path);
             }
         }
+
+        return sum;
+    }
+
+    /// <param name="commit">None removes every file.</param>
+    public static Edits EditsTo(ObjectId commit, Workspace own, Operation operation, LocalChanges local)
+    {
+        using var reader = own.Objects.NewReader();
+        if (!commit.IsNone && !own.Objects.Contains(commit))
+        {
+            own.Objects.Recover([commit]);
+        }
+
+        var tree = commit.IsNone ? default
+            : own.Objects.Contains(commit) ? reader.PeelToTree(commit)
+            : throw CheckoutException.Refused($"it lacks commit {commit}. Run 'git fetch' in it first.");
+        var head = own.Repository.ReadHead().Commit;
+        return local == LocalChanges.Discard
+            ? operation.OneWay(tree)
+            : operation.TwoWay(
+                head.IsNone || operation.Index.Entries.Length == 0 ? default : reader.PeelToTree(head), tree);
+    }
+
+    /// <summary>Unless the moves of its own submodules are known already, its checkout is to find them.</summary>
+    public static List<Step> Steps(Workspace own, MoveSubmodule move)
+    {
+        List<Step> steps = move.Inner is null ? [new UpdateSubmodules()] : [];
+        return move.Leaves ? steps : [.. steps, new MoveHead(own.Repository.ReadHead(), move.To, "")];
+    }
+
+    /// <summary>The folders of those that are checked out. No file in them is the superproject's.</summary>
+    public List<GitPath> Occupied() =>
+        [.. moves.Where(move => SubmoduleFolders.HasDotGit(parent, move.Path)).Select(move => move.Path)];
+
+    /// <summary>Empties all that go, at any depth, the innermost first.</summary>
+    public CheckoutReport Vacate() => Each(moves.Where(HasLeaving), move =>
+    {
+        var report = new CheckoutReport();
+        using (var own = SubmoduleFolders.TryOpen(parent, move.Path))
+        {
+            if (own is not null)
+            {
+                report = Within(own, move).Vacate();
+                report.Include(default, move.Leaves ? CheckOut(own, move) : new());
+            }
+        }
+
+        if (move.Leaves)
+        {
+            SubmoduleFolders.Disconnect(parent, move.Path, move.Store);
+        }
+
+        return report;
+    });
+
+    /// <summary>Moves all the others, the outermost first.</summary>
+    public CheckoutReport Fill() => Each(moves.Where(move => !move.Leaves), move =>
+    {
+        using var own = SubmoduleFolders.TryOpen(parent, move.Path) ?? Populate(move);
+        var report = own is null ? new() : CheckOut(own, move);
+        report.Include(default, own is null ? new() : Within(own, move).Fill());
+        return report;
+    });
+
+    private static bool HasLeaving(MoveSubmodule move) => move.Leaves || move.Inner?.Any(HasLeaving) == true;
+
+    private SubmoduleUpdate Within(Workspace own, MoveSubmodule move) => new(own, move.Inner ?? [], local, recovery);
+
+    private CheckoutReport CheckOut(Workspace own, MoveSubmodule move)
+    {
+        var report = (recovery is { } direction ? Recovery.TrySettle(own, direction) : null) ?? new();
+        using var operation = Operation.Begin(own, $"update the submodule {move.Path}", local);
+        var head = own.Repository.ReadHead();
+        if (move.To.Branch is { } branch)
+        {
+            move = move with { To = new Head(branch, own.Repository.ReadRef(branch)) };
+        }
+
+        // A recovery leaves alone one that is there already, or that somebody has moved elsewhere since.
+        bool stays = recovery is not null
+            && !move.Leaves
+            && operation.Index.Entries.Length > 0
+            && (head == move.To || head.Commit != move.From.Commit);
+        if (!stays)
+        {
+            report.Include(default, operation.Run(EditsTo(move.To.Commit, own, operation, local), Steps(own, move)));
+        }
+
+        return report;
+    }
+
+    private Workspace? Populate(MoveSubmodule move)
+    {
+        if (SubmoduleFolders.Stored(parent, move.Store) is not { } stored)
+        {
+            parent.Invocation.Feedback.Warn(
+                $"the submodule '{move.Path}' has never been cloned, so it stays empty; "
+                + "'pcheckout submodule update --init' fills it.");
+            return null;
+        }
+
+        return SubmoduleFolders.TryReconnect(parent, move.Path, stored)
+            ? SubmoduleFolders.TryOpen(parent, move.Path)
+            : null;
     }
 }

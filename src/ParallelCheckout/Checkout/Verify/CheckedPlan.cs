@@ -32,9 +32,6 @@ internal sealed record CheckedPlan(
     /// <summary>Null unless the submodules are to follow.</summary>
     public SubmoduleUpdate? Submodules { get; init; }
 
-    /// <summary>What the submodules would do, for a dry run.</summary>
-    public CheckoutReport? SubmoduleForecast { get; init; }
-
     /// <summary>Sorted by path. A late skip takes the place of an earlier one for the same path.</summary>
     public List<Skip> SkipsWith(List<Skip> late) =>
         late.Count == 0 ? Skips : Skip.Sorted(late.UnionBy(Skips, skip => skip.Path));

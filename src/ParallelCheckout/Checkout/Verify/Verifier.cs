@@ -1,16 +1,15 @@
-using ParallelCheckout.Checkout.Submodules;
 using ParallelCheckout.Naming;
 using ParallelCheckout.Planning;
-using ParallelCheckout.Repository.Steps;
 using ParallelCheckout.SkippedPaths;
 using ParallelCheckout.WorkTree;
 
 namespace ParallelCheckout.Checkout.Verify;
 
-/// <summary>Settles a plan against its survey, and refuses one that would lose work. It changes nothing.</summary>
+/// <summary>Settles a plan against its survey, and refuses one that would lose work. It only reads.</summary>
 internal static class Verifier
 {
-    public static CheckedPlan Check(Plan plan, Survey survey, IReadOnlyList<Step> steps)
+    /// <param name="leaving">The files of submodules that go first; null unless submodules follow the plan.</param>
+    public static CheckedPlan Check(Plan plan, Survey survey, HashSet<GitPath>? leaving)
     {
         var target = survey.Target;
         using var changes = ChangeDetector.For(survey, plan.Before);
@@ -21,20 +20,13 @@ internal static class Verifier
         LeavingFiles.RefuseEditedLosers(plan, survey, changes);
         SkipPolicy.RefuseUnwanted(target, plan, skips);
 
-        var submodules = SubmoduleUpdate.For(target.Workspace, plan, steps);
-        var rehearsal = submodules?.Rehearse();
         var (actions, changed) = ActionChooser.Decide(plan, survey, changes);
         var inTheWay = ObstacleSearch.Run(actions);
 
         // Files in a new submodule's folder are in nobody's way unless it is to be filled.
-        inTheWay.Found.RemoveAll(obstacle => rehearsal?.Leaving.Contains(obstacle.Path) ?? !obstacle.MustGo);
+        inTheWay.Found.RemoveAll(obstacle => leaving?.Contains(obstacle.Path) ?? !obstacle.MustGo);
         WorkAtRisk.Refuse(actions, changed, inTheWay.Found, changes);
-        steps.Check(target.Workspace.Repository);
-        return new CheckedPlan(actions, inTheWay, respellings, skips)
-        {
-            Submodules = submodules,
-            SubmoduleForecast = rehearsal?.Report,
-        };
+        return new CheckedPlan(actions, inTheWay, respellings, skips);
     }
 
     /// <summary>What is learnt from the disk only ever takes work away, so the survey needs no second look.</summary>

@@ -35,13 +35,16 @@ internal static class Clean
             sweeper.Remove(all);
         }
 
-        clock.Report.FilesRemoved = all.Count(entry => !entry.IsFolder && !sweeper.Stays(entry.Path));
         clock.Lap("remove");
 
         List<CleanedPath> paths = [];
         chosen.ForEach(entry => Describe(entry, isInside: false));
-        clock.Report.FilesLeft = paths.Count(path => path.Outcome == CleanOutcome.Failed);
-        return new CleanResult(clock.Finish(), paths);
+        var report = new CheckoutReport
+        {
+            FilesRemoved = all.Count(entry => !entry.IsFolder && !sweeper.Stays(entry.Path)),
+            FilesLeft = paths.Count(path => path.Outcome == CleanOutcome.Failed),
+        };
+        return new CleanResult(clock.Stamp(report), paths);
 
         // A folder that is gone stands for all that it held.
         void Describe(DiskEntry entry, bool isInside)

@@ -1,9 +1,9 @@
 using ParallelCheckout.FileSystem;
+using ParallelCheckout.Objects;
 using ParallelCheckout.Patterns;
 using ParallelCheckout.Processes;
 using ParallelCheckout.Repository;
 using ParallelCheckout.Repository.Config;
-using ParallelCheckout.Repository.Refs;
 using ParallelCheckout.Repository.Steps;
 using ParallelCheckout.Repository.Transport;
 
@@ -52,23 +52,19 @@ internal static class Clone
         using var clone = new OnePassClone(source with { Options = [.. options] }, folder.Path, invocation);
         Configure(clone.Open(), request);
         bool checksOut = request.ChecksOut && !source.IsBare;
-        clone.Download(checksOut ? clone.GuessHead() : default);
-        if (!invocation.DryRun)
+        var report = Kept(clone, "pcheckout reset --hard", () => clone.Run(checksOut ? clone.GuessHead() : default, _ =>
         {
-            folder.Keep();
-        }
+            if (!invocation.DryRun)
+            {
+                folder.Keep();
+            }
 
-        using var workspace = clone.NewWorkspace();
-        var commit = checksOut ? workspace.Repository.ReadHead().Commit : default;
-        Step[] steps = [PostCheckout.OfBranch(workspace.Repository, default, commit)];
-        var report = Kept(
-            workspace.Invocation, "pcheckout reset --hard", () => clone.CheckOut(workspace, commit, steps));
-        if (request.Submodules is { } submodules && !commit.IsNone && !invocation.DryRun)
+            return checksOut ? default(ObjectId) : null;
+        }));
+        if (request.Submodules is { } submodules && checksOut && !invocation.DryRun)
         {
-            Kept(
-                workspace.Invocation,
-                "pcheckout submodule update --init --recursive",
-                () => SubmoduleCheckout.Run(workspace, submodules, report));
+            const string Retry = "pcheckout submodule update --init --recursive";
+            Kept(clone, Retry, () => SubmoduleCheckout.Run(clone.Whole!, submodules, report));
         }
 
         return report;
@@ -94,13 +90,13 @@ internal static class Clone
     }
 
     /// <summary>As in git, a download is too dear to throw away because what follows it fails.</summary>
-    private static CheckoutReport Kept(Invocation invocation, string retry, Func<CheckoutReport> step)
+    private static CheckoutReport Kept(OnePassClone clone, string retry, Func<CheckoutReport> step)
     {
         try
         {
             return step();
         }
-        catch (CheckoutException failure) when (!invocation.DryRun)
+        catch (CheckoutException failure) when (clone.Whole?.Invocation is { DryRun: false } invocation)
         {
             string advice = failure.IsAboutRevision
                 ? "Name another revision there with 'pcheckout checkout --force REVISION'."

@@ -3,6 +3,7 @@ using ParallelCheckout.Conversion.Filters;
 using ParallelCheckout.FileSystem;
 using ParallelCheckout.Objects;
 using ParallelCheckout.Repository;
+using ParallelCheckout.Repository.Hooks;
 using ParallelCheckout.Repository.Refs;
 using ParallelCheckout.Repository.Steps;
 using ParallelCheckout.Repository.Transport;
@@ -21,7 +22,6 @@ internal sealed class OnePassClone : IDisposable
     private readonly CloneDownload download;
     private readonly Invocation invocation;
     private WorkerPool? pool;
-    private EarlyCheckout? early;
 
     /// <summary>Returns when the pack is about to come, or the repository is whole.</summary>
     /// <param name="pool">Given when several clones share one.</param>
@@ -32,50 +32,43 @@ internal sealed class OnePassClone : IDisposable
         this.invocation = invocation with { Directory = folder, Feedback = download.Feedback };
     }
 
-    public IRepository Open() => Repositories.Reopen(invocation.Directory, invocation);
+    /// <summary>The new repository, once every check of its download has passed; until then null.</summary>
+    public Workspace? Whole { get; private set; }
 
-    public Workspace NewWorkspace() => new(invocation, Open(), pool) { IsNewClone = true };
+    public IRepository Open() => Repositories.Reopen(invocation.Directory, invocation);
 
     /// <summary>What HEAD will probably be; none if that is not known.</summary>
     public ObjectId GuessHead() => download.GuessHead();
 
-    /// <summary>Returns when the repository is whole and every check of it has passed.</summary>
-    /// <param name="expected">What <see cref="CheckOut"/> will be asked for, or none.</param>
-    public void Download(ObjectId expected)
+    /// <summary>Ends the download, and checks out HEAD.</summary>
+    /// <param name="expected">What HEAD will be then, or none.</param>
+    /// <param name="whenWhole">
+    /// Called once the download has ended, and may move HEAD. It returns the commit that the hook is to be told HEAD
+    /// came from, or null for no checkout.
+    /// </param>
+    public CheckoutReport Run(ObjectId expected, Func<Workspace, ObjectId?> whenWhole)
     {
-        if (download.OffersPack)
+        var ending = new Lazy<ObjectId?>(() =>
         {
-            early = new EarlyCheckout(NewWorkspace());
-            pool = early.Workspace.Pool;
-            if (download.TryTake(early.Workspace.Repository, pool) is { } arriving
-                && !expected.IsNone
-                && GainsFromEarlyFiles(early.Workspace))
+            download.Finish();
+            return whenWhole(Whole = NewWorkspace());
+        });
+        var (early, isPartial) = download.OffersPack ? TryEarly(expected, ending) : default;
+        var report = early ?? new CheckoutReport();
+        if (ending.Value is { } previous && Whole!.Repository.ReadHead().Commit is { IsNone: false } commit)
+        {
+            if (early is null || isPartial)
             {
-                early.TryWrite(expected, arriving, MayLeaveOutLateFolders(early.Workspace));
+                report = Joined(early, FirstCheckout.Run(Whole, previous));
+            }
+            else
+            {
+                var hook = PostCheckout.OfBranch(Whole.Repository, previous, commit);
+                HookRunner.Run(Whole.Repository, hook, invocation.Feedback);
             }
         }
 
-        download.Finish();
-    }
-
-    /// <param name="workspace">One that was opened after the download.</param>
-    /// <param name="commit">None writes no files.</param>
-    public CheckoutReport CheckOut(Workspace workspace, ObjectId commit, IReadOnlyList<Step> steps)
-    {
-        // Replace refs come only with the others, after the pack.
-        bool wasForeseen = !commit.IsNone && early?.Commit == commit && workspace.Repository.Replacements().Count == 0;
-        long filesWrittenEarly = wasForeseen ? early!.FilesWritten : 0;
-        bool isWhole = wasForeseen && !early!.IsPartial;
-        var report = wasForeseen ? early!.Finish(isWhole ? steps : []) : null;
-        early?.Dispose();
-        early = null;
-        if (!isWhole && !commit.IsNone)
-        {
-            report = Joined(report, CheckOutLate(workspace, commit, steps));
-        }
-
-        report ??= new CheckoutReport();
-        report.Download = new DownloadReport(download.WhyNotIndexed, filesWrittenEarly);
+        report.Download = early?.Download ?? new DownloadReport(download.WhyNotIndexed, FilesWrittenEarly: 0);
         return report;
     }
 
@@ -83,7 +76,7 @@ internal sealed class OnePassClone : IDisposable
     {
         using (download)
         {
-            early?.Dispose();
+            Whole?.Dispose();
         }
     }
 
@@ -100,13 +93,64 @@ internal sealed class OnePassClone : IDisposable
         return second;
     }
 
-    /// <summary>Leaves alone what the index has already.</summary>
-    private static CheckoutReport CheckOutLate(Workspace workspace, ObjectId commit, IReadOnlyList<Step> steps)
+    /// <summary>
+    /// Only a full disk stops the download. Any other failure before the pack has ended is met again by the ordinary
+    /// checkout, which can then say that the download is kept; and a fault of the pack's is met when that is finished.
+    /// </summary>
+    private static bool MayPass(Exception failure) => failure is CheckoutException or IOException
+        && (failure.InnerException ?? failure) is not FileSystemException { Error: FileError.NoSpace };
+
+    private Workspace NewWorkspace() => new(invocation, Open(), pool) { IsNewClone = true };
+
+    /// <summary>Takes the pack, and checks out while it arrives. With no report, no file of that is left.</summary>
+    private (CheckoutReport? Report, bool IsPartial) TryEarly(ObjectId expected, Lazy<ObjectId?> ending)
     {
-        using var operation = Operation.Begin(workspace, "clone");
-        using var reader = workspace.Objects.NewReader();
-        var edits = operation.TwoWay(default, reader.PeelToTree(commit));
-        return operation.Run(edits with { Origin = new ContentOrigin(RefNames.Head, commit) }, steps);
+        using var workspace = NewWorkspace();
+        var objects = workspace.Objects;
+        pool = workspace.Pool;
+        if (download.TryTake(workspace.Repository, pool) is not { } arriving
+            || expected.IsNone
+            || !GainsFromEarlyFiles(workspace))
+        {
+            return default;
+        }
+
+        bool wasForeseen = false;
+        try
+        {
+            objects.Arriving = arriving;
+            using var reader = objects.NewReader();
+            var commit = reader.PeelToCommit(expected);
+            using var operation = Operation.Begin(workspace, "clone");
+            var tree = reader.PeelToTree(commit);
+            bool mayLeaveOut = MayLeaveOutLateFolders(workspace) && arriving.TypeOf(tree) is not null;
+            var soFar = mayLeaveOut ? new TreesSoFar(arriving) : null;
+            objects.Arriving = soFar ?? arriving;
+            var edits = operation.TwoWay(default, tree) with { Origin = new ContentOrigin(RefNames.Head, commit) };
+            objects.Arriving = arriving;
+            var late = new LateContent(arriving, () => AwaitProof(commit));
+            return (operation.Run(edits, [], late: late), soFar is { IsPartial: true });
+        }
+        catch (Exception failure) when (!wasForeseen && MayPass(failure))
+        {
+            return default;
+        }
+
+        void AwaitProof(ObjectId commit)
+        {
+            objects.Arriving = null;
+
+            // Replace refs come only with the others, after the pack.
+            wasForeseen = ending.Value is not null
+                && Whole!.Repository.ReadHead().Commit == commit
+                && Whole.Repository.Replacements().Count == 0;
+            if (!wasForeseen)
+            {
+                throw CheckoutException.Refused("HEAD has other files than the server's first answer led to.");
+            }
+
+            objects.Rescan();
+        }
     }
 
     /// <summary>

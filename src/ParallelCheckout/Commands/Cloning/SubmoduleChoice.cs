@@ -122,7 +122,7 @@ internal sealed class SubmoduleChoice(
         }
 
         var job = new SubmoduleJob(parent, submodule, FromTop(link), link.Id) { Mode = mode };
-        if (SubmoduleFolders.DotGitKind(parent, link.Path) is FileKind.File or FileKind.Folder)
+        if (SubmoduleFolders.HasDotGit(parent, link.Path))
         {
             return job;
         }
@@ -131,7 +131,7 @@ internal sealed class SubmoduleChoice(
         ProvideFolder(submodule);
         if (Repositories.TryOpenAt(gitDirectory, parent.Invocation) is { } stored)
         {
-            return SubmoduleFolders.TryReconnect(parent, submodule, stored) ? job : null;
+            return SubmoduleFolders.TryReconnect(parent, link.Path, stored) ? job : null;
         }
 
         return parent.WorkTree.List(link.Path).Count == 0

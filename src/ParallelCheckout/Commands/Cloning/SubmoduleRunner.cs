@@ -39,15 +39,13 @@ internal sealed class SubmoduleRunner(SubmoduleRequest request, SubmoduleStorage
     private static TransportOption[] DepthOption(int? depth) =>
         depth is int commits ? [new("--depth", commits.ToString(CultureInfo.InvariantCulture))] : [];
 
-    private static Step[] Detach(Workspace workspace, ObjectId commit)
+    /// <summary>Returns the commit that HEAD was at.</summary>
+    private static ObjectId Detach(IRepository repository, ObjectId commit)
     {
-        var head = workspace.Repository.ReadHead();
+        var head = repository.ReadHead();
         string from = head.Branch is null ? head.Commit.ToString() : RefNames.Short(head.Branch);
-        return
-        [
-            new MoveHead(head, new Head(null, commit), $"checkout: moving from {from} to {commit}"),
-            PostCheckout.OfBranch(workspace.Repository, head.Commit, commit),
-        ];
+        new MoveHead(head, new Head(null, commit), $"checkout: moving from {from} to {commit}").Take(repository);
+        return head.Commit;
     }
 
     private static string RemoteOf(SubmoduleJob job, Workspace workspace) =>
@@ -75,19 +73,19 @@ internal sealed class SubmoduleRunner(SubmoduleRequest request, SubmoduleStorage
         job.Parent.Invocation.Feedback.Note($"Cloning the submodule '{job.PathFromTop}'");
         using var folder = new NewFolder(job.Folder);
         using var clone = Connect(new CloneSource(job.Url!, options) { IsForSubmodule = true }, job, invocation);
-        clone.Download(job.Mode is ['!', ..] || request.FollowsRemote ? default : job.Commit);
-
-        // Git's link to the repository is an absolute path.
-        OwnFiles.Delete(Path.Join(job.Folder, Discovery.DotGit));
-        SubmoduleMap.Connect(job.GitDirectory, job.Folder);
-        folder.Keep();
-        storage.Keep(job.GitDirectory);
-        using var workspace = clone.NewWorkspace();
-        var commit = request.FollowsRemote ? RemoteTip(job, workspace) : job.Commit;
-        FetchByName(job, workspace, commit, depth);
-        return job.Mode is ['!', ..]
-            ? RunProgram(job, workspace, commit)
-            : new(clone.CheckOut(workspace, commit, Detach(workspace, commit)), $"checked out '{commit}'");
+        var (commit, hasOwnCommand) = (job.Commit, job.Mode is ['!', ..]);
+        var report = clone.Run(hasOwnCommand || request.FollowsRemote ? default : commit, workspace =>
+        {
+            // Git's link to the repository is an absolute path.
+            SubmoduleMap.Connect(job.GitDirectory, job.Folder);
+            folder.Keep();
+            storage.Keep(job.GitDirectory);
+            commit = request.FollowsRemote ? RemoteTip(job, workspace) : commit;
+            FetchByName(job, workspace, commit, depth);
+            using var reader = workspace.Objects.NewReader();
+            return hasOwnCommand ? null : Detach(workspace.Repository, reader.PeelToCommit(commit));
+        });
+        return hasOwnCommand ? RunProgram(job, clone.Whole!, commit) : new(report, $"checked out '{commit}'");
     }
 
     /// <summary>The first goes alone, so that a credential helper asks the user once and not for each.</summary>

@@ -92,9 +92,9 @@ internal static class WorktreeRemove
             }
         }
 
-        clock.Report.FilesRemoved = all.Count(entry => !entry.IsFolder) - link.Count;
+        var report = new CheckoutReport { FilesRemoved = all.Count(entry => !entry.IsFolder) - link.Count };
         clock.Lap("remove");
-        return clock.Finish();
+        return clock.Stamp(report);
     }
 
     private static void RefuseLoss(Workspace target, string name)

@@ -45,11 +45,6 @@ internal abstract record Step
         GitLock.AwaitFree(file, repository.Config.Writing);
 }
 
-/// <summary>Asks the checkout to take its submodules along, which happens with the files.</summary>
-/// <param name="CatchesUp">As a pull does: every submodule that is not at its recorded commit moves, no other.</param>
-/// <param name="Why">For the submodules' reflogs.</param>
-internal sealed record UpdateSubmodules(bool CatchesUp = false, string Why = "") : Step;
-
 internal sealed record RunHook(string Name, params string[] Arguments) : Step
 {
     public override StepTime Time => StepTime.AfterUnlock;

@@ -1,8 +1,6 @@
 using ParallelCheckout.Objects;
-using ParallelCheckout.Repository;
-using ParallelCheckout.Repository.Steps;
 
-namespace ParallelCheckout.Commands;
+namespace ParallelCheckout.Repository.Steps;
 
 /// <summary>The post-checkout hook, as githooks(5) describes it.</summary>
 internal static class PostCheckout

@@ -1,0 +1,23 @@
+using ParallelCheckout.Conversion.Filters;
+using ParallelCheckout.Objects;
+using ParallelCheckout.Repository.Refs;
+using ParallelCheckout.Repository.Steps;
+using ParallelCheckout.WorkTree;
+
+namespace ParallelCheckout.Checkout;
+
+/// <summary>Gives a new clone the files of its HEAD. It leaves alone what the index has already.</summary>
+internal static class FirstCheckout
+{
+    /// <param name="previous">The commit that the hook is told HEAD came from.</param>
+    public static CheckoutReport Run(Workspace workspace, ObjectId previous)
+    {
+        using var operation = Operation.Begin(workspace, "clone");
+        using var reader = workspace.Objects.NewReader();
+        var commit = workspace.Repository.ReadHead().Commit;
+        var edits = operation.TwoWay(default, commit.IsNone ? default : reader.PeelToTree(commit));
+        return operation.Run(
+            edits with { Origin = new ContentOrigin(RefNames.Head, commit) },
+            [PostCheckout.OfBranch(workspace.Repository, previous, commit)]);
+    }
+}

@@ -1,0 +1,67 @@
+using ParallelCheckout.Checkout.Journal;
+using ParallelCheckout.FileSystem;
+using ParallelCheckout.Objects;
+using ParallelCheckout.Submodules;
+using ParallelCheckout.WorkTree;
+
+namespace ParallelCheckout.Checkout.Submodules;
+
+/// <summary>
+/// Settles what an interrupted <c>submodule update</c> has left. That changes no superproject, so each submodule has
+/// only its own journal, and several may be unfinished at once.
+/// </summary>
+internal static class SubmoduleRecovery
+{
+    /// <summary>Null if no submodule, at any depth, had anything unfinished.</summary>
+    public static CheckoutReport? TrySettle(Workspace parent, Direction direction)
+    {
+        CheckoutReport? sum = null;
+        foreach (var link in parent.ReadIndex().Entries.Where(entry => entry.Mode == EntryMode.Submodule))
+        {
+            using var own = SubmoduleFolders.TryOpen(parent, link.Path);
+            if (own is not null)
+            {
+                // A clone's early files are of a commit that only the update itself knows to be right.
+                bool isEarly = Transaction.TryReadJournal(own.Repository) is { Header.IsProvisional: true };
+                Add(link.Path, Recovery.TrySettle(own, isEarly ? Direction.Back : direction));
+                Add(link.Path, TryDisconnectEmpty(parent, link.Path, own) ?? TrySettle(own, direction));
+            }
+        }
+
+        if (!parent.Invocation.DryRun)
+        {
+            GitLock.ClearLeftovers(
+                SubmoduleFolders.StorePath(parent, SubmoduleMap.StoreFolder),
+                SearchOption.AllDirectories,
+                parent.Repository.Config.Writing);
+        }
+
+        return sum;
+
+        void Add(GitPath path, CheckoutReport? report)
+        {
+            if (report is not null)
+            {
+                (sum ??= new()).Include(path, report);
+            }
+        }
+    }
+
+    /// <summary>Git would take one that was cloned and never checked out for up to date, and leave it empty.</summary>
+    private static CheckoutReport? TryDisconnectEmpty(Workspace parent, GitPath path, Workspace own)
+    {
+        var layout = own.Repository.Layout;
+        string store = SubmoduleFolders.StoreName(parent, layout.GitDirectory);
+        if (parent.Invocation.DryRun
+            || File.Exists(layout.IndexFile)
+            || !store.StartsWith(SubmoduleMap.StoreFolder + "/", StringComparison.Ordinal))
+        {
+            return null;
+        }
+
+        SubmoduleFolders.Disconnect(parent, path, store);
+        parent.Invocation.Feedback.Warn(
+            $"the submodule '{path}' is downloaded and still empty; 'pcheckout submodule update' fills it.");
+        return new CheckoutReport();
+    }
+}

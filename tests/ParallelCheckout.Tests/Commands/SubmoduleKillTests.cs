@@ -1,0 +1,146 @@
+namespace ParallelCheckout.Tests.Commands;
+
+/// <summary>Kills each command that recurses into submodules at its renames and removals, one after another.</summary>
+public sealed class SubmoduleKillTests(Superproject project) : IClassFixture<Superproject>
+{
+    private static readonly string[] Calls = ["rename", "renameat", "renameat2", "unlink", "unlinkat", "rmdir"];
+
+    [Theory]
+    [InlineData("main", "switch without")]
+    [InlineData("vendored", "switch main")]
+    public void A_killed_checkout_is_finished_or_undone_with_its_submodules(string from, string command) =>
+        KillCheckout(from, command, stride: 9);
+
+    [Theory]
+    [Trait("Size", "Huge")]
+    [InlineData("main", "switch topic")]
+    [InlineData("main", "switch without")]
+    [InlineData("main", "checkout vendored")]
+    [InlineData("without", "checkout -f topic")]
+    [InlineData("vendored", "switch main")]
+    [InlineData("main", "reset --hard origin/topic")]
+    [InlineData("main", "reset --keep origin/without")]
+    [InlineData("main", "restore -SW --source=origin/topic .")]
+    public void That_holds_at_every_step(string from, string command) => KillCheckout(from, command, stride: 1);
+
+    [Fact]
+    public void A_killed_clone_is_made_whole_by_resume_and_an_update() => KillUpdate("clone", stride: 13);
+
+    [Theory]
+    [Trait("Size", "Huge")]
+    [InlineData("clone")]
+    [InlineData("clone --depth=1 --shallow-submodules")]
+    [InlineData("clone -c pcheckout.onePassClone=false")]
+    [InlineData("pull --ff-only origin topic")]
+    [InlineData("submodule update --recursive")]
+    public void So_is_any_update_at_every_step(string command) => KillUpdate(command, stride: 1);
+
+    /// <summary>Also what ties each repository to its folder, and whatever would stop the next command.</summary>
+    private static string State(TestRepo top) => Superproject.State(top) + string.Join(
+        '\n',
+        Directory.GetFiles(top.PathOf(".git"), "*", SearchOption.AllDirectories)
+            .Order(StringComparer.Ordinal)
+            .SelectMany(file => Path.GetFileName(file) switch
+            {
+                "config" => File.ReadLines(file).Where(line => line.Contains("worktree", StringComparison.Ordinal)),
+                "journal" or "done" or [.., '.', 'l', 'o', 'c', 'k'] => [Path.GetRelativePath(top.Root, file)],
+                _ => [],
+            }));
+
+    /// <summary>Gives each killed copy, once the programs that pcheckout had started have ended too.</summary>
+    private static IEnumerable<(TestRepo Repo, string Moment)> Kills(TestRepo start, string[] command, int stride)
+    {
+        Assert.SkipUnless(OperatingSystem.IsLinux(), "Runs only on Linux.");
+        Assert.SkipUnless(
+            stride > 1 || Environment.GetEnvironmentVariable("PCHECKOUT_HUGE_TESTS") == "1",
+            "Takes minutes: set PCHECKOUT_HUGE_TESTS=1.");
+        foreach (string call in Calls)
+        {
+            for (int count = Math.Min(stride, 4); ; count += stride)
+            {
+                using var repo = start.Copy();
+                var run = RunResult.Of(
+                    "sh",
+                    repo.Root,
+                    [
+                        "-c", "exec \"$@\" 9>&1", "sh", Needs.Program("strace"), "-f", "-b", "execve", "-o/dev/null",
+                        "-e", $"trace=?{call}", "-e", $"inject=?{call}:signal=KILL:when={count}",
+                        TestRepo.Executable, "-c", "submodule.fetchJobs=1", .. command, "--workers=1",
+                    ],
+                    environment: new Dictionary<string, string?> { ["DOTNET_EnableDiagnostics"] = "0" });
+                if (run.ExitCode == 0)
+                {
+                    break;
+                }
+
+                run.AssertExit(137);
+                yield return (repo, $"{call} {count}");
+            }
+        }
+    }
+
+    private void KillCheckout(string from, string command, int stride)
+    {
+        using var start = project.Clone.Copy().Config("submodule.recurse", "true");
+        start.PCheckout("switch", from).AssertSuccess();
+        if (from == "main")
+        {
+            start.At("ext/lib").Setup("switch", "-qc", "work").At("in").Setup("switch", "-qc", "inner");
+        }
+
+        using var end = start.Copy();
+        end.PCheckout(command.Split(' ')).AssertSuccess();
+        var (before, after, unfinished) = (State(start), State(end), 0);
+        foreach (var (repo, moment) in Kills(start, command.Split(' '), stride))
+        {
+            bool hasJournal = repo.Exists(".git/pcheckout/journal");
+            unfinished += hasJournal ? 1 : 0;
+            foreach (var (how, expected) in new[] { ("resume", after), ("abort", before) })
+            {
+                using var copy = repo.Copy();
+                var result = copy.PCheckout(how);
+                string state = State(copy);
+                Snapshots.AssertEqual(
+                    hasJournal ? expected : state == before ? before : after, state, $"{moment}: {result}");
+                Assert.True(!hasJournal || result.ExitCode == 0, $"{moment}: {result}");
+            }
+        }
+
+        Assert.NotEqual(0, unfinished);
+    }
+
+    private void KillUpdate(string text, int stride)
+    {
+        string[] words = text.Split(' ');
+        bool isClone = words[0] == "clone";
+        string[] command = isClone ? [.. words, "--recurse-submodules", project.Top.Url, "."] : words;
+        using var start = isClone ? TestRepo.Empty() : project.Clone.Copy();
+        if (!isClone)
+        {
+            start.Checkout(words[0] == "pull" ? "main" : "topic").Config("submodule.recurse", "true");
+        }
+
+        using var end = start.Copy().Setup(command);
+        var (whole, recovered) = (State(end), 0);
+        foreach (var (repo, moment) in Kills(start, command, stride).Where(kill => kill.Repo.Exists(".git")))
+        {
+            // Until then it is a clone with no checkout, of which nothing has changed.
+            bool hasBegun = repo.Exists(".git/index") || repo.Exists(".git/pcheckout/journal");
+            foreach (string how in new[] { "resume", "abort" })
+            {
+                using var copy = repo.Copy();
+                var result = copy.PCheckout(how);
+                recovered += result.ExitCode == 0 ? 1 : 0;
+                Assert.True(result.ExitCode is 0 or 1, $"{moment}: {result}");
+                Assert.True(copy.Exists(".git/index") || !hasBegun || how == "abort", $"{moment}: {result}");
+
+                // Git is the judge of what is left, as it knows none of our locks and files.
+                copy.Setup(words[0] == "pull" ? words : ["reset", "-q", "--no-recurse-submodules", "--keep"]);
+                copy.Setup("submodule", "update", "-q", "--init", "--recursive");
+                Snapshots.AssertEqual(whole, State(copy), $"{moment}: {result}");
+            }
+        }
+
+        Assert.NotEqual(0, recovered);
+    }
+}
