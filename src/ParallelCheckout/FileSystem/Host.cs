@@ -24,11 +24,16 @@ internal static class Host
         "GIT_REPLACE_REF_BASE", "GIT_SHALLOW_FILE",
     ];
 
-    /// <summary>The program calls this first. Its children then get the signal settings that git's would.</summary>
-    public static void Claim()
+    /// <summary>The program calls this first.</summary>
+    public static void Claim() => IsOurs = true;
+
+    /// <summary>
+    /// Gives the next program the signal settings that git would. Once is not enough: the runtime sets its own again
+    /// when it loads its compiler.
+    /// </summary>
+    public static void PrepareForChild()
     {
-        IsOurs = true;
-        if (!OperatingSystem.IsWindows())
+        if (IsOurs && !OperatingSystem.IsWindows())
         {
             UnixHost.LetChildrenDieOfBrokenPipes();
         }

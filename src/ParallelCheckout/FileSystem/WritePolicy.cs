@@ -15,13 +15,23 @@ internal enum Flushed
     Reference = 16,
 }
 
+internal enum FlushMethod
+{
+    Full,
+
+    /// <summary>Leaves the data in the drive's own cache.</summary>
+    WriteOut,
+
+    /// <summary>Full, but where many loose objects are written one flush of the drive serves all.</summary>
+    Batch,
+}
+
 /// <summary>How one repository's own files are written: who may use them, and what must reach the disk.</summary>
 /// <param name="LockTimeout">How many milliseconds to wait for a lock or a file that another program holds.</param>
-/// <param name="OnlyWritesOut">Whether a flush may leave the data in the drive's own cache.</param>
 /// <param name="Granted">The permissions that core.sharedRepository gives to every file.</param>
 /// <param name="Withheld">Those that it takes away.</param>
 internal sealed record WritePolicy(
-    long LockTimeout, Flushed Flushes, bool OnlyWritesOut, UnixFileMode Granted, UnixFileMode Withheld)
+    long LockTimeout, Flushed Flushes, FlushMethod Method, UnixFileMode Granted, UnixFileMode Withheld)
 {
     private const UnixFileMode AnyRead = UnixFileMode.UserRead | UnixFileMode.GroupRead | UnixFileMode.OtherRead;
     private const UnixFileMode AnyWrite = UnixFileMode.UserWrite | UnixFileMode.GroupWrite | UnixFileMode.OtherWrite;
@@ -30,7 +40,9 @@ internal sealed record WritePolicy(
     public static WritePolicy Default { get; } = new(
         HeldFileRetry.DefaultTimeoutMilliseconds,
         Flushed.Pack | Flushed.PackMetadata | (OperatingSystem.IsWindows() ? Flushed.LooseObject : 0),
-        OnlyWritesOut: OperatingSystem.IsMacOS(),
+        OperatingSystem.IsWindows() ? FlushMethod.Batch
+            : OperatingSystem.IsMacOS() ? FlushMethod.WriteOut
+            : FlushMethod.Full,
         Granted: 0,
         Withheld: 0);
 
@@ -75,7 +87,7 @@ internal sealed record WritePolicy(
         return file;
     }
 
-    public void Flush(FileStream file, Flushed part)
+    public void Flush(FileStream file, Flushed part, FlushMethod? method = null)
     {
         if ((Flushes & part) == 0)
         {
@@ -84,7 +96,7 @@ internal sealed record WritePolicy(
 
         file.Flush();
         var handle = file.SafeFileHandle;
-        if (!OnlyWritesOut
+        if ((method ?? Method) != FlushMethod.WriteOut
             || !(OperatingSystem.IsWindows() ? WindowsHost.TryWriteOut(handle) : UnixHost.TryWriteOut(handle)))
         {
             file.Flush(flushToDisk: true);

@@ -3,6 +3,7 @@ using System.IO.Compression;
 using System.Security.Cryptography;
 using System.Text;
 using ParallelCheckout.FileSystem;
+using ParallelCheckout.Threading;
 
 namespace ParallelCheckout.Objects;
 
@@ -10,6 +11,7 @@ namespace ParallelCheckout.Objects;
 internal sealed class ObjectWriter(ObjectStore store)
 {
     private readonly ConcurrentDictionary<Pack, bool> renewedPacks = [];
+    private Batch? batch;
 
     public ObjectStore Store => store;
 
@@ -20,6 +22,12 @@ internal sealed class ObjectWriter(ObjectStore store)
         var id = Copy(type, content, Stream.Null);
         return Renew(store.Locate(id)) ? id : WriteLoose(type, content);
     }
+
+    /// <summary>The objects that are written until this is disposed may not be readable before then.</summary>
+    public IDisposable? Together(WorkerPool pool) =>
+        store.Writing.Method == FlushMethod.Batch && store.Writing.Flushes.HasFlag(Flushed.LooseObject)
+            ? batch = new Batch(this, pool)
+            : null;
 
     /// <summary>
     /// An old copy that no ref holds could be pruned before ours does, unless it is given a new time.
@@ -62,9 +70,17 @@ internal sealed class ObjectWriter(ObjectStore store)
                 id = Copy(type, content, zipped);
             }
 
-            store.Writing.Flush(file, Flushed.LooseObject);
+            store.Writing.Flush(file, Flushed.LooseObject, batch is null ? null : FlushMethod.WriteOut);
             file.Close();
-            Publish(file.Name, LooseObject.PathOf(store.OwnDirectory, id));
+            if (batch is null)
+            {
+                Publish(file.Name, id);
+            }
+            else
+            {
+                batch.Waiting.Add((file.Name, id));
+            }
+
             return id;
         }
         catch
@@ -74,8 +90,9 @@ internal sealed class ObjectWriter(ObjectStore store)
         }
     }
 
-    private void Publish(string temporary, string path)
+    private void Publish(string temporary, ObjectId id)
     {
+        string path = LooseObject.PathOf(store.OwnDirectory, id);
         store.Writing.CreateFolder(Path.GetDirectoryName(path)!);
         if (File.Exists(path))
         {
@@ -97,6 +114,27 @@ internal sealed class ObjectWriter(ObjectStore store)
         return hashing.Written == header.Length + content.Length
             ? ObjectFormat.Finish(hash)
             : throw new IOException("its length changed while it was read");
+    }
+
+    /// <summary>No object gets its name before the drive has its bytes, and one flush sees to that for all.</summary>
+    private sealed class Batch(ObjectWriter writer, WorkerPool pool) : IDisposable
+    {
+        public ConcurrentBag<(string Temporary, ObjectId Id)> Waiting { get; } = [];
+
+        public void Dispose()
+        {
+            writer.batch = null;
+            if (Waiting.ToArray() is [_, ..] files)
+            {
+                using (var last = writer.Store.Writing.CreateObjectFile(writer.Store.OwnDirectory, "obj"))
+                {
+                    last.Flush(flushToDisk: true);
+                    OwnFiles.Delete(last.Name);
+                }
+
+                pool.Run(files.Length, () => Stream.Null, (_, i) => writer.Publish(files[i].Temporary, files[i].Id));
+            }
+        }
     }
 
     private sealed class HashingStream(IncrementalHash hash, Stream destination) : WriteOnlyStream

@@ -1,6 +1,7 @@
 using System.ComponentModel;
 using System.Diagnostics;
 using System.Text;
+using ParallelCheckout.FileSystem;
 
 namespace ParallelCheckout.Processes;
 
@@ -48,6 +49,7 @@ internal static class ChildProcess
     {
         try
         {
+            Host.PrepareForChild();
             return Process.Start(start)!;
         }
         catch (Win32Exception e)

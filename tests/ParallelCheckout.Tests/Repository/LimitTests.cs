@@ -61,6 +61,22 @@ public sealed class LimitTests
             .AssertExit(128, name, "is larger than");
     }
 
+    [Fact]
+    public void Of_a_reflog_of_any_size_the_end_is_read()
+    {
+        Needs.Unix();
+        using var repo = TestRepo.Create().Commits([("main", [("a", "1\n")]), ("topic", [])]).Checkout("main");
+        using (var log = File.OpenWrite(repo.PathOf(".git/logs/HEAD")))
+        {
+            log.SetLength(3L << 30);
+        }
+
+        repo.PCheckout("switch", "topic").AssertSuccess();
+        repo.PCheckout("switch", "-").AssertSuccess();
+
+        Assert.Equal("1\n", repo.Read("a"));
+    }
+
     /// <summary>A pack for each file.</summary>
     private static TestRepo ManyPacks(int count, int bytes)
     {

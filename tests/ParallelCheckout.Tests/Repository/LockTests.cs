@@ -2,7 +2,7 @@ using ParallelCheckout.FileSystem;
 
 namespace ParallelCheckout.Tests.Repository;
 
-public sealed class LockTests
+public sealed class LockTests(NtfsVolume ntfs)
 {
     private static readonly string[] Command = ["switch", "-q", "--track", "-c", "new", "topic"];
 
@@ -52,6 +52,21 @@ public sealed class LockTests
 
         Assert.Equal(600, folder.ReadBytes("count").Length);
         Assert.Single(Directory.GetFiles(folder.Root));
+    }
+
+    [Fact]
+    public void A_lock_is_exclusive_and_known_on_a_volume_with_no_exclusive_rename()
+    {
+        using var folder = ntfs.NewFolder().Write("theirs.lock", "");
+        var policy = WritePolicy.Default with { LockTimeout = 0 };
+
+        var held = GitLock.Take(folder.PathOf("ours"), policy);
+        Assert.Throws<CheckoutException>(() => GitLock.Take(folder.PathOf("ours"), policy));
+        Assert.Throws<FileSystemException>(() => OwnFiles.RenameIfFree(folder.PathOf("ours.lock"), "theirs.lock"));
+        held.LeaveBehind();
+        GitLock.Take(folder.PathOf("ours"), policy).Dispose();
+
+        Assert.Equal([folder.PathOf("theirs.lock")], Directory.GetFiles(folder.Root));
     }
 
     [Fact]

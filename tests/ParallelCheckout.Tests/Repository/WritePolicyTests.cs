@@ -78,6 +78,7 @@ public sealed partial class WritePolicyTests
     [InlineData("core.fsync=all", "fsync idx, fsync index, fsync obj, fsync pack, fsync ref, fsync rev")]
     [InlineData("core.fsync=-derived core.fsyncObjectFiles=true", "fsync obj, fsync pack")]
     [InlineData("core.fsync=ref,none core.fsyncMethod=writeout-only", "sync_file_range ref")]
+    [InlineData("core.fsync=loose,none core.fsyncMethod=batch", "fsync obj, sync_file_range obj")]
     public void What_git_flushes_is_flushed_and_in_gits_way(string settings, string expected)
     {
         Assert.SkipUnless(OperatingSystem.IsLinux(), "Runs only on Linux.");

@@ -39,6 +39,7 @@ internal sealed class LocalWork
     {
         (this.workspace, this.index, this.headTree) = (workspace, index, headTree);
         writer = new ObjectWriter(workspace.Objects);
+        using var batch = writer.Together(workspace.Pool);
         staged = TrackedChanges.Staged(workspace, index, headTree);
         selectedStaged = staged
             .Where(

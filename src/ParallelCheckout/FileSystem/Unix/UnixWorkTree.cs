@@ -271,8 +271,16 @@ internal sealed unsafe class UnixWorkTree : IWorkTree
             return result;
         }
 
-        // NFS and many FUSE file systems have no exclusive rename.
-        return kernel.Stat(target, newName, out _, out _) >= 0
+        // NFS and many FUSE file systems have no exclusive rename. A file, which may be a lock, claims its name first.
+        bool isFile = kernel.Stat(source, oldName, out var moving, out _) >= 0 && moving.Kind == FileKind.File;
+        const int ReadAndWriteForOwner = 0b110_000_000;
+        if (isFile && (result = kernel.Open(target, newName, OpenFor.Creating, ReadAndWriteForOwner)) < 0)
+        {
+            return result;
+        }
+
+        _ = isFile ? Libc.close(result) : 0;
+        return !isFile && kernel.Stat(target, newName, out _, out _) >= 0
             ? -(int)Errno.EEXIST
             : Libc.Result(Libc.renameat(source, oldName, target, newName));
     }

@@ -17,9 +17,10 @@ internal static class WriteSettings
                 | (config.GetBool("core.fsyncObjectFiles") == true ? Flushed.LooseObject : 0),
             config.Get("core.fsyncMethod") switch
             {
-                "writeout-only" => true,
-                "fsync" or "batch" => false,
-                _ => usual.OnlyWritesOut,
+                "fsync" => FlushMethod.Full,
+                "writeout-only" => FlushMethod.WriteOut,
+                "batch" => FlushMethod.Batch,
+                _ => usual.Method,
             },
             (UnixFileMode)granted,
             (UnixFileMode)withheld);

@@ -229,9 +229,16 @@ internal sealed class FileRefs(IRepository repository) : IRefStore
         }
     }
 
-    private IEnumerable<string> Messages(string name) =>
-        Enumerable.Reverse((TextFiles.Read(LogOf(name)) ?? "").Split('\n', StringSplitOptions.RemoveEmptyEntries))
+    /// <summary>Newest first. Of a very long log only the end is read.</summary>
+    private IEnumerable<string> Messages(string name)
+    {
+        const int MostBytes = 16 << 20;
+        using var log = OwnFiles.TryOpen(LogOf(name)) ?? Stream.Null;
+        log.Position = Math.Max(log.Length - MostBytes, 0);
+        using var reader = new StreamReader(log);
+        return Enumerable.Reverse(reader.ReadToEnd().Split('\n', StringSplitOptions.RemoveEmptyEntries))
             .Select(line => line.Split('\t', 2) is [_, var message] ? message : "");
+    }
 
     private string PathOf(string name) => Locate(name, "");
 
