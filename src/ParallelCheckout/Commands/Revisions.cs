@@ -74,8 +74,16 @@ internal static class Revisions
     /// <summary>The existing branch with this short name.</summary>
     public static Ref? BranchNamed(IRepository repository, string name) =>
         RefNames.IsValidBranch(name) && repository.ReadRef(RefNames.Heads + name) is { IsNone: false } id
-            ? new Ref(RefNames.Heads + name, id)
+            ? new Ref(AsSpelled(repository, RefNames.Heads + name), id)
             : null;
+
+    /// <summary>Refuses a branch's full name in another case than it has: HEAD would one day name nothing.</summary>
+    public static string AsSpelled(IRepository repository, string name) =>
+        (repository.Refs as FileRefs)?.Spelling(name) is { } real && real != name ? throw Misspelled(name, real) : name;
+
+    public static CheckoutException Misspelled(string name, string real) => CheckoutException.Fatal(
+        $"'{RefNames.Short(name)}' is spelled '{RefNames.Short(real)}' here, where case does not tell branches apart. "
+        + "Use that name, or another.");
 
     public static ObjectId Known(ObjectId found, string revision) => found.IsNone ? throw Unknown(revision) : found;
 

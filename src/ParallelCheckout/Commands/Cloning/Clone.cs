@@ -67,6 +67,7 @@ internal static class Clone
             Kept(clone, Retry, () => SubmoduleCheckout.Run(clone.Whole!, submodules, report));
         }
 
+        new UnheldRefs(clone.Open(), invocation).LeaveOutOfClone();
         return report;
     }
 

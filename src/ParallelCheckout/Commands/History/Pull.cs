@@ -198,8 +198,8 @@ internal sealed class Pull
 
         try
         {
-            Downloads.Fetch(
-                repository, request.FetchOptions, request.Operands, Reflog.Action ?? request.Action, invocation);
+            new UnheldRefs(repository, invocation).Fetch(
+                request.FetchOptions, request.Operands, Reflog.Action ?? request.Action);
         }
         catch (CheckoutException failure)
         {

@@ -1,3 +1,4 @@
+using ParallelCheckout.FileSystem;
 using ParallelCheckout.Objects;
 using ParallelCheckout.Repository;
 using ParallelCheckout.Repository.Config;
@@ -41,6 +42,11 @@ internal static class BranchSetup
             return null;
         }
 
+        if (!Path.Exists(Path.Join(repository.Layout.Root, repository.Layout.Prefix.ToText(), name)))
+        {
+            RefuseOtherCase(repository, name);
+        }
+
         var found = Tracking.Named(repository, name);
         return found.Count < 2
             ? found.FirstOrDefault()?.LocalRef
@@ -62,6 +68,7 @@ internal static class BranchSetup
             throw CheckoutException.Fatal($"{GitPhrases.BadBranchName(name)}; see 'git help check-ref-format'.");
         }
 
+        Revisions.AsSpelled(repository, RefNames.Heads + name);
         var existing = Revisions.BranchNamed(repository, name)?.Id ?? default;
         return mayExist || existing.IsNone
             ? existing
@@ -98,6 +105,26 @@ internal static class BranchSetup
         }
 
         return steps;
+    }
+
+    /// <summary>A remote's folders may have become one, and a FUSE driver lists all in lower case.</summary>
+    private static void RefuseOtherCase(IRepository repository, string name)
+    {
+        Revisions.AsSpelled(repository, RefNames.Heads + name);
+        foreach (string remote in repository.Config.Subsections("remote"))
+        {
+            string prefix = $"{RefNames.Remotes}{remote}/";
+            string real = (repository.Refs as FileRefs)?.Spelling(prefix + name)[prefix.Length..] ?? name;
+            if (Path.GetFileName(real) != Path.GetFileName(name))
+            {
+                using var files = WorkTrees.Open(repository.Layout.CommonDirectory);
+                if (VolumeFamilies.Of(files) != VolumeFamily.WindowsThroughFuse
+                    || repository.ReadRef(prefix + name).IsNone)
+                {
+                    throw Revisions.Misspelled(name, real);
+                }
+            }
+        }
     }
 
     private static TrackMode Configured(GitConfig config) => config.Get("branch.autoSetupMerge") switch

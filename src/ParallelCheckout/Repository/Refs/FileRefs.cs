@@ -68,6 +68,33 @@ internal sealed class FileRefs(IRepository repository) : IRefStore
         return [.. loose.UnionBy(refs, found => found.Name).OrderBy(found => found.Name, StringComparer.Ordinal)];
     }
 
+    /// <summary>
+    /// The name as git lists it, or would list it once it is made. Where case is ignored a ref's file answers to other
+    /// spellings too, until the refs are packed.
+    /// </summary>
+    public string Spelling(string name)
+    {
+        if (repository.Config.GetBool("core.ignoreCase") != true || !packed.Find(name).IsNone)
+        {
+            return name;
+        }
+
+        string[] parts = name.Split('/');
+        for (int i = 2; i < parts.Length && PathOf(string.Join('/', parts[..i])) is var folder; i++)
+        {
+            string[] found = Directory.Exists(folder) ? Directory.GetFileSystemEntries(folder) : [];
+            var alike = found.Select(Path.GetFileName).Where(other => IsAlike(other, parts[i])).ToList();
+            parts[i] = alike is [{ } only] ? only : parts[i];
+        }
+
+        string loose = string.Join('/', parts);
+        return File.Exists(PathOf(loose))
+            ? loose
+            : packed.List($"refs/{parts[1]}/").Find(other => IsAlike(other.Name, name))?.Name ?? loose;
+
+        static bool IsAlike(string? left, string right) => right.Equals(left, StringComparison.OrdinalIgnoreCase);
+    }
+
     public IEnumerable<string> HeadLog() => Messages(RefNames.Head);
 
     /// <summary>What the file HEAD holds.</summary>
