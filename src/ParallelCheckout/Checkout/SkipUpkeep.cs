@@ -82,7 +82,14 @@ internal sealed class SkipUpkeep
     public static int AroundGit(Invocation invocation, string command, Func<int> git)
     {
         RunIfDue(invocation, Intent.Unknown);
-        int exitCode = git();
+        int exitCode;
+        string? cause = null;
+        using (var errors = new GitErrors(Repositories.Open(invocation)))
+        {
+            exitCode = git();
+            OrWarn(invocation, () => cause = exitCode == 0 ? null : errors.Explain());
+        }
+
         var intent = command switch
         {
             "rm" => Intent.Remove,
@@ -90,6 +97,11 @@ internal sealed class SkipUpkeep
             _ => Intent.Unknown,
         };
         RunIfDue(invocation with { Cancellation = default }, intent);
+        if (cause is not null)
+        {
+            invocation.Feedback.Warn(cause);
+        }
+
         return exitCode;
     }
 

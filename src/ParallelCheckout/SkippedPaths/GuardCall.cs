@@ -36,9 +36,11 @@ internal sealed class GuardCall(Workspace workspace)
     {
         try
         {
-            string? refusal = Answer(new Invocation { Directory = directory }, words);
-            error.Write(Encoding.UTF8.GetBytes(refusal is null ? "" : $"error: {refusal}\n"));
-            return refusal is null ? 0 : Refused;
+            string? answer = Answer(new Invocation { Directory = directory }, words);
+            bool refuses = answer is not null && words[1] != HookFiles.IndexHook;
+            string label = refuses ? "error" : "warning";
+            error.Write(Encoding.UTF8.GetBytes(answer is null ? "" : $"{label}: {answer}\n"));
+            return refuses ? Refused : 0;
         }
         catch (Exception failure) when (failure is CheckoutException or IOException or UnauthorizedAccessException)
         {
@@ -67,7 +69,7 @@ internal sealed class GuardCall(Workspace workspace)
 
                 // Git looks for the commit's hook only later, so this is in time for a merge that has just begun.
                 CommitGuard.Renew(repository, feedback: null);
-                return null;
+                return words is [_, _, "1", ..] ? call.FindAutostash() : null;
             case [_, HookFiles.RefHook, RefNames.Stash, var id]:
                 return call.JudgeStash(ObjectId.Parse(id));
             case [_, HookFiles.RefHook, "ORIG_HEAD" or "MERGE_AUTOSTASH", _]:
@@ -125,7 +127,9 @@ internal sealed class GuardCall(Workspace workspace)
         var inStash = new TreeFiles(reader, stash);
         List<GitPath> lost =
         [
-            .. new MissingEntries(workspace, index, Invalid).Dropped.Select(file => file.Skip.Path),
+            .. new MissingEntries(workspace, index, Invalid).Dropped
+                .Select(file => file.Skip.Path)
+                .Where(path => !inStash[path].Exists),
             .. index.Entries
                 .Where(entry => !inStash[entry.Path].Exists && !entry.Has(EntryMarks.IntentToAdd))
                 .Where(entry => entry.IsSkipped
@@ -195,6 +199,18 @@ internal sealed class GuardCall(Workspace workspace)
             File.SetLastWriteTimeUtc(GitLock.DraftOf(file), File.GetLastWriteTimeUtc(file));
             locked.Commit();
         }
+    }
+
+    /// <summary>An older git fails right after making one, and leaves it in a file that nothing reads again.</summary>
+    private string? FindAutostash()
+    {
+        string? Read(string name) => TextFiles.ReadLine(Path.Join(repository.Layout.GitDirectory, name));
+        return LacksAnEntry
+            && (Read("MERGE_HEAD") ?? Read("rebase-merge/onto") ?? Read("rebase-apply/onto")) is null
+            && (Read("MERGE_AUTOSTASH") ?? Read("rebase-merge/autostash") ?? Read("rebase-apply/autostash")) is { } id
+                ? "git has dropped a path that pcheckout skipped. If it stops without your local changes, "
+                    + $"'pcheckout stash apply {id}' brings them back."
+                : null;
     }
 
     private void NoteStaged()

@@ -2,6 +2,7 @@ using System.Text;
 using ParallelCheckout.FileSystem;
 using ParallelCheckout.Naming;
 using ParallelCheckout.Objects;
+using ParallelCheckout.Repository;
 
 namespace ParallelCheckout.SkippedPaths;
 
@@ -20,7 +21,9 @@ internal static class SkipList
     public static PathMap<Skip> Read(string gitDirectory)
     {
         string file = Path.Join(gitDirectory, RelativePath);
-        return File.Exists(file) ? Parse(File.ReadAllLines(file), file) : new();
+        return TextFiles.Read(file) is { } text
+            ? Parse(text.ReplaceLineEndings("\n").TrimEnd('\n').Split('\n'), file)
+            : new();
     }
 
     /// <summary>Replaces the file in one step.</summary>

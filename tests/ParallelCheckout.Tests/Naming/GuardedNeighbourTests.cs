@@ -85,7 +85,12 @@ public sealed class GuardedNeighbourTests : IDisposable
         CheckOut();
         repo.Write("global.json", "my edit").Write(other, "mine too");
 
-        Array.ForEach(commands, command => Git(command));
+        string errors = string.Concat(commands.Select(command => Git(command).Error));
+        if (repo.Read(other) == "" && errors.Split("'pcheckout stash apply ") is [_, var advice, ..])
+        {
+            // An older git leaves its autostash behind.
+            repo.PCheckout("stash", "apply", advice.Split('\'')[0]).AssertSuccess();
+        }
 
         Assert.Equal(("my edit", "mine too"), (repo.Read("global.json"), repo.Read(other)));
     }
@@ -107,9 +112,9 @@ public sealed class GuardedNeighbourTests : IDisposable
         CheckOut();
         repo.Commit("side", [.. Files, ("README", "3"), ("b", "side")]);
         repo.Setup("format-patch", "-1", "side", "--output=../patch");
-        Git("am --3way ../patch").AssertExit(128);
+        Git("am ../patch").AssertExit(128);
 
-        Git("add README").AssertSuccess();
+        repo.Write("README", "3").Setup("add", "README").Setup("update-index", "--force-remove", Skipped);
         Git("am --continue").AssertExit(1, "doctor --fix");
 
         AssertNothingIsLost();

@@ -52,6 +52,18 @@ public sealed class SkipUpkeepTests : IDisposable
         repo.AssertSkips(Skipped);
     }
 
+    [Fact]
+    public void A_command_of_gits_that_fails_on_a_skipped_name_ends_with_the_cause_and_the_cure()
+    {
+        repo.Setup("branch", "other").Commit("other", [(Skipped, "changed"), .. Others]);
+        repo.Config("alias.fail", "!git -c core.protectHFS=true merge other");
+
+        string last = repo.PCheckoutProcess([], "fail").AssertExit(1, "invalid path").Error.TrimEnd().Split('\n')[^1];
+
+        Assert.Matches("aux.c', which is skipped because Windows reserves .* Use pcheckout", last);
+        Assert.Empty(repo.PCheckoutProcess([], "diff", "--quiet", "..other", "--", Skipped).AssertExit(1).Error);
+    }
+
     [Theory]
     [InlineData("GIT_OPTIONAL_LOCKS", "0", "status")]
     [InlineData("GIT_INDEX_FILE", ".git/index", "status")]
