@@ -21,6 +21,7 @@ internal static class CommandList
         new("submodule", () => new SubmoduleCommand()),
         new("worktree", () => new WorktreeCommand()),
         new("sparse-checkout", () => new SparseCheckoutCommand()),
+        new("edit", () => new EditCommand(), IsAlsoGits: false),
         new("export", () => new ExportCommand(), IsAlsoGits: false),
         new("check", () => new CheckCommand(), IsAlsoGits: false),
         new("doctor", () => new DoctorCommand(), IsAlsoGits: false),

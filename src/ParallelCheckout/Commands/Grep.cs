@@ -1,11 +1,13 @@
 using ParallelCheckout.Checkout;
 using ParallelCheckout.Commands.Switching;
+using ParallelCheckout.Conversion;
 using ParallelCheckout.FileSystem;
 using ParallelCheckout.Objects;
 using ParallelCheckout.Patterns;
 using ParallelCheckout.Repository;
 using ParallelCheckout.Search;
 using ParallelCheckout.Search.Sources;
+using ParallelCheckout.SkippedPaths;
 using ParallelCheckout.Threading;
 using ParallelCheckout.WorkTree;
 
@@ -20,6 +22,7 @@ internal static class Grep
     {
         // To a script, the exit code of a refusal would say that nothing matched.
         Recovery.ThrowIfUnfinished(repository, FailureKind.Fatal);
+        Attributes.RequireSupported(repository.Config);
         var query = new SearchQuery(options);
         var (revisions, paths) = Divide(invocation, repository, scope);
         var pathspec = Pathspec.Parse(
@@ -106,8 +109,11 @@ internal static class Grep
         }
 
         string[] paths = operands[revisions.Count..];
-        return Array.Find(
-            paths, path => !LooksLikePath(path, invocation.Directory, repository.Layout.Root)) is not { } stray
+        bool IsSkipped(string path) => SkipList.Read(repository.Layout.GitDirectory)
+            .Contains(new GitPath(PathspecParser.Resolve(repository.Layout.Prefix, path, path).Text));
+        bool IsPath(string path) =>
+            LooksLikePath(path, invocation.Directory, repository.Layout.Root) || IsSkipped(path);
+        return Array.Find(paths, path => !IsPath(path)) is not { } stray
             ? (revisions, paths)
             : throw CheckoutException.Fatal(stray.StartsWith('-')
                 ? $"The option '{GitPath.From(stray)}' must come before the pattern."

@@ -7,6 +7,8 @@ namespace ParallelCheckout.SkippedPaths;
 /// </summary>
 internal sealed record SkipWarning
 {
+    public const string EditAdvice = "To read or change one, run 'pcheckout edit PATH'.";
+
     private const int MostPerCause = 10;
     private const int MostKnown = 3;
 
@@ -88,6 +90,11 @@ internal sealed record SkipWarning
             {
                 yield return sameCure.Key;
             }
+        }
+
+        if (!IsExport && New.Exists(skip => skip.Fault.IsInvalidName() || skip.Fault.IsCollision()))
+        {
+            yield return EditAdvice;
         }
     }
 

@@ -28,6 +28,7 @@ public sealed class SkipWarningTests : IDisposable
                 "The name differs only in case from another:",
                 "\tUtil.h, which loses to 'util.h'",
                 SkipWarning.Cure(NameFault.CaseCollision),
+                SkipWarning.EditAdvice,
             ],
             warning.Split('\n')[..^2]);
     }

@@ -48,9 +48,9 @@ internal static class MergeEdits
             feedback.Warn(
                 "these paths have conflicts, but no file here, because the volume cannot hold their names:\n"
                 + string.Concat(fileless.Select(path => $"\t{path}\n"))
-                + "To keep our side of one, run 'pcheckout restore --staged --worktree --source=HEAD -- PATH'; "
+                + "To resolve one, run 'pcheckout edit PATH'. "
+                + "To keep our side, run 'pcheckout restore --staged --worktree --source=HEAD -- PATH'; "
                 + $"for theirs, give --source={merged.Theirs}. "
-                + "'git show AUTO_MERGE:PATH' prints both with markers. "
                 + "Do this before 'git add -A', which takes such a path for deleted or for its namesake.");
         }
     }

@@ -1,4 +1,5 @@
 using ParallelCheckout.FileSystem;
+using ParallelCheckout.Objects;
 using ParallelCheckout.Patterns;
 using ParallelCheckout.Repository;
 using ParallelCheckout.Repository.Config;
@@ -41,9 +42,12 @@ internal static class FolderWalk
             }, batch: 8);
         }
 
+        var skipped = repository.Skipped;
+        files.RemoveAll(skipped.ContainsKey);
+        files.AddRange(skipped.Keys.Where(path => skipped[path].Mode.IsFile() && pathspec.Matches(path)));
         files.Sort();
         var place = new SearchPlace(repository);
-        return files.Select(path => new SearchTarget(place, path));
+        return files.Select(path => new SearchTarget(place, path, skipped.GetValueOrDefault(path).Id));
     }
 
     private static List<FolderEntry> Entries(Workspace workspace, IWorkTree tree, GitPath folder)

@@ -1,8 +1,10 @@
 using System.Text;
 using ParallelCheckout.Index;
+using ParallelCheckout.Naming;
 using ParallelCheckout.Objects;
 using ParallelCheckout.Repository;
 using ParallelCheckout.Search.Syntax;
+using ParallelCheckout.SkippedPaths;
 using ParallelCheckout.Submodules;
 using ParallelCheckout.WorkTree;
 
@@ -36,6 +38,12 @@ internal sealed class SearchedRepository : IDisposable
     public PathRules Rules { get; }
 
     public IndexEntry[] Entries => index.Value.Entries;
+
+    /// <summary>The paths that belong in the work tree but that the volume cannot hold, with what is staged.</summary>
+    public Dictionary<GitPath, TreeItem> Skipped => field ??= SkipList.Read(Workspace.Repository.Layout.GitDirectory)
+        .Values.Where(skip => skip.State is SkipState.Absent or SkipState.Written)
+        .Where(skip => Entries.StagesAt(GitIndex.Find(Entries, skip.Path)) is [{ Marks: not 0 } or { Stage: > 0 }, ..])
+        .ToDictionary(skip => skip.Path, skip => AttributeFiles.Staged(Entries, skip.Path));
 
     /// <summary>
     /// A .gitattributes file: from the work tree, else from the index, whatever is being searched. Any thread may call.

@@ -21,14 +21,21 @@ internal sealed class TrackedFiles(Pathspec pathspec, SearchScope scope)
             var entry = entries[i];
             bool isLaterStage =
                 entry.Stage > 1 && i > 0 && entries[i - 1].Path == entry.Path && entries[i - 1].Mode.IsFile();
-            if (isLaterStage || (entry.IsSkipped && trustsMarks && !scope.Cached))
+            var skipped = scope.Cached || repository.Skipped.Count == 0
+                ? default
+                : repository.Skipped.GetValueOrDefault(entry.Path);
+            if (isLaterStage || (entry.IsSkipped && trustsMarks && !scope.Cached && !skipped.Mode.IsFile()))
             {
                 continue;
             }
 
             if (entry.Mode.IsFile() && pathspec.Matches(place.FullPath(entry.Path)))
             {
-                if (!scope.Cached && (entry.IsSkipped || !entry.Has(EntryMarks.AssumeUnchanged)))
+                if (skipped.Mode.IsFile())
+                {
+                    yield return new SearchTarget(place, entry.Path, skipped.Id);
+                }
+                else if (!scope.Cached && (entry.IsSkipped || !entry.Has(EntryMarks.AssumeUnchanged)))
                 {
                     yield return new SearchTarget(place, entry.Path) { StagedLength = entry.Stat.Size };
                 }
