@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Writes the Windows release files into DIR: the MSI, the portable zip, the winget manifest and SHA256SUMS.
-#   PCHECKOUT_WIN_BUILD     a native or self-contained win-x64 publish to use instead of making one
+#   PCHECKOUT_WIN_BUILD     a win-x64 publish to use instead of making one
 #   PCHECKOUT_DOWNLOAD_URL  the folder that the MSI will be downloaded from, for the winget manifest
 set -euo pipefail
 [ $# = 1 ] || { echo "usage: $0 DIR" >&2; exit 129; }
@@ -21,7 +21,7 @@ else
   dotnet publish "$here/../src/ParallelCheckout.Cli" -c Release -r win-x64 --self-contained -o "$payload"
 fi
 
-# Git runs "git-NAME" from PATH as a subcommand, and the launcher finds pcheckout.dll whatever its own name is.
+# Git runs "git-NAME" from PATH as a subcommand.
 cp "$payload/pcheckout.exe" "$payload/git-pcheckout.exe"
 rm -f "$payload"/*.pdb
 version=$("$here/versions.pl" "$payload/pcheckout.exe" | cut -f3)

@@ -11,19 +11,8 @@ property() { msiinfo export "$msi" Property | tr -d '\r' | sed -n "s/^$1\t//p"; 
 
 # manifest FILE-SUFFIX TYPE, with the body on standard input
 manifest() {
-  printf 'PackageIdentifier: %s\nPackageVersion: "%s"\n%s\nManifestType: %s\nManifestVersion: 1.6.0\n' \
+  printf 'PackageIdentifier: %s\nPackageVersion: "%s"\n%s\nManifestType: %s\nManifestVersion: 1.12.0\n' \
     "$id" "$version" "$(cat)" "$2" >"$out/$id$1.yaml"
-}
-
-installer() {
-  cat <<END
-  - Architecture: x64
-    Scope: $1
-    InstallerUrl: $url
-    InstallerSha256: $(sha256sum <"$msi" | cut -d' ' -f1)
-    InstallerSwitches:
-      Custom: $2
-END
 }
 
 mkdir -p "$out"
@@ -36,12 +25,17 @@ License: MIT
 ShortDescription: Git's checkouts and grep, in parallel, for Windows first.
 Moniker: pcheckout
 END
+# No Scope: Windows lists even a per-user MSI under HKLM, so winget would take an installation for one user for the
+# machine's, and put a second copy beside it.
 manifest .installer installer <<END
 InstallerType: wix
 UpgradeBehavior: install
 Commands: [pcheckout]
 ProductCode: "$(property ProductCode)"
+AppsAndFeaturesEntries:
+  - UpgradeCode: "$(property UpgradeCode)"
 Installers:
-$(installer user MSIINSTALLPERUSER=1)
-$(installer machine ALLUSERS=1)
+  - Architecture: x64
+    InstallerUrl: $url
+    InstallerSha256: $(sha256sum <"$msi" | cut -d' ' -f1)
 END

@@ -1,4 +1,4 @@
-# Only Windows can link the native program, and only Linux has wixl to wrap it.
+# A release is linked with Microsoft's tools, and only Linux has wixl to wrap it.
 name: Installer
 on: workflow_call
 permissions:

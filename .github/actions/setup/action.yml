@@ -12,7 +12,7 @@ runs:
       shell: bash
       working-directory: ${{ github.action_path }}/../../..
       run: |
-        source=$(git hash-object -- ./*.props $(find src -type f | sort) | git hash-object --stdin)
+        source=$(find ./*.props src -type f | sort | git hash-object --stdin-paths | git hash-object --stdin)
         echo "key=pcheckout-$RUNNER_OS-$RUNNER_ARCH-$source" >>"$GITHUB_OUTPUT"
         echo "folder=$RUNNER_TEMP/pcheckout" >>"$GITHUB_OUTPUT"
     - uses: actions/cache@v4

@@ -1,4 +1,5 @@
 using System.CommandLine;
+using ParallelCheckout.Processes;
 using ParallelCheckout.Repository;
 using ParallelCheckout.Repository.Refs;
 
@@ -51,18 +52,26 @@ internal sealed class CompletionCommand : OwnCommand
         switch (before)
         {
             case []:
-                return CommandList.CreateAll().Select(command => command.Name);
+                return CommandList.CreateAll().Select(command => command.Name).Concat(
+                    AskGit(invocation, "--list-cmds=list-mainporcelain,others,nohelpers,alias,list-complete,config"));
             case ["-C", var folder, .. var rest]:
                 return Candidates(
                     rest, typed, invocation with { Directory = Path.GetFullPath(folder, invocation.Directory) });
-            case ["-c", _, .. var rest]:
-                return Candidates(rest, typed, invocation);
+            case ["-c", var setting, .. var rest]:
+                return Candidates(rest, typed, invocation with { Settings = [.. invocation.Settings, setting] });
         }
 
-        if (before.Contains("--")
-            || CommandList.CreateAll().FirstOrDefault(command => command.Name == before[0]) is not { } current)
+        if (before.Contains("--"))
         {
             return [];
+        }
+
+        if (CommandList.Find(before[0], asShim: false)?.Create() is not { } current)
+        {
+            // Only a built-in command knows this flag. An alias or a script might run instead.
+            return typed.StartsWith('-') && AskGit(invocation, "--list-cmds=parseopt").Contains(before[0])
+                ? AskGit(invocation, before[0], "--git-completion-helper").Where(flag => flag != "--")
+                : [];
         }
 
         if (typed.StartsWith('-'))
@@ -79,6 +88,11 @@ internal sealed class CompletionCommand : OwnCommand
             : expected.Contains('|') && !expected.Contains(' ') ? expected.Split('|')
             : [];
     }
+
+    private static string[] AskGit(Invocation invocation, params string[] question) => Programs.Find("git") is null
+        ? []
+        : ChildProcess.Run(Programs.Git(invocation.Directory, invocation.Settings, question))
+            .Output.Split([' ', '\n'], StringSplitOptions.RemoveEmptyEntries);
 
     private static List<string> ShortRefNames(Invocation invocation)
     {

@@ -25,6 +25,11 @@ internal sealed class ShimCommand : OwnCommand
 
         string shim = Shim.Create(folder);
         feedback.Note($"Made '{shim}'. Give that to your IDE as its git, or put the folder first on PATH.");
+        if (OperatingSystem.IsWindows())
+        {
+            feedback.Note(Shim.GitBashAdvice(folder));
+        }
+
         if (Programs.Find("git") is null)
         {
             feedback.Warn("Git itself is not on PATH, and most commands need it.");

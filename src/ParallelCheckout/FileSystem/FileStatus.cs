@@ -38,7 +38,11 @@ internal readonly record struct FileStatus(
         new(why == FileError.Blocked ? FileKind.Blocked : FileKind.Missing);
 }
 
-internal readonly record struct FolderEntry(byte[] Name, FileKind Kind);
+internal readonly record struct FolderEntry(byte[] Name, FileKind Kind)
+{
+    /// <summary>Of a regular file, where <see cref="IWorkTree.ListsStatus"/>.</summary>
+    public FileStatus Status { get; init; }
+}
 
 /// <summary>
 /// Equal for two names of one file. The number is in halves, as ReadyToRun skips any method that holds a

@@ -10,6 +10,12 @@ internal interface IWorkTree : IDisposable
     string Root { get; }
 
     /// <summary>
+    /// Whether a listing tells each file's status, at far less cost than an open for each. That status can be out of
+    /// date for a file that is open or has a second name, so it never decides that a file may be replaced or removed.
+    /// </summary>
+    bool ListsStatus => false;
+
+    /// <summary>
     /// Another instance on the same root, for another thread. Any thread may call this. It makes no request.
     /// </summary>
     IWorkTree Fork();

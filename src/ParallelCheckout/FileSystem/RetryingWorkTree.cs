@@ -8,6 +8,8 @@ internal sealed class RetryingWorkTree(IWorkTree disk, HeldFileRetry retry) : IW
 {
     public string Root => disk.Root;
 
+    public bool ListsStatus => disk.ListsStatus;
+
     public IWorkTree Fork() => new RetryingWorkTree(disk.Fork(), retry);
 
     public FileStatus Stat(GitPath path) => disk.Stat(path);

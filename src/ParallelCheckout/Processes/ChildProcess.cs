@@ -1,7 +1,9 @@
 using System.ComponentModel;
 using System.Diagnostics;
+using System.Runtime.Versioning;
 using System.Text;
 using ParallelCheckout.FileSystem;
+using ParallelCheckout.FileSystem.Windows;
 
 namespace ParallelCheckout.Processes;
 
@@ -50,7 +52,7 @@ internal static class ChildProcess
         try
         {
             Host.PrepareForChild();
-            return Process.Start(start)!;
+            return OperatingSystem.IsWindows() ? StartOnWindows(start) : Process.Start(start)!;
         }
         catch (Win32Exception e)
         {
@@ -63,16 +65,43 @@ internal static class ChildProcess
         Task.Factory.StartNew(work, CancellationToken.None, TaskCreationOptions.LongRunning, TaskScheduler.Default);
 
     /// <summary>Writes a program's whole input, and closes it.</summary>
-    public static void Feed(Stream stream, byte[] input)
+    public static void Feed(Stream stream, byte[] input) => Feed(stream, new MemoryStream(input));
+
+    /// <summary>
+    /// Where there is no console to share, Windows would give the program a window, and streams that lead there. .NET
+    /// passes our own streams on only if one of the three is redirected, so input then goes through this process.
+    /// </summary>
+    [SupportedOSPlatform("windows")]
+    private static Process StartOnWindows(ProcessStartInfo start)
+    {
+        GitForWindowsLayout.SkipLauncher(start);
+        start.CreateNoWindow = !WindowsHost.HasConsole;
+        bool relaysInput = start.CreateNoWindow
+            && !(start.RedirectStandardInput || start.RedirectStandardOutput || start.RedirectStandardError);
+        start.RedirectStandardInput |= relaysInput;
+        var process = Process.Start(start)!;
+        if (relaysInput && process.StandardInput.BaseStream is var input)
+        {
+            Background(() => Feed(input, Console.OpenStandardInput()));
+        }
+
+        return process;
+    }
+
+    private static void Feed(Stream stream, Stream input)
     {
         try
         {
             using (stream)
             {
-                stream.Write(input);
+                // The other side may wait for an answer before it says more.
+                for (byte[] buffer = new byte[16384]; input.Read(buffer) is > 0 and var count; stream.Flush())
+                {
+                    stream.Write(buffer, 0, count);
+                }
             }
         }
-        catch (IOException)
+        catch (Exception closed) when (closed is IOException or ObjectDisposedException)
         {
             // The program ended without reading it all; its exit code tells the rest.
         }

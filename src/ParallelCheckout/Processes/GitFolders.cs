@@ -1,4 +1,5 @@
 using Microsoft.Win32;
+using ParallelCheckout.FileSystem;
 
 namespace ParallelCheckout.Processes;
 
@@ -62,6 +63,21 @@ internal static class GitFolders
 
         return Registry.GetValue(@"HKEY_CURRENT_USER\Software\GitForWindows", "InstallPath", null) as string
             ?? Registry.GetValue(@"HKEY_LOCAL_MACHINE\Software\GitForWindows", "InstallPath", null) as string;
+    }
+
+    /// <summary>
+    /// The folder of this git's own programs, known by the copy of git in it. Null for an unusual layout or a wrapper.
+    /// </summary>
+    public static string? ProgramsOf(string git)
+    {
+        static long SizeOf(string file) => new FileInfo(HostPaths.Real(file)) is { Exists: true } it ? it.Length : -1;
+        string real = OperatingSystem.IsWindows() && GitForWindowsLayout.RootOf(git) is { } root
+            ? Path.Join(GitForWindowsLayout.Prefix(root), "bin", Shim.FileName)
+            : HostPaths.Real(git);
+        string? prefix = Path.GetDirectoryName(Path.GetDirectoryName(real));
+        return Array.Find(
+            [Path.Join(prefix, "libexec", "git-core"), Path.Join(prefix, "lib", "git-core")],
+            folder => SizeOf(Path.Join(folder, Shim.FileName)) is > 0 and var size && size == SizeOf(real));
     }
 
     /// <summary>Expands the <c>~</c> or <c>%(prefix)</c> at the start of a path setting.</summary>

@@ -14,14 +14,32 @@ internal static class Programs
 
     private const string ExecPathVariable = "GIT_EXEC_PATH";
 
+    private static readonly Lazy<string?> GitsOwnFolder = new(FindExecPath);
+
+    /// <summary>A command asks for git many times, and each search looks into every folder on PATH.</summary>
+    private static FoundGit? lastFound;
+
     /// <summary>
     /// Git puts it first on PATH, so a script finds git-sh-setup there, and git itself and not a shim.
     /// </summary>
-    private static readonly Lazy<string?> GitsOwnFolder = new(AskForExecPath);
+    public static string? ExecPath => GitsOwnFolder.Value;
 
     /// <summary>The first on PATH. For "git" that is git itself, and never pcheckout under that name.</summary>
-    public static string? Find(string name) =>
-        FindAll(name).FirstOrDefault(program => name != "git" || !Shim.Is(program));
+    public static string? Find(string name)
+    {
+        if (name != "git")
+        {
+            return FindAll(name).FirstOrDefault();
+        }
+
+        string? path = Environment.GetEnvironmentVariable("PATH");
+        if (lastFound is not { Program: not null } found || found.SearchPath != path)
+        {
+            lastFound = found = new(path, FindAll(name).FirstOrDefault(program => !Shim.Is(program)));
+        }
+
+        return found.Program;
+    }
 
     /// <summary>Searches the absolute entries of PATH.</summary>
     public static IEnumerable<string> FindAll(string name)
@@ -68,7 +86,7 @@ internal static class Programs
     {
         string[] words = ["-c", arguments.Length > 0 ? command + " \"$@\"" : command, command, .. arguments];
         var start = OperatingSystem.IsWindows() ? WindowsShell(command, words) : new ProcessStartInfo("/bin/sh", words);
-        if (GitsOwnFolder.Value is { } own)
+        if (ExecPath is { } own)
         {
             start.Environment[ExecPathVariable] = HostPaths.Slashed(own);
             start.Environment["PATH"] = start.Environment.TryGetValue("PATH", out string? path)
@@ -114,12 +132,13 @@ internal static class Programs
         return string.Join(' ', escaped.Select(word => $"\"{word}\""));
     }
 
-    private static string? AskForExecPath()
+    private static string? FindExecPath()
     {
         string? folder = Environment.GetEnvironmentVariable(ExecPathVariable);
         if (string.IsNullOrEmpty(folder) && Find("git") is { } git)
         {
-            folder = ChildProcess.Run(new ProcessStartInfo(git, "--exec-path")).Output.TrimEnd('\r', '\n');
+            folder = GitFolders.ProgramsOf(git)
+                ?? ChildProcess.Run(new ProcessStartInfo(git, "--exec-path")).Output.TrimEnd('\r', '\n');
         }
 
         return Directory.Exists(folder) ? Path.GetFullPath(folder) : null;
@@ -155,4 +174,6 @@ internal static class Programs
 
         return start;
     }
+
+    private sealed record FoundGit(string? SearchPath, string? Program);
 }

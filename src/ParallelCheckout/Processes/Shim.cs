@@ -17,6 +17,21 @@ internal static class Shim
     /// <summary>Whether the program is all in its one file, and is not started by .NET's launcher.</summary>
     public static bool IsNativeBuild => AppContext.GetData("APP_CONTEXT_DEPS_FILES") is null;
 
+    /// <summary>
+    /// libgit2 for the native program on Windows. It is beside the program, but 'dotnet tool install' takes the program
+    /// alone out of the package, which it keeps below.
+    /// </summary>
+    public static string? FindLibGit2()
+    {
+        const string Pattern = "git2-*.dll";
+        string own = AppContext.BaseDirectory, store = Path.Join(own, ".store", ProgramName);
+        return !OperatingSystem.IsWindows() || !IsNativeBuild
+            ? null
+            : (Directory.Exists(store)
+                ? Directory.GetFiles(store, Pattern, SearchOption.AllDirectories)
+                : Directory.GetFiles(own, Pattern)).MaxBy(File.GetCreationTimeUtc);
+    }
+
     /// <summary>Whether the program of this path is pcheckout, be it this installation or another.</summary>
     public static bool Is(string program)
     {
@@ -55,6 +70,11 @@ internal static class Shim
         return shim;
     }
 
+    /// <summary>Only the user's start-up file comes after Git Bash's own changes to PATH.</summary>
+    public static string GitBashAdvice(string folder) =>
+        "Git Bash puts git's own folder first, so for it add this line to ~/.bashrc:\n"
+        + $"  export PATH=\"$(cygpath {Programs.ShellWord(folder)}):$PATH\"";
+
     /// <summary>Removes what <see cref="Create"/> put in the folder, and returns the path that the shim had.</summary>
     public static string Remove(string folder)
     {
@@ -91,8 +111,7 @@ internal static class Shim
     {
         byte[] program = CopyFor(folder);
 
-        // The native program loads libgit2 from its own folder.
-        string[] wanted = IsNativeBuild ? Directory.GetFiles(AppContext.BaseDirectory, "git2-*.dll") : [];
+        string[] wanted = FindLibGit2() is { } found ? [found] : [];
         string[] missing = Array.FindAll(wanted, library => !File.Exists(Path.Join(folder, Path.GetFileName(library))));
 
         // The list comes first, so that the copy is never taken for git.

@@ -11,8 +11,8 @@ using ParallelCheckout.Repository.Transport;
 namespace ParallelCheckout.Repository;
 
 /// <summary>
-/// Gives each question to the cheapest source that has git's answer. Settings and plain ref files are read
-/// directly, history comes from LibGit2Sharp, and the git executable serves what those two cannot.
+/// Gives each question to the cheapest source that has git's answer. Settings, plain ref files and commits are
+/// read directly, revision syntax is LibGit2Sharp's, and the git executable serves what those two cannot.
 /// </summary>
 internal sealed class GitRepository : IRepository
 {
@@ -34,6 +34,9 @@ internal sealed class GitRepository : IRepository
     public GitConfig Config { get; private set; }
 
     public IRefStore Refs { get; }
+
+    private static bool HasPlainView =>
+        Array.TrueForAll(Host.ViewVariables, name => Host.RepositoryVariable(name) is null);
 
     public ObjectId Resolve(string revision)
     {
@@ -74,22 +77,25 @@ internal sealed class GitRepository : IRepository
         }
 
         // libgit2 has its own idea of the settings, of the index and of regular expressions.
-        return History(prefersGit: revision.Contains('{') || revision.StartsWith(':')).Resolve(revision);
+        return UsesLibGit2(prefersGit: revision.Contains('{') || revision.StartsWith(':'))
+            ? new LibGit2History(this).Resolve(revision)
+            : new GitProgramHistory(this).Resolve(revision);
     }
 
     public bool IsAncestor(ObjectId ancestor, ObjectId descendant) =>
         ancestor == descendant || MergeBases(ancestor, descendant).Contains(ancestor);
 
     public IReadOnlyList<ObjectId> MergeBases(ObjectId first, ObjectId second) =>
-        History(prefersGit: false).MergeBases(first, second);
+        Walk(walk => walk.MergeBases(first, second)) ?? new GitProgramHistory(this).MergeBases(first, second);
 
-    // Every switch away from a detached commit asks this, and git starts in a fraction of the time that
-    // libgit2 takes to load.
-    public int CountUnheld(ObjectId commit, ObjectId alsoBy) =>
-        commit == alsoBy ? 0 : History(prefersGit: true).CountUnheld(commit, alsoBy);
+    public int CountUnheld(ObjectId commit, ObjectId alsoBy) => commit == alsoBy
+        ? 0
+        : Walk(walk => walk.CountUnheld(commit, [.. Holders(alsoBy)]))
+            ?? new GitProgramHistory(this).CountUnheld(commit, alsoBy);
 
-    public (int Ahead, int Behind) Divergence(ObjectId ours, ObjectId theirs) =>
-        ours == theirs ? (0, 0) : History(prefersGit: true).Divergence(ours, theirs);
+    public (int Ahead, int Behind) Divergence(ObjectId ours, ObjectId theirs) => ours == theirs
+        ? (0, 0)
+        : Walk(walk => walk.Divergence(ours, theirs)) ?? new GitProgramHistory(this).Divergence(ours, theirs);
 
     public void SetConfig(string key, string? value, ConfigScope scope = ConfigScope.Local)
     {
@@ -100,18 +106,36 @@ internal sealed class GitRepository : IRepository
     private GitConfig Load(RepositoryFormat format) =>
         ConfigLoader.Load(Config.Settings, new ConfigSite(Layout, format, () => Refs.Read(RefNames.Head).Name));
 
-    private IHistory History(bool prefersGit)
+    private IEnumerable<ObjectId> Holders(ObjectId alsoBy) =>
+        Refs.List("refs/").Select(found => found.Id).Append(alsoBy).Where(id => !id.IsNone).Distinct();
+
+    /// <summary>Null leaves the question to git, which knows grafts, and has its commit graph for a long way.</summary>
+    private T? Walk<T>(Func<CommitWalk, T?> question)
+    {
+        const int LongWay = 2000;
+        bool hasGit = Programs.Find("git") is not null;
+        if (hasGit && (!HasPlainView || File.Exists(Path.Join(Layout.CommonDirectory, "info", "grafts"))))
+        {
+            return default;
+        }
+
+        using var objects = ObjectStore.Open(Layout.ObjectsDirectory, Format, this.Replacements());
+        using var reader = objects.NewReader();
+        var shallow = (TextFiles.Read(Path.Join(Layout.CommonDirectory, "shallow")) ?? "").Split('\n')
+            .Select(line => ObjectId.TryParse(line.TrimEnd(), out var id) ? id : default);
+        return question(new CommitWalk(reader, [.. shallow], hasGit ? LongWay : int.MaxValue));
+    }
+
+    private bool UsesLibGit2(bool prefersGit)
     {
         bool suitsLibGit2 = Format == ObjectFormat.Sha1
             && Refs is FileRefs
             && Layout.ObjectsDirectory == Path.Join(Layout.CommonDirectory, "objects")
-            && Array.TrueForAll(Host.ViewVariables, name => Host.RepositoryVariable(name) is null)
+            && HasPlainView
             && !Promisor.IsPartialClone(Config)
             && this.Replacements().Count == 0;
 
         // Set up as its host likes, libgit2 may refuse a repository that git's rules admit.
-        return suitsLibGit2 && ((!prefersGit && Host.IsOurs) || Programs.Find("git") is null)
-            ? new LibGit2History(this)
-            : new GitProgramHistory(this);
+        return suitsLibGit2 && ((!prefersGit && Host.IsOurs) || Programs.Find("git") is null);
     }
 }

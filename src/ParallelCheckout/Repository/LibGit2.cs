@@ -1,5 +1,6 @@
 using LibGit2Sharp;
 using ParallelCheckout.FileSystem;
+using ParallelCheckout.Processes;
 
 namespace ParallelCheckout.Repository;
 
@@ -10,6 +11,11 @@ internal static class LibGit2
 {
     static LibGit2()
     {
+        if (Host.IsOurs && Shim.FindLibGit2() is { } library)
+        {
+            GlobalSettings.NativeLibraryPath = Path.GetDirectoryName(library);
+        }
+
         // Both were checked by git's rules when the repository was opened. A guest leaves them to its host.
         if (Host.IsOurs)
         {

@@ -53,6 +53,9 @@ internal sealed class PathTree
 
     public Folder FolderOf(int item) => folderOf[item];
 
+    /// <summary>How many of the paths are in the folder itself.</summary>
+    public int CountIn(Folder folder) => pathCounts[folder.Number];
+
     /// <summary>
     /// An order in which all folders advance together. A folder's lock serialises the requests in it,
     /// so on slow storage neighbours in flight at once would only wait for each other.

@@ -26,12 +26,23 @@ internal sealed class Survey
 
     /// <summary>Looks at each folder and path once, and never below a folder that is not there.</summary>
     /// <param name="paths">Sorted.</param>
-    public static Survey Take(TargetFolder target, GitPath[] paths)
+    public static Survey Take(TargetFolder target, GitPath[] paths) => new Survey(target, new PathTree(paths)).Look();
+
+    /// <summary>
+    /// For paths that are to stay as they are: it takes what it can from listings, where
+    /// <see cref="IWorkTree.ListsStatus"/>.
+    /// </summary>
+    public static Survey Glance(TargetFolder target, GitPath[] paths)
     {
         var survey = new Survey(target, new PathTree(paths));
-        survey.LookAtFolders();
-        survey.LookAtPaths();
-        return survey;
+        if (target.Files.ListsStatus)
+        {
+            var folders = survey.Tree.Folders.FindAll(folder => survey.Tree.CountIn(folder) > 0);
+            target.Pool.Run(
+                folders.Count, target.Files.Fork, (files, i) => survey.List(files, folders[i]), batch: 16, inOrder: 0);
+        }
+
+        return survey.Look();
     }
 
     public FileKind KindOf(Folder folder) => folderKinds[folder.Number];
@@ -101,6 +112,37 @@ internal sealed class Survey
 
     private bool Blocks(Folder folder) => KindOf(folder) is not (FileKind.Missing or FileKind.Folder);
 
+    /// <summary>A name that is not listed as a file may be there in another spelling, so it is left open.</summary>
+    private void List(IWorkTree files, Folder folder)
+    {
+        try
+        {
+            foreach (var entry in files.List(folder.Path))
+            {
+                if (Tree.Find(folder.Path.Child(entry.Name)) is >= 0 and int item)
+                {
+                    statuses[item] = entry.Status;
+                }
+
+                for (var plain = folder; plain is not null && !Has(plain); plain = plain.Parent)
+                {
+                    folderKinds[plain.Number] = FileKind.Folder;
+                }
+            }
+        }
+        catch (FileSystemException)
+        {
+            // A folder that may not be listed can still be passed.
+        }
+    }
+
+    private Survey Look()
+    {
+        LookAtFolders();
+        LookAtPaths();
+        return this;
+    }
+
     private void LookAtFolders()
     {
         folderKinds[0] = Target.Exists ? FileKind.Folder : FileKind.Missing;
@@ -109,7 +151,7 @@ internal sealed class Survey
             level.FindAll(folder => Blocks(folder.Parent!))
                 .ForEach(folder => folderKinds[folder.Number] = FileKind.Blocked);
             Target.ForEach(
-                level.FindAll(folder => Has(folder.Parent!)),
+                level.FindAll(folder => Has(folder.Parent!) && !Has(folder)),
                 (files, folder) => folderKinds[folder.Number] = files.Stat(folder.Path).Kind);
         }
     }
@@ -118,7 +160,7 @@ internal sealed class Survey
     {
         Array.ForEach(Tree.Where(item => Blocks(Tree.FolderOf(item))), item => statuses[item] = new(FileKind.Blocked));
         ForEach(
-            item => Has(Tree.FolderOf(item)),
+            item => Has(Tree.FolderOf(item)) && !statuses[item].Exists,
             Target.Files.Fork,
             (files, item) => statuses[item] = files.Stat(Tree.Paths[item]));
     }

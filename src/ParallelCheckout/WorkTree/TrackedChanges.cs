@@ -40,22 +40,32 @@ internal static class TrackedChanges
         ObjectWriter? writer = null,
         Func<GitPath, bool>? passOver = null)
     {
+        var paths = InDoubt(workspace, index, at => index.Entries[at] is var entry
+            && passOver?.Invoke(entry.Path) != true
+            && (pathspec is null || pathspec.Matches(entry.Path, entry.Mode)));
+        return Array.FindAll(LocalFiles.Read(workspace, index, paths, writer), file => file.IsChanged);
+    }
+
+    /// <summary>The sorted paths whose stat data alone does not show them to be unchanged.</summary>
+    /// <param name="isWanted">Takes a place in the index.</param>
+    public static GitPath[] InDoubt(Workspace workspace, GitIndex index, Func<int, bool> isWanted)
+    {
         var entries = index.Entries;
+        int[] watched =
+        [
+            .. Enumerable.Range(0, entries.Length)
+                .Where(at => !entries[at].Has(EntryMarks.SkipWorktree | EntryMarks.AssumeUnchanged) && isWanted(at)),
+        ];
+        var listed = workspace.WorkTree.ListsStatus
+            ? Survey.Glance(TargetFolder.WorkTreeOf(workspace), Array.ConvertAll(watched, at => entries[at].Path))
+            : null;
         bool[] isInDoubt = new bool[entries.Length];
         using var detector = new ChangeDetector(workspace, index.Written, () => throw new UnreachableException());
-        workspace.Pool.Run(entries.Length, workspace.WorkTree.Fork, (files, i) =>
+        workspace.Pool.Run(watched.Length, workspace.WorkTree.Fork, (files, i) =>
         {
-            ref readonly var entry = ref entries[i];
-            bool isWatched = !entry.Has(EntryMarks.SkipWorktree | EntryMarks.AssumeUnchanged)
-                && passOver?.Invoke(entry.Path) != true;
-            if (isWatched && (pathspec is null || pathspec.Matches(entry.Path, entry.Mode)))
-            {
-                isInDoubt[i] = detector.LookAt(entry, files.Stat(entry.Path)) != Look.Clean;
-            }
+            ref readonly var entry = ref entries[watched[i]];
+            isInDoubt[watched[i]] = detector.LookAt(entry, listed?[i] ?? files.Stat(entry.Path)) != Look.Clean;
         }, EntriesPerBatch, inOrder: 0);
-
-        var paths =
-            Enumerable.Range(0, entries.Length).Where(i => isInDoubt[i]).Select(i => entries[i].Path).Distinct();
-        return Array.FindAll(LocalFiles.Read(workspace, index, paths, writer), file => file.IsChanged);
+        return [.. watched.Where(at => isInDoubt[at]).Select(at => entries[at].Path).Distinct()];
     }
 }

@@ -6,6 +6,10 @@ public sealed class CompletionTests(Branches branches) : IClassFixture<Branches>
 {
     [Theory]
     [InlineData("", "sw", "switch")]
+    [InlineData("", "sta", "stage stash status")]
+    [InlineData("-c alias.stand=log", "stan", "stand")]
+    [InlineData("commit", "--ame", "--amend")]
+    [InlineData("-c alias.run=!echo run", "--", "")]
     [InlineData("switch", "", "main origin/remote origin/topic remote topic v1 v2")]
     [InlineData("-c a.b=c -C d checkout -f", "to", "topic")]
     [InlineData("restore --source", "v", "v1 v2")]

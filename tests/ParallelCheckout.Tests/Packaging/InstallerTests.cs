@@ -37,17 +37,19 @@ public sealed class InstallerTests(Wine wine, ReleaseFiles release)
         using var zip = ZipFile.OpenRead(Path.ChangeExtension(release.Msi, "zip"));
         string[] expected =
         [
-            "pcheckout.exe", "git-pcheckout.exe", "coreclr.dll", "LICENSE", "THIRD-PARTY-NOTICES.md",
+            "pcheckout.exe", "git-pcheckout.exe", "LICENSE", "THIRD-PARTY-NOTICES.md",
             "licenses/libgit2.txt", "licenses/dotnet.txt",
         ];
         Assert.All(expected, name => Assert.NotNull(zip.GetEntry($"pcheckout/{name}")));
+        Assert.Matches("^git2-", Assert.Single(zip.Entries, entry => Path.GetExtension(entry.Name) == ".dll").Name);
+        Assert.DoesNotContain(manifest, line => line.Contains("Scope:", StringComparison.Ordinal));
     }
 
     [Fact]
     public void The_program_runs_after_each_upgrade_and_a_refused_downgrade_and_leaves_no_trace()
     {
         Msiexec("/i", "older.msi", User).AssertSuccess();
-        Assert.Equal("obsolete.txt", Listing(User.Folder).Trim());
+        Assert.Contains("coreclr.dll", Listing(User.Folder), StringComparison.Ordinal);
 
         foreach (string msi in new[] { "current.msi", "current.msi", "rebuilt.msi", "newer.msi" })
         {
@@ -71,7 +73,7 @@ public sealed class InstallerTests(Wine wine, ReleaseFiles release)
         Msiexec("/i", "current.msi", Machine).AssertSuccess();
         AssertInstalled(Machine);
         using var repo = TestRepo.Create().Commit("main", ("a/b.txt", "installed\n"));
-        Run(repo.Root, $@"{Machine.Folder}\pcheckout.exe", "checkout", "-f", "main").AssertSuccess();
+        Run(repo.Root, $@"{Machine.Folder}\pcheckout.exe", "checkout", "-f", "main^0").AssertSuccess();
         Assert.Equal("installed\n", repo.Read("a/b.txt"));
 
         Msiexec("/x", "current.msi", Machine).AssertSuccess();
@@ -82,7 +84,7 @@ public sealed class InstallerTests(Wine wine, ReleaseFiles release)
     {
         Assert.Equal(scope.PathEntries, PathEntries(scope));
         Assert.Single(Registrations());
-        Assert.DoesNotContain("obsolete.txt", Listing(scope.Folder), StringComparison.Ordinal);
+        Assert.DoesNotMatch(@"coreclr|pcheckout\.dll", Listing(scope.Folder));
         var version = Run(release.Samples, $@"{scope.Folder}\git-pcheckout.exe", "--version").AssertSuccess();
         Assert.StartsWith("pcheckout ", version.Output, StringComparison.Ordinal);
     }

@@ -1,6 +1,3 @@
-using System.Diagnostics;
-using System.Reflection.PortableExecutable;
-
 namespace ParallelCheckout.Tests.Packaging;
 
 /// <summary>
@@ -23,17 +20,9 @@ public sealed class MsiTableTests(Wine wine, ReleaseFiles release)
             var row = files[Path.GetFileName(program)];
             Assert.Matches(@"^\d+\.\d+\.\d+\.\d+$", row["Version"]);
             Assert.Matches("^(0|1033)$", row["Language"]);
-
-            // On Linux, .NET reads only an assembly's version, and reads it from another place than the script does.
-            using var image = new PEReader(File.OpenRead(program));
-            if (image.HasMetadata && FileVersionInfo.GetVersionInfo(program) is var own)
-            {
-                Assert.Equal(
-                    $"{own.FileMajorPart}.{own.FileMinorPart}.{own.FileBuildPart}.{own.FilePrivatePart}",
-                    row["Version"]);
-            }
         });
-        Assert.Equal(files["pcheckout.dll"]["Version"], files["git-pcheckout.exe"]["Version"]);
+        string version = wine.PCheckout(release.Folder, "--version").Output.Split(' ', '-')[1].Trim();
+        Assert.StartsWith(version, files["git-pcheckout.exe"]["Version"], StringComparison.Ordinal);
     }
 
     [Fact]

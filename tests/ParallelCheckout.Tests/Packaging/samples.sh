@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# Writes the installers that InstallerTests goes through into DIR: older.msi, which holds only obsolete.txt, and the
-# program as current.msi, as rebuilt.msi with the same version, and as newer.msi.
+# Writes the installers that InstallerTests goes through into DIR: older.msi, with the names of a ReadyToRun build,
+# and the program as current.msi, as rebuilt.msi with the same version, and as newer.msi.
 set -euo pipefail
 [ $# = 2 ] || { echo "usage: $0 FILE.msi DIR" >&2; exit 129; }
 msi=$1 out=$2
@@ -16,7 +16,7 @@ rebuild() {
 }
 
 mkdir -p "$out/older"
-touch "$out/older/obsolete.txt"
+touch "$out"/older/{pcheckout.exe,git-pcheckout.exe,pcheckout.dll,coreclr.dll}
 "$installer/msi.sh" "$out/older" 0.0.0 "$out/older.msi"
 rm -r "$out/older"
 

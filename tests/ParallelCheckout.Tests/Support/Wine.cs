@@ -1,18 +1,20 @@
 using System.Diagnostics;
 using System.Runtime.CompilerServices;
 using System.Runtime.InteropServices;
-using System.Text;
+using System.Text.RegularExpressions;
 
 [assembly: AssemblyFixture(typeof(Wine))]
 
 namespace ParallelCheckout.Tests.Support;
 
 /// <summary>
-/// The self-contained win-x64 build and one Wine prefix, both made on first use.
+/// The native win-x64 build and one Wine prefix, both made on first use.
 /// PCHECKOUT_WIN_BUILD names a folder that already holds the build.
 /// </summary>
-public sealed class Wine : IDisposable
+public sealed partial class Wine : IDisposable
 {
+    private const string BuildVariable = "PCHECKOUT_WIN_BUILD";
+
     private readonly Lazy<string> build = new(Publish);
     private readonly Lazy<Dictionary<string, string?>> environment = new(CreatePrefix);
     private readonly Lazy<string> testLauncher;
@@ -73,6 +75,24 @@ public sealed class Wine : IDisposable
 
     internal static string WindowsPath(string absolutePath) => $"Z:{absolutePath.Replace('/', '\\')}";
 
+    /// <param name="windowsBuild">A native build for a package to take, in place of making one.</param>
+    internal static void Dotnet(string folder, string[] arguments, string? windowsBuild = null)
+    {
+        var variables = new Dictionary<string, string?> { ["HOME"] = Sandbox.RealHome, [BuildVariable] = windowsBuild };
+        RunResult.Of("dotnet", folder, arguments, environment: variables).AssertSuccess();
+    }
+
+    /// <summary>How many files and folders a command opens, other than programs and Windows' own.</summary>
+    internal int CountOpens(TestRepo repo, params string[] arguments)
+    {
+        string[] command = ["wine", Path.Combine(Build, "pcheckout.exe"), .. arguments];
+        var traced = new Dictionary<string, string?>(environment.Value) { ["WINEDEBUG"] = "-all,trace+file" };
+        var result = RunResult.Of("timeout", repo.Root, ["120", .. command], environment: traced);
+        Assert.Equal(0, result.ExitCode);
+        return result.Error.Split('\n')
+            .Count(line => line.Contains("trace:file:NtCreateFile handle=") && !SystemFile().IsMatch(line));
+    }
+
     internal RunResult PCheckout(TestRepo repo, params string[] arguments) =>
         Run(repo.Root, [Path.Combine(Build, "pcheckout.exe"), .. arguments]);
 
@@ -84,7 +104,7 @@ public sealed class Wine : IDisposable
 
     internal Process Start(string folder, params string[] command) => Start(TimeSpan.FromMinutes(2), folder, command);
 
-    /// <summary>Runs one class of these tests on Windows' side, against the libraries of the build.</summary>
+    /// <summary>Runs one class of these tests on Windows' side, on .NET's own runtime.</summary>
     internal RunResult RunTests(string testClass)
     {
         string[] command = [testLauncher.Value, "-class", $"*.{testClass}", "-noColor"];
@@ -100,26 +120,39 @@ public sealed class Wine : IDisposable
     }
 
     /// <summary>
-    /// The tests are portable code that lacks only a runtime. The build has one, and a launcher that names its
-    /// assembly in plain bytes. They stay below <see cref="SourceFolder"/>, which some of them read.
+    /// The tests are portable code that lacks only a runtime and a launcher, which an empty project of their name
+    /// brings. They stay below <see cref="SourceFolder"/>, which some of them read.
     /// </summary>
     private string InstallTests()
     {
-        string[] files = [.. Directory.GetFiles(Build), .. Directory.GetFiles(AppContext.BaseDirectory, "*.dll")];
+        const string Project = """
+            <Project Sdk="Microsoft.NET.Sdk">
+              <PropertyGroup>
+                <OutputType>Exe</OutputType>
+                <TargetFramework>net10.0</TargetFramework>
+                <GenerateDependencyFile>false</GenerateDependencyFile>
+                <GenerateRuntimeConfigurationFiles>false</GenerateRuntimeConfigurationFiles>
+                <DisableTransitiveFrameworkReferenceDownloads>true</DisableTransitiveFrameworkReferenceDownloads>
+                <NuGetAudit>false</NuGetAudit>
+              </PropertyGroup>
+            </Project>
+            """;
+        string tests = typeof(Wine).Assembly.GetName().Name!;
         string folder = Path.GetFullPath("../inside-wine", AppContext.BaseDirectory);
+        using var empty = TestRepo.Empty().Write($"{tests}.csproj", Project).Write("Program.cs", "return;");
         Sandbox.Delete(folder);
-        Directory.CreateDirectory(folder);
-        foreach (string file in files.DistinctBy(Path.GetFileName))
+        Dotnet(empty.Root, ["build", "-r", "win-x64", "--self-contained", "-o", folder, "--disable-build-servers"]);
+        string[] libraries = Directory.GetFiles(AppContext.BaseDirectory, "*.dll");
+        foreach (string file in libraries.Concat(Directory.GetFiles(Build)))
         {
-            File.Copy(file, Path.Combine(folder, Path.GetFileName(file)));
+            File.Copy(file, Path.Combine(folder, Path.GetFileName(file)), overwrite: true);
         }
 
-        string tests = typeof(Wine).Assembly.GetName().Name!, program = Path.Combine(folder, $"{tests}.exe");
-        byte[] launcher = File.ReadAllBytes(Path.Combine(Build, "pcheckout.exe"));
-        Encoding.UTF8.GetBytes($"{tests}.dll", launcher.AsSpan(launcher.AsSpan().IndexOf("pcheckout.dll\0\0"u8)));
-        File.WriteAllBytes(program, launcher);
-        return program;
+        return Path.Combine(folder, $"{tests}.exe");
     }
+
+    [GeneratedRegex(@"name=L""[^""]*(\.dll|\.exe|C:\\\\windows[^""]*)""", RegexOptions.IgnoreCase)]
+    private static partial Regex SystemFile();
 
     private static void Require()
     {
@@ -131,26 +164,25 @@ public sealed class Wine : IDisposable
 
     private static string Publish()
     {
-        if (Environment.GetEnvironmentVariable("PCHECKOUT_WIN_BUILD") is { Length: > 0 } ready)
+        if (Environment.GetEnvironmentVariable(BuildVariable) is { Length: > 0 } ready)
         {
             return Path.GetFullPath(ready, SourceFolder);
         }
+
+        Needs.Program("x86_64-w64-mingw32-gcc");
+        Needs.That(Directory.GetFiles("/usr/bin", "lld-link*").Length > 0, "lld");
 
         // Apart from the usual output, which tests are running from, but kept, so that the next run builds
         // only what changed.
         string artifacts = Path.GetFullPath("../win-x64", AppContext.BaseDirectory),
             output = Path.Combine(artifacts, "published");
-        string[] arguments =
-        [
-            "publish", "src/ParallelCheckout.Cli", "-c", "Release", "-r", "win-x64", "--self-contained", "-o", output,
-            "--artifacts-path", artifacts, "--disable-build-servers", "-p:RunAnalyzers=false"
-        ];
-        RunResult.Of(
-            "dotnet",
+        Sandbox.Delete(output);
+        Dotnet(
             SourceFolder,
-            arguments,
-            environment: new Dictionary<string, string?> { ["HOME"] = Sandbox.RealHome })
-            .AssertSuccess();
+            [
+                "publish", "src/ParallelCheckout.Cli", "-c", "Release", "-r", "win-x64", "-o", output,
+                "--artifacts-path", artifacts, "--disable-build-servers", "-p:RunAnalyzers=false"
+            ]);
         return output;
     }
 
@@ -165,8 +197,7 @@ public sealed class Wine : IDisposable
             ["DOTNET_ROOT"] = null,
             ["DISPLAY"] = null,
 
-            // Under Wine 8 the optimising JIT gives up on many methods and at times crashes. Precompiled code
-            // is not affected.
+            // Under Wine 8 the optimising JIT gives up on many methods and at times crashes.
             ["DOTNET_JITMinOpts"] = "1",
         };
 

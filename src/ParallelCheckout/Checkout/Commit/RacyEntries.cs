@@ -33,7 +33,7 @@ internal static class RacyEntries
             return [];
         }
 
-        var survey = Survey.Take(plan.Target, [.. racy.Select(at => entries[at].Path)]);
+        var survey = Survey.Glance(plan.Target, [.. racy.Select(at => entries[at].Path)]);
         using var changes = ChangeDetector.For(survey, before with { Entries = entries });
         bool[] isChanged = new bool[racy.Count];
         survey.ForEach(item => WouldFoolGit(entries[racy[item]], survey[item]), plan.Target.NewReader, (reader, item) =>

@@ -28,8 +28,11 @@ internal static class ShimCheck
             return new(Check, Health.Note, $"{shim} starts another copy of pcheckout", $"{renewal} {removal}");
         }
 
+        string cure = OperatingSystem.IsWindows() && Environment.GetEnvironmentVariable("MSYSTEM") is not null
+            ? $"{Shim.GitBashAdvice(folder)}\n"
+            : "Move its folder to the front. ";
         return shim == programs[0]
             ? new(Check, Health.Ok, $"{shim} stands in for git", removal)
-            : new(Check, Health.Note, $"{shim} comes after git on PATH", $"Move its folder to the front. {removal}");
+            : new(Check, Health.Note, $"{shim} comes after git on PATH", cure + removal);
     }
 }

@@ -69,6 +69,20 @@ internal readonly unsafe ref struct NtFile(nint handle)
         return Set(handle, FileBasicInformation, &basic, sizeof(BasicInformation));
     }
 
+    /// <summary>
+    /// The status that a written file will have once it is closed; null if that cannot be known. Closing would stamp it
+    /// with a new time, unless one has been set.
+    /// </summary>
+    public FileStatus? Settle()
+    {
+        var status = Describe(out var facts, out var kind);
+        var basic = new BasicInformation { LastWriteTime = facts.LastWriteTime };
+        return status == NtStatus.Success
+            && Set(handle, FileBasicInformation, &basic, sizeof(BasicInformation)) == NtStatus.Success
+                ? WindowsFormats.Status(kind, facts.CreationTime, facts.LastWriteTime, facts.EndOfFile)
+                : null;
+    }
+
     /// <summary>Takes an absolute name in the native API's spelling.</summary>
     public NtStatus Rename(string nativePath, NameInUse inUse)
     {
@@ -141,16 +155,18 @@ internal readonly unsafe ref struct NtFile(nint handle)
     private static void AddEntries(byte* entry, List<FolderEntry> entries)
     {
         // FILE_FULL_DIR_INFORMATION. For a reparse point the EaSize field holds the tag.
-        const int Attributes = 56, NameLength = 60, EaSize = 64, Name = 68;
+        const int Created = 8, Written = 24, Length = 40, Attributes = 56, NameLength = 60, EaSize = 64, Name = 68;
         for (uint next = 1; next != 0; entry += next)
         {
             next = *(uint*)entry;
             string name = new((char*)(entry + Name), 0, *(int*)(entry + NameLength) / sizeof(char));
             if (name is not ("." or ".."))
             {
-                entries.Add(new FolderEntry(
-                    Encoding.UTF8.GetBytes(name),
-                    WindowsFormats.KindOf(*(FileAttributes*)(entry + Attributes), *(uint*)(entry + EaSize))));
+                var kind = WindowsFormats.KindOf(*(FileAttributes*)(entry + Attributes), *(uint*)(entry + EaSize));
+                var status = WindowsFormats.Status(
+                    kind, *(long*)(entry + Created), *(long*)(entry + Written), *(long*)(entry + Length));
+                entries.Add(
+                    new(Encoding.UTF8.GetBytes(name), kind) { Status = kind == FileKind.File ? status : default });
             }
         }
     }

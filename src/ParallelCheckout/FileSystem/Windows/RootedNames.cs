@@ -52,6 +52,9 @@ internal sealed unsafe class RootedNames : IDisposable
     public NtStatus Reach(GitPath path) =>
         Spell(path) is var length and >= 0 ? CheckFolders(length, Trust.Nothing) : NtStatus.NameInvalid;
 
+    /// <summary>Spares the look at a folder that has just been made, or found to be plain.</summary>
+    public void RememberFolder(GitPath path) => Remember(Spell(path));
+
     /// <summary>
     /// To be called when a link is made or a name moves: a known folder's name may be a link from then on.
     /// </summary>
@@ -127,15 +130,19 @@ internal sealed unsafe class RootedNames : IDisposable
                 return status != NtStatus.Success ? status : NtStatus.NotADirectory;
             }
 
-            lock (plainFolders)
-            {
-                plainFolders.Add(new string(name, 0, end));
-            }
-
+            Remember(end);
             known = end;
         }
 
         return NtStatus.Success;
+    }
+
+    private void Remember(int length)
+    {
+        lock (plainFolders)
+        {
+            plainFolders.Add(new string(name, 0, length));
+        }
     }
 
     private int DeepestKnownFolder(int length)

@@ -59,6 +59,9 @@ internal static class WindowsFormats
     public static StatData Stat(long creationTime, long lastWriteTime, long length) =>
         new(Time(creationTime), Time(lastWriteTime), 0, 0, 0, 0, StatData.SizeField(length));
 
+    public static FileStatus Status(FileKind kind, long creationTime, long lastWriteTime, long length) =>
+        new(kind, IsExecutable: false, length, Stat(creationTime, lastWriteTime, length));
+
     /// <summary>
     /// The target in a REPARSE_DATA_BUFFER ([MS-FSCC] 2.1.2) with forward slashes; empty for an unknown kind of link.
     /// </summary>

@@ -12,6 +12,9 @@ internal static unsafe partial class WindowsHost
 {
     private const int MaxPathLength = 32768;
 
+    /// <summary>False for a windowed program, and for one that such a program started detached.</summary>
+    public static bool HasConsole => GetConsoleCP() != 0;
+
     /// <summary>
     /// With links, short names, substituted drives and mapped drives resolved; null when nothing is there.
     /// </summary>
@@ -74,6 +77,9 @@ internal static unsafe partial class WindowsHost
             return false;
         }
     }
+
+    [LibraryImport("kernel32.dll")]
+    private static partial uint GetConsoleCP();
 
     [LibraryImport("ntdll.dll")]
     private static partial int NtFlushBuffersFileEx(nint file, uint flags, nint parameters, uint length, nint* status);

@@ -22,11 +22,10 @@ internal sealed unsafe class WindowsNewFile(WindowsWorkTree tree, GitPath path, 
 
     public override StatData Commit()
     {
+        var status = new NtFile(handle).Settle();
         CloseHandle().Check("write", path);
         settled = true;
-
-        // The time of the last write is final only once the file is closed.
-        return tree.Stat(path).Stat;
+        return (status ?? tree.Stat(path)).Stat;
     }
 
     protected override void Dispose(bool disposing)

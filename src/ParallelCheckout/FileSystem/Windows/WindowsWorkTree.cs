@@ -22,6 +22,8 @@ internal sealed class WindowsWorkTree : IWorkTree
 
     public string Root { get; }
 
+    public bool ListsStatus => true;
+
     public static WindowsWorkTree Open(string root, DotFiles dotFiles)
     {
         nint folder = Kernel32.OpenShared(root, FILE_TRAVERSE | FILE_READ_ATTRIBUTES);
@@ -50,8 +52,7 @@ internal sealed class WindowsWorkTree : IWorkTree
         long length = kind != FileKind.Link ? facts.EndOfFile
             : ReadLink(path, out byte[] target) == NtStatus.Success ? target.Length
             : 0;
-        return new FileStatus(
-            kind, IsExecutable: false, length, WindowsFormats.Stat(facts.CreationTime, facts.LastWriteTime, length));
+        return WindowsFormats.Status(kind, facts.CreationTime, facts.LastWriteTime, length);
     }
 
     public FileId? Identify(GitPath path)
@@ -69,7 +70,7 @@ internal sealed class WindowsWorkTree : IWorkTree
     public List<FolderEntry> List(GitPath folder)
     {
         var entries = new List<FolderEntry>();
-        if (OpenContent(folder, FileKind.Folder, "list") is { } handle)
+        if ((OpenPlainFolder(folder) ?? OpenContent(folder, FileKind.Folder, "list")) is { } handle)
         {
             using var listing = new NtFile(handle);
             listing.ReadEntries(entries).Check("list", folder);
@@ -94,7 +95,7 @@ internal sealed class WindowsWorkTree : IWorkTree
         // A file server may refuse a write that makes the file longer without the right to append (MS-SMB2 3.3.5.13).
         var status = names.Create(
             path,
-            FILE_WRITE_DATA | FILE_APPEND_DATA | FILE_READ_ATTRIBUTES,
+            FILE_WRITE_DATA | FILE_APPEND_DATA | FILE_READ_ATTRIBUTES | FILE_WRITE_ATTRIBUTES,
             FILE_NON_DIRECTORY_FILE,
             AttributesFor(path),
             out nint handle);
@@ -136,6 +137,7 @@ internal sealed class WindowsWorkTree : IWorkTree
         if (status == NtStatus.Success)
         {
             _ = NtClose(handle);
+            names.RememberFolder(path);
             return true;
         }
 
@@ -238,6 +240,26 @@ internal sealed class WindowsWorkTree : IWorkTree
         }
 
         return status;
+    }
+
+    /// <summary>One open in place of two. Null for a placeholder, and for all that is no folder.</summary>
+    private nint? OpenPlainFolder(GitPath path)
+    {
+        const FileAttributes RecallOnOpen = (FileAttributes)0x40000, RecallOnDataAccess = (FileAttributes)0x400000;
+        if (names.Open(path, FILE_GENERIC_READ, FILE_DIRECTORY_FILE, out nint handle) != NtStatus.Success)
+        {
+            return null;
+        }
+
+        if (new NtFile(handle).Describe(out var facts, out _) == NtStatus.Success
+            && (facts.Attributes & (FileAttributes.ReparsePoint | RecallOnOpen | RecallOnDataAccess)) == 0)
+        {
+            names.RememberFolder(path);
+            return handle;
+        }
+
+        _ = NtClose(handle);
+        return null;
     }
 
     private nint? OpenContent(GitPath path, FileKind expected, string verb)

@@ -25,10 +25,22 @@ internal static class Aliases
     }
 
     /// <summary>A command of git's, built in or on PATH, wins over an alias of the same name.</summary>
-    public static bool AnyIsHiddenByCommand(List<string> names, Invocation invocation) =>
-        Programs.Find("git") is not null
-        && ChildProcess.Run(Programs.Git(invocation.Directory, [], "--list-cmds=main,others"))
-            .Lines.Any(names.Contains);
+    public static bool AnyIsHiddenByCommand(List<string> names, Invocation invocation)
+    {
+        if (Programs.Find("git") is null)
+        {
+            return false;
+        }
+
+        var git = Programs.Git(invocation.Directory, [], "--list-cmds=main,others");
+        GitForWindowsLayout.SkipLauncher(git);
+        string?[] folders = [Programs.ExecPath, .. git.Environment["PATH"]!.Split(Path.PathSeparator)];
+        bool HasFile(string name) => folders.Select(folder => Path.Join(folder, $"git-{name}"))
+            .Any(file => File.Exists(file) || (OperatingSystem.IsWindows() && File.Exists($"{file}.exe")));
+
+        // Most installations have a file for each built-in command too. Only the others need asking.
+        return (!HasFile("add") || names.Exists(HasFile)) && ChildProcess.Run(git).Lines.Any(names.Contains);
+    }
 
     /// <summary>Parts at spaces, with a shell's quotes and backslashes. Null if one of these is left open.</summary>
     public static List<string>? Split(string text)

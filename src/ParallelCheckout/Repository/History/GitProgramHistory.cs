@@ -4,7 +4,7 @@ using ParallelCheckout.Processes;
 
 namespace ParallelCheckout.Repository.History;
 
-internal sealed class GitProgramHistory(IRepository repository) : IHistory
+internal sealed class GitProgramHistory(IRepository repository)
 {
     public ObjectId Resolve(string revision)
     {

@@ -40,9 +40,9 @@ internal sealed class StandInFolder : IDisposable
         try
         {
             folder = NewFolder.Temporary();
-            if (Ask(Programs.Git(folder.Path, [], "--exec-path")) is { } realPrograms)
+            if (Programs.ExecPath is { } realPrograms)
             {
-                made = new StandInFolder(folder, realPrograms);
+                made = new StandInFolder(folder, HostPaths.Slashed(realPrograms));
                 made.WriteScript(ownCommand);
                 if (made.Works())
                 {
@@ -84,9 +84,6 @@ internal sealed class StandInFolder : IDisposable
         }
     }
 
-    private static string? Ask(ProcessStartInfo git) =>
-        ChildProcess.Run(git) is { ExitCode: 0, Lines: [var line] } ? line : null;
-
     private static string Word(string path) => Programs.ShellWord(HostPaths.Slashed(path));
 
     /// <summary>Has git start a child in the way that it will start index-pack.</summary>
@@ -94,7 +91,7 @@ internal sealed class StandInFolder : IDisposable
     {
         var git = Programs.Git(folder.Path, ["try.in=."], "for-each-repo", "--config=try.in", "--", "--exec-path");
         Use(git);
-        return Ask(git) == realPrograms;
+        return ChildProcess.Run(git) is { ExitCode: 0, Lines: [var line] } && line == realPrograms;
     }
 
     /// <summary>
