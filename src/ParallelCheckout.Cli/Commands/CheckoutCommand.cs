@@ -1,6 +1,5 @@
 using ParallelCheckout.Commands;
 using ParallelCheckout.Commands.Switching;
-using ParallelCheckout.Patterns;
 using ParallelCheckout.Planning;
 
 namespace ParallelCheckout.Cli.Commands;
@@ -48,12 +47,9 @@ internal sealed class CheckoutCommand : WritingCommand
 
         var rules = paths.Read(line, new PathRules(EditScope.Both) { Overlay = true, IgnoreUnmerged = request.Force });
         rules = rules with { Merges = request.Merges, ConflictStyle = request.ConflictStyle };
-        Pathspec.RequireSupported(pathspecs);
-        return Route.Ours(() =>
+        bool mayBeRevision = line is { Operands: [_], Paths: null };
+        return Restore.Choose(workspace, revision, pathspecs, rules, mayBeRevision).Then(report =>
         {
-            var report = Restore.Run(
-                workspace, revision, pathspecs, rules, mayBeRevision: line is { Operands: [_], Paths: null });
-
             // After "--" the user knows that these are paths, and git says nothing.
             if (line.Paths is null)
             {

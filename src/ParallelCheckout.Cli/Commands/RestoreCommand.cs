@@ -1,6 +1,5 @@
 using System.CommandLine;
 using ParallelCheckout.Commands;
-using ParallelCheckout.Patterns;
 using ParallelCheckout.Planning;
 
 namespace ParallelCheckout.Cli.Commands;
@@ -41,10 +40,8 @@ internal sealed class RestoreCommand : WritingCommand
             : EditScope.IndexOnly;
         var rules = paths.Read(line, new PathRules(scope) { IgnoreUnmerged = line.Has(ignoreUnmerged) });
         var (merges, style) = merge.Read(line);
-        rules = rules with { Merges = merges, ConflictStyle = style };
-        var workspace = Open(session);
         string? revision = line.Value(source) ?? (line.Has(staged) ? "HEAD" : null);
-        Pathspec.RequireSupported(pathspecs);
-        return Route.Ours(() => Restore.Run(workspace, revision, pathspecs, rules));
+        rules = rules with { Merges = merges, ConflictStyle = style };
+        return Restore.Choose(Open(session), revision, pathspecs, rules);
     }
 }

@@ -1,5 +1,6 @@
 using System.CommandLine;
 using ParallelCheckout.Cli.Output;
+using ParallelCheckout.Commands.Merging;
 using ParallelCheckout.Commands.Stashing;
 using ParallelCheckout.Patterns;
 using ParallelCheckout.WorkTree;
@@ -89,8 +90,9 @@ internal sealed class StashCommand : WritingCommand
 
         var workspace = Open(session);
         Pathspec.RequireSupported(request.Pathspecs);
-        return Route.Ours(() => StashPush.Run(workspace, request)).Then(result =>
+        return request.OnlyStaged && ObjectMerge.WhyGits(workspace.Repository) is { } old ? old : Route.Ours(() =>
         {
+            var result = StashPush.Run(workspace, request);
             session.Invocation.Feedback.Print(
                 result.Commit.IsNone ? GitPhrases.NothingToStash : $"{GitPhrases.StashSaved} {result.Message}");
             return result.Report;

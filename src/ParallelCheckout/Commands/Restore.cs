@@ -1,5 +1,6 @@
 using ParallelCheckout.Checkout;
 using ParallelCheckout.Checkout.Submodules;
+using ParallelCheckout.Commands.Merging;
 using ParallelCheckout.Conversion.Filters;
 using ParallelCheckout.Index;
 using ParallelCheckout.Objects;
@@ -20,17 +21,26 @@ internal static class Restore
     /// <param name="mayBeRevision">
     /// Whether the only pathspec was first tried as a revision, and so may be a mistyped one.
     /// </param>
-    public static CheckoutReport Run(
+    public static Route<CheckoutReport> Choose(
         Workspace workspace, string? source, string[] pathspecs, PathRules rules, bool mayBeRevision = false)
     {
         bool isPlain = source is null && !rules.IgnoreUnmerged;
         if (rules.Side == ConflictSide.None ? rules.Merges && !isPlain : rules.Merges || !isPlain)
         {
-            throw CheckoutException.Fatal(
+            return CheckoutException.Fatal(
                 "--ours, --theirs and --merge settle a conflict in the index, so they cannot be used together, or with "
                 + "a revision, --staged, --force or --ignore-unmerged.");
         }
 
+        Pathspec.RequireSupported(pathspecs);
+        return rules.Merges && ObjectMerge.WhyGits(workspace.Repository) is { } oldGit
+            ? oldGit
+            : Route.Ours(() => Run(workspace, source, pathspecs, rules, mayBeRevision));
+    }
+
+    private static CheckoutReport Run(
+        Workspace workspace, string? source, string[] pathspecs, PathRules rules, bool mayBeRevision)
+    {
         var repository = workspace.Repository;
         var pathspec = Pathspec.Parse(pathspecs, repository.Layout.Prefix, repository.Layout.WorkTree);
         using var operation = Operation.Begin(workspace, $"restore from {source ?? "the index"}");

@@ -63,6 +63,25 @@ public sealed class MovingWorkTests
         Assert.Equal($"mine\n{Lines}", twins.Subject.Git("show", "stash:top").Output);
     }
 
+    [Theory]
+    [InlineData("switch -m topic")]
+    [InlineData("checkout -m top")]
+    [InlineData("stash --staged")]
+    [InlineData("stash pop")]
+    [InlineData("stash branch new")]
+    public void What_may_need_a_merge_is_given_to_an_older_git_before_anything_changes(string command)
+    {
+        Needs.Unix();
+        using var repo = Project.Copy().Write("top", "older").Setup("stash").Write("src/new", "").Setup("add", ".")
+            .WriteExecutable("../bin/git", "#!/bin/sh\n[ $1 = version ] && set git version 2.39.5\necho $*");
+        string before = repo.Snapshot();
+        string[] words = ["-c", "pcheckout.handOver=true", .. command.Split(' ')];
+
+        var result = repo.PCheckoutProcess(new() { ["PATH"] = repo.PathOf("../bin") }, words);
+
+        Assert.Equal(($"{string.Join(' ', words)}\n", before), (result.Output, repo.Snapshot()));
+    }
+
     [Fact]
     public void A_merging_switch_that_needs_no_merge_keeps_what_is_staged()
     {

@@ -62,6 +62,7 @@ public sealed class StashKillTests
     /// <summary>An older stash lies below, and must stay as it is.</summary>
     private static TestRepo Start(bool withStash)
     {
+        Needs.GitVersion(2, 45);
         var repo = Project.Copy().Write("top", "older").Setup("stash");
         Project.Work(repo);
         return withStash ? repo.Setup("stash", "-u").Checkout("topic").Write("src/other", "local") : repo;

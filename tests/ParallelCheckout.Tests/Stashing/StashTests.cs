@@ -305,6 +305,7 @@ public sealed class StashTests
     [Fact]
     public void A_partial_clone_fetches_what_a_pop_needs()
     {
+        Needs.GitVersion(2, 45);
         using var source = Project.Copy().Config("uploadpack.allowFilter", "true");
         Project.Work(source);
         source.Setup("stash", "-u").Setup("branch", "saved", "stash");

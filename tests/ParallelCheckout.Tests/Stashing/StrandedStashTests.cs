@@ -5,9 +5,17 @@ using ParallelCheckout.Tests.History;
 namespace ParallelCheckout.Tests.Stashing;
 
 /// <summary>However a command ends, the work that it stashed is in the files or on the list.</summary>
-public sealed class StrandedStashTests(Forks forks) : IClassFixture<Forks>
+public sealed class StrandedStashTests : IClassFixture<Forks>
 {
     private const string Hint = "pcheckout stash apply";
+
+    private readonly Forks forks;
+
+    public StrandedStashTests(Forks forks)
+    {
+        Needs.GitVersion(2, 45);
+        this.forks = forks;
+    }
 
     [Theory]
     [InlineData("stash", "keep")]

@@ -94,16 +94,22 @@ internal sealed class LocalWork
             edits[change.Path] = new PathEdit(change.Path, change.Old);
         }
 
-        foreach (var file in changed.Concat(unstaged.Concat(untracked ?? []).Where(file => file.Item.Exists)))
+        foreach (var file in changed.Concat(unstaged.Where(file => file.Item.Exists)))
+        {
+            edits[file.Path] = Removing(file);
+        }
+
+        // Untracked files are sorted already, and may be a great many.
+        var others = Array.ConvertAll(Array.FindAll(untracked ?? [], file => file.Item.Exists), Removing);
+        return edits.Count == 0 ? others : EditSequence.Join([.. edits.Values.OrderBy(edit => edit.Path)], others);
+
+        PathEdit Removing(LocalFile file)
         {
             var entry = EntryAt(file.Path);
             var target = keepsIndex && !entry.Has(EntryMarks.IntentToAdd) ? entry.Item() : InHead(file.Path);
             var scope = target.Exists || entry.Item().Exists ? EditScope.Both : EditScope.WorkTreeOnly;
-            edits[file.Path] =
-                new PathEdit(file.Path, target, scope) { Saved = new SavedFile(file.Item, file.Status.Stat) };
+            return new PathEdit(file.Path, target, scope) { Saved = new SavedFile(file.Item, file.Status.Stat) };
         }
-
-        return [.. edits.Values.OrderBy(edit => edit.Path)];
     }
 
     /// <summary>Takes only what is staged out of the files, and out of the index unless that is kept.</summary>

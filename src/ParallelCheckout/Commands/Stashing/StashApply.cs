@@ -20,6 +20,14 @@ internal static class StashApply
         using var reader = workspace.Objects.NewReader();
         var (id, name, isListed) = Find(workspace.Repository, request.Stash ?? "0");
         var stash = StashCommit.Read(reader, id, name);
+        var headTree = Revisions.TreeOf(reader, workspace.Repository.ReadHead().Commit);
+        bool mayMerge = (request.NewBranch is null && headTree != stash.Base)
+            || TrackedChanges.Staged(workspace, workspace.ReadIndex(), headTree).Length > 0;
+        if (mayMerge && ObjectMerge.WhyGits(workspace.Repository) is { } oldGit)
+        {
+            return oldGit;
+        }
+
         if (request.NewBranch is not null)
         {
             var asked = request with { RestoresIndex = true, Drops = isListed };

@@ -1,6 +1,7 @@
 using ParallelCheckout.Checkout;
 using ParallelCheckout.Checkout.Journal;
 using ParallelCheckout.Checkout.Submodules;
+using ParallelCheckout.Commands.Merging;
 using ParallelCheckout.Conversion.Filters;
 using ParallelCheckout.Objects;
 using ParallelCheckout.Planning;
@@ -36,7 +37,9 @@ internal static class Switch
         var named =
             request with { Target = request.Target is { } typed ? Revisions.WithLocalName(repository, typed) : null };
         var destination = Destination.Find(repository, reader, head, named);
-        return Route.Ours(() => Run(workspace, named, head, destination));
+        return request.Merges && ObjectMerge.WhyGits(repository) is { } oldGit
+            ? oldGit
+            : Route.Ours(() => Run(workspace, named, head, destination));
     }
 
     private static CheckoutReport Run(Workspace workspace, SwitchRequest request, Head head, Destination destination)
