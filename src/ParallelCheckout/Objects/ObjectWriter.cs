@@ -60,7 +60,7 @@ internal sealed class ObjectWriter(ObjectStore store)
 
     private ObjectId WriteLoose(ObjectType type, Blob content)
     {
-        using var file = store.Writing.CreateObjectFile(store.OwnDirectory, "obj", bufferBytes: 4096);
+        using var file = store.Writing.CreateObjectFile(store.OwnDirectory, "obj");
         try
         {
             // A file may have changed since it was hashed, so the bytes that are stored give the name.

@@ -42,8 +42,8 @@ public sealed class BisectTests
         using var twins = TwinRepos.CopyOf(Counting.Value).Both(repo => repo.Setup("bisect", "start", "@", "@~9"));
         string[] command = ["bisect", "run", "sh", "-c", script, "--json"];
 
-        Assert.Equal(exitCode, twins.At("deep").Reference.Git(command).ExitCode);
-        twins.At("deep").Subject.PCheckout(command).AssertExit(exitCode);
+        Assert.Equal(exitCode, twins.Reference.Git(command).ExitCode);
+        twins.Subject.At("deep").PCheckout(command).AssertExit(exitCode);
 
         AssertSame(twins);
     }

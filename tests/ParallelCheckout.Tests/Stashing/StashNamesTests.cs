@@ -39,20 +39,19 @@ public sealed class StashNamesTests(NtfsVolume ntfs)
     }
 
     [Theory]
-    [InlineData("drv/aux.c", true)]
-    [InlineData("con.h", true)]
-    [InlineData("drv/main.c", false)]
-    public void A_pop_keeps_the_stash_while_it_is_the_only_lasting_copy_of_a_change(string path, bool isKept)
+    [InlineData("drv/aux.c")]
+    [InlineData("con.h")]
+    public void A_popped_change_to_a_skipped_name_outlasts_the_stash_and_the_loss_of_its_entry(string path)
     {
         Needs.Unix();
         using var repo = TestRepo.Create().Commit("main", Main).Checkout("main").Write(path, "mine\n")
             .Setup("add", path).Setup("stash").Config("pcheckout.nameRules", "windows").Delete("drv/aux.c");
         repo.PCheckout("reset", "--hard").AssertSuccess();
 
-        var result = repo.PCheckout("stash", "pop").AssertSuccess();
+        repo.PCheckout("stash", "pop").AssertSuccess();
+        repo.Setup("update-index", "--force-remove", path).PCheckout("switch", "-c", "next").AssertSuccess();
 
-        Assert.Equal(isKept, result.Error.Contains($"'{path}' is only in the index", StringComparison.Ordinal));
-        Assert.Equal(isKept ? "mine\n" : "", repo.Git("show", $"stash:{path}").Output);
+        Assert.Equal(("mine", ""), (repo.GitText("show", $":{path}"), repo.GitText("stash", "list")));
     }
 
     [Theory]

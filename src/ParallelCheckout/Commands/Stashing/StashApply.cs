@@ -2,7 +2,6 @@ using System.Globalization;
 using ParallelCheckout.Checkout;
 using ParallelCheckout.Commands.Merging;
 using ParallelCheckout.Commands.Switching;
-using ParallelCheckout.Naming;
 using ParallelCheckout.Objects;
 using ParallelCheckout.Planning;
 using ParallelCheckout.Repository;
@@ -70,8 +69,7 @@ internal static class StashApply
             steps.Add(MoveRef.FromCurrent(repository, "AUTO_MERGE", merged.Tree));
         }
 
-        var unsafeChange = request.Drops ? ChangeThatGitDrops(workspace, tracked) : null;
-        bool drops = request.Drops && merged.IsClean && untracked.Taken.Count == 0 && unsafeChange is null;
+        bool drops = request.Drops && merged.IsClean && untracked.Taken.Count == 0;
         if (drops)
         {
             steps.Add(new DropStash(stash.Id, DropStash.Copies(repository, stash.Id) - 1));
@@ -91,28 +89,13 @@ internal static class StashApply
         MergeEdits.Advise(report, merged, feedback);
         if (restoresIndex && !merged.IsClean)
         {
-            feedback.Warn("Index was not unstashed.");
-        }
-
-        if (unsafeChange is { } path)
-        {
-            feedback.Warn(
-                $"the change to '{path}' is only in the index, where git can drop it. "
-                + "Commit it, then run 'git stash drop'.");
+            feedback.Alert("Index was not unstashed.");
         }
 
         report.Outcome = untracked.Taken.Count > 0 ? HistoryOutcome.Halted
             : merged.IsClean ? HistoryOutcome.Done
             : HistoryOutcome.Conflicted;
         return new(report, name, stash.Id, merged, untracked.Taken, drops && !workspace.Invocation.DryRun);
-    }
-
-    /// <summary>A change to an invalid name, of which the stash is the only lasting copy until a commit.</summary>
-    private static GitPath? ChangeThatGitDrops(Workspace workspace, PathEdit[] tracked)
-    {
-        // The names come first: which rules apply is a question for the volume, and most pops need not ask it.
-        int at = Array.FindIndex(tracked, edit => edit.Item.Exists && WindowsNames.Fault(edit.Path) != NameFault.None);
-        return at >= 0 && TargetFolder.WorkTreeOf(workspace).Names.Rules.WindowsNames ? tracked[at].Path : null;
     }
 
     private static (ObjectId Id, string Name, bool IsListed) Find(IRepository repository, string given)

@@ -5,6 +5,7 @@ using ParallelCheckout.FileSystem;
 using ParallelCheckout.Index;
 using ParallelCheckout.Objects;
 using ParallelCheckout.Patterns;
+using ParallelCheckout.Planning;
 using ParallelCheckout.Repository;
 using ParallelCheckout.Repository.Refs;
 using ParallelCheckout.WorkTree;
@@ -69,8 +70,7 @@ internal static class WorktreeRemove
                 + "If it has moved, run 'git worktree repair' in it.");
         }
 
-        // The check only reads, and a dry run's operation takes no lock.
-        using var target = new Workspace(invocation with { DryRun = true }, repository);
+        using var target = new Workspace(invocation, repository);
         var clock = new PhaseClock(target);
         if (!isForced)
         {
@@ -99,7 +99,7 @@ internal static class WorktreeRemove
 
     private static void RefuseLoss(Workspace target, string name)
     {
-        using var operation = Operation.Begin(target, "worktree remove");
+        using var operation = Operation.Rehearsal(target, LocalChanges.Discard);
         var (repository, index) = (target.Repository, operation.Index);
         if (Directory.Exists(Path.Join(repository.Layout.GitDirectory, "modules")) || index.Entries.Any(
             entry => entry.Mode == EntryMode.Submodule && target.WorkTree.Stat(entry.Path.Child(".git"u8)).Exists))
