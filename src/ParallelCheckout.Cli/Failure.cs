@@ -8,15 +8,20 @@ namespace ParallelCheckout.Cli;
 internal sealed record Failure(string Kind, string Message, int ExitCode)
 {
     /// <summary>What goes before the message.</summary>
-    public string Label => Kind is "refused" or "usage" ? "error" : Kind;
+    public string Label { get; private init; } = Kind is "refused" or "usage" ? "error" : Kind;
 
     /// <param name="line">Null if the failure came before a command was read.</param>
     public static Failure Of(CommandLine? line, Exception failure, CancellationToken cancellation) => failure switch
     {
         OperationCanceledException => new(
             "interrupted",
-            "If files were being changed, 'pcheckout resume' finishes and 'pcheckout abort' goes back.",
+            (failure as InterruptedException)?.Message
+                ?? "If files were being changed, 'pcheckout resume' finishes and 'pcheckout abort' goes back.",
             ExitCodes.Interrupted),
+
+        // Git calls a list of files that stand in its way an error, whatever the exit code.
+        CheckoutException { Kind: FailureKind.Fatal, Refusals: [{ GitPaths: [_, ..] }, ..] } listed =>
+            new("fatal", listed.Message, ExitCodes.Of(line, listed)) { Label = "error" },
         CheckoutException known => new(
             Word(known.Kind),
             known.Message,

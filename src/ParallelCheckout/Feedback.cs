@@ -59,6 +59,9 @@ internal class Feedback
     {
     }
 
+    /// <summary>A rebase has reached this one of its instructions.</summary>
+    public virtual void Rebasing(int number, int total) => Progress(new("Rebasing", number, total, 0));
+
     /// <summary>Ends the progress line, if there is one.</summary>
     public virtual void ProgressDone()
     {

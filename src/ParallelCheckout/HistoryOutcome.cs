@@ -20,6 +20,9 @@ public enum HistoryOutcome
 
     /// <summary>A commit would be empty or a hook refused it, or an untracked file of a stash is in the way.</summary>
     Halted,
+
+    /// <summary>A rebase waits where its list says so, at <c>edit</c> or <c>break</c>.</summary>
+    Paused,
 }
 
 /// <summary>What to do with a command that has stopped.</summary>

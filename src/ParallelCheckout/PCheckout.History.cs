@@ -25,7 +25,7 @@ public static partial class PCheckout
         CancellationToken cancellationToken = default) =>
         new LibraryCall(repository, options, progress, cancellationToken)
             .RunAsync(InHistory(
-                workspace => Merge.Run(workspace, new MergeRequest { Revision = revision, Options = Unattended })));
+                workspace => Merge.Choose(workspace, new() { Revisions = [revision], Options = Unattended })));
 
     /// <summary>Fetches the current branch's upstream, then merges it or rebases onto it.</summary>
     /// <remarks>Settings such as <c>pull.rebase</c> and <c>pull.ff</c> choose how.</remarks>
@@ -39,7 +39,7 @@ public static partial class PCheckout
         IProgress<CheckoutProgress>? progress = null,
         CancellationToken cancellationToken = default) =>
         new LibraryCall(repository, options, progress, cancellationToken).RunAsync(
-            invocation => Pull.Run(invocation, new PullRequest { Merge = new() { Options = Unattended } }).ToReport());
+            invocation => Pull.Choose(invocation, new PullRequest { Merge = new() { Options = Unattended } }).Run());
 
     /// <summary>Copies the current branch's own commits onto another, in one checkout.</summary>
     /// <param name="repository">The work tree, or a folder in it.</param>
@@ -55,7 +55,7 @@ public static partial class PCheckout
         CancellationToken cancellationToken = default) =>
         new LibraryCall(repository, options, progress, cancellationToken)
             .RunAsync(InHistory(
-                workspace => Rebase.Run(workspace, new RebaseRequest { Upstream = upstream, Options = Unattended })));
+                workspace => Rebase.Choose(workspace, new() { Upstream = upstream, Options = Unattended })));
 
     /// <summary>Copies commits onto the current branch.</summary>
     /// <param name="repository">The work tree, or a folder in it.</param>
@@ -70,7 +70,7 @@ public static partial class PCheckout
         IProgress<CheckoutProgress>? progress = null,
         CancellationToken cancellationToken = default) =>
         new LibraryCall(repository, options, progress, cancellationToken)
-            .RunAsync(InHistory(workspace => Picks.Run(workspace, [revisions], RulesOf(PickKind.CherryPick))));
+            .RunAsync(InHistory(workspace => Picks.Choose(workspace, [revisions], RulesOf(PickKind.CherryPick))));
 
     /// <summary>Makes commits that undo earlier ones.</summary>
     /// <param name="repository">The work tree, or a folder in it.</param>
@@ -85,7 +85,7 @@ public static partial class PCheckout
         IProgress<CheckoutProgress>? progress = null,
         CancellationToken cancellationToken = default) =>
         new LibraryCall(repository, options, progress, cancellationToken)
-            .RunAsync(InHistory(workspace => Picks.Run(workspace, [revisions], RulesOf(PickKind.Revert))));
+            .RunAsync(InHistory(workspace => Picks.Choose(workspace, [revisions], RulesOf(PickKind.Revert))));
 
     /// <summary>Goes on with, or gives up, the merge, rebase, cherry-pick or revert that has stopped.</summary>
     /// <param name="repository">The work tree, or a folder in it.</param>
@@ -129,18 +129,18 @@ public static partial class PCheckout
         CancellationToken cancellationToken = default) =>
         new LibraryCall(repository, options, progress, cancellationToken).RunAsync(InWorkspace(PopStash));
 
-    private static Func<Invocation, CheckoutReport> InHistory(Func<Workspace, HistoryResult> command) =>
-        InWorkspace(workspace => command(workspace).ToReport());
+    private static Func<Invocation, CheckoutReport> InHistory(Func<Workspace, Route<CheckoutReport>> command) =>
+        InWorkspace(workspace => command(workspace).Run());
 
     private static PickRules RulesOf(PickKind kind) => new(kind) { Options = Unattended };
 
-    private static HistoryResult EndStopped(Workspace workspace, Sequel sequel) =>
+    private static Route<CheckoutReport> EndStopped(Workspace workspace, Sequel sequel) =>
         GitInProgress.Command(workspace.Repository) switch
         {
-            "rebase" => StoppedRebase.Run(workspace, sequel, Unattended),
-            "merge" when sequel != Sequel.Skip => StoppedMerge.Run(workspace, sequel, Unattended),
-            "cherry-pick" => Picks.Run(workspace, sequel, RulesOf(PickKind.CherryPick)),
-            "revert" => Picks.Run(workspace, sequel, RulesOf(PickKind.Revert)),
+            "rebase" => StoppedRebase.Choose(workspace, sequel, Unattended),
+            "merge" when sequel != Sequel.Skip => StoppedMerge.Choose(workspace, sequel, Unattended),
+            "cherry-pick" => Picks.Choose(workspace, sequel, RulesOf(PickKind.CherryPick)),
+            "revert" => Picks.Choose(workspace, sequel, RulesOf(PickKind.Revert)),
             null => throw CheckoutException.Refused("No merge, rebase, cherry-pick or revert has stopped here."),
             var other => throw CheckoutException.Usage($"{sequel} does not go with a stopped '{other}'."),
         };

@@ -5,7 +5,7 @@ namespace ParallelCheckout.Cli.Commands;
 
 internal sealed class CherryPickCommand : PickCommand
 {
-    private readonly Option recordOrigin, fastForward, allowEmpty, empty;
+    private readonly Option recordOrigin, fastForward, allowEmpty, empty, keepRedundant;
 
     public CherryPickCommand()
         : base(PickKind.CherryPick, "Copy commits onto the branch, in one checkout.")
@@ -14,6 +14,7 @@ internal sealed class CherryPickCommand : PickCommand
         fastForward = Flag("Take a commit as it is if its parent is HEAD.", "--ff");
         allowEmpty = Flag("Copy commits that were empty from the start.", "--allow-empty");
         empty = Valued("drop|keep|stop", "What to do with a commit that becomes empty.", "--empty");
+        keepRedundant = Flag("The same as --empty=keep.", "--keep-redundant-commits");
     }
 
     protected override string[] Examples =>
@@ -24,6 +25,6 @@ internal sealed class CherryPickCommand : PickCommand
         RecordsOrigin = line.Has(recordOrigin),
         FastForwards = line.Has(fastForward),
         AllowsEmpty = line.Has(allowEmpty),
-        Redundant = RedundantOf(line, empty) ?? Redundant.Stop,
+        Redundant = RedundantOf(line, empty) ?? (line.Has(keepRedundant) ? Redundant.Keep : Redundant.Stop),
     };
 }

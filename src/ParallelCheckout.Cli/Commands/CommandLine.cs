@@ -50,7 +50,7 @@ internal sealed class CommandLine(string[] words, FlagReader read)
             return null;
         }
 
-        bool isNumber = int.TryParse(text, NumberStyles.AllowLeadingSign, CultureInfo.InvariantCulture, out int number);
+        bool isNumber = int.TryParse(text, NumberStyles.Integer, CultureInfo.InvariantCulture, out int number);
         string range = most == int.MaxValue ? $"from {least} up" : $"from {least} to {most}";
         return isNumber && number >= least && number <= most
             ? number

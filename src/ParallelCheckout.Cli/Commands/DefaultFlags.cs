@@ -8,6 +8,7 @@ internal static class DefaultFlags
 {
     private const string OfSwitch = "--overwrite-ignore --no-detach --no-force --no-ignore-other-worktrees";
     private const string OfPaths = "--no-patch --no-ignore-skip-worktree-bits --no-pathspec-file-nul";
+    private const string OfMerge = "--no-verbose --no-allow-unrelated-histories --no-compact-summary";
 
     /// <summary>The flag that <paramref name="flag"/> takes back, or null if it is none of these.</summary>
     public static string? Opposite(string command, string flag) =>
@@ -26,6 +27,12 @@ internal static class DefaultFlags
         "clean" => "--no-dry-run --no-force --no-interactive",
         "worktree" => "--no-detach --no-force --no-lock --no-orphan",
         "stash" => "--no-patch --no-staged",
+        "merge" => $"-v --verbose {OfMerge} --overwrite-ignore",
+        "pull" => $"{OfMerge} --no-force --no-set-upstream --no-append --no-keep --no-dry-run",
+        "rebase" => "--no-verbose --ff --no-force-rebase --no-keep-base --no-exec --no-root --no-ignore-whitespace "
+            + "--no-committer-date-is-author-date --no-reset-author-date --no-ignore-date --allow-empty-message",
+        "cherry-pick" => "--commit --no-ff --no-allow-empty --no-allow-empty-message --no-keep-redundant-commits",
+        "revert" => "--commit",
         _ => "",
     };
 }

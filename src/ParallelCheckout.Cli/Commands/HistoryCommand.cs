@@ -53,11 +53,10 @@ internal abstract class HistoryCommand : WritingCommand
             AtTerminal = session.Terminal.OutputDisplay != Display.Redirected && !Console.IsInputRedirected,
             Quiet = line.Has(Quiet),
         };
-        var result = Run(line, session.Invocation, options);
-        return Route.Ours(result.ToReport);
+        return Choose(line, session, options);
     }
 
-    protected abstract HistoryResult Run(CommandLine line, Invocation invocation, HistoryOptions options);
+    protected abstract Route<CheckoutReport> Choose(CommandLine line, Session session, HistoryOptions options);
 
     public void DeclareEditing()
     {
@@ -67,7 +66,9 @@ internal abstract class HistoryCommand : WritingCommand
 
     /// <summary>Reads the value of <c>--empty</c>.</summary>
     protected static Redundant? RedundantOf(CommandLine line, Option empty) =>
-        line.Choice(empty) is { } word ? Enum.Parse<Redundant>(word, ignoreCase: true) : null;
+        line.Value(empty) == "ask" ? Redundant.Stop
+        : line.Choice(empty) is { } word ? Enum.Parse<Redundant>(word, ignoreCase: true)
+        : null;
 
     /// <summary>Declares <c>--continue</c> and its kin.</summary>
     protected void DeclareSequels(bool canSkip)

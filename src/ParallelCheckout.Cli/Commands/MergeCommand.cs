@@ -1,6 +1,5 @@
 using System.CommandLine;
 using ParallelCheckout.Commands.History;
-using ParallelCheckout.WorkTree;
 
 namespace ParallelCheckout.Cli.Commands;
 
@@ -21,28 +20,22 @@ internal sealed class MergeCommand : HistoryCommand
 
     protected override string[] Examples => ["merge topic", "merge --ff-only origin/main", "merge --abort"];
 
-    protected override HistoryResult Run(CommandLine line, Invocation invocation, HistoryOptions options)
+    protected override Route<CheckoutReport> Choose(CommandLine line, Session session, HistoryOptions options)
     {
         var sequel = SequelOf(line);
-        string[] revisions = line.AllOperands(0, int.MaxValue);
-        if (revisions.Length > 1)
-        {
-            throw line.Misuse("An octopus merge, of several branches at once, is left to git.");
-        }
-
-        using var workspace = Workspace.Open(invocation);
+        var workspace = Open(session);
         if (sequel is not null)
         {
-            return StoppedMerge.Run(workspace, sequel.Value, options with { Edit = options.Edit ?? true });
+            return StoppedMerge.Choose(workspace, sequel.Value, options with { Edit = options.Edit ?? true });
         }
 
         var request = flags.Read(line, options) with
         {
-            Revision = revisions.FirstOrDefault(),
-            Message = ReadMessage(line, invocation.Directory),
+            Revisions = line.AllOperands(0, int.MaxValue),
+            Message = ReadMessage(line, session.Invocation.Directory),
             IntoName = line.Value(intoName),
         };
-        return Merge.Run(workspace, request);
+        return Merge.Choose(workspace, request);
     }
 
     private string? ReadMessage(CommandLine line, string folder)

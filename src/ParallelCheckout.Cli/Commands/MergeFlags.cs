@@ -7,7 +7,7 @@ namespace ParallelCheckout.Cli.Commands;
 internal sealed class MergeFlags
 {
     private readonly Toggle fastForward, squash, commit, autostash, verify, stat;
-    private readonly Option fastForwardOnly, log, noLog, unrelated;
+    private readonly Option fastForwardOnly, log, noLog, unrelated, noSignatures;
 
     public MergeFlags(HistoryCommand command)
     {
@@ -21,9 +21,10 @@ internal sealed class MergeFlags
         autostash = command.Toggle("Set local changes aside, and bring them back afterwards.", "--autostash");
         verify = command.Toggle("Run the pre-merge-commit and commit-msg hooks.", "--verify");
         stat = new(
-            command.Flag("Show a diffstat, however many files changed.", "--stat"),
-            command.Flag("Show no diffstat.", "--no-stat", "-n"));
+            command.Flag("Show a diffstat, whatever merge.stat says.", "--stat", "--summary"),
+            command.Flag("Show no diffstat.", "--no-stat", "-n", "--no-summary"));
         unrelated = command.Flag("Merge although there is no common ancestor.", "--allow-unrelated-histories");
+        noSignatures = command.Flag("Check none, whatever merge.verifySignatures says.", "--no-verify-signatures");
     }
 
     public MergeRequest Read(CommandLine line, HistoryOptions options) => new()
@@ -47,5 +48,6 @@ internal sealed class MergeFlags
         SkipsVerification = line.Value(verify) == false,
         ShowsStat = line.Value(stat),
         AllowsUnrelatedHistories = line.Has(unrelated),
+        SkipsSignatures = line.Has(noSignatures),
     };
 }

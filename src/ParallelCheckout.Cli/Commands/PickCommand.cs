@@ -1,6 +1,5 @@
 using System.CommandLine;
 using ParallelCheckout.Commands.History;
-using ParallelCheckout.WorkTree;
 
 namespace ParallelCheckout.Cli.Commands;
 
@@ -20,7 +19,7 @@ internal abstract class PickCommand : HistoryCommand
         DeclareSequels(canSkip: true);
     }
 
-    protected sealed override HistoryResult Run(CommandLine line, Invocation invocation, HistoryOptions options)
+    protected sealed override Route<CheckoutReport> Choose(CommandLine line, Session session, HistoryOptions options)
     {
         var sequel = SequelOf(line);
         string[] revisions = sequel is null ? line.AllOperands(1, int.MaxValue) : [];
@@ -32,8 +31,10 @@ internal abstract class PickCommand : HistoryCommand
                 NoCommit = line.Has(noCommit),
                 Mainline = line.Number(mainline, 1)
             });
-        using var workspace = Workspace.Open(invocation);
-        return sequel is null ? Picks.Run(workspace, revisions, rules) : Picks.Run(workspace, sequel.Value, rules);
+        var workspace = Open(session);
+        return sequel is null
+            ? Picks.Choose(workspace, revisions, rules)
+            : Picks.Choose(workspace, sequel.Value, rules);
     }
 
     /// <summary>Adds the options that only this command has.</summary>

@@ -12,12 +12,14 @@ internal sealed class PullCommand : HistoryCommand
     public PullCommand()
         : base("pull", "[remote [branch]]", "Fetch, then merge the upstream or rebase onto it.")
     {
-        rebase = Optional("true|false", "Rebase the branch onto what is fetched.", "--rebase", "-r");
+        rebase = Optional("true|false|interactive", "Rebase the branch onto what is fetched.", "--rebase", "-r");
         noRebase = Flag("Merge, whatever pull.rebase says.", "--no-rebase");
         flags = new MergeFlags(this);
         download = new ForwardedOptions(
             Flag("Fetch every remote.", "--all"),
             Flag("Forget remote branches that are gone.", "--prune", "-p"),
+            Flag(null, "--no-all"),
+            Flag(null, "--no-prune"),
             Flag("Fetch every tag.", "--tags", "-t"),
             Flag("Fetch no tags.", "--no-tags"),
             Valued("n", "Keep only this many commits of history.", "--depth"),
@@ -32,8 +34,8 @@ internal sealed class PullCommand : HistoryCommand
 
     protected override string[] Examples => ["pull", "pull --rebase --autostash", "pull --ff-only origin main"];
 
-    protected override HistoryResult Run(CommandLine line, Invocation invocation, HistoryOptions options) =>
-        Pull.Run(invocation, new PullRequest
+    protected override Route<CheckoutReport> Choose(CommandLine line, Session session, HistoryOptions options) =>
+        Pull.Choose(session.Invocation, new PullRequest
         {
             Operands = line.AllOperands(0, int.MaxValue),
             FetchOptions = download.Read(line).FindAll(

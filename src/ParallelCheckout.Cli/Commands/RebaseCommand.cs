@@ -1,45 +1,55 @@
 using System.CommandLine;
 using ParallelCheckout.Commands.History;
-using ParallelCheckout.WorkTree;
 
 namespace ParallelCheckout.Cli.Commands;
 
 internal sealed class RebaseCommand : HistoryCommand
 {
-    private readonly Option onto, keepBase, force, empty, merge;
+    private readonly Option onto, keepBase, force, empty, merge, interactive, exec, editTodo, flatten, verbose;
     private readonly Toggle forkPoint, reapply, keepEmpty, autostash, verify, stat;
+    private readonly Toggle autosquash, updateRefs, reschedule;
 
     public RebaseCommand()
         : base("rebase", "[upstream [branch]]", "Copy the branch's own commits onto its upstream, in one checkout.")
     {
+        interactive = Flag("Edit the list of what is done with each commit.", "--interactive", "-i");
+        autosquash =
+            Toggle("Squash each 'fixup!', 'squash!' or 'amend!' commit into the one it names.", "--autosquash");
+        updateRefs = Toggle("Move the other branches that are at the copied commits.", "--update-refs");
+        exec = Valued("command", "Run this after each commit, and stop if it fails.", "--exec", "-x");
+        reschedule = Toggle("Run a command that failed again on --continue.", "--reschedule-failed-exec");
         onto = Valued("revision", "Put the copies here instead.", "--onto");
         keepBase = Flag("Put the copies where the branch forked from the upstream.", "--keep-base");
         forkPoint = Toggle("Leave out commits that the upstream once held.", "--fork-point");
         force = Flag("Copy even commits that could stay as they are.", "--force-rebase", "-f", "--no-ff");
         reapply = Toggle("Try commits whose patch the upstream has already.", "--reapply-cherry-picks");
         empty = Valued("drop|keep|stop", "What to do with a commit that becomes empty.", "--empty");
-        keepEmpty = Toggle("Copy commits that were empty from the start.", "--keep-empty");
+        keepEmpty = Toggle("Copy commits that were empty from the start.", "--keep-empty", "-k");
         autostash = Toggle("Set local changes aside, and bring them back afterwards.", "--autostash");
         verify = Toggle("Run the pre-rebase hook.", "--verify");
         stat = new(
             Flag("Show a diffstat of what changed upstream.", "--stat"), Flag("Show no diffstat.", "--no-stat", "-n"));
         merge = Flag("Rebase by merging, whatever rebase.backend says.", "--merge", "-m");
+        flatten = Flag("Leave merge commits out, whatever rebase.rebaseMerges says.", "--no-rebase-merges");
+        verbose = Flag("Show diffstats of what changed upstream, and on the branch.", "--verbose", "-v");
         DeclareSequels(canSkip: true);
+        editTodo = Flag("Edit the list of a rebase that has stopped.", "--edit-todo");
     }
 
-    protected override string[] Examples => ["rebase main", "rebase --onto main v1.0 topic", "rebase --continue"];
+    protected override string[] Examples =>
+        ["rebase main", "rebase --onto main v1.0 topic", "rebase -i --autosquash HEAD~3", "rebase --continue"];
 
-    protected override HistoryResult Run(CommandLine line, Invocation invocation, HistoryOptions options)
+    protected override Route<CheckoutReport> Choose(CommandLine line, Session session, HistoryOptions options)
     {
         var sequel = SequelOf(line);
-        string[] operands = line.AllOperands(0, 2);
-        using var workspace = Workspace.Open(invocation);
-        if (sequel is not null)
+        string[] operands = line.AllOperands(0, line.Has(editTodo) ? 0 : 2);
+        var workspace = Open(session);
+        if (sequel is not null || line.Has(editTodo))
         {
-            return StoppedRebase.Run(workspace, sequel.Value, options with { Edit = true });
+            return StoppedRebase.Choose(workspace, sequel, options with { Edit = true });
         }
 
-        return Rebase.Run(workspace, new RebaseRequest
+        return Rebase.Choose(workspace, new RebaseRequest
         {
             Upstream = operands.ElementAtOrDefault(0),
             Branch = operands.ElementAtOrDefault(1),
@@ -50,7 +60,14 @@ internal sealed class RebaseCommand : HistoryCommand
             Forces = line.Has(force),
             ReappliesCherryPicks = line.Value(reapply),
             KeepsEmpty = line.Value(keepEmpty) != false,
-            Redundant = RedundantOf(line, empty) ?? Redundant.Drop,
+            Redundant = RedundantOf(line, empty),
+            IsInteractive = line.Has(interactive),
+            Autosquash = line.Value(autosquash),
+            UpdatesRefs = line.Value(updateRefs),
+            Commands = line.All(exec),
+            ReschedulesExec = line.Value(reschedule),
+            FlattensMerges = line.Has(flatten),
+            IsVerbose = line.LastOf(verbose, Quiet) == verbose,
             Autostash = line.Value(autostash),
             ShowsStat = line.Value(stat),
             SkipsVerification = line.Value(verify) == false,

@@ -98,6 +98,22 @@ internal sealed class TerminalFeedback(Terminal terminal) : Feedback
         }
     }
 
+    /// <summary>As from git, it comes at once and without a terminal too, since clients read it.</summary>
+    public override void Rebasing(int number, int total)
+    {
+        if (ProgressWanted == false || Quiet)
+        {
+            return;
+        }
+
+        lock (gate)
+        {
+            string line = GitPhrases.Rebasing(number, total);
+            Send(Encoding.UTF8.GetBytes(IsLog ? $"{line}\r" : $"\r{line.PadRight(drawnWidth)}"));
+            drawnWidth = IsLog ? 0 : line.Length;
+        }
+    }
+
     public override void ProgressDone()
     {
         lock (gate)

@@ -15,13 +15,15 @@ internal static class Leftovers
     {
         var repository = workspace.Repository;
         List<PushStash> pushes = [.. steps.OfType<PushStash>()];
-        foreach (var hold in steps.OfType<HoldStash>().Where(hold => hold.IsAtEnd(repository)))
+        string held = Hold.OfAutostash(repository);
+        if (repository.ReadRef(held) is { IsNone: false } stash)
         {
-            pushes.Add(new PushStash(hold.Commit, hold.Why));
+            pushes.Add(new(stash, steps.OfType<Hold>().FirstOrDefault(hold => hold.Name == held)?.Why ?? "autostash"));
             pushes[^1].Take(repository);
-            hold.Undo(repository);
+            new Release(held).Take(repository);
         }
 
+        new Release(Hold.OfResult(repository)).Take(repository);
         foreach (var push in pushes)
         {
             if (StashList.Read(repository).Contains(push.Commit))
@@ -32,9 +34,17 @@ internal static class Leftovers
         }
     }
 
-    /// <summary>A command checks out anew for each hook that looks at files, and a journal covers only one.</summary>
-    public static void WarnOfStoppedCommand(Workspace workspace)
+    /// <summary>Ends as the command would have, or says that it had more stops to make than the journal's.</summary>
+    /// <param name="taken">The steps of an operation that is now finished.</param>
+    public static void TellOfStoppedCommand(Workspace workspace, IReadOnlyList<Step> taken, CheckoutReport report)
     {
+        if (taken.OfType<Verdict>().FirstOrDefault() is { } verdict)
+        {
+            verdict.Tell(workspace.Invocation.Feedback);
+            report.Outcome = verdict.Outcome;
+            return;
+        }
+
         string folder = workspace.Repository.Layout.GitDirectory;
         string[] states = ["rebase-merge", "sequencer", "MERGE_HEAD"];
         if (Array.Exists(states, name => Path.Exists(Path.Join(folder, name))))

@@ -91,6 +91,7 @@ internal static class Recovery
         {
             feedback.Warn(
                 "the journal of an unfinished operation cannot be read, so its new files stay as untracked ones.");
+            Leftovers.WarnOfStashes(workspace, []);
             return new CheckoutReport();
         }
 
@@ -116,7 +117,9 @@ internal static class Recovery
             transaction.Dispose();
             feedback.Warn("the interrupted command had already done its work; only its lock was left.");
             steps.RunHooks(repository, feedback);
-            return clock.Stamp(new CheckoutReport());
+            var ended = new CheckoutReport();
+            Leftovers.TellOfStoppedCommand(workspace, steps, ended);
+            return clock.Stamp(ended);
         }
 
         if (!Transaction.HasJournal(repository))
@@ -135,7 +138,9 @@ internal static class Recovery
         {
             var undone = Settle(workspace, transaction, journal, index, new RecoveryGoal(Direction.Back), clock);
             transaction?.Dispose();
-            return direction == Direction.Back || transaction is null ? undone : FirstCheckout.Run(workspace, previous: default);
+            return direction == Direction.Back || transaction is null
+                ? undone
+                : FirstCheckout.Run(workspace, previous: default);
         }
 
         RefuseIfOvertaken(repository, journal.Header, index, direction);
@@ -223,7 +228,8 @@ internal static class Recovery
             var report = new Runner(target, clock).Run(plan, ending);
             report.Include(default, vacated);
             Leftovers.WarnOfStashes(workspace, goal.Direction == Direction.Back ? journal.Header.Steps : []);
-            Leftovers.WarnOfStoppedCommand(workspace);
+            Leftovers.TellOfStoppedCommand(
+                workspace, goal.Direction == Direction.Back ? [] : journal.Header.Steps, report);
             return report;
         }
         catch (CheckoutException failure) when (goal is { Direction: Direction.Back, GivenUp.Count: 0 }

@@ -51,6 +51,7 @@ internal static class LinkedWorktrees
         string? Noted(string file) => TextFiles.ReadLine(Path.Join(worktree.GitDirectory, file));
         return repository.Refs.Read(worktree.HeadName).Name == branch
             || Noted("rebase-merge/head-name") == branch
+            || Noted("rebase-merge/update-refs")?.Split('\n').Contains(branch) == true
             || Noted("rebase-apply/head-name") == branch
             || Noted("BISECT_START") == RefNames.Short(branch);
     }

@@ -13,6 +13,7 @@ public sealed class DivergedPullTests(Forks forks) : IClassFixture<Forks>
     [InlineData("pull --no-rebase --log", 0)]
     [InlineData("pull --ff origin v1", 0)]
     [InlineData("pull --rebase", 0)]
+    [InlineData("list 1d; pull --rebase=interactive", 0)]
     [InlineData("git config pull.rebase false; git config branch.main.rebase true; pull; pull", 0)]
     [InlineData("git config pull.ff only; git config pull.rebase true; pull; pull --rebase", 0)]
     [InlineData("git config pull.ff false; pull origin ahead", 0)]
@@ -38,9 +39,8 @@ public sealed class DivergedPullTests(Forks forks) : IClassFixture<Forks>
     [InlineData("", "pull origin topic side", "octopus")]
     [InlineData("", "pull origin ahead:main", "current branch")]
     [InlineData("", "pull --dry-run", "dry run")]
-    [InlineData("", "pull --rebase=interactive", "interactive")]
     [InlineData("git config pull.rebase merges", "pull", "merges")]
-    [InlineData("git config rebase.updateRefs true", "pull -r", "rebase.updateRefs")]
+    [InlineData("git config rebase.rebaseMerges true", "pull -r", "rebase.rebaseMerges")]
     public void What_stays_gits_is_refused_before_the_fetch(string steps, string command, string mention) =>
         forks.AssertLeftToGit($"{Remote}; {steps}", command, mention);
 }

@@ -54,10 +54,11 @@ public sealed class Forks : IDisposable
 
     internal TestRepo Copy(string steps = "")
     {
+        HistoryTwins.NeedsMerging();
         var repo = fixture.Copy().Setup("update-index", "-q", "--refresh");
         foreach (string step in steps.Split("; ", StringSplitOptions.RemoveEmptyEntries))
         {
-            HistoryTwins.Take(repo, step.Split(' '));
+            HistoryTwins.Take(repo, HistoryTwins.Words(step));
         }
 
         return repo;

@@ -15,19 +15,20 @@ internal static class HistoryTwins
     private static readonly string[] StateFolders = ["sequencer", "rebase-merge"];
 
     /// <summary>Git writes these and needs none of them to go on.</summary>
-    private static readonly string[] Optional = ["patch", "git-rebase-todo.backup", "no-reschedule-failed-exec"];
+    private static readonly string[] Optional = ["patch", "end", "git-rebase-todo.backup", "git-rebase-todo.bak"];
 
     /// <summary>
     /// Takes steps that "; " separates, and returns the result of the last. "write PATH TEXT", "delete PATH",
-    /// "hook NAME SCRIPT" and "git ..." act on both twins. Any other is a command that is compared. "␣" is a space.
+    /// "hook NAME SCRIPT", "list SED..." (how the next lists of a rebase are edited) and "git ..." act on both twins.
+    /// Any other is a command that is compared. "␣" is a space.
     /// </summary>
     public static RunResult Play(this TwinRepos twins, string steps)
     {
         RunResult? last = null;
         foreach (string step in steps.Split("; "))
         {
-            string[] words = [.. step.Split(' ').Select(word => word.Replace('␣', ' '))];
-            if (words[0] is "write" or "delete" or "hook" or "git")
+            string[] words = Words(step);
+            if (words[0] is "write" or "delete" or "hook" or "list" or "git")
             {
                 twins.Both(repo => last = Take(repo, words));
             }
@@ -45,6 +46,9 @@ internal static class HistoryTwins
         return last!;
     }
 
+    public static string[] Words(string step) => [.. step.Split(' ').Select(word => word.Replace('␣', ' '))];
+
+    /// <summary>A step of git's must succeed, or stop at a conflict.</summary>
     public static RunResult? Take(TestRepo repo, string[] words)
     {
         _ = words switch
@@ -52,10 +56,16 @@ internal static class HistoryTwins
             ["write", var path, .. var text] => repo.Write(path, $"{string.Join(' ', text)}\n"),
             ["delete", var path] => repo.Delete(path),
             ["hook", var name, .. var script] => repo.Hook(name, string.Join(' ', script)),
+            ["list", .. var edits] =>
+                repo.Config("sequence.editor", $"sed -i.bak {string.Concat(edits.Select(edit => $"-e '{edit}' "))}"),
             _ => repo,
         };
-        return words is ["git", .. var arguments] ? repo.Git(arguments) : null;
+        var result = words is ["git", .. var arguments] ? repo.Git(arguments) : null;
+        return result is null || ConflictLines(result).Any() ? result : result.AssertSuccess();
     }
+
+    /// <summary>For a test that has pcheckout merge, and compares with nothing.</summary>
+    public static void NeedsMerging() => Needs.GitVersion(2, 45);
 
     public static RunResult Compare(this TwinRepos twins, params string[] command)
     {
@@ -68,14 +78,19 @@ internal static class HistoryTwins
 
     public static (RunResult Expected, RunResult Actual) RunBoth(this TwinRepos twins, string[] command)
     {
-        var before = Traces.Select(path => (Path: path, Text: Text(twins.Subject, path))).ToList();
+        // Older ones word their state files and their messages otherwise.
+        Needs.GitVersion(2, 56);
+        string?[] before = Array.ConvertAll(Traces, path => Text(twins.Subject, path));
         var (expected, actual) = (twins.Reference.Git(command), twins.Subject.PCheckout(command));
-        if (actual.Error.Contains("Nothing was changed", StringComparison.Ordinal) || actual.ExitCode == 128)
+        if (expected.ExitCode != 0
+            && (actual.Error.Contains("Nothing was changed", StringComparison.Ordinal) || actual.ExitCode == 128))
         {
-            before.ForEach(file =>
-                _ = file.Text is null
-                    ? twins.Reference.Delete(file.Path)
-                    : twins.Reference.Write(file.Path, file.Text));
+            // Once pcheckout is seen to have left none, it is given git's, so that later steps start alike.
+            Assert.Equal(before, Array.ConvertAll(Traces, path => Text(twins.Subject, path)));
+            foreach (string path in Traces.Where(twins.Reference.Exists))
+            {
+                twins.Subject.Write(path, twins.Reference.Read(path));
+            }
         }
 
         return (expected, actual);
@@ -105,10 +120,15 @@ internal static class HistoryTwins
 
     private static string Line(TestRepo repo, string name)
     {
-        // Git reads a value the same with and without quotes.
-        string text = name == "sequencer/opts"
-            ? repo.Read($".git/{name}").Replace("\"", "", StringComparison.Ordinal)
-            : repo.Read($".git/{name}");
+        // Git reads a value the same with and without quotes, and a list with and without blank lines.
+        string text = repo.Read($".git/{name}");
+        text = name switch
+        {
+            "sequencer/opts" => text.Replace("\"", "", StringComparison.Ordinal),
+            "rebase-merge/done" or "rebase-merge/git-rebase-todo" =>
+                string.Join('\n', text.Split('\n', StringSplitOptions.RemoveEmptyEntries)),
+            _ => text,
+        };
         return $"{name}: {text.TrimEnd('\n').ReplaceLineEndings(@"\n")}\n";
     }
 }

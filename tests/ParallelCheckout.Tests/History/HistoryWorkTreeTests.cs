@@ -168,6 +168,7 @@ public sealed class HistoryWorkTreeTests(Forks forks, Superproject superproject,
     [InlineData("pull --no-rebase --recurse-submodules origin topic")]
     public void Submodules_are_as_with_git(string command)
     {
+        HistoryTwins.NeedsMerging();
         using var twins = superproject.Twins()
             .Both(repo => repo.Write("mine", "mine\n").Setup("add", "mine").Setup("commit", "-qm", "Mine"));
 
@@ -179,6 +180,7 @@ public sealed class HistoryWorkTreeTests(Forks forks, Superproject superproject,
     [Fact]
     public void A_file_that_cannot_be_written_fails_the_command_and_resume_finishes_it()
     {
+        Needs.GitVersion(2, 56);
         using var twins = forks.Twins();
         var full = WatchedWorkTree.With((verb, path) =>
             _ = (verb, path.ToText()) is ("write", "d/new") ? throw new IOException("No space left") : 0);
@@ -191,11 +193,15 @@ public sealed class HistoryWorkTreeTests(Forks forks, Superproject superproject,
     }
 
     /// <summary>"main" changes the file's first line and then adds a file; "topic" changes the file too.</summary>
-    private static HistoryBuilder TwoSided(string path, string theirs, params TestFile[] others) => new HistoryBuilder()
-        .Change(
-            "main", "Begin", [(path, "1\n2\n3\n4\n5\n"), ("drv/main.c", "main\n"), ("global.json", "{}\n"), .. others])
-        .Fork("topic", "main")
-        .Change("topic", "Theirs", (path, theirs), ("new", "new\n"))
-        .Change("main", "Ours", (path, "main\n2\n3\n4\n5\n"))
-        .Change("main", "More", ("more", "more\n"));
+    private static HistoryBuilder TwoSided(string path, string theirs, params TestFile[] others)
+    {
+        HistoryTwins.NeedsMerging();
+        TestFile[] first = [(path, "1\n2\n3\n4\n5\n"), ("drv/main.c", "main\n"), ("global.json", "{}\n"), .. others];
+        return new HistoryBuilder()
+            .Change("main", "Begin", first)
+            .Fork("topic", "main")
+            .Change("topic", "Theirs", (path, theirs), ("new", "new\n"))
+            .Change("main", "Ours", (path, "main\n2\n3\n4\n5\n"))
+            .Change("main", "More", ("more", "more\n"));
+    }
 }

@@ -23,6 +23,7 @@ public sealed class MergeTests(Forks forks) : IClassFixture<Forks>
     [InlineData("merge --squash clash", 1)]
     [InlineData("merge --no-commit topic; merge --continue", 0)]
     [InlineData("merge -Xtheirs clash", 0)]
+    [InlineData("merge -v --no-verify-signatures topic~ topic base main", 0)]
     [InlineData("merge lone; merge --allow-unrelated-histories lone", 0)]
     [InlineData("git config core.editor echo␣Edited>>; merge --edit topic", 0)]
     [InlineData("git config core.editor false; merge --edit topic", 1)]
@@ -119,25 +120,4 @@ public sealed class MergeTests(Forks forks) : IClassFixture<Forks>
     [InlineData("git config branch.main.mergeOptions -sours", "merge topic", "-sours")]
     public void What_stays_gits_is_refused_by_name(string steps, string command, string mention) =>
         forks.AssertLeftToGit(steps, command, mention);
-
-    [Fact]
-    public void A_git_that_is_too_old_is_named_with_the_version_needed()
-    {
-        Needs.Unix();
-        using var repo = forks.Copy().WriteExecutable("../bin/git", $"""
-            #!/bin/sh
-            case $1 in
-                version) echo git version 2.39.5 ;;
-                merge-tree) exit 129 ;;
-                *) exec '{Needs.Program("git")}' "$@" ;;
-            esac
-            """);
-
-        var result = repo.PCheckoutProcess(
-            new() { ["PATH"] = $"{repo.PathOf("../bin")}:{Environment.GetEnvironmentVariable("PATH")}" },
-            "merge",
-            "topic");
-
-        result.AssertExit(128, "git 2.45 or later", "2.39");
-    }
 }

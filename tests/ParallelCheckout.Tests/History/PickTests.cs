@@ -67,7 +67,7 @@ public sealed class PickTests(Forks forks) : IClassFixture<Forks>
     }
 
     [Fact]
-    public void A_message_in_another_encoding_is_converted_and_a_broken_one_is_left_to_git()
+    public void A_message_in_another_encoding_or_a_broken_one_is_converted_as_by_git()
     {
         using var twins = forks.Twins();
         string Commit(TestRepo repo, string header) => repo.RawObject("commit", System.Text.Encoding.Latin1.GetBytes(
@@ -75,7 +75,13 @@ public sealed class PickTests(Forks forks) : IClassFixture<Forks>
             + $"committer A <a@x> 1 +0000\n{header}\nCafé\n"));
         string declared = Commit(twins.Reference, "encoding ISO-8859-1\n");
 
-        twins.Subject.PCheckout("cherry-pick", Commit(twins.Subject, "")).AssertExit(128, "not valid in its encoding");
         twins.Both(repo => Commit(repo, "encoding ISO-8859-1\n")).Compare("cherry-pick", declared).AssertSuccess();
+        twins.Both(repo => repo.Setup("reset", "--hard", "HEAD~").Setup("branch", "broken", Commit(repo, "")));
+        twins.Both(repo => repo.Hook("pre-rebase", Forks.Log));
+        twins.Reference.Setup("rebase", "main", "broken");
+        twins.Subject.PCheckout("rebase", "main", "broken").AssertSuccess();
+
+        Assert.Equal(twins.Reference.Id("broken"), twins.Subject.Id("broken"));
+        Assert.Equal(twins.Reference.Read(".git/hooks/log"), twins.Subject.Read(".git/hooks/log"));
     }
 }

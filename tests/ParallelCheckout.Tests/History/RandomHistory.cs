@@ -27,6 +27,7 @@ internal sealed class RandomHistory(int seed)
         "merge topic", "merge topic", "merge --no-ff topic", "merge --squash topic", "merge --no-commit topic",
         "merge -Xours --signoff topic", "merge --autostash topic", "pull --no-rebase . topic", "pull --rebase . topic",
         "rebase topic", "rebase topic", "rebase main topic", "rebase --autostash topic", "rebase --onto topic HEAD~",
+        "rebase -i topic", "rebase -i main topic", "rebase -i --autostash --empty=drop topic",
         "rebase --keep-base -f topic",
         "rebase --empty=stop --reapply-cherry-picks topic",
         "rebase -Xtheirs --signoff topic",
@@ -46,15 +47,27 @@ internal sealed class RandomHistory(int seed)
 
     public string Command() => Any(Commands);
 
-    public TestRepo Build()
+    /// <summary>For sed: another instruction in each of the first lines.</summary>
+    public IEnumerable<string> ListEdits()
+    {
+        string[] verbs = ["pick", "reword", "edit", "drop", "squash", "fixup", "fixup", "fixup -C", "fixup -c"];
+        return [.. Enumerable.Range(1, 5).Select(line => $"{line}s/^pick/{Any(line == 1 ? verbs[..3] : verbs)}/")];
+    }
+
+    public Dictionary<string, TestFile> Files(int most)
     {
         Dictionary<string, TestFile> files = [];
-        for (int n = random.Next(4, 9); n > 0; n--)
+        for (int n = random.Next(4, most + 1); n > 0; n--)
         {
             Put(files, NewFile(Any(Names)));
         }
 
-        history.Commit("main", "Begin", files).Fork("topic", "main");
+        return files;
+    }
+
+    public TestRepo Build()
+    {
+        history.Commit("main", "Begin", Files(most: 8)).Fork("topic", "main");
         for (int n = random.Next(2, 7); n > 0; n--)
         {
             Drift();
@@ -119,7 +132,7 @@ internal sealed class RandomHistory(int seed)
         }
     }
 
-    private Dictionary<string, TestFile> Changed(Dictionary<string, TestFile> files)
+    public Dictionary<string, TestFile> Changed(Dictionary<string, TestFile> files)
     {
         for (int n = random.Next(1, 4); n > 0; n--)
         {

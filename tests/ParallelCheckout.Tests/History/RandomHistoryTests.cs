@@ -40,8 +40,12 @@ public sealed class RandomHistoryTests
             }
         }
 
-        TestContext.Current.TestOutputHelper!.WriteLine(string.Join(", ", verdicts.CountBy(verdict => verdict)));
         Assert.True(failures.Count == 0, $"{failures.Count} cases differ.\n\n{string.Join("\n\n", failures.Take(60))}");
+
+        // Each kind is checked where it is met, and is rare: a fault that passed for one would show in its share.
+        Assert.All(
+            verdicts.Where(verdict => verdict != Verdict.Agreed).CountBy(verdict => verdict),
+            kind => Assert.True(kind.Value <= 1 + (verdicts.Count / 25), $"{kind} in {verdicts.Count} cases"));
     }
 
     [Fact]
@@ -49,9 +53,11 @@ public sealed class RandomHistoryTests
     {
         Needs.Unix();
         Needs.GitVersion(2, 56);
-        const int PicksACommitWithASlashInItsSubject = 1206;
+        var history = new HistoryBuilder().Change("main", "Begin", ("keep", "keep\n")).Fork("topic", "main")
+            .Change("main", "A folder", ("a/in", "in\n")).Change("topic", "Fix a/b", ("a", "a\n"));
+        using var twins = TwinRepos.Create(repo => history.Into(repo).Checkout("main"));
 
-        Assert.Equal(Verdict.Agreed, Play(new RandomHistory(PicksACommitWithASlashInItsSubject), []));
+        Assert.Contains("(Fix a_b) instead", twins.Compare("cherry-pick", "topic").Output, StringComparison.Ordinal);
     }
 
     private static int Setting(string name, int fallback) =>
@@ -64,10 +70,17 @@ public sealed class RandomHistoryTests
         void Take(params string[] step)
         {
             log.Add(string.Join(' ', step).ReplaceLineEndings(@"\n"));
-            twins.Both(repo => HistoryTwins.Take(repo, step));
+
+            // Git may refuse to go on, or find nothing to add. The twins are compared either way.
+            twins.Both(repo => _ = step is ["git", .. var words] ? repo.Git(words) : HistoryTwins.Take(repo, step));
         }
 
         string[] command = random.Command().Split(' ');
+        if (command.Contains("-i"))
+        {
+            Take(["list", .. random.ListEdits()]);
+        }
+
         if (random.Chance(command.Contains("--autostash") ? 90 : 25))
         {
             Array.ForEach(random.LocalChange(), Take);

@@ -82,7 +82,7 @@ public sealed class RebaseTests(Forks forks) : IClassFixture<Forks>
     {
         using var repo = forks.Copy("hook post-commit true; write d/new mine");
 
-        repo.PCheckout("rebase", "main", "topic").AssertExit(1, "d/new", "part of the way");
+        repo.PCheckout("rebase", "main", "topic").AssertExit(1, "d/new", "part of the way", "--continue");
         repo.Delete("d/new").PCheckout("rebase", "--continue").AssertSuccess();
 
         Assert.Equal("3", repo.GitText("rev-list", "--count", "main..topic"));
@@ -108,10 +108,10 @@ public sealed class RebaseTests(Forks forks) : IClassFixture<Forks>
     }
 
     [Theory]
-    [InlineData("", "rebase -i topic", "-i")]
-    [InlineData("git config rebase.updateRefs true", "rebase topic", "rebase.updateRefs")]
+    [InlineData("", "rebase --root", "--root")]
+    [InlineData("git config rebase.rebaseMerges true", "rebase topic", "rebase.rebaseMerges")]
     [InlineData("git config rebase.backend apply", "rebase topic", "rebase.backend")]
-    [InlineData("git rebase -x true main clash", "rebase --skip", "'exec'")]
+    [InlineData("git rebase -r main clash", "rebase --skip", "--rebase-merges")]
     [InlineData("git rebase --ignore-date main clash", "rebase --continue", "ignore_date")]
     [InlineData("git rebase --apply main clash", "rebase --abort", "--apply")]
     public void What_stays_gits_is_refused_by_name(string steps, string command, string mention) =>

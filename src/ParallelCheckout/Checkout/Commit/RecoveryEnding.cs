@@ -27,7 +27,7 @@ internal sealed class RecoveryEnding : IndexEnding
         // The stash is then the only place that holds them.
         if (plan.OmitsLocalChanges)
         {
-            toUndo = [.. toUndo.Where(step => step is not (PushStash or HoldStash))];
+            toUndo = [.. toUndo.Where(step => step is not (PushStash or Hold))];
         }
 
         base.Begin(plan);

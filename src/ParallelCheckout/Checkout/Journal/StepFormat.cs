@@ -1,4 +1,5 @@
 using System.Diagnostics;
+using ParallelCheckout.Objects;
 using ParallelCheckout.Repository.Config;
 using ParallelCheckout.Repository.Steps;
 
@@ -21,8 +22,10 @@ internal static class StepFormat
         MoveSubmodule move => WriteMove(fields.Text("move-submodule"), move),
         PushStash push => fields.Text("push-stash").Id(push.Commit).Prose(push.Why),
         DropStash drop => fields.Text("drop-stash").Id(drop.Commit).Number((uint)drop.CopiesLeft),
-        HoldStash hold => fields.Text("hold-stash").Id(hold.Commit).Prose(hold.Why),
-        ReleaseStash release => fields.Text("release-stash").Id(release.Commit),
+        Hold hold => fields.Text("hold").Text(hold.Name).Id(hold.Commit).Prose(hold.Why),
+        Release release => fields.Text("release").Text(release.Name),
+        RequireObjects needed => fields.Text("require").Texts([.. needed.Ids.Select(id => id.ToString())]),
+        Verdict end => fields.Text("verdict").Number((uint)end.Outcome).Text(end.Output).Text(end.Error),
         _ => throw new UnreachableException(),
     };
 
@@ -41,8 +44,10 @@ internal static class StepFormat
         "move-submodule" => ReadMove(fields),
         "push-stash" => new PushStash(fields.Id(), fields.Text()),
         "drop-stash" => new DropStash(fields.Id(), (int)fields.Number()),
-        "hold-stash" => new HoldStash(fields.Id(), fields.Text()),
-        "release-stash" => new ReleaseStash(fields.Id()),
+        "hold" => new Hold(fields.Text(), fields.Id(), fields.Text()),
+        "release" => new Release(fields.Text()),
+        "require" => new RequireObjects(fields.List(() => ObjectId.Parse(fields.Text()))),
+        "verdict" => new Verdict((HistoryOutcome)fields.Number(), fields.Text(), fields.Text()),
         var unknown => throw new InvalidDataException($"its step '{GitPath.From(unknown)}' is from a newer pcheckout"),
     };
 

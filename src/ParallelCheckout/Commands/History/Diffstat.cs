@@ -8,17 +8,9 @@ namespace ParallelCheckout.Commands.History;
 /// <summary>Git's table of the lines that changed in each file.</summary>
 internal static class Diffstat
 {
-    /// <summary>
-    /// It reads both versions of every file, which after a large checkout takes longer than that did.
-    /// </summary>
-    private const int MostFilesUnasked = 200;
-
-    /// <param name="checkout">What was written, when the user has not asked for the table; else null.</param>
-    public static void Print(Workspace workspace, ObjectId from, ObjectId to, CheckoutReport? checkout)
+    public static void Print(Workspace workspace, ObjectId from, ObjectId to)
     {
-        if (workspace.Invocation.DryRun
-            || checkout?.FilesWritten + checkout?.FilesRemoved > MostFilesUnasked
-            || Programs.Find("git") is null)
+        if (workspace.Invocation.DryRun || Programs.Find("git") is null)
         {
             return;
         }

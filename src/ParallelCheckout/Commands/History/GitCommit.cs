@@ -1,13 +1,15 @@
+using System.Diagnostics;
 using ParallelCheckout.Commands.Merging;
 using ParallelCheckout.Repository;
+using ParallelCheckout.Repository.Refs;
 
 namespace ParallelCheckout.Commands.History;
 
 /// <summary>
-/// <c>git commit</c>, for a commit that a person has had a hand in. It brings the editor, the hooks and rerere, and
-/// takes the index as it is, so skipped names stay.
+/// <c>git commit</c>, for a commit that a person or a hook has a hand in. It brings the editor, the hooks and rerere,
+/// and takes the index as it is, so skipped names stay.
 /// </summary>
-internal sealed record GitCommit(string[] Arguments)
+internal sealed record GitCommit(string[] Arguments, bool IsQuiet)
 {
     /// <summary>What the reflog calls it, if not "commit".</summary>
     public string? Action { get; init; }
@@ -17,31 +19,23 @@ internal sealed record GitCommit(string[] Arguments)
     /// <summary>The message is taken as if an editor had left it alone.</summary>
     public bool SkipsEditor { get; init; }
 
-    /// <summary>Checks out what is pending, commits it and returns git's exit code.</summary>
-    public int Run(PendingCheckout pending, HistoryOptions options)
-    {
-        if (pending.IsDryRun)
+    /// <summary>One that is part of a sequence, and signed if its commits are.</summary>
+    public static GitCommit For(IRepository repository, PickRules rules, string action, params string[] arguments) =>
+        new([Commits.SigningOption(rules.Options.SigningKey(repository.Config)), .. arguments], rules.Options.Quiet)
         {
-            throw CheckoutException.Fatal(
-                "A dry run cannot make the commit that comes next. Run this without --dry-run.");
-        }
+            Action = action,
+        };
 
-        var git = pending.Workspace.Repository.Git(
-            ["commit", .. options.Quiet ? ["--quiet"] : Array.Empty<string>(), .. Arguments]);
+    public ProcessStartInfo Program(IRepository repository)
+    {
+        var git = repository.Git(["commit", .. IsQuiet ? ["--quiet"] : Array.Empty<string>(), .. Arguments]);
         (string Name, string? Value)[] variables =
-            [("GIT_REFLOG_ACTION", Action), ("GIT_EDITOR", SkipsEditor ? ":" : null), .. Author?.Variables ?? []];
+            [(Reflog.ActionVariable, Action), ("GIT_EDITOR", SkipsEditor ? ":" : null), .. Author?.Variables ?? []];
         foreach (var (name, value) in variables.Where(variable => variable.Value is not null))
         {
             git.Environment[name] = value;
         }
 
-        pending.Flush();
-        int exitCode = CommitReview.RunForUser(git, options, pending.Workspace.Invocation.Feedback);
-        if (exitCode == 0)
-        {
-            pending.Reload();
-        }
-
-        return exitCode;
+        return git;
     }
 }

@@ -1,3 +1,5 @@
+using ParallelCheckout.Commands.Merging;
+using ParallelCheckout.Repository;
 using ParallelCheckout.Repository.Config;
 
 namespace ParallelCheckout.Commands.History;
@@ -36,17 +38,15 @@ internal sealed record HistoryOptions
     public string RequireStrategy(GitConfig config) => (Strategy ?? config.Get("pull.twohead") ?? "ort") switch
     {
         var name when name is "ort" or "recursive" => name,
-        var name when Strategy is null => throw GitsOwn.Setting($"pull.twohead={name}"),
+        var name when Strategy is null => throw Route.Gits($"The setting pull.twohead={name}"),
         var name =>
             throw CheckoutException.Usage($"The strategy '{name}' is not supported by pcheckout; use git for it."),
     };
-}
 
-/// <summary>Refusals of what stays git's. They come before any change, so the command can be handed over.</summary>
-internal static class GitsOwn
-{
-    public static CheckoutException Setting(string setting) => Form($"The setting {setting}");
-
-    public static CheckoutException Form(string what) =>
-        CheckoutException.Unsupported($"{what} is not supported by pcheckout; use git for it.");
+    /// <summary>For a command that may have to merge or to commit: null unless only git can.</summary>
+    /// <param name="needsMergeTree">False where it is known that no merge will need git.</param>
+    public static CheckoutException? WhyGits(IRepository repository, bool needsMergeTree = true) =>
+        Commits.GitsEncoding(repository) is { } encoding ? Route.Gits($"The setting i18n.commitEncoding={encoding}")
+        : needsMergeTree ? ObjectMerge.WhyGits(repository)
+        : null;
 }

@@ -8,67 +8,106 @@ using ParallelCheckout.WorkTree;
 
 namespace ParallelCheckout.Commands.History;
 
-/// <summary><c>merge</c> of one commit.</summary>
-internal sealed class Merge
+/// <summary><c>merge</c> of one commit: a sequence of one instruction.</summary>
+/// <param name="Request">With the settings filled in.</param>
+/// <param name="Start">HEAD's commit, and <paramref name="Bases"/> what it has in common with the target.</param>
+internal sealed record Merge(
+    Workspace Workspace, MergeRequest Request, MergeTarget Target, ObjectId Start, IReadOnlyList<ObjectId> Bases)
 {
-    /// <summary>The ref that holds an autostash while a merge is stopped.</summary>
-    public const string AutostashRef = "MERGE_AUTOSTASH";
+    private IRepository Repository => Workspace.Repository;
 
-    private readonly Workspace workspace;
-    private readonly PendingCheckout pending;
-    private readonly MergeTarget target;
-    private readonly MergeRequest request;
-    private readonly ObjectId start;
-    private readonly string action;
-    private readonly Step[] further;
+    private bool IsUpToDate => Bases.Contains(Target.Commit);
 
-    private Merge(PendingCheckout pending, MergeTarget target, MergeRequest request, string action, Step[] further)
-    {
-        (this.pending, this.target, this.request, this.action, this.further) =
-            (pending, target, request, action, further);
-        (workspace, start) = (pending.Workspace, pending.Head.Commit);
-    }
+    private bool IsTrueMerge =>
+        !Start.IsNone && !IsUpToDate && (!Bases.Contains(Start) || Request.FastForward == FastForward.Never);
 
-    private IRepository Repository => workspace.Repository;
-
-    public static HistoryResult Run(Workspace workspace, MergeRequest request)
+    public static Route<CheckoutReport> Choose(Workspace workspace, MergeRequest request)
     {
         request = request.WithSettings(workspace.Repository);
-        GitInProgress.RefuseMerge(workspace.Repository);
+        CleanState.RefuseOpenMerge(workspace, "Merging");
         using var reader = workspace.Objects.NewReader();
-        var target = MergeTarget.Find(workspace.Repository, reader, request.Revision);
-        return Run(workspace, request, target, $"merge {target.Name}", []);
+        var repository = workspace.Repository;
+        var targets = request.Revisions.DefaultIfEmpty().Select(name => MergeTarget.Find(repository, reader, name))
+            .DistinctBy(target => target.Commit).ToList();
+
+        // As in git, one that HEAD or another of them holds is dropped.
+        var tips = targets.Select(target => target.Commit).Append(repository.ReadHead().Commit);
+        var needed = targets.Count == 1 ? targets : targets.FindAll(target => target.Commit != tips.Last()
+            && !tips.Any(tip => !tip.IsNone && tip != target.Commit && repository.IsAncestor(target.Commit, tip)));
+        var only = needed.FirstOrDefault(targets[0]);
+        return needed.Count > 1 ? Octopus() : Choose(workspace, request, only, $"merge {only.Name}");
     }
 
     /// <param name="request">With the settings filled in.</param>
     /// <param name="action">What the reflogs call the command.</param>
-    /// <param name="further">Steps that follow unless the merge fails.</param>
-    public static HistoryResult Run(
-        Workspace workspace, MergeRequest request, MergeTarget target, string action, Step[] further)
+    public static Route<CheckoutReport> Choose(
+        Workspace workspace, MergeRequest request, MergeTarget target, string action)
     {
+        var repository = workspace.Repository;
         if (request is { Squash: true } and ({ FastForward: FastForward.Never } or { Commit: true }))
         {
-            throw CheckoutException.Fatal("--squash makes no commit, so it cannot go with --no-ff or --commit.");
+            return CheckoutException.Fatal("--squash makes no commit, so it cannot go with --no-ff or --commit.");
         }
 
-        using var pending = new PendingCheckout(workspace, action);
-        GitInProgress.RefuseMerge(workspace.Repository);
-        pending.RefuseConflicts();
         request = request with { Options = request.Options with { Edit = Edits(request) } };
-        if (request.FastForward == FastForward.Allowed && target.IsPassingTag(workspace.Repository))
+        if (request.FastForward == FastForward.Allowed && target.IsPassingTag(repository))
         {
             request = request with { FastForward = FastForward.Never };
         }
 
-        return new Merge(pending, target, request, Reflog.Action ?? action, further).Run();
+        var start = repository.ReadHead().Commit;
+        var bases = start.IsNone ? [] : start == target.Commit ? [start] : repository.MergeBases(start, target.Commit);
+        var merge = new Merge(workspace, request, target, start, bases);
+        return merge.WhyNot() ?? Route.Ours(() => merge.Run(action));
     }
 
-    public static CheckoutException Octopus() => GitsOwn.Form("An octopus merge, of several branches at once,");
+    public static CheckoutException Octopus() => Route.Gits("An octopus merge, of several branches at once,");
 
-    private CheckoutException Diverged(ObjectId commit) => CheckoutException.Fatal(
-        "Not possible to fast-forward, aborting.\n"
-        + $"HEAD has commits that {Revisions.Abbreviate(workspace, commit)} lacks, "
-        + "so this is no fast-forward. Merge or rebase instead.");
+    public (Sequence, Stop) Follow(Sequence sequence, Commits commits, Merges merges)
+    {
+        var tree = commits.TreeOf(Target.Commit);
+        if (Start.IsNone)
+        {
+            return (sequence.MoveTo(Target.Commit, tree, "initial pull"), new Stop.End(HistoryOutcome.FastForwarded));
+        }
+
+        sequence = sequence.Mark(StateFiles.OriginalHead, Start);
+        if (IsUpToDate)
+        {
+            sequence =
+                sequence.Print(GitPhrases.AlreadyUpToDate + (Request.Squash == true ? " (nothing to squash)" : ""));
+            return (StoppedMerge.Forget(Workspace, sequence), new Stop.End(HistoryOutcome.UpToDate));
+        }
+
+        if (!IsTrueMerge)
+        {
+            return MoveForward(sequence, tree);
+        }
+
+        var merged = (Bases is [var only] ? merges.WithoutGit(sequence, commits.TreeOf(only), tree) : null)
+            ?? merges.Commits(sequence, new MergeSide(Target.Commit, Target.Name));
+        if (merged is null)
+        {
+            return (sequence, new Stop.BeforeMerge());
+        }
+
+        var committer = new MergeCommitter(Workspace, commits, this);
+        sequence = merged.IsClean ? sequence.Stage(merged).Tell(merged.Tell) : sequence.Stage(merged);
+        return merged.IsClean && Request is not ({ Squash: true } or { Commit: false })
+            ? committer.Commit(sequence)
+            : Wait(sequence, committer);
+    }
+
+    /// <param name="end">The commit whose files the merge has led to.</param>
+    public (Sequence, Stop) Conclude(Sequence sequence, ObjectId end, HistoryOutcome outcome)
+    {
+        if (!Request.Options.Quiet && Request.ShowsStat != false)
+        {
+            sequence = sequence.Tell(_ => Diffstat.Print(Workspace, Start, end));
+        }
+
+        return (StoppedMerge.Forget(Workspace, sequence).Take(PostMerge(sequence)), new Stop.End(outcome));
+    }
 
     private static bool Edits(MergeRequest request)
     {
@@ -79,154 +118,107 @@ internal sealed class Merge
         return request.Options.Edit ?? (request.Message is null && byDefault);
     }
 
-    private HistoryResult Run()
+    /// <summary>Null unless the merge is refused, or is git's.</summary>
+    private CheckoutException? WhyNot()
     {
-        if (start.IsNone)
+        if (Start.IsNone)
         {
-            return IntoUnborn();
+            return Request is { Squash: true } or { FastForward: FastForward.Never } && Target.Tag is null
+                ? CheckoutException.Fatal($"{GitPhrases.EmptyHead}. This branch can only be fast-forwarded.")
+                : null;
         }
 
-        IReadOnlyList<ObjectId> bases = start == target.Commit ? [start] : Repository.MergeBases(start, target.Commit);
-        pending.Steps.SetRef("ORIG_HEAD", start);
-        if (bases.Contains(target.Commit))
+        if (!IsTrueMerge)
         {
-            pending.Print(request.Squash == true ? "Already up to date. (nothing to squash)" : "Already up to date.");
-            StoppedMerge.Forget(pending);
-            pending.Steps.Add(further);
-            return pending.Finish(HistoryOutcome.UpToDate);
+            return Request.Autostash == true && !IsUpToDate ? ObjectMerge.WhyGits(Repository) : null;
         }
 
-        if (bases.Count == 0 && !request.AllowsUnrelatedHistories)
+        if (Bases.Count == 0 && !Request.AllowsUnrelatedHistories)
         {
-            throw CheckoutException.Fatal(
-                "refusing to merge unrelated histories; --allow-unrelated-histories allows it.");
+            return CheckoutException.Fatal($"{GitPhrases.UnrelatedHistories}\n--allow-unrelated-histories allows it.");
         }
 
-        if (bases.Contains(start) && request.FastForward != FastForward.Never)
+        if (Request.FastForward == FastForward.Only)
         {
-            return MoveForward();
+            return CheckoutException.Fatal(
+                "Not possible to fast-forward, aborting.\n"
+                + $"HEAD has commits that {Revisions.Abbreviate(Workspace, Target.Commit)} lacks, "
+                + "so this is no fast-forward. Merge or rebase instead.");
         }
 
+        bool signs = Request is not ({ Squash: true } or { Commit: false })
+            && Request.Options.SigningKey(Repository.Config) is not null;
+        bool isPlain = Bases.Contains(Start) && Request is { Autostash: not true, Options.StrategyOptions: [] };
+        return signs && Target.IsSignedTag
+            ? Route.Gits("A signed merge of a signed tag")
+            : HistoryOptions.WhyGits(Repository, needsMergeTree: !isPlain);
+    }
+
+    private CheckoutReport Run(string action)
+    {
+        using var sequencer = new Sequencer(Workspace, action);
+        var sequence =
+            sequencer.Begin(new PickRules(PickKind.Merge) { Options = Request.Options, ReflogAction = action });
+        CleanState.RefuseConflicts(sequencer.Index, "Merging");
+        GitInProgress.RefuseMerge(Repository);
+        CleanState.RefuseMovedHead(sequence.Head.Commit != Start);
         try
         {
-            return request.FastForward == FastForward.Only ? throw Diverged(target.Commit) : Combine();
+            if (Request.Autostash == true && !IsUpToDate)
+            {
+                // A squash that has not been committed may still keep its own in that place.
+                sequence = sequencer.StashChanges(sequence);
+                sequence = sequence.Autostash.IsNone ? sequence : StoppedMerge.ListAutostash(Workspace, sequence);
+            }
+
+            if (IsTrueMerge)
+            {
+                sequencer.RefuseStagedChanges(sequence, GitPhrases.LocalChanges("merge"));
+            }
+
+            return sequencer.Run(sequence.WithTodo([new Instruction(Verb.Merge) { Merge = this }]));
         }
-        catch (CheckoutException refusal) when (refusal.Kind == FailureKind.Refused)
+        catch (CheckoutException failure) when (IsTrueMerge)
         {
-            throw new CheckoutException(refusal.Kind, refusal.Message, refusal) { IsFailedMerge = true };
+            sequencer.GiveBackAutostash();
+            throw new CheckoutException(failure.Kind, failure.Message, failure) { IsFailedMerge = true };
         }
     }
 
-    private HistoryResult IntoUnborn()
+    private (Sequence, Stop) MoveForward(Sequence sequence, ObjectId tree)
     {
-        if (request is { Squash: true } or { FastForward: FastForward.Never } && target.Tag is null)
-        {
-            throw CheckoutException.Fatal("This branch has no commit yet, so it can only be fast-forwarded.");
-        }
-
-        pending.Advance(target.Commit, "initial pull");
-        return pending.Finish(HistoryOutcome.FastForwarded);
+        string how = GitPhrases.FastForward
+            + (Request.Message is null ? "" : " (no commit created; -m option ignored)");
+        var (end, why) = (Target.Commit, $"{sequence.Rules.Action}: {how}");
+        sequence = sequence.Print(
+            $"Updating {Revisions.Abbreviate(Workspace, Start)}..{Revisions.Abbreviate(Workspace, end)}\n{how}");
+        return Request.Squash == true
+            ? Conclude(Squashed(sequence with { Files = MergeResult.Clean(tree) }), end, HistoryOutcome.Staged)
+            : Conclude(sequence.MoveTo(end, tree, why), end, HistoryOutcome.FastForwarded);
     }
 
-    private HistoryResult MoveForward()
+    private (Sequence, Stop) Wait(Sequence sequence, MergeCommitter committer)
     {
-        string how = request.Message is null ? "Fast-forward" : "Fast-forward (no commit created; -m option ignored)";
-        pending.Print(
-            $"Updating {Revisions.Abbreviate(workspace, start)}..{Revisions.Abbreviate(workspace, target.Commit)}");
-        Stash();
-        pending.Print(how);
-        if (request.Squash != true)
-        {
-            pending.Advance(target.Commit, $"{action}: {how}");
-            return Conclude(HistoryOutcome.FastForwarded);
-        }
-
-        pending.Stage(MergeResult.Clean(pending.TreeOf(target.Commit)));
-        WriteSquashMessage();
-        return Conclude(HistoryOutcome.Staged);
-    }
-
-    private HistoryResult Combine()
-    {
-        var committer = new MergeCommitter(pending, request, target);
-        Stash();
-        pending.RefuseStagedChanges(FailureKind.Refused);
-        var merged = new ObjectMerge(workspace) { StrategyOptions = request.Options.StrategyOptions }
-            .Commits(new MergeSide(start, RefNames.Head), new MergeSide(target.Commit, target.Name));
-        pending.Stage(merged);
-        pending.Steps.SetRef("AUTO_MERGE", merged.Tree);
-        pending.Tell(merged.Tell);
-        if (!merged.IsClean || request is { Squash: true } or { Commit: false })
-        {
-            return Stop(merged, committer);
-        }
-
-        if (committer.Commit(merged.Tree) is not { IsNone: false } commit)
-        {
-            pending.Alert("Not committing merge; use 'pcheckout merge --continue' to complete the merge.");
-            return pending.Stop(HistoryOutcome.Halted);
-        }
-
-        string how = $"Merge made by the '{request.Options.Strategy}' strategy.";
-        pending.Advance(commit, $"{action}: {how}");
-        pending.Print(how);
-        return Conclude(HistoryOutcome.Done);
-    }
-
-    private HistoryResult Stop(MergeResult merged, MergeCommitter committer)
-    {
+        var merged = sequence.Files;
         string? conflicts = merged.IsClean ? null : committer.Rules.ConflictList(merged.ConflictedPaths);
-        if (request.Squash == true)
-        {
-            WriteSquashMessage();
-            pending.Steps.Write("MERGE_MSG", conflicts);
-            pending.Steps.Add(PostMerge());
-        }
-        else
-        {
-            committer.LeaveState(conflicts);
-        }
-
+        sequence = Request.Squash == true
+            ? Squashed(sequence).Write(StateFiles.MergeMessage, conflicts).Take(PostMerge(sequence))
+            : committer.LeaveState(sequence, conflicts);
         if (merged.IsClean)
         {
-            pending.Steps.Add(further);
-            pending.Alert("Automatic merge went well; stopped before committing as requested");
-            return pending.Stop(HistoryOutcome.Staged);
+            const string Done = "Automatic merge went well; stopped before committing as requested";
+            return (sequence, new Stop.Wait(HistoryOutcome.Staged, Done));
         }
 
-        pending.Steps.Add(Rerere.AfterConflict(Repository, request.Options.RerereAutoUpdate));
-        pending.Print("Automatic merge failed; fix conflicts and then commit the result.", always: true);
-        return pending.Stop(HistoryOutcome.Conflicted);
+        string output = string.Join('\n', [.. merged.Messages, GitPhrases.MergeFailed]);
+        return (sequence.Take(Rerere.AfterConflict(Repository, Request.Options.RerereAutoUpdate)),
+            new Stop.Wait(new Verdict(HistoryOutcome.Conflicted, output, "")));
     }
 
-    private HistoryResult Conclude(HistoryOutcome outcome)
-    {
-        var end = outcome == HistoryOutcome.Staged ? target.Commit : pending.Head.Commit;
-        if (!request.Options.Quiet && request.ShowsStat != false)
-        {
-            pending.Tell(_ => Diffstat.Print(workspace, start, end, request.ShowsStat == true ? null : pending.Report));
-        }
+    private Sequence Squashed(Sequence sequence) => sequence
+        .Write(StateFiles.SquashMessage, MergeMessages.OfSquash(Repository, Start, Target.Commit))
+        .Print("Squash commit -- not updating HEAD", always: true);
 
-        StoppedMerge.Forget(pending);
-        pending.Steps.Add([PostMerge(), .. further]);
-        return pending.Finish(outcome);
-    }
-
-    private void Stash()
-    {
-        if (request.Autostash == true && pending.StashChanges() is { IsNone: false } stash)
-        {
-            // A squash that has not been committed may still keep its own there.
-            pending.StoreStash(MergeState.ReadAutostash(Repository));
-            pending.Steps.SetRef(AutostashRef, stash);
-        }
-    }
-
-    private void WriteSquashMessage()
-    {
-        pending.Steps.Write("SQUASH_MSG", MergeMessages.OfSquash(Repository, start, target.Commit));
-        pending.Print("Squash commit -- not updating HEAD", always: true);
-    }
-
-    private RunHook PostMerge() => new("post-merge", request.Squash == true ? "1" : "0") { ReflogAction = action };
+    private RunHook PostMerge(Sequence sequence) =>
+        new("post-merge", Request.Squash == true ? "1" : "0") { ReflogAction = sequence.Rules.Action };
 }

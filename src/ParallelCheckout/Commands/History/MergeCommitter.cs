@@ -1,101 +1,93 @@
 using ParallelCheckout.Commands.Merging;
-using ParallelCheckout.Objects;
+using ParallelCheckout.FileSystem;
 using ParallelCheckout.Repository;
+using ParallelCheckout.Repository.Hooks;
+using ParallelCheckout.Repository.Steps;
+using ParallelCheckout.WorkTree;
 
 namespace ParallelCheckout.Commands.History;
 
 /// <summary>Makes the commit of a true merge, or leaves the state from which <c>git commit</c> can.</summary>
-internal sealed class MergeCommitter
+internal sealed class MergeCommitter(Workspace workspace, Commits commits, Merge merge)
 {
-    private const string MessageFile = "MERGE_MSG";
+    private readonly IRepository repository = workspace.Repository;
+    private readonly MergeRequest request = merge.Request;
+    private readonly bool isReal = !workspace.Invocation.DryRun;
 
-    private readonly PendingCheckout pending;
-    private readonly IRepository repository;
-    private readonly MergeRequest request;
-    private readonly MergeTarget target;
-    private readonly Lazy<string> proposal;
-    private readonly string? signingKey;
-    private readonly bool edits;
+    public MessageRules Rules { get; } = new(workspace.Repository.Config, merge.Request.Options.Cleanup);
 
-    public MergeCommitter(PendingCheckout pending, MergeRequest request, MergeTarget target)
+    private string Proposal => field ??= MergeMessages.OfMerge(repository, request, merge.Target, Rules);
+
+    private bool Edits => request.Options.Edit == true && isReal;
+
+    private string[] Hooks => request.SkipsVerification
+        ? ["prepare-commit-msg"]
+        : ["pre-merge-commit", "prepare-commit-msg", "commit-msg"];
+
+    public Sequence LeaveState(Sequence sequence, string? remarks = null) => sequence
+        .Write(StateFiles.MergeHead, $"{merge.Target.Id}\n")
+        .Write(StateFiles.MergeMode, request.FastForward == FastForward.Never ? "no-ff" : "")
+        .Write(StateFiles.MergeMessage, $"{Proposal}\n{remarks}");
+
+    /// <summary>Commits the staged merge, unless hooks or the editor are to see it first.</summary>
+    public (Sequence, Stop) Commit(Sequence sequence)
     {
-        (this.pending, this.request, this.target) = (pending, request, target);
-        repository = pending.Workspace.Repository;
-        Rules = new MessageRules(repository.Config, request.Options.Cleanup);
-        proposal = new(() => MergeMessages.OfMerge(repository, request, target, Rules));
-        edits = request.Options.Edit == true && !pending.IsDryRun;
-        signingKey = pending.IsDryRun ? null : request.Options.SigningKey(repository.Config);
-        if (signingKey is not null && target.IsSignedTag && request is not ({ Squash: true } or { Commit: false }))
+        string draft = request.Options.SignOff == true
+            ? new Trailers(repository, commits, Rules).SignOff(Proposal)
+            : Proposal;
+        if (!Edits && !(isReal && Array.Exists(Hooks, name => HookRunner.Exist(repository, name))))
         {
-            throw GitsOwn.Form("A signed merge of a signed tag");
+            return Commit(sequence, draft);
         }
+
+        draft += Edits ? Rules.Remarks(["Say why this merge is made. An empty message stops the commit."]) : "";
+        return (LeaveState(sequence).Write(StateFiles.MergeMessage, draft), new Stop.Review(this));
     }
 
-    public MessageRules Rules { get; }
-
-    public void LeaveState(string? remarks = null)
+    /// <summary>Shows the checked-out merge to the hooks and the editor, and commits it unless one refuses.</summary>
+    public (Sequence, Stop) Review(Sequence sequence)
     {
-        pending.Steps.Write("MERGE_HEAD", $"{target.Id}\n");
-        pending.Steps.Write("MERGE_MODE", request.FastForward == FastForward.Never ? "no-ff" : "");
-        pending.Steps.Write(MessageFile, $"{proposal.Value}\n{remarks}");
+        string file = HostPaths.Slashed(StateFiles.PathOf(repository, StateFiles.MergeMessage));
+        bool Passes(string name, params string[] arguments) => !Hooks.Contains(name) || HookRunner.Run(
+            repository, new RunHook(name, arguments) { SkipsEditor = !Edits }, workspace.Invocation.Feedback) == 0;
+
+        bool passes = Passes("pre-merge-commit")
+            && Passes("prepare-commit-msg", file, "merge")
+            && (!Edits || UserPrograms.Edit(workspace, request.Options, "GIT_EDITOR", StateFiles.MergeMessage))
+            && Passes("commit-msg", file);
+        return Commit(sequence, (passes ? StateFiles.Read(repository, StateFiles.MergeMessage) : null) ?? "");
     }
 
-    /// <returns>
-    /// None, with the merge's state left, when a hook, the editor or an empty message stops the commit.
-    /// </returns>
-    public ObjectId Commit(ObjectId tree)
+    private (Sequence, Stop) Commit(Sequence sequence, string draft)
     {
-        string draft = proposal.Value;
-        draft = request.Options.SignOff == true ? new Trailers(repository, Rules).SignOff(draft) : draft;
-        string message = Rules.Clean(Review(draft) ?? "", Rules.Mode(edits));
+        string message = Rules.Clean(draft, Rules.Mode(Edits));
         if (message.Length == 0)
         {
-            LeaveState();
-            return default;
+            const string Advice = "Not committing merge; use 'pcheckout merge --continue' to complete the merge.";
+            return (LeaveState(sequence), new Stop.Wait(HistoryOutcome.Halted, Advice));
         }
 
-        var commit = Commits.Make(
-            repository, new NewCommit(tree, [pending.Head.Commit, target.Commit], message) { SigningKey = signingKey });
-        return target.IsSignedTag ? WithTag(commit) : commit;
-    }
-
-    /// <summary>Hooks and the editor may look at the files, so for them the merge is checked out first.</summary>
-    /// <returns>Null when one of them refuses.</returns>
-    private string? Review(string draft)
-    {
-        bool verifies = !request.SkipsVerification;
-        var review = new CommitReview(pending, MessageFile) { Editor = edits ? request.Options : null };
-        if (!edits && !pending.HasHook(CommitReview.PrepareHook)
-            && !(verifies && (pending.HasHook("pre-merge-commit") || pending.HasHook("commit-msg"))))
+        var tree = sequence.Files.Tree;
+        var commit = commits.Make(new NewCommit(tree, [sequence.Head.Commit, merge.Target.Commit], message)
         {
-            return draft;
-        }
-
-        string[] remarks = ["Say why this merge is made. An empty message stops the commit."];
-        LeaveState();
-        pending.Steps.Write(MessageFile, edits ? draft + Rules.Remarks(remarks) : draft);
-        pending.Flush();
-        bool passes = (!verifies || review.RunHook("pre-merge-commit"))
-            && review.RunHook(CommitReview.PrepareHook, review.File, "merge")
-            && review.Edit()
-            && (!verifies || review.RunHook("commit-msg", review.File));
-        return passes ? review.Read() : null;
+            SigningKey = isReal ? request.Options.SigningKey(repository.Config) : null,
+            OtherHeaders = merge.Target.IsSignedTag ? MergeTag(merge.Target.Tag) : [],
+        });
+        string how = $"Merge made by the '{request.Options.Strategy}' strategy.";
+        sequence = sequence.MoveTo(commit, tree, $"{sequence.Rules.Action}: {how}").Print(how);
+        return merge.Conclude(sequence, commit, HistoryOutcome.Done);
     }
 
-    /// <summary>commit-tree cannot add the "mergetag" header, whose further lines are indented by a space.</summary>
-    private ObjectId WithTag(ObjectId commit)
+    /// <summary>The further lines of a header are indented by a space.</summary>
+    private static byte[] MergeTag(ReadOnlySpan<byte> tag)
     {
-        var objects = pending.Workspace.Objects;
-        using var reader = objects.NewReader();
-        ReadOnlySpan<byte> plain = reader.Read(commit, ObjectType.Commit),
-            tag = target.Tag.AsSpan().TrimEnd((byte)'\n');
-        int headerEnd = plain.IndexOf("\n\n"u8);
-        List<byte> text = [.. plain[..headerEnd], .. "\nmergetag"u8];
+        tag = tag.TrimEnd((byte)'\n');
+        List<byte> header = [.. "mergetag"u8];
         foreach (var line in tag.Split((byte)'\n'))
         {
-            text.AddRange([(byte)' ', .. tag[line], (byte)'\n']);
+            header.AddRange([(byte)' ', .. tag[line], (byte)'\n']);
         }
 
-        return new ObjectWriter(objects).Write(ObjectType.Commit, [.. text, .. plain[(headerEnd + 1)..]]);
+        return [.. header];
     }
 }

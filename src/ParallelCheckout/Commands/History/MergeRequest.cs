@@ -17,8 +17,8 @@ internal sealed record MergeRequest
     /// <summary>How many commits <c>--log</c> lists when it is given no number.</summary>
     public const int UsualLogLength = 20;
 
-    /// <summary>Null for the branch's upstream.</summary>
-    public string? Revision { get; init; }
+    /// <summary>None for the branch's upstream. Of several, all but one must add nothing.</summary>
+    public string[] Revisions { get; init; } = [];
 
     public HistoryOptions Options { get; init; } = new();
 
@@ -45,13 +45,16 @@ internal sealed record MergeRequest
     /// <summary>Whether the pre-merge-commit and commit-msg hooks are passed over.</summary>
     public bool SkipsVerification { get; init; }
 
+    /// <summary>Whether merge.verifySignatures is overruled.</summary>
+    public bool SkipsSignatures { get; init; }
+
     /// <summary>Fills in what the settings decide, and refuses those that stay git's.</summary>
     public MergeRequest WithSettings(IRepository repository)
     {
         var config = repository.Config;
-        if (config.GetBool("merge.verifySignatures") == true)
+        if (!SkipsSignatures && config.GetBool("merge.verifySignatures") == true)
         {
-            throw GitsOwn.Setting("merge.verifySignatures");
+            throw Route.Gits("The setting merge.verifySignatures");
         }
 
         // What is set first stays, so the branch's last word comes first.
@@ -91,6 +94,6 @@ internal sealed record MergeRequest
         "--stat" or "--no-stat" or "-n" => this with { ShowsStat = ShowsStat ?? flag == "--stat" },
         "--log" or "--no-log" => this with { LogLength = LogLength ?? (flag == "--log" ? UsualLogLength : 0) },
         "--edit" or "--no-edit" => this with { Options = Options with { Edit = Options.Edit ?? flag == "--edit" } },
-        _ => throw GitsOwn.Form($"'{flag}' in {key}"),
+        _ => throw Route.Gits($"'{flag}' in {key}"),
     };
 }

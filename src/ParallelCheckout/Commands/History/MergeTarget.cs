@@ -33,7 +33,7 @@ internal sealed record MergeTarget(string Name, ObjectId Id, ObjectId Commit, st
         var peeled = id;
         if (id.IsNone || reader.PeelTags(ref peeled) != ObjectType.Commit)
         {
-            throw CheckoutException.Refused(Revisions.Unknown(name).Message);
+            throw CheckoutException.Refused($"{GitPhrases.CannotMerge(name)}. No branch, tag or commit has that name.");
         }
 
         return Of(reader, name, id, Describe(repository, expanded, isTag: peeled != id));

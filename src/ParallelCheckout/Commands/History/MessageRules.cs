@@ -25,12 +25,6 @@ internal sealed class MessageRules
         Comment = CommentOf(config);
         this.cleanup = cleanup ?? config.Get("commit.cleanup");
         _ = Mode(edited: false);
-
-        // Git would convert the messages, in its state files too.
-        if (config.Get("i18n.commitEncoding") is { } encoding && encoding.ToUpperInvariant() is not ("UTF-8" or "UTF8"))
-        {
-            throw GitsOwn.Setting($"i18n.commitEncoding={encoding}");
-        }
     }
 
     /// <summary>The characters that git takes for white space.</summary>
@@ -88,15 +82,11 @@ internal sealed class MessageRules
     }
 
     /// <summary>Lines to put after a message, in the form that an editing session drops again.</summary>
-    public string Remarks(IEnumerable<string> lines)
-    {
-        var all = Chosen == Cleanup.Scissors
-            ? [CutLine, "This line and all below it are dropped.", "", .. lines]
-            : lines;
-        return "\n"
-            + string.Concat(
-                all.Select(line => line is "" or ['\t', ..] ? $"{Comment}{line}\n" : $"{Comment} {line}\n"));
-    }
+    public string Remarks(IEnumerable<string> lines) => "\n" + Commented(
+        Chosen == Cleanup.Scissors ? [CutLine, "This line and all below it are dropped.", "", .. lines] : lines);
+
+    public string Commented(IEnumerable<string> lines) =>
+        string.Concat(lines.Select(line => line is "" or ['\t', ..] ? $"{Comment}{line}\n" : $"{Comment} {line}\n"));
 
     public string ConflictList(GitPath[] paths) =>
         Remarks(["Conflicts:", .. paths.Select(path => $"\t{path.ToText()}")]);

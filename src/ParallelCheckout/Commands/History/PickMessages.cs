@@ -5,7 +5,7 @@ using ParallelCheckout.Repository;
 
 namespace ParallelCheckout.Commands.History;
 
-/// <summary>The message of a commit that copies or reverts another.</summary>
+/// <summary>The message of a commit that copies or reverts another, and those for the user when that stops.</summary>
 internal sealed class PickMessages
 {
     private const string RevertStart = "Revert \"";
@@ -14,31 +14,53 @@ internal sealed class PickMessages
     private readonly PickRules rules;
     private readonly Trailers trailers;
 
-    public PickMessages(IRepository repository, PickRules rules)
+    public PickMessages(IRepository repository, Commits commits, PickRules rules)
     {
         (this.repository, this.rules) = (repository, rules);
         Rules = new MessageRules(repository.Config, rules.Options.Cleanup);
-        trailers = new Trailers(repository, Rules);
+        trailers = new Trailers(repository, commits, Rules);
     }
 
     public MessageRules Rules { get; }
 
+    /// <summary>For a message that no editor sees. One that nothing was added to is copied as it is.</summary>
+    public Cleanup Mode => Rules.Chosen switch
+    {
+        null => rules.RecordsOrigin || rules.Options.SignOff == true ? Cleanup.Whitespace : Cleanup.Verbatim,
+        Cleanup.Scissors => Cleanup.Whitespace,
+        var chosen => chosen.Value,
+    };
+
     private bool UsesReference => rules.UsesReference ?? repository.Config.GetBool("revert.reference") ?? false;
 
-    public string Draft(CommitInfo commit, ObjectId parent)
+    private string WaysOut =>
+        $"'pcheckout {rules.Command} --skip' leaves this commit out, and --abort goes back to the start.";
+
+    public string Draft(Instruction line, ObjectId parent)
     {
-        string message = rules.Kind == PickKind.Revert ? OfRevert(commit, parent) : commit.Message;
-        message = rules.RecordsOrigin ? trailers.AddOrigin(message, commit.Id) : message;
-        return rules.Options.SignOff == true ? trailers.SignOff(message) : message;
+        var commit = line.Commit!;
+        string message = line.Verb == Verb.Revert ? OfRevert(commit, parent) : commit.Message;
+        return SignedOff(rules.RecordsOrigin ? trailers.AddOrigin(message, commit.Id) : message);
     }
 
-    /// <summary>A message that nothing was added to is copied as it is.</summary>
-    public string Clean(string message)
+    public string SignedOff(string message) => rules.Options.SignOff == true ? trailers.SignOff(message) : message;
+
+    public string OfConflict(Instruction line, string shortId)
     {
-        bool isExtended = rules.RecordsOrigin || rules.Options.SignOff == true;
-        var mode = Rules.Chosen ?? (isExtended ? Cleanup.Whitespace : Cleanup.Verbatim);
-        return Rules.Clean(message, mode == Cleanup.Scissors ? Cleanup.Whitespace : mode);
+        bool isRebase = rules.Kind == PickKind.Rebase;
+        return $"error: could not {(line.Verb == Verb.Revert ? "revert" : "apply")} {shortId}... {line.Commit!.Subject}"
+            + $"\nhint: {(isRebase ? GitPhrases.ResolveConflicts : "After resolving the conflicts, mark them with")}"
+            + "\nhint: 'git add' or 'git rm'"
+            + (rules.NoCommit ? "." : $", then run 'pcheckout {rules.Command} --continue'.\nhint: {WaysOut}")
+            + (isRebase ? $"\nCould not apply {shortId}... {line.Text}" : "");
     }
+
+    public string OfEmpty(Instruction line) => line.Verb switch
+    {
+        Verb.Revert => $"{GitPhrases.NothingToCommit}: the revert would change nothing.\n'git commit",
+        Verb.Fixup or Verb.Squash => "With this the commit would be empty.\n'git commit --amend",
+        _ => $"{GitPhrases.PickIsEmpty}\n'git commit",
+    } + $" --allow-empty' commits it all the same.\n{WaysOut}";
 
     private string OfRevert(CommitInfo commit, ObjectId parent)
     {

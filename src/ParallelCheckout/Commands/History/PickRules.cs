@@ -1,3 +1,5 @@
+using ParallelCheckout.Repository.Refs;
+
 namespace ParallelCheckout.Commands.History;
 
 internal enum PickKind
@@ -7,6 +9,7 @@ internal enum PickKind
 
     /// <summary>A cherry-pick that is part of a rebase.</summary>
     Rebase,
+    Merge,
 }
 
 /// <summary>What becomes of a commit whose changes are there already.</summary>
@@ -17,7 +20,7 @@ internal enum Redundant
     Keep,
 }
 
-/// <summary>How a cherry-pick, a revert or a rebase treats each of its commits.</summary>
+/// <summary>How a sequence treats each of its commits.</summary>
 internal sealed record PickRules(PickKind Kind)
 {
     public HistoryOptions Options { get; init; } = new();
@@ -44,6 +47,12 @@ internal sealed record PickRules(PickKind Kind)
     /// </summary>
     public bool? UsesReference { get; init; }
 
+    /// <summary>Whether an exec that fails is tried again by <c>--continue</c>.</summary>
+    public bool ReschedulesExec { get; init; }
+
+    /// <summary>Whether a rebase ends with a diffstat of what it changed.</summary>
+    public bool IsVerbose { get; init; }
+
     /// <summary>What the reflogs call the command, if not by its name.</summary>
     public string? ReflogAction { get; init; }
 
@@ -51,9 +60,15 @@ internal sealed record PickRules(PickKind Kind)
     {
         PickKind.CherryPick => "cherry-pick",
         PickKind.Revert => "revert",
+        PickKind.Merge => "merge",
         _ => "rebase",
     };
 
+    public string Action => Reflog.Action ?? ReflogAction ?? Command;
+
+    /// <summary>What a cherry-pick or a revert does with each commit.</summary>
+    public Verb Verb => Kind == PickKind.Revert ? Verb.Revert : Verb.Pick;
+
     /// <summary>The ref that names the commit at which the command has stopped.</summary>
-    public string StopRef => Kind == PickKind.Revert ? "REVERT_HEAD" : "CHERRY_PICK_HEAD";
+    public string StopRef => Kind == PickKind.Revert ? StateFiles.RevertHead : StateFiles.PickHead;
 }

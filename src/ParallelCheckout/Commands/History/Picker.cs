@@ -1,233 +1,225 @@
 using ParallelCheckout.Commands.Merging;
 using ParallelCheckout.Objects;
 using ParallelCheckout.Repository;
+using ParallelCheckout.Repository.Hooks;
 using ParallelCheckout.Repository.Refs;
 using ParallelCheckout.Repository.Steps;
+using ParallelCheckout.WorkTree;
 
 namespace ParallelCheckout.Commands.History;
 
-internal enum PickOutcome
+/// <summary>Follows the instructions that apply a commit's changes, or take them back.</summary>
+internal sealed class Picker(Workspace workspace, Commits commits, Merges merges, PickRules rules)
 {
-    /// <summary>The commit is made, or with <see cref="PickRules.NoCommit"/> its changes are staged.</summary>
-    Applied,
-    Dropped,
-    Conflicted,
-
-    /// <summary>The commit would be empty, or a hook or the editor refused it.</summary>
-    Halted,
-}
-
-/// <summary>
-/// Copies or reverts one commit after another, in objects. Files are checked out on the way only for a hook or an
-/// editor, which may look at them.
-/// </summary>
-/// <param name="saveState">Records how far the command has come, before such a checkout.</param>
-internal sealed class Picker(PendingCheckout pending, PickRules rules, Action saveState)
-{
-    private const string MessageFile = "MERGE_MSG";
-
-    private readonly PickMessages messages = new(pending.Workspace.Repository, rules);
-
-    /// <summary>The message for the last commit, with the list of its conflicts.</summary>
-    public string Message { get; private set; } = "";
-
-    private IRepository Repository => pending.Workspace.Repository;
+    private readonly IRepository repository = workspace.Repository;
+    private readonly PickMessages messages = new(workspace.Repository, commits, rules);
+    private readonly bool isReal = !workspace.Invocation.DryRun;
+    private readonly Dictionary<string, bool> hooks = [];
 
     private bool IsRebase => rules.Kind == PickKind.Rebase;
 
-    private bool Reverts => rules.Kind == PickKind.Revert;
+    /// <summary>Git copies notes only from the refs that are named for it.</summary>
+    public static bool CopiesNotes(IRepository repository) =>
+        (Environment.GetEnvironmentVariable("GIT_NOTES_REWRITE_REF") ?? repository.Config.Get("notes.rewriteRef"))
+            is not null;
 
-    private string Action => (Reflog.Action ?? rules.ReflogAction ?? rules.Command) + (IsRebase ? " (pick)" : "");
-
-    /// <summary>Refuses commits that only git can copy without loss.</summary>
-    public static void RequireIntact(IEnumerable<CommitInfo> commits)
+    /// <summary>The parent that the commit is compared with; none for a root.</summary>
+    public static ObjectId ParentOf(CommitInfo commit, int? mainline)
     {
-        if (commits.FirstOrDefault(commit => !commit.IsIntact) is { } odd)
+        if (commit.Parents.Length > 1 && mainline is null)
         {
-            throw GitsOwn.Form($"Copying {odd.ShortId}, whose text is not valid in its encoding,");
-        }
-    }
-
-    public PickOutcome Pick(CommitInfo commit)
-    {
-        pending.Workspace.Invocation.Cancellation.ThrowIfCancellationRequested();
-        var parent = ParentOf(commit);
-        if (rules.FastForwards && parent == pending.Head.Commit)
-        {
-            pending.Advance(commit.Id, $"{rules.Command}: fast-forward");
-            return PickOutcome.Applied;
+            throw CheckoutException.Refused(
+                $"{GitPhrases.NeedsMainline($"{commit.Id}")}\nName the parent to compare it with, as in -m 1.");
         }
 
-        Message = messages.Draft(commit, parent);
-        var merged = Apply(commit, parent);
-        if (!merged.IsClean)
-        {
-            return StopAtConflict(commit, merged);
-        }
-
-        pending.Steps.Write(MessageFile, Message);
-        if (Reverts ? rules.NoCommit : !rules.NoCommit)
-        {
-            pending.Steps.SetRef(rules.StopRef, commit.Id);
-        }
-
-        var treatment = merged.Tree == pending.TreeOf(pending.Head.Commit)
-            ? TreatEmpty(commit)
-            : Redundant.Keep;
-        if (treatment == Redundant.Drop)
-        {
-            pending.Alert($"dropping {commit.Id} {commit.Subject} -- patch contents already upstream");
-            pending.Steps.SetRef("AUTO_MERGE", default);
-            ForgetPick();
-            return PickOutcome.Dropped;
-        }
-
-        if (rules.NoCommit)
-        {
-            return PickOutcome.Applied;
-        }
-
-        return treatment == Redundant.Stop ? StopAtEmpty(commit) : Commit(commit, merged.Tree);
-    }
-
-    private ObjectId ParentOf(CommitInfo commit)
-    {
-        if (commit.Parents.Length > 1 && rules.Mainline is null)
-        {
-            throw CheckoutException.Fatal(
-                $"commit {commit.Id} is a merge; name the parent to compare it with, as in -m 1.");
-        }
-
-        int number = rules.Mainline ?? 1;
+        int number = mainline ?? 1;
         return number <= commit.Parents.Length || commit.Parents.Length == 0
             ? commit.Parents.ElementAtOrDefault(number - 1)
             : throw CheckoutException.Fatal($"commit {commit.Id} does not have parent {number}.");
     }
 
-    private MergeResult Apply(CommitInfo commit, ObjectId parent)
-    {
-        string label = $"{commit.ShortId} ({commit.Subject})";
-        MergeSide after = new(commit.Tree, label), ours = new(pending.Tree, RefNames.Head);
-        MergeSide before = new(pending.TreeOf(parent), parent.IsNone ? "(empty tree)" : $"parent of {label}");
-        var merge = new ObjectMerge(pending.Workspace)
-        {
-            StrategyOptions = rules.Options.StrategyOptions,
+    public string Label(CommitInfo commit) => $"{Revisions.Abbreviate(workspace, commit.Id)} ({commit.Subject})";
 
-            // Git would have checked this tree out by now.
-            AttributeSource = pending.FilesLag ? ours.Id : default,
-        };
-        var merged = Reverts ? merge.Trees(after, ours, before) : merge.Trees(before, ours, after);
-        pending.Stage(merged);
-        pending.Steps.SetRef("AUTO_MERGE", merged.Tree);
-        if (!IsRebase || !merged.IsClean)
+    public (Sequence, Stop?) Pick(Sequence sequence, Instruction line)
+    {
+        var commit = line.Commit!;
+        var parent = ParentOf(commit, rules.Mainline);
+        bool reverts = line.Verb == Verb.Revert;
+        if (rules.FastForwards && !line.IsFixup && !reverts && parent == sequence.Head.Commit)
         {
-            pending.Tell(merged.Tell);
+            return Committed(sequence.MoveTo(commit.Id, commit.Tree, $"{rules.Command}: fast-forward"), line);
         }
 
-        return merged;
+        if (Apply(sequence, commit, parent, reverts) is not { } merged)
+        {
+            return (sequence, new Stop.BeforeMerge());
+        }
+
+        sequence = line.IsFixup ? Gather(sequence.Stage(merged), line) : sequence.Stage(merged);
+        string message = line.IsFixup ? sequence.Fixups!.Combined : messages.Draft(line, parent);
+        bool isMarked = reverts
+            ? rules.NoCommit || !merged.IsClean
+            : !rules.NoCommit && !line.IsFixup && (merged.IsClean || !IsRebase);
+        if (isMarked)
+        {
+            sequence = sequence.Mark(reverts ? StateFiles.RevertHead : StateFiles.PickHead, commit.Id);
+        }
+
+        if (!merged.IsClean)
+        {
+            return Conflict(sequence, line, message);
+        }
+
+        sequence = (IsRebase ? sequence : sequence.Tell(merged.Tell)).Write(StateFiles.MergeMessage, message);
+        var treatment = merged.Tree != sequence.HeadTree ? (Redundant?)null
+            : !commits.IsEmpty(commit) ? rules.Redundant
+            : rules.AllowsEmpty || rules.Redundant == Redundant.Keep ? Redundant.Keep
+            : Redundant.Stop;
+        if (treatment == Redundant.Drop)
+        {
+            sequence = Forget(sequence).Mark(StateFiles.AutoMerge, default).Tell(feedback =>
+                feedback.Alert($"dropping {commit.Id} {commit.Subject} -- patch contents already upstream"));
+            return line.Verb == Verb.Edit ? Edit(sequence, line, amends: false) : (EndFixups(sequence), null);
+        }
+
+        return rules.NoCommit ? (sequence, null) : Commit(sequence, line, message, treatment == Redundant.Keep);
     }
 
-    private Redundant TreatEmpty(CommitInfo commit)
+    /// <summary>What an instruction does once HEAD is its commit.</summary>
+    public (Sequence, Stop?) Committed(Sequence sequence, Instruction line, bool isReworded = false)
     {
-        if (!pending.IsEmpty(commit))
+        var commit = line.Commit!;
+        if (line.Verb == Verb.Reword && !isReworded && isReal)
         {
-            return rules.Redundant;
+            var git = GitCommit.For(repository, rules, ActionOf(line), "--amend", "--edit", "--allow-empty");
+            return (Pausing(sequence, line, messages.Draft(line, default), amends: sequence.Head.Commit == commit.Id),
+                new Stop.Commit(git, Rewords: true));
         }
 
-        return rules.AllowsEmpty || rules.Redundant == Redundant.Keep ? Redundant.Keep : Redundant.Stop;
+        sequence = EndFixups(sequence with { Pause = null });
+        return line.Verb == Verb.Edit
+            ? Edit(sequence, line, amends: true)
+            : (IsRebase ? sequence.Rewrote(commit.Id) : sequence, null);
     }
 
-    private PickOutcome StopAtConflict(CommitInfo commit, MergeResult merged)
+    private static Sequence Forget(Sequence sequence) =>
+        sequence.Mark(StateFiles.PickHead, default).Write(StateFiles.MergeMessage, null);
+
+    private static Sequence EndFixups(Sequence sequence) =>
+        sequence.Fixups is null || sequence.IsFixupNext ? sequence : sequence with { Fixups = null };
+
+    private static Sequence Pausing(Sequence sequence, Instruction line, string message, bool amends) => sequence with
     {
-        Message += messages.Rules.ConflictList(merged.ConflictedPaths);
-        pending.Steps.Write(MessageFile, Message);
-        if (Reverts || (!rules.NoCommit && !IsRebase))
+        Pause = new Pause(line.Commit!.Id, message, line.Commit.Author, amends ? sequence.Head.Commit : default),
+    };
+
+    private string ActionOf(Instruction line) =>
+        IsRebase ? $"{rules.Action} ({TodoList.Word(line.Verb)})" : rules.Action;
+
+    private bool HasHook(string name) =>
+        isReal
+            && (hooks.TryGetValue(name, out bool exists) ? exists : hooks[name] = HookRunner.Exist(repository, name));
+
+    private MergeResult? Apply(Sequence sequence, CommitInfo commit, ObjectId parent, bool reverts)
+    {
+        var before = commits.TreeOf(parent);
+        var (ancestor, theirs) = reverts ? (commit.Tree, before) : (before, commit.Tree);
+        if (merges.WithoutGit(sequence, ancestor, theirs) is { } plain)
         {
-            pending.Steps.SetRef(rules.StopRef, commit.Id);
+            return plain;
         }
 
-        pending.Steps.Add(Rerere.AfterConflict(Repository, rules.Options.RerereAutoUpdate));
-        string next = rules.NoCommit ? "" : $", then run 'pcheckout {rules.Command} --continue'.\n{WaysOut()}";
-        pending.Alert(
-            $"error: could not {(Reverts ? "revert" : "apply")} {commit.ShortId}... {commit.Subject}\n"
-                + $"Resolve the conflicts and mark them with 'git add' or 'git rm'{next}.");
-        return PickOutcome.Conflicted;
+        string own = Label(commit), older = parent.IsNone ? "(empty tree)" : $"parent of {own}";
+        return merges.Trees(sequence, new(ancestor, reverts ? own : older), new(theirs, reverts ? older : own));
     }
 
-    private PickOutcome StopAtEmpty(CommitInfo commit)
+    private Sequence Gather(Sequence sequence, Instruction line)
     {
-        pending.Alert(
-            $"The {(Reverts ? "revert" : "cherry-pick")} of {commit.ShortId} is now empty: it would change nothing.\n"
-                + $"'git commit --allow-empty' commits it all the same. {WaysOut()}.");
-        return PickOutcome.Halted;
+        var earlier = sequence.Fixups ?? Fixups.Into(commits.Read(sequence.Head.Commit).Message, messages.Rules);
+        var fixups = earlier.With(line, messages.Rules, messages.SignedOff);
+        bool edits = fixups.Final is null && !sequence.IsFixupNext && isReal;
+        return (edits ? sequence.Write(StateFiles.SquashMessage, fixups.Combined) : sequence) with { Fixups = fixups };
     }
 
-    private string WaysOut() =>
-        $"'pcheckout {rules.Command} --skip' leaves this commit out, and --abort goes back to the start";
-
-    private PickOutcome Commit(CommitInfo original, ObjectId tree)
+    private (Sequence, Stop?) Commit(Sequence sequence, Instruction line, string message, bool allowsEmpty)
     {
-        var author = Reverts ? null : original.Author;
-        if (!pending.IsDryRun && (rules.Options.Edit ?? (Reverts && rules.Options.AtTerminal)))
+        var (head, tree) = (sequence.Head.Commit, sequence.Files.Tree);
+        var amended = line.IsFixup ? commits.Read(head) : null;
+        ObjectId[] parents = amended?.Parents ?? (head.IsNone ? [] : [head]);
+        var halted = Pausing(sequence, line, message, amends: line.IsFixup);
+        if (!allowsEmpty && tree == (amended is null ? sequence.HeadTree : commits.TreeOf(parents.FirstOrDefault())))
         {
-            saveState();
-            bool allowsEmpty = tree == pending.TreeOf(pending.Head.Commit);
-            var editing = new GitCommit(
-                ["--no-verify", "--edit", .. allowsEmpty ? ["--allow-empty"] : Array.Empty<string>()]);
-            return (editing with { Action = Action }).Run(pending, rules.Options) == 0
-                ? PickOutcome.Applied
-                : PickOutcome.Halted;
+            return (halted, new Stop.Wait(HistoryOutcome.Halted, messages.OfEmpty(line)));
         }
 
-        if (Prepare() is not { } draft)
+        bool endsFixups = line.IsFixup && !sequence.IsFixupNext;
+        message = endsFixups ? sequence.Fixups!.Final ?? message : message;
+        bool edits = isReal && (endsFixups
+            ? sequence.Fixups!.Final is null
+            : rules.Options.Edit ?? (rules.Kind == PickKind.Revert && rules.Options.AtTerminal));
+        var author = line.Verb == Verb.Revert ? null : (amended ?? line.Commit!).Author;
+        bool isWatched = HasHook("prepare-commit-msg") || (amended is not null && isReal
+            && (amended.HasOtherHeaders || HasHook("post-rewrite") || CopiesNotes(repository)));
+        if (edits || isWatched)
         {
-            pending.Alert($"error: '{CommitReview.PrepareHook}' hook failed");
-            return PickOutcome.Halted;
+            return (halted, new Stop.Commit(ByGit(line, endsFixups, edits, allowsEmpty) with { Author = author }));
         }
 
-        string message = messages.Clean(draft), subject = message.Split('\n')[0];
-        var made = Commits.Make(
-            Repository, new NewCommit(tree, pending.Head.Commit.IsNone ? [] : [pending.Head.Commit], message)
-            {
-                Author = author,
-                SigningKey = pending.IsDryRun ? null : rules.Options.SigningKey(Repository.Config),
-            });
-        pending.Advance(made, $"{Action}: {subject}");
-        ForgetPick();
+        message = messages.Rules.Clean(message, messages.Mode);
+        string subject = message.Split('\n', 2)[0];
+        var made = commits.Make(new NewCommit(tree, parents, message)
+        {
+            Author = author,
+            SigningKey = isReal ? rules.Options.SigningKey(repository.Config) : null,
+        });
+        sequence = Forget(sequence.MoveTo(made, tree, $"{ActionOf(line)}: {subject}"));
         if (!IsRebase)
         {
-            string branch = pending.Head.Branch is { } name ? RefNames.Short(name) : "detached HEAD";
-            pending.Print($"[{branch} {Revisions.Abbreviate(pending.Workspace, made)}] {subject}");
+            string branch = sequence.Head.Branch is { } name ? RefNames.Short(name) : SequenceFiles.Detached;
+            sequence = sequence.Tell(
+                feedback => feedback.Print($"[{branch} {Revisions.Abbreviate(workspace, made)}] {subject}"));
         }
 
-        if (pending.HasHook("post-commit"))
-        {
-            saveState();
-            pending.FlushFor(new RunHook("post-commit"));
-        }
-
-        return PickOutcome.Applied;
+        bool hasHook = HasHook("post-commit");
+        var (next, stop) = Committed(hasHook ? sequence.Take(new RunHook("post-commit")) : sequence, line);
+        return (next, stop ?? (hasHook ? new Stop.Hook() : null));
     }
 
-    /// <summary>The message as the prepare-commit-msg hook leaves it; null if that refuses.</summary>
-    private string? Prepare()
+    private GitCommit ByGit(Instruction line, bool endsFixups, bool edits, bool allowsEmpty)
     {
-        const string DraftFile = "COMMIT_EDITMSG";
-        if (!pending.HasHook(CommitReview.PrepareHook))
-        {
-            return Message;
-        }
-
-        saveState();
-        pending.Steps.Write(DraftFile, Message);
-        pending.Flush();
-        var review = new CommitReview(pending, DraftFile);
-        return review.RunHook(CommitReview.PrepareHook, review.File, "message") ? review.Read() : null;
+        string file = !endsFixups ? StateFiles.MergeMessage
+            : edits ? StateFiles.SquashMessage
+            : SequenceFiles.FinalFixup;
+        string?[] arguments =
+        [
+            "--no-verify",
+            line.IsFixup ? "--amend" : null,
+            allowsEmpty ? "--allow-empty" : null,
+            edits && !line.IsFixup ? null : $"--file={StateFiles.PathOf(repository, file)}",
+            edits ? "--edit" : $"--cleanup={messages.Mode}".ToLowerInvariant(),
+            edits ? null : "--allow-empty-message",
+            IsRebase && !edits ? "--quiet" : null,
+        ];
+        return GitCommit.For(repository, rules, ActionOf(line), [.. arguments.OfType<string>()]);
     }
 
-    private void ForgetPick()
+    private (Sequence, Stop) Conflict(Sequence sequence, Instruction line, string message)
     {
-        pending.Steps.SetRef("CHERRY_PICK_HEAD", default);
-        pending.Steps.Write(MessageFile, null);
+        var merged = sequence.Files;
+        message += line.IsFixup ? "" : messages.Rules.ConflictList(merged.ConflictedPaths);
+        sequence = Pausing(sequence, line, message, amends: line.IsFixup)
+            .Write(StateFiles.MergeMessage, message)
+            .Take(Rerere.AfterConflict(repository, rules.Options.RerereAutoUpdate));
+        string advice = messages.OfConflict(line, Revisions.Abbreviate(workspace, line.Commit!.Id));
+        var verdict = new Verdict(HistoryOutcome.Conflicted, string.Join('\n', merged.Messages), advice);
+        return (sequence, new Stop.Wait(verdict));
+    }
+
+    private (Sequence, Stop) Edit(Sequence sequence, Instruction line, bool amends)
+    {
+        string advice = $"Stopped at {Revisions.Abbreviate(workspace, line.Commit!.Id)}...  {line.Text}\n"
+            + $"{(amends ? "'git commit --amend' changes this commit. " : "")}'pcheckout rebase --continue' goes on.";
+        sequence = Pausing(sequence, line, messages.Draft(line, default), amends);
+        return (sequence, new Stop.Wait(HistoryOutcome.Paused, advice));
     }
 }

@@ -1,5 +1,6 @@
 using ParallelCheckout.Commands.Merging;
 using ParallelCheckout.Objects;
+using ParallelCheckout.Processes;
 using ParallelCheckout.Repository;
 using ParallelCheckout.Repository.Refs;
 using ParallelCheckout.Repository.Steps;
@@ -11,216 +12,202 @@ namespace ParallelCheckout.Commands.History;
 internal static class Picks
 {
     /// <param name="revisions">Commits, or ranges of them.</param>
-    public static HistoryResult Run(Workspace workspace, IReadOnlyList<string> revisions, PickRules rules)
+    public static Route<CheckoutReport> Choose(Workspace workspace, IReadOnlyList<string> revisions, PickRules rules)
     {
         var repository = workspace.Repository;
         rules.Options.RequireStrategy(repository.Config);
         if (rules is { FastForwards: true }
             and ({ NoCommit: true } or { RecordsOrigin: true } or { Options.SignOff: true } or { Options.Edit: true }))
         {
-            throw CheckoutException.Fatal(
+            return CheckoutException.Fatal(
                 "--ff takes a commit as it is, so it cannot go with -n, -x, --signoff or --edit.");
         }
 
-        // One commit makes no series, so it can be picked while another series has stopped.
+        using var commits = new Commits(workspace);
+        var lines = List(workspace, revisions, rules.Kind)
+            .Select(commits.Read).Select(commit => new Instruction(rules.Verb, commit, commit.Subject)).ToList();
         bool isSeries = revisions.Count > 1 || IsRange(revisions[0]);
-        RequireCommits(workspace, revisions);
-        var commits = List(repository, revisions, rules.Kind);
-        if (isSeries && PickSeries.KindOf(repository) is { } running)
+        if (isSeries && SequenceFiles.SeriesKind(repository) is { } running)
         {
             string command = new PickRules(running).Command;
-            throw CheckoutException.Fatal(
+            return CheckoutException.Fatal(
                 $"{command} is already in progress. "
                 + $"Use 'pcheckout {command}' with --continue, --skip, --abort or --quit.");
         }
 
-        using var pending = new PendingCheckout(workspace, $"{rules.Command} {string.Join(' ', revisions)}");
-        pending.RefuseConflicts();
-        if (rules.NoCommit)
+        bool isPlain = lines is [var only] && IsOneSided(repository, commits, only.Commit!, rules);
+        return HistoryOptions.WhyGits(repository, needsMergeTree: !isPlain) ?? Route.Ours(() =>
         {
-            pending.BuildOnIndex();
-        }
-        else
-        {
-            pending.RefuseStagedChanges(FailureKind.Fatal);
-        }
-
-        return Replay(pending, new PickSeries(rules, pending.Head.Commit, new(commits)), isSeries);
+            using var sequencer = new Sequencer(workspace, $"{rules.Command} {string.Join(' ', revisions)}");
+            var sequence = Clean(sequencer, sequencer.Begin(rules), buildsOnIndex: rules.NoCommit);
+            return sequencer.Run(sequence.WithTodo(lines) with { IsSeries = isSeries });
+        });
     }
 
     /// <param name="rules">The command, and how it is to talk to the user. A series has saved the rest.</param>
-    public static HistoryResult Run(Workspace workspace, Sequel sequel, PickRules rules)
+    public static Route<CheckoutReport> Choose(Workspace workspace, Sequel sequel, PickRules rules)
     {
         var repository = workspace.Repository;
-        var series = sequel is Sequel.Continue or Sequel.Skip ? PickSeries.Read(repository, rules) : null;
-        series?.Rules.Options.RequireStrategy(repository.Config);
-        using var pending = new PendingCheckout(workspace, $"{rules.Command} --{sequel.ToString().ToLowerInvariant()}");
-        return sequel switch
+        var series = sequel is Sequel.Continue or Sequel.Skip ? SequenceFiles.SeriesKind(repository) : null;
+        if (series is { } kind)
         {
-            Sequel.Continue => Continue(pending, series, series?.Rules ?? rules),
-            Sequel.Skip => Skip(pending, series, rules),
-            Sequel.Abort => Abort(pending),
-            _ => Quit(pending),
-        };
+            if (kind != rules.Kind)
+            {
+                string other = new PickRules(kind).Command;
+                return CheckoutException.Fatal(
+                    $"A {other} is in progress, not a {rules.Command}. Use 'pcheckout {other}' for it.");
+            }
+
+            rules = SequenceFiles.SeriesRules(repository, rules);
+            rules.Options.RequireStrategy(repository.Config);
+        }
+
+        return (series is null ? null : HistoryOptions.WhyGits(repository)) ?? Route.Ours(() =>
+        {
+            using var sequencer = new Sequencer(workspace, $"{rules.Command} --{sequel.ToString().ToLowerInvariant()}");
+            var sequence = sequencer.Begin(rules);
+            sequence = series is null ? sequence : SequenceFiles.ReadSeries(sequencer, sequence);
+            return sequel switch
+            {
+                Sequel.Continue => Continue(sequencer, sequence),
+                Sequel.Skip => sequencer.Run(Skip(sequencer, sequence)),
+                Sequel.Abort => sequencer.Run(Abort(sequencer, sequence) with { IsSeries = true }),
+                _ => sequencer.Run(sequence.Take(MergeState.End(repository)) with { IsSeries = true }),
+            };
+        });
     }
 
     private static bool IsRange(string revision) =>
         !revision.StartsWith(':')
         && (revision is ['^', ..] or [.., '^', '!' or '@'] || revision.Contains("..") || revision.Contains("^-"));
 
-    /// <summary>rev-list would pass over a tree or a blob without a word.</summary>
-    private static void RequireCommits(Workspace workspace, IReadOnlyList<string> revisions)
+    private static List<ObjectId> List(Workspace workspace, IReadOnlyList<string> revisions, PickKind kind)
     {
+        // Each is looked at, as rev-list would pass over a tree or a blob without a word.
         var repository = workspace.Repository;
         using var reader = workspace.Objects.NewReader();
-        foreach (string name in revisions.Where(revision => !IsRange(revision)))
+        var commits = revisions.Where(name => !IsRange(name))
+            .Select(name => repository.Resolve(Revisions.Expand(repository, name)) is { IsNone: false } id
+                ? reader.PeelToCommit(id)
+                : throw CheckoutException.Fatal(
+                    $"{GitPhrases.BadRevision(name)}. No branch, tag or commit has that name."))
+            .Distinct().ToList();
+        if (revisions.Any(IsRange))
         {
-            reader.PeelToCommit(Revisions.Known(repository.Resolve(Revisions.Expand(repository, name)), name));
-        }
-    }
+            var names = revisions.Select(name => name == "-" ? "@{-1}" : name);
+            var git = repository.Git(["rev-list", "--no-walk=unsorted", "--end-of-options", .. names, "--"]);
+            commits = [.. ChildProcess.Run(git).OrThrow("list commits").Lines.Select(line => ObjectId.Parse(line))];
 
-    private static List<CommitInfo> List(IRepository repository, IReadOnlyList<string> revisions, PickKind kind)
-    {
-        // Only a range is walked, and its commits are copied oldest first but reverted newest first.
-        bool walks = revisions.Any(revision => IsRange(revision) && !revision.EndsWith('@'));
-        var commits = CommitInfo.List(
-            repository,
-            [
-                "--no-walk=unsorted",
-                "--end-of-options",
-                .. revisions.Select(revision => revision == "-" ? "@{-1}" : revision)
-            ]);
-        if (walks && kind == PickKind.CherryPick)
-        {
-            commits.Reverse();
+            // Only a range is walked, and its commits are copied oldest first but reverted newest first.
+            if (kind == PickKind.CherryPick && revisions.Any(name => IsRange(name) && !name.EndsWith('@')))
+            {
+                commits.Reverse();
+            }
         }
 
-        Picker.RequireIntact(commits);
         return commits.Count > 0
             ? commits
             : throw CheckoutException.Fatal($"'{string.Join(' ', revisions)}' names no commit.");
     }
 
-    private static HistoryResult Replay(PendingCheckout pending, PickSeries series, bool isSeries)
+    /// <summary>Whether the pick needs no git, and so need not ask which git there is.</summary>
+    private static bool IsOneSided(IRepository repository, Commits commits, CommitInfo commit, PickRules rules)
     {
-        Action saveState = isSeries ? () => series.Save(pending) : () => { };
-        var picker = new Picker(pending, series.Rules, saveState);
-        for (; series.Todo.TryPeek(out var commit); series.Todo.Dequeue())
-        {
-            if (picker.Pick(commit) is (PickOutcome.Conflicted or PickOutcome.Halted) and var stop)
-            {
-                saveState();
-                return pending.Stop(
-                    stop == PickOutcome.Conflicted ? HistoryOutcome.Conflicted : HistoryOutcome.Halted);
-            }
-        }
-
-        if (isSeries)
-        {
-            pending.Steps.RemoveFolder(PickSeries.Folder);
-        }
-
-        return pending.Finish(series.Rules.NoCommit ? HistoryOutcome.Staged : HistoryOutcome.Done);
+        var before = commits.TreeOf(Picker.ParentOf(commit, rules.Mainline));
+        var head = commits.TreeOf(repository.ReadHead().Commit);
+        var (ancestor, theirs) = rules.Kind == PickKind.Revert ? (commit.Tree, before) : (before, commit.Tree);
+        return rules is { NoCommit: false, Options.StrategyOptions: [] }
+            && !OneSidedMerge.Of(commits.Objects, ancestor, head, theirs).IsNone;
     }
 
-    private static HistoryResult Continue(PendingCheckout pending, PickSeries? series, PickRules rules)
+    /// <param name="buildsOnIndex">Whether what is staged is the start of the picks, and refuses nothing.</param>
+    private static Sequence Clean(Sequencer sequencer, Sequence sequence, bool buildsOnIndex)
     {
-        if (IsStopped(pending.Workspace.Repository))
+        var (objects, rules) = (sequencer.Workspace.Objects, sequence.Rules);
+        CleanState.RefuseConflicts(sequencer.Index, rules.Kind == PickKind.Revert ? "Reverting" : "Cherry-picking");
+        if (!buildsOnIndex)
         {
-            pending.RefuseConflicts();
-            bool edits = rules.Options.Edit ?? rules.Options.AtTerminal;
-            var commit = new GitCommit(edits ? [] : ["--no-edit", "--cleanup=strip"]);
-            if (commit.Run(pending, rules.Options) is not 0 and var exitCode)
+            sequencer.RefuseStagedChanges(sequence, $"your local changes would be overwritten by {rules.Command}");
+            return sequence;
+        }
+
+        using var reader = objects.NewReader();
+        var staged = new TreeEditor(reader, new ObjectWriter(objects))
+            .Apply(sequence.HeadTree, sequencer.StagedChanges(sequence));
+        return sequence with { Files = MergeResult.Clean(staged), CheckedOut = staged, OnDisk = staged };
+    }
+
+    private static CheckoutReport Continue(Sequencer sequencer, Sequence sequence)
+    {
+        var options = sequence.Rules.Options;
+        if (IsStopped(sequencer.Workspace.Repository))
+        {
+            CleanState.RefuseConflicts(sequencer.Index, "Committing");
+            string[] arguments = options.Edit ?? options.AtTerminal ? [] : ["--no-edit", "--cleanup=strip"];
+            (sequence, var halt) = sequencer.Commit(sequence, new GitCommit(arguments, options.Quiet));
+            if (halt is not null)
             {
-                return pending.Stop(HistoryOutcome.Halted) with { HaltedWith = exitCode };
+                return sequencer.Run(sequence, halt);
             }
         }
-        else if (series is null)
+        else if (!sequence.IsSeries)
         {
             throw NotInProgress();
         }
 
-        if (series is null)
-        {
-            return pending.Finish(HistoryOutcome.Done);
-        }
-
-        pending.RefuseConflicts();
-        pending.RefuseStagedChanges(FailureKind.Fatal);
-
         // The commit is part of the series, so --abort must undo it even if the next one is refused.
-        PickSeries.SaveLastHead(pending);
-        pending.Flush();
-        return GoOn(pending, series);
+        return sequence.Todo.IsEmpty
+            ? sequencer.Run(sequence, new Stop.End(HistoryOutcome.Done))
+            : sequencer.Run(sequencer.CheckOut(Clean(sequencer, sequence, buildsOnIndex: false)));
     }
 
-    private static HistoryResult Skip(PendingCheckout pending, PickSeries? series, PickRules rules)
+    private static Sequence Skip(Sequencer sequencer, Sequence sequence)
     {
-        var repository = pending.Workspace.Repository;
+        var (repository, rules) = (sequencer.Workspace.Repository, sequence.Rules);
         if (repository.ReadRef(rules.StopRef).IsNone)
         {
-            if (series is null)
+            if (!sequence.IsSeries)
             {
                 throw CheckoutException.Fatal($"no {rules.Command} in progress");
             }
 
-            if (PickSeries.LastHeadOf(repository) != pending.Head.Commit)
+            if (SequenceFiles.SeriesHeads(repository)?.Last != sequence.Head.Commit)
             {
                 throw CheckoutException.Fatal(
                     $"there is nothing to skip. If you have committed, run 'pcheckout {rules.Command} --continue'.");
             }
         }
 
-        Reset(pending, pending.Head.Commit);
-        return series is null ? pending.Finish(HistoryOutcome.Done) : GoOn(pending, series);
+        return Reset(sequencer, sequence, sequence.Head.Commit);
     }
 
-    private static HistoryResult GoOn(PendingCheckout pending, PickSeries series)
+    private static Sequence Abort(Sequencer sequencer, Sequence sequence)
     {
-        series.Todo.TryDequeue(out _);
-        return Replay(pending, series, isSeries: true);
-    }
-
-    private static HistoryResult Abort(PendingCheckout pending)
-    {
-        var repository = pending.Workspace.Repository;
-        if (!StateFiles.Exists(repository, $"{PickSeries.Folder}/head"))
+        var (repository, head) = (sequencer.Workspace.Repository, sequence.Head.Commit);
+        var (start, last) = SequenceFiles.SeriesHeads(repository)
+            ?? (IsStopped(repository) ? (head, head) : throw NotInProgress());
+        if (last != head)
         {
-            Reset(pending, Born(IsStopped(repository) ? pending.Head.Commit : throw NotInProgress()));
-        }
-        else if (PickSeries.LastHeadOf(repository) == pending.Head.Commit)
-        {
-            Reset(pending, Born(PickSeries.StartOf(repository)));
-        }
-        else
-        {
-            pending.Tell(
+            return sequence.Tell(
                 feedback => feedback.Warn("HEAD has moved since the series stopped, so it stays where it is."));
         }
 
-        pending.Steps.RemoveFolder(PickSeries.Folder);
-        return pending.Finish(HistoryOutcome.Done);
+        return start.IsNone
+            ? throw CheckoutException.Fatal("The branch had no commit to go back to. --quit forgets the command.")
+            : Reset(sequencer, sequence, start);
     }
 
-    private static HistoryResult Quit(PendingCheckout pending)
+    private static Sequence Reset(Sequencer sequencer, Sequence sequence, ObjectId commit)
     {
-        pending.Steps.Add(MergeState.End(pending.Workspace.Repository));
-        pending.Steps.RemoveFolder(PickSeries.Folder);
-        return pending.Finish(HistoryOutcome.Done);
-    }
-
-    private static ObjectId Born(ObjectId commit) => commit.IsNone
-        ? throw CheckoutException.Fatal("The branch had no commit to go back to. --quit forgets the command.")
-        : commit;
-
-    private static void Reset(PendingCheckout pending, ObjectId commit)
-    {
-        pending.ResetMerge(commit, commit.ToString());
-        pending.Steps.Add(MergeState.End(pending.Workspace.Repository));
+        var repository = sequencer.Workspace.Repository;
+        return sequence.Resetting(Approach.ResetMerge)
+            .Take(commit.IsNone ? [] : HardReset.Steps(repository, sequence.Head, commit, commit.ToString()))
+            .Take(MergeState.End(repository))
+            .At(sequence.Head with { Commit = commit }, sequencer.Commits.TreeOf(commit));
     }
 
     private static bool IsStopped(IRepository repository) =>
-        !repository.ReadRef("CHERRY_PICK_HEAD").IsNone || !repository.ReadRef("REVERT_HEAD").IsNone;
+        !repository.ReadRef(StateFiles.PickHead).IsNone || !repository.ReadRef(StateFiles.RevertHead).IsNone;
 
     private static CheckoutException NotInProgress() => CheckoutException.Fatal("no cherry-pick or revert in progress");
 }

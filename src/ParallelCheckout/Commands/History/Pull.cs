@@ -1,5 +1,6 @@
 using ParallelCheckout.Checkout;
 using ParallelCheckout.Commands.Cloning;
+using ParallelCheckout.Conversion;
 using ParallelCheckout.Objects;
 using ParallelCheckout.Repository;
 using ParallelCheckout.Repository.Config;
@@ -38,7 +39,8 @@ internal sealed class Pull
     /// <summary>Null when neither the command nor the settings say how to join branches that have diverged.</summary>
     private readonly bool? rebases;
     private readonly FastForward? fastForward;
-    private readonly bool? autostash;
+    private readonly MergeRequest merge;
+    private readonly RebaseRequest rebase;
 
     private Pull(Invocation invocation, PullRequest request)
     {
@@ -46,40 +48,74 @@ internal sealed class Pull
         repository = Repositories.Open(invocation);
         head = repository.ReadHead();
         fastForward = request.Merge.FastForward ?? ConfiguredFastForward();
-        rebases = ParseRebase(
-            request.Rebase ?? (BranchSetting("rebase") is [.., var own] ? own : Config.Get("pull.rebase")));
-        autostash = request.Merge.Autostash ?? Config.GetBool("pull.autoStash");
+        string? how = request.Rebase ?? (BranchSetting("rebase") is [.., var own] ? own : Config.Get("pull.rebase"));
+        rebases = ParseRebase(how);
+        bool? autostash = request.Merge.Autostash ?? Config.GetBool("pull.autoStash");
         autostash ??= rebases == true ? Config.GetBool("rebase.autoStash") ?? false : null;
+        merge = (request.Merge with { FastForward = fastForward, Autostash = autostash }).WithSettings(repository);
+        rebase = new RebaseRequest
+        {
+            Options = request.Merge.Options,
+            Autostash = autostash,
+            ShowsStat = request.Merge.ShowsStat,
+            IsInteractive = how is "interactive" or "i",
+            IsVerbose = request.FetchOptions.Any(option => option.Name == "--verbose"),
+            Action = request.Action,
+        };
     }
 
     private GitConfig Config => repository.Config;
 
-    public static HistoryResult Run(Invocation invocation, PullRequest request) => new Pull(invocation, request).Run();
+    /// <summary>Whether branches that have diverged would be joined, and not refused.</summary>
+    private bool MayJoin =>
+        !head.Commit.IsNone && fastForward != FastForward.Only && (fastForward is not null || rebases is not null);
+
+    public static Route<CheckoutReport> Choose(Invocation invocation, PullRequest request)
+    {
+        var pull = new Pull(invocation, request);
+        return pull.WhyGits() ?? Route.Ours(pull.Run);
+    }
 
     private bool? ParseRebase(string? value) => value switch
     {
         null => null,
-        "merges" or "m" or "interactive" or "i" =>
-            fastForward == FastForward.Only ? true : throw GitsOwn.Form($"A pull with rebase={value}"),
+        "interactive" or "i" => true,
+        "merges" or "m" => fastForward == FastForward.Only ? true : throw Route.Gits($"A pull with rebase={value}"),
         _ => GitConfig.ParseBool(value)
             ?? throw CheckoutException.Fatal(
                 $"'{value}' is no way to rebase; choose true, false, merges or interactive."),
     };
 
-    private static CheckoutException NoUpstream() => CheckoutException.Refused(
-        "There is no branch to pull. "
-        + "Name a remote and its branch, or set an upstream with 'git branch --set-upstream-to'.");
-
-    private HistoryResult Run()
+    /// <summary>After the fetch it is too late to hand over, so whatever it may turn out to need counts.</summary>
+    private CheckoutException? WhyGits()
     {
-        var merge = (request.Merge with { FastForward = fastForward, Autostash = autostash }).WithSettings(repository);
-        var rebase = new RebaseRequest
+        Attributes.RequireSupported(Config);
+        if (request.Operands.Length > 2
+            || (request.Operands is [_, var pattern] && pattern.Contains('*'))
+            || (request.Operands.Length < 2 && BranchSetting("merge").Count > 1))
         {
-            Options = request.Merge.Options,
-            Autostash = autostash,
-            ShowsStat = request.Merge.ShowsStat
-        };
-        RefuseEarly(rebase);
+            return Merge.Octopus();
+        }
+
+        // Such a fetch moves HEAD from under the files.
+        if (request.Operands is [_, var refspec] && refspec.Split(':') is [_, var local]
+            && head.Branch is { } branch && RefNames.Candidates(local).Contains(branch))
+        {
+            return Route.Gits("A pull that fetches into the current branch");
+        }
+
+        if (invocation.DryRun && (TrackingRef() is not { } fetched || repository.ReadRef(fetched).IsNone))
+        {
+            return Route.Gits("A dry run with no earlier fetch to go by");
+        }
+
+        return (MayJoin && rebases == true ? rebase.WhyGits(Config) : null)
+            ?? (MayJoin || merge.Autostash == true ? HistoryOptions.WhyGits(repository) : null);
+    }
+
+    private CheckoutReport Run()
+    {
+        RefuseEarly();
         var forkPoint = rebases == true && !head.Commit.IsNone && TrackingRef() is { } tracking
             ? RebaseRange.ForkPoint(repository, tracking, head.Commit)
             : default;
@@ -88,39 +124,34 @@ internal sealed class Pull
         // Opened only now: the fetch may repack, and Windows cannot delete a pack that is mapped.
         using var workspace = new Workspace(invocation, repository);
         using var reader = workspace.Objects.NewReader();
-        var target = MergeTarget.Find(repository, reader, invocation.DryRun ? LastFetched() : FetchHead.Name);
+
+        // A fetch changes refs, so a dry run goes by the last one.
+        var target = MergeTarget.Find(repository, reader, invocation.DryRun ? TrackingRef() : FetchHead.Name);
 
         // Commits below the fork point were the upstream's, which has since rewritten them.
-        var upstream = head.Commit.IsNone || fastForward == FastForward.Only || rebases != true ? default
+        var upstream = !MayJoin || rebases != true ? default
             : forkPoint.IsNone || repository.IsAncestor(forkPoint, target.Commit) ? target.Commit
             : forkPoint;
-        HistoryResult? result = null;
-        SubmodulePull.Around(workspace, upstream, () => (result = Join()).ToReport());
-        return result!;
+        return SubmodulePull.Around(workspace, upstream, () => Join(workspace, target, upstream).Run());
+    }
 
-        HistoryResult Join()
+    /// <param name="upstream">None unless the pull rebases.</param>
+    private Route<CheckoutReport> Join(Workspace workspace, MergeTarget target, ObjectId upstream)
+    {
+        if (!upstream.IsNone && !repository.IsAncestor(head.Commit, target.Commit))
         {
-            if (head.Commit.IsNone)
-            {
-                merge = new MergeRequest { FastForward = FastForward.Only };
-            }
-            else if (!upstream.IsNone)
-            {
-                if (!repository.IsAncestor(head.Commit, target.Commit))
-                {
-                    rebase = rebase with { Onto = target.Commit.ToString(), Upstream = upstream.ToString() };
-                    return Rebase.Run(workspace, rebase, request.Action, []);
-                }
-
-                merge = merge with { FastForward = FastForward.Only };
-            }
-            else if (fastForward is null && rebases is null)
-            {
-                RefuseDivergence(target.Commit);
-            }
-
-            return Merge.Run(workspace, merge, target, request.Action, []);
+            return Rebase.Choose(workspace, rebase with { Onto = $"{target.Commit}", Upstream = $"{upstream}" });
         }
+
+        if (!head.Commit.IsNone && fastForward is null && rebases is null)
+        {
+            RefuseDivergence(target.Commit);
+        }
+
+        var how = head.Commit.IsNone ? new MergeRequest { FastForward = FastForward.Only }
+            : upstream.IsNone ? merge
+            : merge with { FastForward = FastForward.Only };
+        return Merge.Choose(workspace, how, target, request.Action);
     }
 
     private IReadOnlyList<string> BranchSetting(string name) =>
@@ -141,41 +172,24 @@ internal sealed class Pull
     }
 
     /// <summary>Whatever can be known before the fetch stops the pull before it.</summary>
-    private void RefuseEarly(RebaseRequest rebase)
+    private void RefuseEarly()
     {
-        if (request.Operands.Length > 2 || (request.Operands.Length < 2 && BranchSetting("merge").Count > 1))
-        {
-            throw Merge.Octopus();
-        }
-
-        // Such a fetch moves HEAD from under the files.
-        if (request.Operands is [_, var refspec] && refspec.Split(':') is [_, var local] && MayBeCurrentBranch(local))
-        {
-            throw GitsOwn.Form("A pull that fetches into the current branch");
-        }
-
-        if (request.Merge.Options.Cleanup is { } cleanup)
-        {
-            _ = new MessageRules(Config, cleanup);
-        }
-
+        _ = new MessageRules(Config, request.Merge.Options.Cleanup ?? "default");
         Recovery.ThrowIfUnfinished(repository);
-        GitInProgress.RefuseMerge(repository);
-        if (rebases == true && fastForward != FastForward.Only)
-        {
-            rebase.RefuseGitsOwn(Config);
-        }
-
-        if (rebases == true && autostash != true)
+        bool needsCleanFiles = rebases == true && rebase.Autostash != true;
+        if (needsCleanFiles || GitInProgress.Command(repository) is not null)
         {
             using var workspace = new Workspace(invocation, repository);
-            using var pending = new PendingCheckout(workspace, request.Action);
-            pending.RefuseLocalChanges("pull with rebase", FailureKind.Fatal);
+            using var sequencer = new Sequencer(workspace, request.Action);
+            var sequence = sequencer.Begin(new PickRules(PickKind.Rebase));
+            CleanState.RefuseConflicts(sequencer.Index, "Pulling");
+            GitInProgress.RefuseMerge(repository);
+            if (needsCleanFiles)
+            {
+                sequencer.RefuseLocalChanges(sequence, "pull with rebase", FailureKind.Fatal);
+            }
         }
     }
-
-    private bool MayBeCurrentBranch(string name) =>
-        name.Contains('*') || (head.Branch is { } branch && RefNames.Candidates(name).Contains(branch));
 
     private void RefuseDivergence(ObjectId fetched)
     {
@@ -206,7 +220,11 @@ internal sealed class Pull
             throw CheckoutException.Refused(failure.Message, failure);
         }
 
-        _ = FetchHead.ToMerge(repository) ?? throw NoUpstream();
+        _ = FetchHead.ToMerge(repository) ?? throw CheckoutException.Refused(
+            (head.Branch is null ? "You are not currently on a branch."
+                : BranchSetting("merge") is [var name] && request.Operands is [] ? GitPhrases.NotFetched(name)
+                : GitPhrases.NoTracking)
+            + "\nName a remote and its branch, or set an upstream with 'git branch --set-upstream-to'.");
     }
 
     /// <summary>The ref here that follows the branch being pulled, if there is one.</summary>
@@ -223,10 +241,4 @@ internal sealed class Pull
         var upstream = head.Branch is null ? null : Tracking.Upstream(Config, RefNames.Short(head.Branch));
         return request.Operands is [var named] && named != upstream?.Remote ? null : upstream?.LocalRef;
     }
-
-    /// <summary>A fetch changes refs, so a dry run goes by the last one.</summary>
-    private string LastFetched() =>
-        TrackingRef() is { } name && !repository.ReadRef(name).IsNone
-            ? name
-            : throw GitsOwn.Form("A dry run with no earlier fetch to go by");
 }

@@ -8,141 +8,223 @@ using ParallelCheckout.WorkTree;
 namespace ParallelCheckout.Commands.History;
 
 /// <summary>The start of <c>rebase</c>.</summary>
-internal static class Rebase
+internal sealed class Rebase
 {
-    public static HistoryResult Run(Workspace workspace, RebaseRequest request) =>
-        Run(workspace, request, "rebase", []);
+    private readonly Workspace workspace;
+    private readonly IRepository repository;
+    private readonly RebaseRequest request;
+    private readonly RebaseRange range;
+    private readonly PickRules rules;
+    private readonly Task<List<(CommitInfo Commit, bool HasEquivalent, string Remark)>> listing;
 
-    /// <param name="action">What the reflogs call the command.</param>
-    /// <param name="further">Steps that follow if the rebase comes to its end.</param>
-    public static HistoryResult Run(Workspace workspace, RebaseRequest request, string action, Step[] further)
+    private Rebase(Workspace workspace, RebaseRequest request)
     {
-        var repository = workspace.Repository;
-        request.RefuseGitsOwn(repository.Config);
-        GitInProgress.RefuseRebase(repository);
+        (this.workspace, repository, this.request) = (workspace, workspace.Repository, request);
         using var reader = workspace.Objects.NewReader();
-        var range = new RebaseRange(repository, reader, request);
-        var rules = new PickRules(PickKind.Rebase)
+        range = new RebaseRange(repository, reader, request);
+        rules = new PickRules(PickKind.Rebase)
         {
             Options = request.Options with { Edit = false },
             FastForwards = !request.Forces && request.Options.SignOff != true,
             AllowsEmpty = true,
-            Redundant = request.Redundant,
-            ReflogAction = Reflog.Action ?? action,
+            Redundant = request.Redundant ?? (request.IsInteractive ? Redundant.Stop
+                : request.Commands.Count > 0 ? Redundant.Keep
+                : Redundant.Drop),
+            ReschedulesExec =
+                request.ReschedulesExec ?? repository.Config.GetBool("rebase.rescheduleFailedExec") ?? false,
+            IsVerbose = request.IsVerbose,
+            ReflogAction = request.Action,
         };
+
+        // Git compares the patches while the files are looked at.
+        listing = Task.Factory.StartNew(
+            () =>
+            {
+                using var commits = new Commits(workspace);
+                return range.List()
+                    .ConvertAll(listed => (commits.Read(listed.Id), listed.HasEquivalent, listed.Remark));
+            },
+            TaskCreationOptions.LongRunning);
+    }
+
+    private List<(CommitInfo Commit, bool HasEquivalent, string Remark)> Listed => listing.GetAwaiter().GetResult();
+
+    private bool StaysAsItIs =>
+        rules.FastForwards && !request.HasScript && range.IsUpToDate(Listed.Select(listed => listed.Commit));
+
+    private bool Stashes => request.Autostash ?? repository.Config.GetBool("rebase.autoStash") ?? false;
+
+    public static Route<CheckoutReport> Choose(Workspace workspace, RebaseRequest request)
+    {
+        var repository = workspace.Repository;
+        if (request.WhyGits(repository.Config) is { } setting)
+        {
+            return setting;
+        }
+
+        GitInProgress.RefuseRebase(repository);
+        if (request.Commands.Any(command => command.Contains('\n') || command.Trim() == ""))
+        {
+            return CheckoutException.Refused("The command of --exec must be one line, and not empty.");
+        }
+
+        if (request.IsInteractive && workspace.Invocation.DryRun)
+        {
+            return CheckoutException.Fatal("A dry run opens no editor. Run this without --dry-run or --interactive.");
+        }
+
+        var rebase = new Rebase(workspace, request);
+        return HistoryOptions.WhyGits(repository) is { } why
+            && ((rebase.Listed.Count > 0 && !rebase.StaysAsItIs) || rebase.Stashes || request.IsInteractive)
+                ? why
+                : Route.Ours(rebase.Run);
+    }
+
+    private CheckoutReport Run()
+    {
+        try
+        {
+            // The hook comes before the lock, as it may run git.
+            RequireLeave();
+            using var sequencer = new Sequencer(workspace, $"rebase onto {range.OntoName}");
+            return Run(sequencer, sequencer.Begin(rules) with { Start = range.Original, Onto = range.Onto });
+        }
+        finally
+        {
+            // It reads objects, which go with the workspace.
+            Task.WaitAny(listing);
+        }
+    }
+
+    private void RequireLeave()
+    {
         if (request.Branch is not null
             && range.Original.Branch is { } branch
             && repository.OtherWorktreeHolding(branch) is { } folder)
         {
-            throw CheckoutException.Fatal(
-                $"'{request.Branch}' is in use by the worktree at '{folder}'. Rebase it there.");
+            throw CheckoutException.Fatal($"{GitPhrases.BranchInUse(request.Branch, folder)}. Rebase it there.");
         }
 
-        // Git compares the patches while the files are looked at. The hook comes before the lock, as it may run git.
-        var listing = Task.Factory.StartNew(range.List, TaskCreationOptions.LongRunning);
-        List<CommitInfo> Commits() => listing.GetAwaiter().GetResult();
-        bool StaysAsItIs() => rules.FastForwards && range.IsUpToDate(Commits());
-        if (!request.SkipsVerification
-            && !workspace.Invocation.DryRun
-            && HookRunner.Exist(repository, "pre-rebase")
-            && !StaysAsItIs())
-        {
-            AskHook(workspace, range, request);
-        }
-
-        using var pending = new PendingCheckout(workspace, $"rebase onto {range.OntoName}");
-        if (request.Branch is null && pending.Head != range.Original)
-        {
-            throw CheckoutException.Refused(
-                "HEAD moved while the rebase was being prepared. Nothing was changed; run it again.");
-        }
-
-        ClearTheWay(pending, request.Autostash ?? repository.Config.GetBool("rebase.autoStash") ?? false);
-        if (StaysAsItIs())
-        {
-            return Stay(pending, range, request, rules.ReflogAction, further);
-        }
-
-        if (request.ShowsStat ?? repository.Config.GetBool("rebase.stat") ?? false)
-        {
-            var fork = repository.MergeBases(range.Onto, range.Original.Commit) is [var only]
-                ? only
-                : repository.Format.EmptyTree;
-            pending.Tell(_ => Diffstat.Print(workspace, fork, range.Onto, null));
-        }
-
-        var state =
-            new RebaseState(range.Original, range.Onto, rules) { Todo = new(Choose(pending, Commits(), request)) };
-        return new RebaseRun(pending, state, further).Start(range.OntoName);
-    }
-
-    private static void AskHook(Workspace workspace, RebaseRange range, RebaseRequest request)
-    {
-        string[] arguments = request.Branch is null ? [range.UpstreamName] : [range.UpstreamName, request.Branch];
-        if (HookRunner.Run(
-            workspace.Repository, new RunHook("pre-rebase", arguments), workspace.Invocation.Feedback) != 0)
+        var hook = new RunHook(
+            "pre-rebase", request.Branch is null ? [range.UpstreamName] : [range.UpstreamName, request.Branch]);
+        if (!request.SkipsVerification && HasHook(hook.Name) && !StaysAsItIs
+            && HookRunner.Run(repository, hook, workspace.Invocation.Feedback) != 0)
         {
             throw CheckoutException.Refused("The pre-rebase hook refused to rebase.");
         }
     }
 
-    private static void ClearTheWay(PendingCheckout pending, bool stashes)
+    private bool HasHook(string name) => !workspace.Invocation.DryRun && HookRunner.Exist(repository, name);
+
+    private CheckoutReport Run(Sequencer sequencer, Sequence sequence)
     {
-        if (!stashes)
+        GitInProgress.RefuseRebase(repository);
+        CleanState.RefuseMovedHead(request.Branch is null && sequence.Head != range.Original);
+        if (Stashes)
         {
-            pending.RefuseLocalChanges("rebase", FailureKind.Refused);
-            return;
+            CleanState.RefuseConflicts(sequencer.Index, "Rebasing");
+            sequence = sequencer.StashChanges(sequence);
+        }
+        else
+        {
+            sequencer.RefuseLocalChanges(sequence, "rebase", FailureKind.Refused);
         }
 
-        pending.RefuseConflicts();
-        if (pending.StashChanges() is { IsNone: false } stash)
+        if (StaysAsItIs)
         {
-            pending.Steps.Write(RebaseState.AutostashFile, $"{stash}\n");
+            return sequencer.Run(Stay(sequence, sequencer.Commits), new Stop.End(HistoryOutcome.UpToDate));
         }
+
+        if (request.ShowsStat ?? (request.IsVerbose || repository.Config.GetBool("rebase.stat") == true))
+        {
+            var fork = repository.MergeBases(range.Onto, range.Original.Commit) is [var only]
+                ? only
+                : repository.Format.EmptyTree;
+            sequence = sequence.Tell(_ => Diffstat.Print(workspace, fork, range.Onto));
+        }
+
+        sequence = TodoEditor.WithRefUpdates(repository, WithScript(sequence, sequencer.Commits));
+        if (request.IsInteractive)
+        {
+            var before = sequence.Head;
+            string title = $"Rebase {range.BranchName} onto {Revisions.Abbreviate(workspace, range.Onto)}";
+            (sequence, bool isEdited) = TodoEditor.Edit(sequencer, sequence, title);
+            string? problem = !isEdited ? "There was a problem with the editor"
+                : sequence.Head != before ? "HEAD moved while the list was being edited"
+                : sequence.Todo.IsEmpty ? "nothing to do"
+                : null;
+            if (problem is not null)
+            {
+                return sequencer.Run(
+                    sequence.Tell(feedback => feedback.Alert($"error: {problem}, so nothing is rebased.")),
+                    new Stop.End(HistoryOutcome.Halted));
+            }
+        }
+
+        return Start(sequencer, sequence);
     }
 
-    private static HistoryResult Stay(
-        PendingCheckout pending, RebaseRange range, RebaseRequest request, string action, Step[] further)
+    /// <summary>Detaches HEAD at the new base, and goes on from there unless the list is wrong.</summary>
+    private CheckoutReport Start(Sequencer sequencer, Sequence sequence)
+    {
+        Stop? objection = TodoEditor.Objection(workspace, sequence);
+        var (left, start) = (sequence.Head.Commit, range.Onto);
+        sequence = TodoEditor.WithoutComments(sequence);
+
+        // The first commits may stand on the new base already.
+        while (objection is null && rules.FastForwards && sequence.Todo.FirstOrDefault() is { } line
+            && (line.DoesNothing || (line is { Verb: Verb.Pick, Commit.Parents: [var parent] } && parent == start)))
+        {
+            sequence = sequence with { Todo = sequence.Todo.Pop(), Done = sequence.Done.Push(line) };
+            start = line.DoesNothing ? start : line.Commit!.Id;
+        }
+
+        string why = $"{rules.Action} (start): checkout {range.OntoName}";
+        sequence = (sequence is { Done.IsEmpty: false, IsFixupNext: true } ? sequence.Rewrote(start) : sequence)
+            .Mark(StateFiles.OriginalHead, range.Original.Commit)
+            .Switch(new Head(null, start), sequencer.Commits.TreeOf(start), why);
+        return HasHook("post-checkout")
+            ? sequencer.Run(sequence.Take(PostCheckout.OfBranch(repository, left, start)), objection ?? new Stop.Hook())
+            : sequencer.Run(sequence, objection);
+    }
+
+    private Sequence Stay(Sequence sequence, Commits commits)
     {
         if (request.Branch is not null)
         {
-            var before = pending.Head.Commit;
-            string why = $"{action}: checkout {request.Branch}";
-            if (pending.Head is { Branch: not null } && pending.Head == range.Original)
-            {
-                // Git sets the branch before it attaches HEAD, and HEAD's log shows both.
-                pending.Advance(before, why);
-            }
+            var (before, to) = (sequence.Head, range.Original);
+            string why = $"{rules.Action}: checkout {request.Branch}";
 
-            pending.Switch(range.Original, why);
-            pending.Steps.Add(PostCheckout.OfBranch(pending.Workspace.Repository, before, range.Original.Commit));
+            // Git sets the branch before it attaches HEAD, and HEAD's log shows both.
+            bool isOnIt = before.Branch is not null && before == to;
+            sequence = (isOnIt ? sequence.MoveTo(to.Commit, sequence.HeadTree, why) : sequence)
+                .Switch(to, commits.TreeOf(to.Commit), why)
+                .Take(PostCheckout.OfBranch(repository, before.Commit, to.Commit));
         }
 
-        pending.Print(range.BranchName == RefNames.Head
-            ? "HEAD is up to date."
-            : $"Current branch {range.BranchName} is up to date.");
-        pending.Steps.Add(further);
-        return RebaseRun.End(pending, HistoryOutcome.UpToDate);
+        return sequence.Mark(StateFiles.AutoMerge, default).Print(
+            range.BranchName == RefNames.Head ? "HEAD is up to date." : GitPhrases.BranchUpToDate(range.BranchName));
     }
 
     /// <summary>A rebase flattens merges away, and leaves out what the upstream has in a commit of its own.</summary>
-    private static List<CommitInfo> Choose(PendingCheckout pending, List<CommitInfo> commits, RebaseRequest request)
+    private Sequence WithScript(Sequence sequence, Commits commits)
     {
-        List<CommitInfo> chosen = [];
-        foreach (var commit in commits.Where(commit => commit.Parents.Length <= 1))
+        List<Instruction> picks = [];
+        foreach (var (commit, hasEquivalent, remark) in Listed.Where(listed => listed.Commit.Parents.Length <= 1))
         {
-            bool isEmpty = pending.IsEmpty(commit);
-            if (!isEmpty && commit.HasEquivalent)
+            bool isEmpty = commits.IsEmpty(commit);
+            if (!isEmpty && hasEquivalent)
             {
-                pending.Tell(feedback => feedback.Note($"warning: skipped previously applied commit {commit.ShortId}"));
+                sequence = sequence.Tell(feedback => feedback.Note(
+                    $"warning: skipped previously applied commit {Revisions.Abbreviate(workspace, commit.Id)}"));
             }
             else if (!isEmpty || request.KeepsEmpty)
             {
-                chosen.Add(commit);
+                string text = isEmpty ? $"{remark} {MessageRules.CommentOf(repository.Config)} empty" : remark;
+                picks.Add(new Instruction(Verb.Pick, commit, text));
             }
         }
 
-        Picker.RequireIntact(chosen);
-        return chosen;
+        return sequence.WithTodo(RebaseScript.Of(repository, request, range.Original, picks));
     }
 }

@@ -17,14 +17,17 @@ internal sealed class RebaseRange
     public RebaseRange(IRepository repository, ObjectReader reader, RebaseRequest request)
     {
         this.repository = repository;
-        ObjectId CommitOf(string name) => reader.PeelToCommit(Revisions.Known(
+        ObjectId Find(string name) =>
             name.Contains("...")
                 ? Revisions.Find(repository, name)
-                : repository.ResolveCommit(Revisions.Expand(repository, name)),
-            name));
+                : repository.ResolveCommit(Revisions.Expand(repository, name));
+        ObjectId CommitOf(string name) => reader.PeelToCommit(Revisions.Known(Find(name), name));
 
         UpstreamName = request.Upstream == "-" ? "@{-1}" : request.Upstream ?? OwnUpstream(repository);
-        upstream = CommitOf(UpstreamName);
+        upstream = Find(UpstreamName) is { IsNone: false } named
+            ? reader.PeelToCommit(named)
+            : throw CheckoutException.Fatal(
+                $"{GitPhrases.BadUpstream(UpstreamName)}. No branch, tag or commit has that name.");
         Original = request.Branch switch
         {
             null => repository.ReadHead(),
@@ -71,9 +74,15 @@ internal sealed class RebaseRange
         IdIn(AskForkPoint(repository, upstreamRef, branch));
 
     /// <summary>The branch's own commits, merges included, each after its parents.</summary>
-    public List<CommitInfo> List()
+    /// <returns>For each, whether the upstream has one with the same patch, and what a list says of it.</returns>
+    public List<(ObjectId Id, bool HasEquivalent, string Remark)> List()
     {
-        List<string> arguments = ["--topo-order", "--reverse", "--right-only", $"{upstream}...{Original.Commit}"];
+        string format = repository.Config.Get("rebase.instructionFormat") is { Length: > 0 } own ? own : "%s";
+        List<string> arguments =
+        [
+            "rev-list", $"--format=%x00%m%x00%H%x00{(format[0] == '#' ? "" : "# ")}{format}", "--encoding=UTF-8",
+            "--topo-order", "--reverse", "--right-only", $"{upstream}...{Original.Commit}",
+        ];
         if (looksForEquivalents)
         {
             arguments.Add("--cherry-mark");
@@ -84,11 +93,17 @@ internal sealed class RebaseRange
             arguments.Add($"^{forkPoint}");
         }
 
-        return CommitInfo.List(repository, [.. arguments]);
+        return
+        [
+            .. from line in ChildProcess.Run(repository.Git([.. arguments, "--"])).OrThrow("list commits").Lines
+               let fields = line.Split('\0')
+               where fields is ["", _, _, _]
+               select (ObjectId.Parse(fields[2]), fields[1] == "=", fields[3]),
+        ];
     }
 
     /// <summary>Whether these commits form one line from the new base already.</summary>
-    public bool IsUpToDate(List<CommitInfo> commits)
+    public bool IsUpToDate(IEnumerable<CommitInfo> commits)
     {
         var tip = Onto;
         foreach (var commit in commits)
@@ -115,6 +130,6 @@ internal sealed class RebaseRange
         && Tracking.Upstream(repository.Config, RefNames.Short(branch)) is { } tracked
             ? tracked.LocalRef
             : throw CheckoutException.Refused(
-                "There is no upstream to rebase onto. "
+                $"{GitPhrases.NoTracking}\n"
                 + "Name a revision, or set one with 'git branch --set-upstream-to'.");
 }

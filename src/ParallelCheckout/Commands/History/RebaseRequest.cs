@@ -29,7 +29,31 @@ internal sealed record RebaseRequest
     /// <summary>Whether a commit that never had changes is copied.</summary>
     public bool KeepsEmpty { get; init; } = true;
 
-    public Redundant Redundant { get; init; } = Redundant.Drop;
+    public Redundant? Redundant { get; init; }
+
+    /// <summary>Whether the user edits the list of instructions first.</summary>
+    public bool IsInteractive { get; init; }
+
+    /// <summary>Whether a commit such as "fixup! Subject" is squashed into the one that it names.</summary>
+    public bool? Autosquash { get; init; }
+
+    /// <summary>Whether other branches move with the commits that they are at.</summary>
+    public bool? UpdatesRefs { get; init; }
+
+    /// <summary>Shell commands to run after each commit.</summary>
+    public IReadOnlyList<string> Commands { get; init; } = [];
+
+    /// <inheritdoc cref="PickRules.ReschedulesExec"/>
+    public bool? ReschedulesExec { get; init; }
+
+    /// <summary>Whether rebase.rebaseMerges is overruled.</summary>
+    public bool FlattensMerges { get; init; }
+
+    /// <inheritdoc cref="PickRules.IsVerbose"/>
+    public bool IsVerbose { get; init; }
+
+    /// <summary>What the reflogs call the command, if not "rebase".</summary>
+    public string? Action { get; init; }
 
     /// <summary>A value of rebase.backend.</summary>
     public string? Backend { get; init; }
@@ -43,20 +67,21 @@ internal sealed record RebaseRequest
 
     public HistoryOptions Options { get; init; } = new();
 
-    public void RefuseGitsOwn(GitConfig config)
+    /// <summary>Whether the list is followed even if the branch stands on its new base already.</summary>
+    public bool HasScript => IsInteractive || Autosquash == true || Commands.Count > 0;
+
+    /// <summary>Null unless a setting asks for what only git does.</summary>
+    public CheckoutException? WhyGits(GitConfig config)
     {
         Options.RequireStrategy(config);
-        if ((Backend ?? config.Get("rebase.backend")) is not (null or "merge") and var backend)
+        bool impliesMerging = HasScript || UpdatesRefs == true;
+        if (!impliesMerging && (Backend ?? config.Get("rebase.backend")) is not (null or "merge") and var backend)
         {
-            throw GitsOwn.Setting($"rebase.backend={backend}");
+            return Route.Gits($"The setting rebase.backend={backend}");
         }
 
-        foreach (string key in new[] { "rebase.rebaseMerges", "rebase.updateRefs" })
-        {
-            if (config.Get(key) is { } value && GitConfig.ParseBool(value) != false)
-            {
-                throw GitsOwn.Setting(key);
-            }
-        }
+        return !FlattensMerges && config.Get("rebase.rebaseMerges") is { } value && GitConfig.ParseBool(value) != false
+            ? Route.Gits("The setting rebase.rebaseMerges")
+            : null;
     }
 }

@@ -1,5 +1,9 @@
+using ParallelCheckout.Commands.Merging;
+using ParallelCheckout.Commands.Stashing;
+using ParallelCheckout.Objects;
 using ParallelCheckout.Repository.Refs;
 using ParallelCheckout.Repository.Steps;
+using ParallelCheckout.SkippedPaths;
 using ParallelCheckout.WorkTree;
 
 namespace ParallelCheckout.Commands.History;
@@ -7,76 +11,92 @@ namespace ParallelCheckout.Commands.History;
 /// <summary><c>merge --continue</c>, <c>--abort</c> and <c>--quit</c>, whichever program began it.</summary>
 internal static class StoppedMerge
 {
-    public static HistoryResult Run(Workspace workspace, Sequel sequel, HistoryOptions options)
+    public static Route<CheckoutReport> Choose(Workspace workspace, Sequel sequel, HistoryOptions options)
     {
-        ArgumentOutOfRangeException.ThrowIfEqual((int)sequel, (int)Sequel.Skip, nameof(sequel));
         var repository = workspace.Repository;
-        using var pending = new PendingCheckout(workspace, $"merge --{sequel.ToString().ToLowerInvariant()}");
-        if (sequel != Sequel.Quit && !StateFiles.Exists(repository, "MERGE_HEAD"))
+        return sequel != Sequel.Quit && !MergeState.ReadAutostash(repository).IsNone
+            && ObjectMerge.WhyGits(repository) is { } why
+            ? why
+            : Route.Ours(() => Run(workspace, sequel, options));
+    }
+
+    /// <summary>Drops a merge's state. An autostash that is not about to come back goes to the stash list.</summary>
+    public static Sequence Forget(Workspace workspace, Sequence sequence) =>
+        (sequence.Autostash.IsNone ? ListAutostash(workspace, sequence) : sequence)
+            .Mark(MergeState.Autostash, default).Mark(MergeState.HiddenAutostash, default)
+            .Mark(StateFiles.AutoMerge, default)
+            .Write(StateFiles.MergeHead, null).Write(StateFiles.MergeMode, null)
+            .Write(StateFiles.MergeMessage, null).Write(StateFiles.RerereRecord, null);
+
+    /// <summary>Moves the autostash that an earlier merge has left, if any, to the stash list.</summary>
+    public static Sequence ListAutostash(Workspace workspace, Sequence sequence) =>
+        Listing(workspace, sequence, MergeState.ReadAutostash(workspace.Repository));
+
+    public static Sequence Listing(Workspace workspace, Sequence sequence, ObjectId stash) =>
+        !stash.IsNone && Autostash.Store(workspace, stash) is var stored
+            ? sequence.Take(stored.Steps).Tell(stored.Tell)
+            : sequence;
+
+    /// <summary>A stopped command's autostash is on no ref's log, so git may have pruned it by the end.</summary>
+    public static Sequence WithLostAutostash(Sequence sequence, string keptIn) =>
+        sequence.Tell(feedback => feedback.Warn(
+            $"'{keptIn}' named no commit, so the autostash is not applied. "
+            + "If git has not pruned it, 'git fsck --unreachable' lists it."));
+
+    private static CheckoutReport Run(Workspace workspace, Sequel sequel, HistoryOptions options)
+    {
+        var repository = workspace.Repository;
+        using var sequencer = new Sequencer(workspace, $"merge --{sequel.ToString().ToLowerInvariant()}");
+        var sequence = sequencer.Begin(new PickRules(PickKind.Merge) { Options = options });
+        if (sequel != Sequel.Quit && !StateFiles.Exists(repository, StateFiles.MergeHead))
         {
-            throw CheckoutException.Fatal("There is no merge in progress (MERGE_HEAD missing).");
+            throw CheckoutException.Fatal(
+                sequel == Sequel.Abort
+                    ? GitPhrases.NoMergeToAbort
+                    : "There is no merge in progress (MERGE_HEAD missing).");
         }
 
-        if (!repository.ReadRef(Merge.AutostashRef).IsNone && MergeState.ReadAutostash(repository).IsNone)
+        var stash = MergeState.ReadAutostash(repository);
+        if (stash.IsNone && !repository.ReadRef(MergeState.Autostash).IsNone)
         {
-            LostAutostash.Report(pending, Merge.AutostashRef);
+            sequence = WithLostAutostash(sequence, MergeState.Autostash).Mark(MergeState.Autostash, default);
         }
 
         if (sequel == Sequel.Continue)
         {
-            return Continue(pending, options);
+            return Continue(sequencer, sequence, stash);
         }
 
         if (sequel == Sequel.Abort)
         {
-            pending.AdoptStash(MergeState.ReadAutostash(repository));
-            pending.ResetMerge(pending.Head.Commit, RefNames.Head);
-            pending.Steps.Write("SQUASH_MSG", null);
+            var head = sequence.Head;
+            sequence = (sequence with { Autostash = stash }).Resetting(Approach.ResetMerge)
+                .Take(head.Commit.IsNone ? [] : HardReset.Steps(repository, head, head.Commit, RefNames.Head))
+                .Write(StateFiles.SquashMessage, null);
         }
 
-        Forget(pending);
-        return pending.Finish(HistoryOutcome.Done);
+        return sequencer.Run(Forget(workspace, sequence), new Stop.End(HistoryOutcome.Done));
     }
 
-    /// <summary>
-    /// Drops a merge's state. An autostash that nothing is about to bring back goes to the stash list.
-    /// </summary>
-    public static void Forget(PendingCheckout pending)
+    private static CheckoutReport Continue(Sequencer sequencer, Sequence sequence, ObjectId stash)
     {
-        pending.StoreStash(MergeState.ReadAutostash(pending.Workspace.Repository));
-        pending.Steps.SetRef(Merge.AutostashRef, default);
-        pending.Steps.SetRef("AUTO_MERGE", default);
-        foreach (string name in new[] { "MERGE_HEAD", "MERGE_MODE", "MERGE_MSG", "MERGE_RR" })
-        {
-            pending.Steps.Write(name, null);
-        }
-    }
+        CleanState.RefuseConflicts(sequencer.Index, "Committing");
+        var (workspace, options) = (sequencer.Workspace, sequence.Rules.Options);
 
-    private static HistoryResult Continue(PendingCheckout pending, HistoryOptions options)
-    {
-        pending.RefuseConflicts();
-        var repository = pending.Workspace.Repository;
-        var stash = MergeState.ReadAutostash(repository);
-        List<Step> afterwards = [];
-        if (!stash.IsNone)
+        // Git's commit applies the autostash itself, and would drop skipped names in doing so.
+        bool hides = !stash.IsNone && SkipList.Read(workspace.Repository.Layout.GitDirectory).Count > 0;
+        sequence = hides
+            ? sequence.Mark(MergeState.HiddenAutostash, stash).Mark(MergeState.Autostash, default)
+            : sequence;
+        (sequence, var halt) =
+            sequencer.Commit(sequence, new GitCommit([], options.Quiet) { SkipsEditor = options.Edit != true });
+        sequence = hides ? sequence.Mark(MergeState.HiddenAutostash, default) with { Autostash = stash } : sequence;
+        var report = sequencer.Run(sequence, (Stop?)halt ?? new Stop.End(HistoryOutcome.Done));
+        if (!stash.IsNone && !hides)
         {
-            // Git would apply the autostash itself, and drop skipped names in doing so. So it waits in the list.
-            afterwards.Add(new DropStash(stash, DropStash.Copies(repository, stash)));
-            afterwards.Add(MoveRef.FromCurrent(repository, Merge.AutostashRef, stash));
-            pending.Steps.Add(PushStash.For(repository, stash, "autostash"));
-            pending.Steps.SetRef(Merge.AutostashRef, default);
+            report.Conflicts = [.. workspace.ReadIndex().Unmerged.Select(entry => entry.Path.ToText()).Distinct()];
         }
 
-        int exitCode = new GitCommit([]) { SkipsEditor = options.Edit != true }.Run(pending, options);
-        pending.Steps.Add(afterwards);
-        if (exitCode != 0)
-        {
-            return pending.Stop(HistoryOutcome.Halted) with { HaltedWith = exitCode };
-        }
-
-        pending.Flush();
-        pending.AdoptStash(stash);
-        pending.Steps.SetRef(Merge.AutostashRef, default);
-        return pending.Finish(HistoryOutcome.Done);
+        return report;
     }
 }

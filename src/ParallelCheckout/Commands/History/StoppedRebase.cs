@@ -6,146 +6,197 @@ using ParallelCheckout.WorkTree;
 
 namespace ParallelCheckout.Commands.History;
 
-/// <summary>
-/// <c>rebase --continue</c>, <c>--skip</c>, <c>--abort</c> and <c>--quit</c>, whichever program began it.
-/// </summary>
+/// <summary>What can be done with a rebase that has stopped, whichever program began it.</summary>
 internal static class StoppedRebase
 {
-    private static string Action => Reflog.Action ?? "rebase";
-
+    /// <param name="sequel">Null for <c>--edit-todo</c>.</param>
     /// <param name="options">How this run is to talk to the user. The rebase has saved the rest.</param>
-    public static HistoryResult Run(Workspace workspace, Sequel sequel, HistoryOptions options)
+    public static Route<CheckoutReport> Choose(Workspace workspace, Sequel? sequel, HistoryOptions options)
     {
         var repository = workspace.Repository;
-        RebaseState.RequireStopped(repository);
-        var state = sequel is Sequel.Continue or Sequel.Skip ? RebaseState.Read(repository, options) : null;
-        using var pending = new PendingCheckout(workspace, $"rebase --{sequel.ToString().ToLowerInvariant()}");
-        var stash = ReadAutostash(pending);
-        if (sequel == Sequel.Quit)
+        bool goesOn = sequel is not (Sequel.Abort or Sequel.Quit);
+        if (SequenceFiles.WhyNotOurRebase(repository, goesOn) is { } why)
         {
-            return Quit(pending, stash);
+            return why;
         }
 
-        pending.AdoptStash(stash);
-        if (state is null)
+        var rules = goesOn ? SequenceFiles.RebaseRules(repository, options) : new PickRules(PickKind.Rebase);
+        if (goesOn)
         {
-            return Abort(pending);
+            rules.Options.RequireStrategy(repository.Config);
         }
 
-        var run = new RebaseRun(pending, state, []);
-        if (sequel == Sequel.Skip)
+        bool reapplies = sequel == Sequel.Abort && SequenceFiles.RebaseAutostash(repository) is not null;
+        var whyGits = goesOn ? HistoryOptions.WhyGits(repository) : reapplies ? ObjectMerge.WhyGits(repository) : null;
+        return whyGits ?? Route.Ours(() =>
         {
-            Discard(pending);
-        }
-        else if (!CommitResolution(pending, state.Rules.Options with { Edit = options.Edit }))
-        {
-            return pending.Stop(HistoryOutcome.Halted);
-        }
-
-        if (RebaseState.ReadStoppedAt(repository) is { IsNone: false } stoppedAt)
-        {
-            run.RecordCopy(stoppedAt);
-        }
-
-        return run.Replay();
+            string flag = sequel?.ToString().ToLowerInvariant() ?? "edit-todo";
+            using var sequencer = new Sequencer(workspace, $"rebase --{flag}");
+            var sequence = WithAutostash(workspace, sequencer.Begin(rules));
+            sequence = goesOn ? SequenceFiles.ReadRebase(sequencer, sequence) : sequence;
+            return sequel switch
+            {
+                Sequel.Quit => Quit(sequencer, sequence),
+                Sequel.Abort => Abort(sequencer, sequence),
+                null => EditList(sequencer, sequence),
+                _ => GoOn(sequencer, sequence, skips: sequel == Sequel.Skip, edits: options.Edit == true),
+            };
+        });
     }
 
     /// <summary>A stash that is lost must not keep the rebase from ending.</summary>
-    private static ObjectId ReadAutostash(PendingCheckout pending)
+    private static Sequence WithAutostash(Workspace workspace, Sequence sequence) =>
+        SequenceFiles.RebaseAutostash(workspace.Repository) is not { } text ? sequence
+        : ObjectId.TryParse(text, out var id) && !StashList.IfPresent(workspace.Repository, id).IsNone
+            ? sequence with { Autostash = id }
+        : StoppedMerge.WithLostAutostash(
+            sequence, StateFiles.PathOf(workspace.Repository, $"{SequenceFiles.RebaseFolder}/autostash"));
+
+    private static CheckoutReport EditList(Sequencer sequencer, Sequence sequence)
     {
-        var repository = pending.Workspace.Repository;
-        if (StateFiles.ReadLine(repository, RebaseState.AutostashFile) is not { Length: > 0 } text)
+        if (sequencer.Workspace.Invocation.DryRun)
         {
-            return default;
+            throw CheckoutException.Fatal("A dry run opens no editor. Run this without --dry-run.");
         }
 
-        var stash = ObjectId.TryParse(text, out var id) ? StashList.IfPresent(repository, id) : default;
-        if (stash.IsNone)
-        {
-            LostAutostash.Report(pending, StateFiles.PathOf(repository, RebaseState.AutostashFile));
-        }
-
-        return stash;
+        (sequence, bool isEdited) =
+            TodoEditor.Edit(sequencer, TodoEditor.WithoutComments(sequence), "The rest of the rebase");
+        return sequencer.Run(sequence, isEdited
+            ? TodoEditor.Objection(sequencer.Workspace, sequence) ?? new Stop.Wait(HistoryOutcome.Paused)
+            : new Stop.Wait(
+                HistoryOutcome.Halted, "error: There was a problem with the editor, so the list is as it was."));
     }
 
-    private static HistoryResult Quit(PendingCheckout pending, ObjectId stash)
+    private static CheckoutReport Quit(Sequencer sequencer, Sequence sequence)
     {
-        pending.StoreStash(stash);
-        pending.Steps.RemoveFolder(RebaseState.Folder);
-        var result = pending.Finish(HistoryOutcome.Done);
+        var workspace = sequencer.Workspace;
+        sequence = StoppedMerge.Listing(workspace, sequence with { Autostash = default }, sequence.Autostash);
+        var report = sequencer.Run(sequence, new Stop.End(HistoryOutcome.Done));
 
         // The steps remove a folder with its last file, but a crash can leave one that has none.
-        var folder = new DirectoryInfo(StateFiles.PathOf(pending.Workspace.Repository, RebaseState.Folder));
-        if (!pending.IsDryRun && folder.Exists && !folder.EnumerateFileSystemInfos().Any())
+        var folder = new DirectoryInfo(StateFiles.PathOf(workspace.Repository, SequenceFiles.RebaseFolder));
+        if (!workspace.Invocation.DryRun && folder.Exists && !folder.EnumerateFileSystemInfos().Any())
         {
             folder.Delete();
         }
 
-        return result;
+        return report;
     }
 
-    private static HistoryResult Abort(PendingCheckout pending)
+    private static CheckoutReport Abort(Sequencer sequencer, Sequence sequence)
     {
-        var repository = pending.Workspace.Repository;
-        var original = RebaseState.ReadOriginal(repository);
-        string why = $"{Action} (abort): returning to {original.Branch ?? original.Commit.ToString()}";
-        Discard(pending);
-        if (original.Branch is { } branch && repository.ReadRef(branch) is var moved && moved != original.Commit)
+        var repository = sequencer.Workspace.Repository;
+        var start = SequenceFiles.RebaseStart(repository);
+        string why = $"{sequence.Rules.Action} (abort): returning to {start.Branch ?? start.Commit.ToString()}";
+        if (start.Branch is { } branch && repository.ReadRef(branch) is var moved && moved != start.Commit)
         {
             // Git would move it back, and drop the commits that another program has made there.
-            string began = Revisions.Abbreviate(pending.Workspace, original.Commit);
-            pending.Tell(feedback => feedback.Warn($"{branch} has moved from {began} meanwhile, and stays there."));
-            original = moved.IsNone ? original with { Branch = null } : original with { Commit = moved };
+            string began = Revisions.Abbreviate(sequencer.Workspace, start.Commit);
+            sequence = sequence.Tell(
+                feedback => feedback.Warn($"{branch} has moved from {began} meanwhile, and stays there."));
+            start = moved.IsNone ? start with { Branch = null } : start with { Commit = moved };
         }
 
-        pending.Switch(original, why);
-        return RebaseRun.End(pending, HistoryOutcome.Done);
+        sequence = Discard(sequencer, sequence with { Start = start }).Mark(StateFiles.RebaseHead, default)
+            .Switch(start, sequencer.Commits.TreeOf(start.Commit), why);
+        return sequencer.Run(sequence, new Stop.End(HistoryOutcome.Done));
     }
 
-    private static void Discard(PendingCheckout pending)
+    private static Sequence Discard(Sequencer sequencer, Sequence sequence)
     {
-        var repository = pending.Workspace.Repository;
-        pending.ResetHard();
-
         // Rerere finds what to forget in MERGE_RR, and then removes that itself.
+        var repository = sequencer.Workspace.Repository;
         var forgetting = Rerere.Clear(repository);
         var ending = MergeState.End(repository);
-        ending.RemoveAll(step => forgetting.Length > 0 && step is WriteStateFile { Name: "MERGE_RR" });
-        pending.Steps.Add([.. forgetting, .. ending]);
+        ending.RemoveAll(step => forgetting.Length > 0 && step is WriteStateFile { Name: StateFiles.RerereRecord });
+        return sequence.Resetting(Approach.ResetHard).Take([.. forgetting, .. ending]);
     }
 
-    /// <returns>False when the commit was refused.</returns>
-    private static bool CommitResolution(PendingCheckout pending, HistoryOptions options)
+    /// <param name="edits">Whether an editor may open.</param>
+    private static CheckoutReport GoOn(Sequencer sequencer, Sequence sequence, bool skips, bool edits)
     {
-        var repository = pending.Workspace.Repository;
-        var refusal = new Refusal();
-        refusal.Add(
-            RefusalKind.UnresolvedConflicts,
-            "these files have unresolved conflicts or unstaged changes",
-            pending.UnstagedChanges(),
-            "Edit all merge conflicts, then mark them as resolved with 'git add'.");
-        refusal.ThrowIfAny();
-        if (pending.StagedChanges().Length == 0)
+        var (workspace, pause) = (sequencer.Workspace, sequence.Pause!);
+        if (TodoEditor.Objection(workspace, sequence) is { } objection)
         {
-            pending.Steps.SetRef("CHERRY_PICK_HEAD", default);
-            pending.Steps.Write("MERGE_MSG", null);
-            return true;
+            return sequencer.Run(sequence, objection);
         }
 
-        if (!StateFiles.Exists(repository, RebaseState.MessageFile))
+        string[]? arguments = null;
+        sequence = sequence with { MayLackCommits = false };
+        if (!skips && HasResolution(sequencer, sequence))
         {
-            throw CheckoutException.Refused(
-                "There are staged changes that belong to no commit of the rebase. Commit them first.");
+            string file = StateFiles.PathOf(workspace.Repository, SequenceFiles.PausedMessage);
+            arguments = [.. pause.Amends.IsNone ? [] : new[] { "--amend" }, "--edit", "--file", file];
+        }
+        else
+        {
+            sequence = (skips ? Discard(sequencer, sequence) : sequence)
+                .Mark(StateFiles.PickHead, default).Write(StateFiles.MergeMessage, null);
+            (sequence, arguments) = WithoutLastFixup(sequencer, sequence);
         }
 
-        string message = StateFiles.PathOf(repository, RebaseState.MessageFile);
-        string signing = Commits.SigningOption(options.SigningKey(repository.Config));
-        var commit = new GitCommit(["--no-verify", signing, "--allow-empty", "--edit", "--file", message])
+        if (arguments is not null)
         {
-            Action = $"{Action} (continue)",
-            Author = RebaseState.ReadAuthor(repository),
-            SkipsEditor = options.Edit != true,
-        };
-        return commit.Run(pending, options) == 0;
+            var (rules, action) = (sequence.Rules, $"{sequence.Rules.Action} (continue)");
+            var git = GitCommit.For(
+                workspace.Repository, rules, action, ["--no-verify", "--allow-empty", .. arguments]);
+            (sequence, var halt) = sequencer.Commit(
+                sequence, git with { Author = pause.Amends.IsNone ? pause.Author : null, SkipsEditor = !edits });
+            if (halt is not null)
+            {
+                return sequencer.Run(sequence, halt with { HaltedWith = null });
+            }
+
+            sequence = sequence with { Fixups = null };
+        }
+
+        return sequencer.Run(pause.Commit.IsNone ? sequence : sequence.Rewrote(pause.Commit));
+    }
+
+    /// <summary>Whether something is staged, and so to be committed in place of the commit that stopped.</summary>
+    private static bool HasResolution(Sequencer sequencer, Sequence sequence)
+    {
+        var (workspace, pause) = (sequencer.Workspace, sequence.Pause!);
+        if (sequencer.UnstagedChanges() is [_, ..] unstaged)
+        {
+            workspace.Invocation.Feedback.Print(GitPhrases.EditConflicts, always: true);
+            CleanState.Refuse(
+                FailureKind.Refused,
+                "these files have unresolved conflicts or unstaged changes",
+                unstaged,
+                "Mark each as resolved with 'git add'.",
+                RefusalKind.UnresolvedConflicts);
+        }
+
+        bool belongs = pause.Message is not null
+            && (pause.Amends.IsNone ? pause.Author is not null : pause.Amends == sequence.Head.Commit);
+        return sequencer.StagedChanges(sequence).Length > 0 && (belongs
+            ? true
+            : throw CheckoutException.Refused(
+                "There are staged changes that belong to no commit of the rebase. Commit them first."));
+    }
+
+    /// <summary>
+    /// Takes a fixup that was left out off its run. If that ends the run, HEAD still has the headings in its message,
+    /// and the arguments are those of the commit that mends it.
+    /// </summary>
+    private static (Sequence, string[]?) WithoutLastFixup(Sequencer sequencer, Sequence sequence)
+    {
+        if (sequence is not { Fixups: { } fixups, Pause: { Amends.IsNone: false } pause })
+        {
+            return (sequence, null);
+        }
+
+        if (pause.Amends != sequence.Head.Commit || pause.Commit.IsNone)
+        {
+            // The user has committed it.
+            return (sequence.IsFixupNext ? sequence : sequence with { Fixups = null }, null);
+        }
+
+        fixups = fixups with { Lines = fixups.Lines[..^1], Combined = sequencer.Commits.Read(pause.Amends).Message };
+        sequence = sequence with { Fixups = fixups.Lines is [] ? null : fixups };
+        return (sequence, sequence.Fixups is null || sequence.IsFixupNext ? null
+            : fixups.NeedsEditor ? ["--amend", "--edit"]
+            : ["--amend", "--no-edit", "--cleanup=strip", "--allow-empty-message"]);
     }
 }

@@ -1,5 +1,5 @@
+using ParallelCheckout.Commands.Merging;
 using ParallelCheckout.Objects;
-using ParallelCheckout.Processes;
 using ParallelCheckout.Repository;
 
 namespace ParallelCheckout.Commands.History;
@@ -8,7 +8,7 @@ namespace ParallelCheckout.Commands.History;
 /// Adds "Signed-off-by" and "(cherry picked from ...)" to a message: to its last paragraph if that is a block of
 /// trailers by the rules of git-interpret-trailers(1), and else in a new one.
 /// </summary>
-internal sealed class Trailers(IRepository repository, MessageRules rules)
+internal sealed class Trailers(IRepository repository, Commits commits, MessageRules rules)
 {
     private const string SignOffStart = "Signed-off-by: ";
     private const string OriginStart = "(cherry picked from commit ";
@@ -84,7 +84,7 @@ internal sealed class Trailers(IRepository repository, MessageRules rules)
 
     private string Committer()
     {
-        string identity = ChildProcess.Run(repository.Git("var", "GIT_COMMITTER_IDENT")).OrThrow("sign off").Output;
+        string identity = commits.Identity("committer");
         return identity[..(identity.LastIndexOf('>') + 1)];
     }
 }

@@ -1,75 +1,51 @@
-using System.Text;
-using System.Text.Unicode;
 using ParallelCheckout.Objects;
-using ParallelCheckout.Processes;
-using ParallelCheckout.Repository;
 
 namespace ParallelCheckout.Commands.Merging;
 
-/// <summary>A commit as <c>git rev-list</c> describes it, in UTF-8 whatever its own encoding.</summary>
-/// <param name="Oneline">The message's first paragraph, on one line.</param>
-/// <param name="Message">From its first line that is not blank.</param>
-internal sealed record CommitInfo(
-    ObjectId Id,
-    string ShortId,
-    ObjectId Tree,
-    ObjectId[] Parents,
-    Author Author,
-    string Oneline,
-    string Message)
+/// <param name="Line">A name, an address in angle brackets, seconds since 1970 and a zone, as in a commit.</param>
+internal sealed record Author(string Line)
 {
-    private const string Format = "%m%x00%H%x00%h%x00%T%x00%P%x00%an%x00%ae%x00%ad%x00%s%x00%B%x00";
-    private const int FieldCount = 10;
+    /// <summary>The variables that make git take this author.</summary>
+    public (string Name, string Value)[] Variables => Line.Split(['<', '>'], 3) is [var name, var email, var date]
+        ? [("GIT_AUTHOR_NAME", name.TrimEnd()), ("GIT_AUTHOR_EMAIL", email), ("GIT_AUTHOR_DATE", $"@{date.Trim()}")]
+        : [];
+}
 
-    /// <summary>Under <c>--cherry-mark</c>: the other side has a commit with the same patch.</summary>
-    public bool HasEquivalent { get; private init; }
+/// <summary>A commit, as text whatever its own encoding. See https://git-scm.com/docs/git-commit-tree.</summary>
+/// <param name="Author">Null if a damaged commit names none.</param>
+/// <param name="Message">From its first line that is not blank.</param>
+internal sealed record CommitInfo(ObjectId Id, ObjectId Tree, ObjectId[] Parents, Author? Author, string Message)
+{
+    /// <summary>The empty one goes on with the header before it.</summary>
+    private static readonly string[] UsualHeaders =
+        ["", "tree", "parent", "author", "committer", "encoding", "gpgsig", "gpgsig-sha256"];
 
-    /// <summary>False when the commit holds bytes that are not UTF-8, which a copy would lose.</summary>
-    public bool IsIntact { get; private init; }
+    /// <summary>Headers such as "mergetag", which an amended commit keeps.</summary>
+    public bool HasOtherHeaders { get; private init; }
 
     /// <summary>The message's first line.</summary>
     public string Subject => Message.Split('\n', 2)[0];
 
-    /// <param name="arguments">Options and revisions for rev-list.</param>
-    public static List<CommitInfo> List(IRepository repository, params string[] arguments) =>
-        List(repository, arguments, []);
-
-    /// <summary>These commits, in this order and each once, however many they are.</summary>
-    public static List<CommitInfo> Named(IRepository repository, IEnumerable<string> revisions) =>
-        List(repository, ["--no-walk=unsorted", "--stdin"], revisions);
-
-    private static List<CommitInfo> List(IRepository repository, string[] arguments, IEnumerable<string> input)
+    public static CommitInfo Parse(ObjectId id, ReadOnlySpan<byte> content)
     {
-        var git = repository.Git(
-            [
-                "rev-list", "--no-commit-header", $"--format={Format}", "--date=raw", "--encoding=UTF-8", .. arguments,
-                "--"
-            ]);
-        git.StandardOutputEncoding = Encoding.Latin1;
-        var listed = ChildProcess.Run(git, string.Concat(input.Select(line => line + "\n"))).OrThrow("list commits");
-        return
-        [
-            .. listed.Output.Split('\0').SkipLast(1).Select(Encoding.Latin1.GetBytes).Chunk(FieldCount).Select(Parse)
-        ];
-    }
+        var (text, message) = CommitSubject.Split(content);
+        string[][] headers = Array.ConvertAll(text.Split('\n'), line => line.Split(' ', 2));
+        ObjectId IdIn(string[] header) =>
+            header is ["tree" or "parent", var hex] && ObjectId.TryParse(hex, out var named)
+                ? named
+                : throw Damage.In($"commit {id}", "its tree or a parent is no object id");
 
-    private static CommitInfo Parse(byte[][] raw)
-    {
-        string[] fields = Array.ConvertAll(raw, Encoding.UTF8.GetString);
-        string message = fields[9];
+        message = message.Split('\0', 2)[0];
         int firstLetter = message.Length - message.TrimStart(' ', '\t', '\r', '\n').Length;
         int firstLine = firstLetter == message.Length ? firstLetter : message.LastIndexOf('\n', firstLetter) + 1;
         return new CommitInfo(
-            ObjectId.Parse(fields[1]),
-            fields[2],
-            ObjectId.Parse(fields[3]),
-            [.. fields[4].Split(' ', StringSplitOptions.RemoveEmptyEntries).Select(id => ObjectId.Parse(id))],
-            new Author(fields[5], fields[6], fields[7]),
-            fields[8],
+            id,
+            IdIn(headers[0]),
+            [.. headers.Skip(1).TakeWhile(header => header[0] == "parent").Select(IdIn)],
+            Array.Find(headers, header => header is ["author", _]) is { } author ? new Author(author[1]) : null,
             message[firstLine..])
         {
-            HasEquivalent = fields[0].EndsWith('='),
-            IsIntact = Array.TrueForAll(raw, field => Utf8.IsValid(field)),
+            HasOtherHeaders = Array.Exists(headers, header => !UsualHeaders.Contains(header[0])),
         };
     }
 }

@@ -1,16 +1,12 @@
+using System.Diagnostics;
+using System.Text;
 using ParallelCheckout.Objects;
 using ParallelCheckout.Processes;
 using ParallelCheckout.Repository;
+using ParallelCheckout.Repository.Refs;
+using ParallelCheckout.WorkTree;
 
 namespace ParallelCheckout.Commands.Merging;
-
-/// <param name="Date">Seconds since 1970 and a zone, as a commit holds them.</param>
-internal sealed record Author(string Name, string Email, string Date)
-{
-    /// <summary>The variables that make git take this author.</summary>
-    public (string Name, string Value)[] Variables =>
-        [("GIT_AUTHOR_NAME", Name), ("GIT_AUTHOR_EMAIL", Email), ("GIT_AUTHOR_DATE", $"@{Date}")];
-}
 
 /// <param name="Message">Stored as it is.</param>
 internal sealed record NewCommit(ObjectId Tree, IReadOnlyList<ObjectId> Parents, string Message)
@@ -21,19 +17,84 @@ internal sealed record NewCommit(ObjectId Tree, IReadOnlyList<ObjectId> Parents,
     /// <summary>Empty for the user's own key; null for no signature.</summary>
     public string? SigningKey { get; init; }
 
-    /// <summary>Settings for this commit alone, as <c>-c</c> takes them.</summary>
-    public IReadOnlyList<string> Settings { get; init; } = [];
+    /// <summary>Whole lines to follow the committer's, in a commit that is not signed.</summary>
+    public byte[] OtherHeaders { get; init; } = [];
 }
 
-/// <summary>Has git make commits, since it knows who the user is and how to sign.</summary>
-internal static class Commits
+/// <summary>Reads commits and makes them, byte for byte as git would. It moves no ref. One a thread.</summary>
+internal sealed class Commits(Workspace workspace) : IDisposable
 {
-    /// <summary>Writes the object, and moves no ref.</summary>
-    public static ObjectId Make(IRepository repository, NewCommit commit)
+    private readonly IRepository repository = workspace.Repository;
+    private readonly Dictionary<string, string> askedOfGit = [];
+    private readonly Dictionary<ObjectId, ObjectId> trees = [];
+    private HashSet<string>? shallow;
+
+    /// <summary>Where new commits wait until they are stored.</summary>
+    public NewObjects Objects { get; } = new(workspace.Objects);
+
+    /// <summary>Settings, as <c>-c</c> takes them, for when git has to say who the user is.</summary>
+    public IReadOnlyList<string> Settings { get; init; } = [];
+
+    public static string SigningOption(string? key) => key is null ? "--no-gpg-sign" : $"-S{key}";
+
+    public CommitInfo Read(ObjectId id)
     {
-        var git = repository.Git(
+        var commit = CommitInfo.Parse(id, Objects.Read(id, ObjectType.Commit));
+        trees[id] = commit.Tree;
+        shallow ??= [.. (TextFiles.Read(Path.Join(repository.Layout.CommonDirectory, "shallow")) ?? "").Split('\n')];
+        return shallow.Contains(id.ToString()) ? commit with { Parents = [] } : commit;
+    }
+
+    /// <summary>The empty tree for a commit that is none.</summary>
+    public ObjectId TreeOf(ObjectId commit) =>
+        commit.IsNone
+            ? repository.Format.EmptyTree
+            : trees.TryGetValue(commit, out var tree) ? tree : Read(commit).Tree;
+
+    /// <summary>Whether the commit has the files of its first parent.</summary>
+    public bool IsEmpty(CommitInfo commit) => commit.Tree == TreeOf(commit.Parents.FirstOrDefault());
+
+    public ObjectId Make(NewCommit commit)
+    {
+        if (commit.SigningKey is not null || GitsEncoding(repository) is not null)
+        {
+            return MakeByGit(commit);
+        }
+
+        string headers = $"tree {commit.Tree}\n{string.Concat(commit.Parents.Select(parent => $"parent {parent}\n"))}"
+            + $"author {commit.Author?.Line ?? Identity("author")}\ncommitter {Identity("committer")}\n";
+        byte[] start = Encoding.UTF8.GetBytes(headers), end = Encoding.UTF8.GetBytes($"\n{commit.Message}");
+        return Objects.Add(ObjectType.Commit, [.. start, .. commit.OtherHeaders, .. end]);
+    }
+
+    /// <summary>The user as "author" or "committer", with the time.</summary>
+    public string Identity(string role)
+    {
+        string? known = Reflog.PlainIdentity(repository.Config, role) ?? askedOfGit.GetValueOrDefault(role);
+        if (known is null)
+        {
+            var git = Git("var", $"GIT_{role.ToUpperInvariant()}_IDENT");
+            git.StandardOutputEncoding = Encoding.Latin1;
+            string bytes = ChildProcess.Run(git).OrThrow("make a commit").Output.TrimEnd('\n');
+            askedOfGit[role] = known = CommitSubject.Mended(Encoding.Latin1.GetBytes(bytes));
+        }
+
+        return known;
+    }
+
+    /// <summary>The value of i18n.commitEncoding, unless that is UTF-8.</summary>
+    public static string? GitsEncoding(IRepository repository) =>
+        repository.Config.Get("i18n.commitEncoding") is { } name && name.ToUpperInvariant() is not ("UTF-8" or "UTF8")
+            ? name
+            : null;
+
+    public void Dispose() => Objects.Dispose();
+
+    private ObjectId MakeByGit(NewCommit commit)
+    {
+        Objects.StoreAll();
+        var git = Git(
         [
-            .. commit.Settings.SelectMany(setting => new[] { "-c", setting }),
             "commit-tree",
             SigningOption(commit.SigningKey),
             .. commit.Parents.SelectMany(parent => new[] { "-p", parent.ToString() }),
@@ -44,8 +105,10 @@ internal static class Commits
             git.Environment[name] = value;
         }
 
-        return ObjectId.Parse(ChildProcess.Run(git, commit.Message).OrThrow("make a commit").Output.TrimEnd());
+        Objects.Stored.Add(ObjectId.Parse(ChildProcess.Run(git, commit.Message).OrThrow("make a commit").Lines[0]));
+        return Objects.Stored[^1];
     }
 
-    public static string SigningOption(string? key) => key is null ? "--no-gpg-sign" : $"-S{key}";
+    private ProcessStartInfo Git(params string[] arguments) =>
+        repository.Git([.. Settings.SelectMany(setting => new[] { "-c", setting }), .. arguments]);
 }

@@ -1,6 +1,7 @@
 using System.Text;
 using ParallelCheckout.Index;
 using ParallelCheckout.Objects;
+using ParallelCheckout.Processes;
 using ParallelCheckout.WorkTree;
 
 namespace ParallelCheckout.Commands.Merging;
@@ -14,10 +15,29 @@ internal sealed class ConflictLabels(Workspace workspace, MergeSide? ancestor, M
 {
     private readonly MergeSide[] sides = ancestor is { } given ? [given, ours, theirs] : [ours, theirs];
     private readonly ObjectWriter writer = new(workspace.Objects);
+    private readonly Dictionary<ObjectId, TreeFiles> files = [];
 
     public string[] SideWords => [Word(ours), Word(theirs)];
 
     public static string Word(MergeSide side) => $"{side.Id}^{{object}}";
+
+    /// <summary>A merge driver's command, changed so that %S, %X and %Y give it the labels and not the words.</summary>
+    public string InDriver(string command)
+    {
+        string[] parts = command.Split("%%");
+        string start = "";
+        foreach (var (side, letter) in sides.Zip("SXY"[^sides.Length..]))
+        {
+            // A label is followed by a path where a file was renamed.
+            string name = $"PCHECKOUT_{letter}", word = Programs.ShellWord(Word(side));
+            string label = Programs.ShellWord(side.Label).Replace("%", "%%", StringComparison.Ordinal);
+            start += $"export {name}=%{letter}; case ${name} in {word}*) {name}={label}${{{name}#{word}}};; esac; ";
+            parts =
+                Array.ConvertAll(parts, part => part.Replace($"%{letter}", $"\"${name}\"", StringComparison.Ordinal));
+        }
+
+        return start + string.Join("%%", parts);
+    }
 
     public MergeResult Apply(MergeResult merged)
     {
@@ -34,7 +54,7 @@ internal sealed class ConflictLabels(Workspace workspace, MergeSide? ancestor, M
                 Id = entry.Stage == 1 ? entry.Id : Relabel(reader, oldPath, new TreeItem(entry.Mode, entry.Id)).Id,
             }));
 
-            var oldFile = TreeLookup.Find(reader, merged.Tree, oldPath);
+            var oldFile = Find(reader, merged.Tree, oldPath);
             var file = Relabel(reader, oldPath, oldFile);
             if (path != oldPath)
             {
@@ -56,6 +76,10 @@ internal sealed class ConflictLabels(Workspace workspace, MergeSide? ancestor, M
             Messages = Array.ConvertAll(merged.Messages, message => Reword(message, moves)),
         };
     }
+
+    /// <summary>Reads each folder once, however many of its files have conflicts.</summary>
+    private TreeItem Find(ObjectReader reader, ObjectId side, GitPath path) =>
+        (files.TryGetValue(side, out var known) ? known : files[side] = new TreeFiles(reader, side))[path];
 
     private string Reword(string message, List<(GitPath From, GitPath To)> moves)
     {
@@ -92,8 +116,8 @@ internal sealed class ConflictLabels(Workspace workspace, MergeSide? ancestor, M
     {
         // What a side holds has no new markers, and may be a huge binary.
         if (!item.Mode.IsFile()
-            || TreeLookup.Find(reader, ours.Id, path).Id == item.Id
-            || TreeLookup.Find(reader, theirs.Id, path).Id == item.Id)
+            || Find(reader, ours.Id, path).Id == item.Id
+            || Find(reader, theirs.Id, path).Id == item.Id)
         {
             return item;
         }

@@ -53,7 +53,7 @@ internal sealed class Autostash
             return null;
         }
 
-        var (stash, _) = work.WriteTrees().Write(workspace.Repository, head, message);
+        var (stash, _) = work.WriteTrees().Write(workspace, head, message);
         return new Autostash(workspace, index, stash, work.Removal(keepsIndex: false), message)
         {
             CleanIndex = work.CleanIndex()
@@ -105,7 +105,11 @@ internal sealed class Autostash
             };
     }
 
-    private Step[] HoldMeanwhile() => [new HoldStash(Commit, message), new ReleaseStash(Commit)];
+    private Step[] HoldMeanwhile()
+    {
+        string name = Hold.OfAutostash(workspace.Repository);
+        return [new Hold(name, Commit, message), new Release(name)];
+    }
 
     private Edits Around(Edits edits, PathEdit[] after)
     {

@@ -1,8 +1,8 @@
-using System.Text;
 using ParallelCheckout.Commands.Merging;
 using ParallelCheckout.Objects;
 using ParallelCheckout.Repository;
 using ParallelCheckout.Repository.Refs;
+using ParallelCheckout.WorkTree;
 
 namespace ParallelCheckout.Commands.Stashing;
 
@@ -17,7 +17,7 @@ internal sealed record StashCommit(ObjectId Id, ObjectId Base, ObjectId Index, O
     public static StashCommit Read(ObjectReader reader, ObjectId id, string name)
     {
         var commit = reader.PeelToCommit(id);
-        var parents = ParentsOf(reader.Read(commit, ObjectType.Commit));
+        var parents = CommitInfo.Parse(commit, reader.Read(commit, ObjectType.Commit)).Parents.ToList();
         if (parents.Count < 2)
         {
             throw CheckoutException.Fatal($"'{name}' is not a stash-like commit. 'git stash list' shows the stashes.");
@@ -30,17 +30,17 @@ internal sealed record StashCommit(ObjectId Id, ObjectId Base, ObjectId Index, O
         };
     }
 
-    /// <summary>
-    /// Has git make the commits for these trees, with the messages that its own stash would give them.
-    /// </summary>
+    /// <summary>Makes the commits for these trees, with the messages that git's stash would give them.</summary>
     /// <param name="message">Null or empty for git's own.</param>
-    public (StashCommit Stash, string Message) Write(IRepository repository, Head head, string? message)
+    public (StashCommit Stash, string Message) Write(Workspace workspace, Head head, string? message)
     {
         string branch = head.Branch is null ? "(no branch)" : RefNames.Short(head.Branch);
-        var tip = CommitInfo.Named(repository, [head.Commit.ToString()])[0];
-        string place = $"{branch}: {tip.ShortId} {tip.Oneline}";
-        string[] identity =
-            [.. Fallback(repository, "name", "git stash"), .. Fallback(repository, "email", "git@stash")];
+        string place = $"{branch}: {Revisions.Describe(workspace, head.Commit)}";
+        var repository = workspace.Repository;
+        using var commits = new Commits(workspace)
+        {
+            Settings = [.. Fallback(repository, "name", "git stash"), .. Fallback(repository, "email", "git@stash")],
+        };
 
         List<ObjectId> parents = [head.Commit, Make(Index, [head.Commit], $"index on {place}\n")];
         if (!Untracked.IsNone)
@@ -49,10 +49,12 @@ internal sealed record StashCommit(ObjectId Id, ObjectId Base, ObjectId Index, O
         }
 
         message = string.IsNullOrEmpty(message) ? $"WIP on {place}" : $"On {branch}: {message}";
-        return (this with { Id = Make(Files, parents, message) }, message);
+        var id = Make(Files, parents, message);
+        commits.Objects.StoreAll();
+        return (this with { Id = id }, message);
 
         ObjectId Make(ObjectId tree, IReadOnlyList<ObjectId> parents, string text) =>
-            Commits.Make(repository, new NewCommit(tree, parents, text) { Settings = identity });
+            commits.Make(new NewCommit(tree, parents, text));
     }
 
     /// <summary>A stash is private, so one who has not told git their name can still make one.</summary>
@@ -62,16 +64,5 @@ internal sealed record StashCommit(ObjectId Id, ObjectId Base, ObjectId Index, O
         return Array.Exists(sections, section => repository.Config.Get($"{section}.{part}") is not null)
             ? []
             : [$"user.{part}={value}"];
-    }
-
-    private static List<ObjectId> ParentsOf(byte[] commit)
-    {
-        const string Key = "parent ";
-        var lines = Encoding.Latin1.GetString(commit).Split('\n').Skip(1);
-        return
-        [
-            .. lines.TakeWhile(line => line.StartsWith(Key, StringComparison.Ordinal))
-                .Select(line => ObjectId.Parse(line.AsSpan(Key.Length)))
-        ];
     }
 }

@@ -53,7 +53,7 @@ internal static class StashPush
             ? work.StagedRemoval(trees.Index, request.KeepsIndex)
             : work.Removal(request.KeepsIndex);
         var (stash, message) =
-            (request.OnlyStaged ? trees with { Files = trees.Index } : trees).Write(repository, head, request.Message);
+            (request.OnlyStaged ? trees with { Files = trees.Index } : trees).Write(workspace, head, request.Message);
         List<Step> steps = [.. PushStash.For(repository, stash.Id, message)];
         if (pathspec.IsEmpty && request is not { OnlyStaged: true, KeepsIndex: true })
         {

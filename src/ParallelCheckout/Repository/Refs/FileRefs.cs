@@ -148,6 +148,29 @@ internal sealed class FileRefs(IRepository repository) : IRefStore
         }
     }
 
+    /// <summary>Several moves of one ref, which is written once. Only its log shows where it has been.</summary>
+    public void Move(string name, IReadOnlyList<(ObjectId From, ObjectId To, string Message)> moves)
+    {
+        if (Delegate is not null
+            || Read(name).Name != name
+            || moves.Any(move => move.To.IsNone || move.From == move.To))
+        {
+            moves.ToList().ForEach(move => Move(name, move.From, move.To, move.Message));
+            return;
+        }
+
+        string text = string.Concat(moves.Select(move => Reflog.Line(repository, move.From, move.To, move.Message)));
+        Replace(name, moves[^1].To.ToString(), lines =>
+        {
+            Expect(name, moves[0].From);
+            Log(lines, name, text);
+            if (name != RefNames.Head && Read(RefNames.Head).Name == name)
+            {
+                Log(lines, RefNames.Head, text);
+            }
+        });
+    }
+
     public void MoveHead(Head from, Head to, string message)
     {
         if (Delegate is { } git)
@@ -246,13 +269,16 @@ internal sealed class FileRefs(IRepository repository) : IRefStore
         }
     }
 
-    private void Log(NewReflogLines lines, string name, ObjectId old, ObjectId id, string message)
+    private void Log(NewReflogLines lines, string name, ObjectId old, ObjectId id, string message) =>
+        Log(lines, name, id.IsNone ? "" : Reflog.Line(repository, old, id, message));
+
+    private void Log(NewReflogLines lines, string name, string text)
     {
         string file = LogOf(name);
-        if (!id.IsNone && (File.Exists(file) || Reflog.StartsByItself(repository, name)))
+        if (text != "" && (File.Exists(file) || Reflog.StartsByItself(repository, name)))
         {
             CreateParent(file);
-            lines.Append(file, Reflog.Line(repository, old, id, message));
+            lines.Append(file, text);
         }
     }
 

@@ -1,9 +1,15 @@
+using ParallelCheckout.Objects;
+
 namespace ParallelCheckout.Repository.Refs;
 
-/// <summary>A ref was not where the command had read it, so it was left alone.</summary>
-internal sealed class RefMovedException(string name) : IOException(Describe(name))
+/// <summary>Another program came first, so a ref was left alone: it was not where the command had read it.</summary>
+internal sealed class RefMovedException(string name, string? problem = null) : IOException(problem ?? Describe(name))
 {
     public const string Cure = "Run the command again.";
+
+    /// <summary>Or what it was to name is gone.</summary>
+    public static RefMovedException Pruned(ObjectId id) =>
+        new("", $"git has pruned {id} meanwhile, which this command needs, so no ref is moved. {Cure}");
 
     /// <summary>As the refusal of a command that has changed nothing.</summary>
     public CheckoutException Refusal() =>

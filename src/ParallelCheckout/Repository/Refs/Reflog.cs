@@ -44,22 +44,37 @@ internal static class Reflog
             + (text.Length > 0 ? "\t" : "") + text + "\n";
     }
 
-    private static string? Identity(GitConfig config, string part) =>
-        Environment.GetEnvironmentVariable("GIT_COMMITTER_" + part.ToUpperInvariant())
-        ?? (config.Get("committer." + part) is { Length: > 0 } own ? own : config.Get("user." + part));
+    /// <summary>
+    /// The "author" or "committer" of a commit made now. Null if git would have to guess, tidy or parse a part of it.
+    /// </summary>
+    public static string? PlainIdentity(GitConfig config, string role)
+    {
+        static bool IsPlain(string? text) =>
+            text is [> ' ' and not '.', .., > ' ' and not '.'] && Tidy(text) == text && !text.Contains('\uFFFD');
+
+        string? name = Identity(config, "name", role), email = Identity(config, "email", role);
+        string date = Environment.GetEnvironmentVariable($"GIT_{role.ToUpperInvariant()}_DATE") ?? "";
+        bool isRaw = date.TrimStart('@').Split(' ') is [['1', ..] seconds, ['+', '0', >= '0' and <= '9', '0', '0']]
+            && seconds.Length == 10 && seconds.All(char.IsAsciiDigit);
+        return IsPlain(name) && IsPlain(email) && (isRaw || date == "")
+            ? $"{name} <{email}> {(isRaw ? date.TrimStart('@') : Now())}"
+            : null;
+    }
+
+    private static string? Identity(GitConfig config, string part, string role = "committer") =>
+        Environment.GetEnvironmentVariable($"GIT_{role}_{part}".ToUpperInvariant())
+        ?? (config.Get($"{role}.{part}") is { Length: > 0 } own ? own : config.Get("user." + part));
 
     /// <summary>Drops punctuation at the ends, and whatever would end the field early.</summary>
     private static string Tidy(string text) =>
         string.Concat(
             text.Trim([' ', '\t', '\r', '\n', ',', ':', ';', '<', '>', '"', '\\', '\'']).Split('<', '>', '\n'));
 
-    private static string Time()
-    {
-        if (Environment.GetEnvironmentVariable("GIT_COMMITTER_DATE") is { Length: > 0 } given)
-        {
-            return GivenTime(given);
-        }
+    private static string Time() =>
+        Environment.GetEnvironmentVariable("GIT_COMMITTER_DATE") is { Length: > 0 } given ? GivenTime(given) : Now();
 
+    private static string Now()
+    {
         long now = DateTimeOffset.UtcNow.ToUnixTimeSeconds();
         return Stamp(now, Account.UtcOffset(now));
     }

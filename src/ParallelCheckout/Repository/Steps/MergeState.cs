@@ -6,12 +6,17 @@ namespace ParallelCheckout.Repository.Steps;
 /// <summary>What git keeps while a merge, a cherry-pick or a revert waits to be committed.</summary>
 internal static class MergeState
 {
-    private const string Autostash = "MERGE_AUTOSTASH";
+    public const string Autostash = "MERGE_AUTOSTASH";
+
+    /// <summary>Where it is kept while git commits the merge, if git is not to apply it.</summary>
+    public const string HiddenAutostash = "PCHECKOUT_AUTOSTASH";
+
     private const string Sequencer = "sequencer";
 
     /// <summary>None also once git has pruned it: the ref does not keep its commit alive.</summary>
     public static ObjectId ReadAutostash(IRepository repository) =>
-        StashList.IfPresent(repository, repository.ReadRef(Autostash));
+        StashList.IfPresent(repository, repository.ReadRef(
+            repository.ReadRef(Autostash).IsNone ? HiddenAutostash : Autostash));
 
     /// <summary>The steps that forget it; none when nothing waits.</summary>
     public static List<Step> End(IRepository repository)
@@ -29,7 +34,7 @@ internal static class MergeState
             steps.AddRange(WriteStateFile.RemoveFolder(repository, Sequencer));
         }
 
-        foreach (string name in new[] { "CHERRY_PICK_HEAD", "REVERT_HEAD", "AUTO_MERGE", Autostash })
+        foreach (string name in new[] { "CHERRY_PICK_HEAD", "REVERT_HEAD", "AUTO_MERGE", Autostash, HiddenAutostash })
         {
             if (MoveRef.FromCurrent(repository, name, default) is { From.IsNone: false } deletion)
             {

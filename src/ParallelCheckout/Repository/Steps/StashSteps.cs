@@ -50,33 +50,3 @@ internal sealed record DropStash(ObjectId Commit, int CopiesLeft) : Step
 
     public override void Take(IRepository repository) => StashList.Drop(repository, Commit, CopiesLeft);
 }
-
-/// <summary>
-/// Keeps an autostash from git's pruning while files change. The list would do that too, but any work tree may pop it.
-/// </summary>
-/// <param name="Why">What the list is to call it, should the command be given up.</param>
-internal sealed record HoldStash(ObjectId Commit, string Why) : RefStep(NameFor(Commit), Why)
-{
-    public override StepTime Time => StepTime.BeforeFiles;
-
-    public static string NameFor(ObjectId commit) => $"refs/pcheckout/autostash-{commit}";
-
-    public override bool IsAtStart(IRepository repository) => true;
-
-    public override bool IsAtEnd(IRepository repository) => repository.ReadRef(Name) == Commit;
-
-    public override void Take(IRepository repository) => MoveRef.FromCurrent(repository, Name, Commit).Take(repository);
-
-    public override void Undo(IRepository repository) => new ReleaseStash(Commit).Take(repository);
-
-    public override void SettleLock(FileRefs refs) => refs.SettleLock(Name, Commit.ToString(), "");
-}
-
-/// <summary>Ends a <see cref="HoldStash"/>, once the work is back or git's state files name the stash.</summary>
-internal sealed record ReleaseStash(ObjectId Commit) : Step
-{
-    public override StepTime Time => StepTime.AfterCommit;
-
-    public override void Take(IRepository repository) =>
-        new MoveRef(HoldStash.NameFor(Commit), default, Commit, "").Undo(repository);
-}

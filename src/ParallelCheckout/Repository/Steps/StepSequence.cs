@@ -14,9 +14,17 @@ internal static class StepSequence
         HashSet<string> moved = [];
         foreach (var step in steps)
         {
-            if (step is RefStep { IsGuarded: true } move && moved.Add(move.Name) && !move.IsAtStart(repository))
+            if (step is RefStep { IsGuarded: true } move)
             {
-                throw new RefMovedException(move.Name).Refusal();
+                if (!moved.Add(move.Name))
+                {
+                    continue;
+                }
+
+                if (!move.IsAtStart(repository))
+                {
+                    throw new RefMovedException(move.Name).Refusal();
+                }
             }
 
             step.Check(repository);
@@ -44,11 +52,21 @@ internal static class StepSequence
 
     public static void Take(this IReadOnlyList<Step> steps, IRepository repository, StepTime time)
     {
-        foreach (var step in steps)
+        var due = steps.Where(step => step.Time == time).ToList();
+        for (int at = 0; at < due.Count; at++)
         {
-            if (step.Time == time)
+            // A rebase moves HEAD once for each of its commits.
+            var run = due[at] is MoveRef first
+                ? due.Skip(at).TakeWhile(step => (step as MoveRef)?.Name == first.Name).Cast<MoveRef>().ToList()
+                : [];
+            if (run is [{ IsGuarded: true }, _, ..] && repository.Refs is FileRefs files)
             {
-                step.Take(repository);
+                files.Move(run[0].Name, run.ConvertAll(move => (move.From, move.To, move.Why)));
+                at += run.Count - 1;
+            }
+            else
+            {
+                due[at].Take(repository);
             }
         }
     }

@@ -1,0 +1,100 @@
+using System.Buffers;
+using ParallelCheckout.Objects;
+
+namespace ParallelCheckout.Commands.Merging;
+
+/// <summary>
+/// The merge of two trees where no path was changed by both, which is an edit of one of them and needs no git.
+/// Renames change nothing about that: one matters only if the other side touched its source, its target, or a folder
+/// that went away with it, and each of those is a name that both sides changed.
+/// </summary>
+internal static class OneSidedMerge
+{
+    /// <summary>Deeper trees are git's to merge, or to refuse.</summary>
+    private const int DeepestFolder = 200;
+
+    /// <summary>None when git must decide.</summary>
+    public static ObjectId Of(NewObjects objects, ObjectId ancestor, ObjectId ours, ObjectId theirs) =>
+        ancestor == ours ? theirs
+        : ancestor == theirs || ours == theirs ? ours
+        : Edit(objects, ancestor, ours, theirs, DeepestFolder);
+
+    private static ObjectId Edit(NewObjects objects, ObjectId ancestor, ObjectId ours, ObjectId theirs, int depthLeft)
+    {
+        TreeParser Open(ObjectId tree) => new(objects.Read(tree, ObjectType.Tree), tree);
+
+        byte[] ourTree = objects.Read(ours, ObjectType.Tree);
+        var listing = new ArrayBufferWriter<byte>(ourTree.Length + 1);
+        var kept = new TreeParser(ourTree, ours);
+        bool hasMore = kept.MoveNext(), adds = false;
+        for (var change = new TreePair.Walk(Open(ancestor), Open(theirs)); change.MoveNext();)
+        {
+            var kind = change.IsFolder ? EntryMode.Tree : EntryMode.File;
+            int order = 1;
+            while (hasMore && (order = TreeParser.Compare(kept.Name, kept.Mode, change.Name, kind)) < 0)
+            {
+                Append(listing, kept.Mode, kept.Name, kept.IdBytes);
+                hasMore = kept.MoveNext();
+            }
+
+            var mine = hasMore && order == 0 ? new TreeItem(kept.Mode, kept.Id) : default;
+            var (before, after) = (change.Old, change.New);
+            if (mine != before)
+            {
+                bool isFolderInAll = change.IsFolder && mine.Exists && before.Exists && after.Exists && depthLeft > 0;
+                var merged = isFolderInAll ? Edit(objects, before.Id, mine.Id, after.Id, depthLeft - 1) : default;
+                if (merged.IsNone)
+                {
+                    return default;
+                }
+
+                after = after with { Id = merged };
+            }
+
+            if (after is { Exists: true, Id: var id })
+            {
+                Append(listing, after.Mode, change.Name, id.Bytes);
+            }
+
+            adds |= !before.Exists;
+            hasMore = mine.Exists ? kept.MoveNext() : hasMore;
+        }
+
+        for (; hasMore; hasMore = kept.MoveNext())
+        {
+            Append(listing, kept.Mode, kept.Name, kept.IdBytes);
+        }
+
+        byte[] result = listing.WrittenSpan.ToArray();
+        bool isInDoubt = result.Length == 0 || (adds && HasFileAndFolderOfOneName(result, ours));
+        return isInDoubt ? default : objects.Add(ObjectType.Tree, result);
+    }
+
+    /// <summary>The two do not sort as equals, so the walk has not seen them meet.</summary>
+    private static bool HasFileAndFolderOfOneName(byte[] tree, ObjectId anyId)
+    {
+        HashSet<GitPath> names = [];
+        var entries = new TreeParser(tree, anyId);
+        while (entries.MoveNext() && names.Add(new GitPath(entries.Name.ToArray())))
+        {
+        }
+
+        return entries.Mode != EntryMode.None;
+    }
+
+    private static void Append(
+        ArrayBufferWriter<byte> listing, EntryMode mode, ReadOnlySpan<byte> name, ReadOnlySpan<byte> id)
+    {
+        listing.Write(mode switch
+        {
+            EntryMode.Tree => "40000 "u8,
+            EntryMode.File => "100644 "u8,
+            EntryMode.Executable => "100755 "u8,
+            EntryMode.Symlink => "120000 "u8,
+            _ => "160000 "u8,
+        });
+        listing.Write(name);
+        listing.Write("\0"u8);
+        listing.Write(id);
+    }
+}
