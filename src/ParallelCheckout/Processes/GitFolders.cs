@@ -71,9 +71,7 @@ internal static class GitFolders
     public static string? ProgramsOf(string git)
     {
         static long SizeOf(string file) => new FileInfo(HostPaths.Real(file)) is { Exists: true } it ? it.Length : -1;
-        string real = OperatingSystem.IsWindows() && GitForWindowsLayout.RootOf(git) is { } root
-            ? Path.Join(GitForWindowsLayout.Prefix(root), "bin", Shim.FileName)
-            : HostPaths.Real(git);
+        string real = GitForWindowsLayout.RealGit(git) ?? HostPaths.Real(git);
         string? prefix = Path.GetDirectoryName(Path.GetDirectoryName(real));
         return Array.Find(
             [Path.Join(prefix, "libexec", "git-core"), Path.Join(prefix, "lib", "git-core")],

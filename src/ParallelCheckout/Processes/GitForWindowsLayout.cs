@@ -37,6 +37,18 @@ internal static class GitForWindowsLayout
     public static string Prefix(string root) =>
         Prefixes.Select(name => Path.Join(root, name)).FirstOrDefault(Directory.Exists) ?? root;
 
+    /// <summary>The git.exe that the others of its installation start; null outside one.</summary>
+    public static string? RealGit(string git) =>
+        OperatingSystem.IsWindows() && RootOf(git) is { } root ? Path.Join(Prefix(root), "bin", "git.exe") : null;
+
+    /// <summary>Major and minor, from the program's version resource.</summary>
+    public static Version? VersionOf(string git) =>
+        RealGit(git) is { } real
+        && File.Exists(real)
+        && FileVersionInfo.GetVersionInfo(real) is { ProductName: "Git", FileMajorPart: > 0 } resource
+            ? new Version(resource.FileMajorPart, resource.FileMinorPart)
+            : null;
+
     /// <summary>The sh in bin is a launcher that sets the environment up; MinGit has only the real one.</summary>
     public static string? Shell(string root) =>
         Array.Find([Path.Join(root, "bin", "sh.exe"), Path.Join(root, "usr", "bin", "sh.exe")], File.Exists);

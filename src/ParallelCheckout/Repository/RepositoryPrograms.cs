@@ -10,15 +10,12 @@ internal static class RepositoryPrograms
 {
     private static readonly ConditionalWeakTable<IRepository, Version?> GitVersions = [];
 
-    /// <summary>Major and minor; null without git. Asking starts it, once for a repository.</summary>
+    /// <summary>Major and minor; null without git. Where its file does not tell, git is asked once.</summary>
     public static Version? GitVersion(this IRepository repository) => GitVersions.GetValue(
         repository,
-        static repository => Programs.Find("git") is not null
-            && ChildProcess.Run(repository.Git("version")).Output.Split(' ', '.', '\n')
-                is [_, _, var major, var minor, ..]
-            && Version.TryParse($"{major}.{minor}", out var version)
-                ? version
-                : null);
+        static repository => Programs.Find("git") is { } git
+            ? GitForWindowsLayout.VersionOf(git) ?? AskForVersion(repository)
+            : null);
 
     public static ProcessStartInfo Git(this IRepository repository, params string[] arguments) =>
         Inside(repository, Programs.Git(repository.Layout.Root, repository.Config.Settings, arguments));
@@ -26,6 +23,12 @@ internal static class RepositoryPrograms
     /// <inheritdoc cref="Programs.Shell"/>
     public static ProcessStartInfo Shell(this IRepository repository, string command, params string[] arguments) =>
         Inside(repository, Programs.Shell(repository.Layout.Root, repository.Config.Settings, command, arguments));
+
+    private static Version? AskForVersion(IRepository repository) =>
+        ChildProcess.Run(repository.Git("version")).Output.Split(' ', '.', '\n') is [_, _, var major, var minor, ..]
+        && Version.TryParse($"{major}.{minor}", out var version)
+            ? version
+            : null;
 
     private static ProcessStartInfo Inside(IRepository repository, ProcessStartInfo start)
     {

@@ -10,19 +10,31 @@ internal sealed class WatchedWorkTree(IWorkTree disk, Action<string, GitPath> be
 {
     public string Root => disk.Root;
 
-    public static Func<Session, Session> With(Action<string, GitPath> before) =>
+    /// <summary>Makes listings tell each file's status as on Windows, given the path and its true status.</summary>
+    public Func<GitPath, FileStatus, FileStatus>? Listed { get; init; }
+
+    public bool ListsStatus => Listed is not null || disk.ListsStatus;
+
+    public static Func<Session, Session> With(
+        Action<string, GitPath> before, Func<GitPath, FileStatus, FileStatus>? listed = null) =>
         session => session with
         {
-            Invocation = session.Invocation with { WrapWorkTree = disk => new WatchedWorkTree(disk, before) }
+            Invocation = session.Invocation with
+            {
+                WrapWorkTree = disk => new WatchedWorkTree(disk, before) { Listed = listed },
+            },
         };
 
-    public IWorkTree Fork() => new WatchedWorkTree(disk.Fork(), before);
+    public IWorkTree Fork() => new WatchedWorkTree(disk.Fork(), before) { Listed = Listed };
 
     public FileStatus Stat(GitPath path) => disk.Stat(Seen("stat", path));
 
     public FileId? Identify(GitPath path) => disk.Identify(Seen("identify", path));
 
-    public List<FolderEntry> List(GitPath folder) => disk.List(Seen("list", folder));
+    public List<FolderEntry> List(GitPath folder) => disk.List(Seen("list", folder)).ConvertAll(entry =>
+        Listed is not null && entry.Kind == FileKind.File && folder.Child(entry.Name) is var path
+            ? entry with { Status = Listed(path, disk.Stat(path)) }
+            : entry);
 
     public Stream? OpenRead(GitPath path) => disk.OpenRead(Seen("read", path));
 

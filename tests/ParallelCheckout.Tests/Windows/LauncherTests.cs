@@ -40,10 +40,7 @@ public sealed class LauncherTests(Wine wine)
     public void With_no_console_a_command_that_is_handed_over_keeps_its_streams()
     {
         string program = Wine.WindowsPath(Path.Combine(wine.Build, "pcheckout.exe"));
-        string source = Path.Combine(Wine.SourceFolder, "tests", "ParallelCheckout.Tests", "Windows", "stand-in-git.c");
-        using var git = TestRepo.Empty().Write("cmd/git.exe", "no program").Write("mingw64/bin/git.exe", "");
-        RunResult.Of(Needs.Program("x86_64-w64-mingw32-gcc"), git.Root, [source, "-o", "mingw64/bin/git.exe"])
-            .AssertSuccess();
+        using var git = Installation();
         string root = Wine.WindowsPath(git.Root), real = $@"{root}\mingw64\bin\git.exe";
         git.Write(
             "run.cmd",
@@ -54,5 +51,34 @@ public sealed class LauncherTests(Wine wine)
 
         Assert.Equal([$"{real} -c", "MINGW64", "typed"], [lines[0], lines[1], lines[3]]);
         Assert.StartsWith($@"{root}\mingw64\bin;{root}\usr\bin;", lines[2], StringComparison.Ordinal);
+    }
+
+    [Fact]
+    public void Its_version_is_read_from_its_file()
+    {
+        string program = Wine.WindowsPath(Path.Combine(wine.Build, "pcheckout.exe"));
+        using var git = Installation();
+        using var repo = TestRepo.Create().Commit("main", ("a", "1")).Commit("topic", ("a", "2")).Checkout("main");
+        repo.Write("../run.cmd", $"@set PATH={Wine.WindowsPath(git.Root)}\\cmd\r\n@{program} switch -m topic\r\n");
+
+        string error = wine.Run(repo.Root, "cmd", "/c", @"..\run.cmd").Error;
+
+        Assert.Contains("this is git 2.17", error, StringComparison.Ordinal);
+    }
+
+    /// <summary>Laid out as Git for Windows 2.17 is, with a launcher that cannot run.</summary>
+    private static TestRepo Installation()
+    {
+        const string Version = """
+            1 VERSIONINFO FILEVERSION 2,17,0,1 {
+              BLOCK "StringFileInfo" { BLOCK "040904b0" { VALUE "ProductName", "Git" } }
+              BLOCK "VarFileInfo" { VALUE "Translation", 0x409, 1200 }
+            }
+            """;
+        const string Script = "x86_64-w64-mingw32-windres git.rc git.o && $0 \"$1\" git.o -o mingw64/bin/git.exe";
+        string source = Path.Combine(Wine.SourceFolder, "tests", "ParallelCheckout.Tests", "Windows", "stand-in-git.c");
+        var git = TestRepo.Empty().Write("cmd/git.exe", "").Write("mingw64/bin/git.exe", "").Write("git.rc", Version);
+        RunResult.Of("sh", git.Root, ["-c", Script, Needs.Program("x86_64-w64-mingw32-gcc"), source]).AssertSuccess();
+        return git;
     }
 }
