@@ -26,18 +26,18 @@ internal sealed class Operation : IDisposable
     /// <summary>Null in a rehearsal.</summary>
     private readonly Transaction? transaction;
     private readonly SparseRules? sparse;
-    private readonly Task warmUp;
+    private GitIndex? index;
+    private Task warmUp = Task.CompletedTask;
     private Task sideWork = Task.CompletedTask;
 
-    private Operation(Workspace workspace, string description, LocalChanges local, bool isRehearsal = false)
+    private Operation(
+        Workspace workspace, string description, LocalChanges local, bool isRehearsal = false, bool readsIndex = true)
     {
         var repository = workspace.Repository;
         (this.workspace, this.description) = (workspace, description);
         clock = new PhaseClock(workspace);
         runner = new Runner(TargetFolder.WorkTreeOf(workspace), clock);
         transaction = isRehearsal ? null : Transaction.Begin(repository);
-        var read = new TaskCompletionSource<GitIndex?>();
-        warmUp = Task.Factory.StartNew(() => WarmUp(read.Task), TaskCreationOptions.LongRunning);
         try
         {
             if (local == LocalChanges.Protect)
@@ -46,7 +46,7 @@ internal sealed class Operation : IDisposable
             }
 
             sparse = SparseRules.Load(repository, workspace.Invocation.Feedback);
-            Index = sparse is null ? workspace.ReadIndex() : PresentFiles.Unmarked(workspace, workspace.ReadIndex());
+            index = readsIndex ? ReadIndex() : null;
             if (transaction is not null)
             {
                 CommitGuard.Renew(repository, workspace.Invocation.Feedback);
@@ -57,15 +57,11 @@ internal sealed class Operation : IDisposable
             transaction?.Dispose();
             throw;
         }
-        finally
-        {
-            read.SetResult(Index);
-        }
 
         clock.Lap("open");
     }
 
-    public GitIndex Index { get; }
+    public GitIndex Index => index ??= ReadIndex();
 
     /// <summary>Takes index.lock and reads the index. HEAD is to be read after this.</summary>
     /// <param name="description">The command in words, for whoever finds it unfinished.</param>
@@ -82,6 +78,12 @@ internal sealed class Operation : IDisposable
         SkipUpkeep.Run(workspace);
         return new Operation(workspace, description, local);
     }
+
+    /// <summary>For a command that expects only to <see cref="RunSteps"/>, and so needs no index.</summary>
+    public static Operation BeginSteps(Workspace workspace, string description) =>
+        SkipUpkeep.IsWanted(workspace.Repository)
+            ? Begin(workspace, description)
+            : new(workspace, description, LocalChanges.Protect, workspace.Invocation.DryRun, readsIndex: false);
 
     public static Operation Rehearsal(Workspace workspace, LocalChanges local) =>
         new(workspace, description: "", local, isRehearsal: true);
@@ -179,8 +181,8 @@ internal sealed class Operation : IDisposable
             StaysSparse = mode != SparseMode.Off,
             Listed = SkipList.Read(repository.Layout.GitDirectory),
         };
-        var index = sparse is null && newRules is not null ? PresentFiles.Unmarked(workspace, Index) : Index;
-        return runner.Check(index, edits, placement, steps);
+        var current = sparse is null && newRules is not null ? PresentFiles.Unmarked(workspace, Index) : Index;
+        return runner.Check(current, edits, placement, steps);
     }
 
     /// <summary>
@@ -213,10 +215,26 @@ internal sealed class Operation : IDisposable
     /// The next index needs the system's hash library and the checked cache tree. Each takes milliseconds, which is
     /// much of a small switch, and planning leaves a core idle.
     /// </summary>
-    private void WarmUp(Task<GitIndex?> index)
+    private GitIndex ReadIndex()
     {
-        workspace.Repository.Format.NewHash().Dispose();
-        _ = index.Result?.Tree;
+        var read = new TaskCompletionSource<GitIndex>();
+        warmUp = Task.Factory.StartNew(WarmUp, TaskCreationOptions.LongRunning);
+        try
+        {
+            var stored = workspace.ReadIndex();
+            read.SetResult(sparse is null ? stored : PresentFiles.Unmarked(workspace, stored));
+            return read.Task.Result;
+        }
+        finally
+        {
+            read.TrySetCanceled();
+        }
+
+        void WarmUp()
+        {
+            workspace.Repository.Format.NewHash().Dispose();
+            _ = read.Task.Result.Tree;
+        }
     }
 
     private void RefuseIfUnfinished()

@@ -45,10 +45,10 @@ internal static class Switch
     private static CheckoutReport Run(Workspace workspace, SwitchRequest request, Head head, Destination destination)
     {
         var repository = workspace.Repository;
-        using var operation = Operation.Begin(
-            workspace,
-            $"switch to {request.NewBranch ?? request.Target ?? RefNames.Head}",
-            request.Force ? LocalChanges.Discard : LocalChanges.Protect);
+        string description = $"switch to {request.NewBranch ?? request.Target ?? RefNames.Head}";
+        using var operation = KeepsFiles(request, head, destination) && !request.Force
+            ? Operation.BeginSteps(workspace, description)
+            : Operation.Begin(workspace, description, request.Force ? LocalChanges.Discard : LocalChanges.Protect);
         using var reader = workspace.Objects.NewReader();
         if (repository.ReadHead() is var now && now != head)
         {
