@@ -4,7 +4,7 @@ namespace ParallelCheckout.Threading;
 
 /// <summary>What the workers did during a short stretch of time.</summary>
 internal readonly record struct PoolSample(
-    int Workers, long QuickItems, long SlowItems, TimeSpan Elapsed, TimeSpan Processor);
+    int Workers, long QuickItems, long SlowItems, TimeSpan Elapsed, TimeSpan Processor, bool HasShortWaits = false);
 
 /// <summary>
 /// Decides the worker count: first from the kind of storage, then from how long operations really block.
@@ -33,14 +33,24 @@ internal static class PoolTuner
         // machine takes the processor away without making most items slow.
         bool blocked = sample.SlowItems > sample.QuickItems
             && sample.Processor < sample.Elapsed * Math.Min(0.3 * sample.Workers, 0.6 * cores);
+
+        // With many workers even a quick device has a queue, which more of them would only make longer.
+        blocked &= storage != StorageKind.Solid
+            || sample.Elapsed * cores > SlowItem / 2 * (sample.SlowItems + sample.QuickItems);
         int most = storage == StorageKind.Rotating ? 16 : MostWorkers;
         if (blocked)
         {
             return Math.Max(sample.Workers, Math.Min(sample.Workers * 2, most));
         }
 
+        int least = Start(storage, cores).Workers, few = Math.Min(cores + Math.Min(3 * cores, 8), most);
+        if (sample.HasShortWaits && storage == StorageKind.Solid && sample.Workers <= few)
+        {
+            double use = sample.Processor / (sample.Elapsed * cores);
+            return Math.Clamp(sample.Workers + (use < 0.8 ? 1 : use > 0.95 ? -1 : 0), least, few);
+        }
+
         // A passing stall, such as a flush, must not leave a crowd of workers fighting over the cores.
-        int least = Start(storage, cores).Workers;
         bool crowded = sample.QuickItems > 4 * sample.SlowItems || sample.Processor > sample.Elapsed * (0.95 * cores);
         return crowded && sample.Workers > least ? Math.Max(sample.Workers / 2, least) : sample.Workers;
     }

@@ -20,6 +20,11 @@ internal sealed class WorkerPool
     private readonly Lock gate = new();
     private volatile int size;
     private volatile bool lackedWork;
+    private volatile bool hasShortWaits;
+    private int parallelRuns;
+
+    /// <summary>While there are parallel runs, less the moment at which the first of them began.</summary>
+    private TimeSpan parallelTime;
 
     public WorkerPool(int? fixedWorkers, StorageKind storage, CancellationToken cancellation, PoolClock? clock = null)
     {
@@ -40,15 +45,24 @@ internal sealed class WorkerPool
     /// <remarks>Never on a hard disk, where scattered requests would cost seeks.</remarks>
     public bool IsBlocking =>
         storage == StorageKind.Remote
-        || (storage == StorageKind.Solid && !isFixed && size >= 4 * clock.Cores);
+        || (storage == StorageKind.Solid && !isFixed && size > 4 * clock.Cores);
 
     public string Reason { get; private set; }
 
     /// <summary>The most workers that one run used.</summary>
     public int Peak { get; private set; } = 1;
 
-    /// <summary>Time spent in runs that had more than one worker.</summary>
-    public TimeSpan ParallelTime { get; private set; }
+    /// <summary>The time during which some run had more than one worker.</summary>
+    public TimeSpan ParallelTime
+    {
+        get
+        {
+            lock (gate)
+            {
+                return parallelTime + (parallelRuns > 0 ? clock.Now : default);
+            }
+        }
+    }
 
     /// <summary>
     /// Calls <paramref name="body"/> for each number below <paramref name="count"/>. The first
@@ -76,6 +90,12 @@ internal sealed class WorkerPool
     /// <summary>For an item that had to wait for its input: more workers would only wait too.</summary>
     public void NoteLackOfWork() => lackedWork = true;
 
+    /// <summary>
+    /// Removals are among the items, and on some volumes each waits for the device: too briefly to count as slow. So
+    /// idle cores alone earn a few more workers, although a busy machine looks the same.
+    /// </summary>
+    public void ExpectShortWaits() => hasShortWaits = true;
+
     private sealed class Job(WorkerPool pool, Lanes lanes, int batch, Action<Job> work)
     {
         private readonly PoolClock clock = pool.clock;
@@ -90,7 +110,6 @@ internal sealed class WorkerPool
 
         public void Complete()
         {
-            var started = clock.Now;
             lock (pool.gate)
             {
                 GrowTo((int)Math.Min(pool.size, pool.IsBlocking ? lanes.Left : lanes.Left / batch));
@@ -104,7 +123,7 @@ internal sealed class WorkerPool
 
             lock (pool.gate)
             {
-                pool.ParallelTime += helpers.Count > 0 ? clock.Now - started : default;
+                pool.parallelTime += helpers.Count > 0 && --pool.parallelRuns == 0 ? clock.Now : default;
             }
 
             failure?.Throw();
@@ -177,7 +196,8 @@ internal sealed class WorkerPool
                     Interlocked.Exchange(ref quickItems, 0),
                     Interlocked.Exchange(ref slowItems, 0),
                     elapsed,
-                    elapsed * running * (workedTime / reportedTime));
+                    elapsed * running * (workedTime / reportedTime),
+                    pool.hasShortWaits);
                 (sampledAt, reportedTime, workedTime) = (now, default, default);
                 int wanted = pool.isFixed ? running : PoolTuner.Next(pool.storage, clock.Cores, sample);
                 wanted = pool.lackedWork ? Math.Min(wanted, running) : wanted;
@@ -200,6 +220,8 @@ internal sealed class WorkerPool
         {
             for (; running < workers; running++)
             {
+                pool.parallelTime -= helpers.Count == 0 && pool.parallelRuns++ == 0 ? clock.Now : default;
+
                 // A thread each: the shared thread pool adds threads far too slowly for blocking work.
                 helpers.Add(Task.Factory.StartNew(
                     Work, CancellationToken.None, TaskCreationOptions.LongRunning, TaskScheduler.Default));

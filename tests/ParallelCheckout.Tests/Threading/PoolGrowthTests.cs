@@ -26,6 +26,31 @@ public sealed class PoolGrowthTests
         Assert.Equal(Math.Min(peak, PoolTuner.MostWorkers), pool.Peak);
     }
 
+    [Theory]
+    [InlineData(false, 4, 0.5, 4)]
+    [InlineData(true, 4, 0.5, 5)]
+    [InlineData(true, 12, 0.5, 12)]
+    [InlineData(true, 6, 0.9, 6)]
+    [InlineData(true, 6, 1.0, 5)]
+    [InlineData(true, 4, 1.0, 4)]
+    public void Idle_cores_earn_a_few_workers_where_items_wait_briefly(bool waits, int workers, double use, int next)
+    {
+        var elapsed = TimeSpan.FromMilliseconds(10);
+        var sample = new PoolSample(workers, QuickItems: 300, SlowItems: 0, elapsed, elapsed * Cores * use, waits);
+
+        Assert.Equal(next, PoolTuner.Next(StorageKind.Solid, Cores, sample));
+    }
+
+    [Theory]
+    [InlineData(100, 32)]
+    [InlineData(400, 16)]
+    public void Items_that_are_slow_only_for_their_crowd_bring_no_more_workers(int items, int next)
+    {
+        var sample = new PoolSample(16, QuickItems: 0, items, TimeSpan.FromMilliseconds(10), Processor: default);
+
+        Assert.Equal(next, PoolTuner.Next(StorageKind.Solid, Cores, sample));
+    }
+
     [Fact]
     public void The_pool_shrinks_once_the_waiting_is_over()
     {

@@ -29,6 +29,7 @@ internal sealed class Applier
 
     public Written Write(Content content)
     {
+        state.Replacements.Choose(content.Direct);
         new Remover(plan, state).Run();
         clock.Lap("remove");
 

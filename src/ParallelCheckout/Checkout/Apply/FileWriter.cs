@@ -79,6 +79,11 @@ internal sealed class FileWriter(WriteState state) : WriteOnlyStream
     [MemberNotNullWhen(true, nameof(file))]
     private bool TryOpen(int item)
     {
+        if (state.Replacements.Take(item) && !state.Held.Remove(files, work[item].Path, state.Actions.Survey[item]))
+        {
+            return false;
+        }
+
         try
         {
             lock (turn)

@@ -6,7 +6,7 @@ using ParallelCheckout.WorkTree;
 
 namespace ParallelCheckout.Checkout.Apply;
 
-/// <summary>The first phase of a checkout: files go, then the folders that this emptied.</summary>
+/// <summary>The first phase: files go, but for <see cref="Replacements"/>, then emptied folders.</summary>
 internal sealed class Remover(CheckedPlan plan, WriteState state)
 {
     private readonly FileActions actions = plan.Actions;
@@ -64,8 +64,14 @@ internal sealed class Remover(CheckedPlan plan, WriteState state)
 
     private void RemoveFiles()
     {
-        var held = state.Held;
-        int count = actions.Items(FileAction.Remove).Length;
+        var (held, later) = (state.Held, state.Replacements);
+        int[] all = actions.Items(FileAction.Remove);
+        if (all.Length > 0)
+        {
+            target.Pool.ExpectShortWaits();
+        }
+
+        int count = all.Count(item => !later.Includes(item));
         var progress = new ProgressMeter(plan.Workspace.Invocation.Feedback, "Removing old files", count);
         RemoveAll(FileAction.Remove);
         target.ForEach(plan.InTheWay.Files, (files, obstacle) => held.Remove(files, obstacle.Path, obstacle.Status));
@@ -76,11 +82,12 @@ internal sealed class Remover(CheckedPlan plan, WriteState state)
         progress.Finish();
 
         void RemoveAll(FileAction action) =>
-            plan.Survey.ForEach(item => actions[item] == action, target.Files.Fork, (files, item) =>
-            {
-                held.Remove(files, actions.Tree.Paths[item], plan.Survey[item]);
-                progress.AddFile();
-            });
+            plan.Survey.ForEach(
+                item => actions[item] == action && !later.Includes(item), target.Files.Fork, (files, item) =>
+                {
+                    held.Remove(files, actions.Tree.Paths[item], plan.Survey[item]);
+                    progress.AddFile();
+                });
     }
 
     private void RemoveFolders()

@@ -12,6 +12,7 @@ internal sealed class WriteState
         var (actions, workspace) = (plan.Actions, plan.Workspace);
         Actions = actions;
         Pending = new PendingWrites(actions);
+        Replacements = new Replacements(actions);
         Held = new HeldFiles(Target);
         Folders = new NewFolders(actions);
         Collisions = new LateCollisions(actions, Pending, plan.InTheWay.Files);
@@ -25,6 +26,8 @@ internal sealed class WriteState
     public TargetFolder Target => Actions.Survey.Target;
 
     public PendingWrites Pending { get; }
+
+    public Replacements Replacements { get; }
 
     /// <summary>Old files that other programs hold, and that only their own new versions wait for.</summary>
     public HeldFiles Held { get; }

@@ -45,7 +45,7 @@ internal sealed unsafe class FolderCursor : IDisposable
     /// </summary>
     public int Open(GitPath path, OpenFor purpose, int mode = 0)
     {
-        if (!path.IsRoot && IsOneCall(path) && WorkTrees.StaysInside(path))
+        if (path.Parent != folder && !path.IsRoot && IsOneCall(path) && WorkTrees.StaysInside(path))
         {
             return kernel.OpenBeneath(root, Terminate(path.Span), purpose, mode);
         }
