@@ -23,6 +23,14 @@ internal struct Delta
 
     public long ResultLength { get; }
 
+    /// <summary>What the instructions promise, which takes no base.</summary>
+    public static long ResultLengthOf(ReadOnlySpan<byte> data)
+    {
+        Delta header = default;
+        header.ReadLength(data);
+        return header.ReadLength(data);
+    }
+
     /// <summary>The next piece of the result: a range of the base, or of <paramref name="data"/> itself.</summary>
     public bool Next(ReadOnlySpan<byte> data, out Piece piece)
     {

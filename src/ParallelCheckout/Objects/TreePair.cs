@@ -74,6 +74,11 @@ internal sealed class TreePair(ObjectId oldId, ObjectId newId) : IEquatable<Tree
         {
             do
             {
+                if (order == 0)
+                {
+                    TreeParser.SkipSame(ref before, ref after);
+                }
+
                 bool hasOld = order <= 0 ? before.MoveNext() : before.Mode != EntryMode.None;
                 bool hasNew = order >= 0 ? after.MoveNext() : after.Mode != EntryMode.None;
                 if (!hasOld && !hasNew)

@@ -73,6 +73,20 @@ internal ref struct TreeParser(ReadOnlySpan<byte> tree, ObjectId treeId)
         return repeatsFolder;
     }
 
+    /// <summary>Moves both past the coming entries that are the same byte for byte, and parses none of them.</summary>
+    public static void SkipSame(ref TreeParser left, ref TreeParser right)
+    {
+        var same = left.rest[..left.rest.CommonPrefixLength(right.rest)];
+        int at = 0;
+        while (same[at..].IndexOf((byte)0) is >= 0 and int end && at + end + left.idLength < same.Length)
+        {
+            at += end + 1 + left.idLength;
+        }
+
+        left.rest = left.rest[at..];
+        right.rest = right.rest[at..];
+    }
+
     public bool MoveNext()
     {
         if (rest.IsEmpty)

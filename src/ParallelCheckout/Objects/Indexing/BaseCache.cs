@@ -4,7 +4,7 @@ namespace ParallelCheckout.Objects.Indexing;
 /// The objects that were last made or used, for the deltas that follow. Git sends a delta soon after its base,
 /// so a small cache serves nearly all. Thread-safe.
 /// </summary>
-internal sealed class BaseCache(long budgetBytes) : IDisposable
+internal sealed class BaseCache(long budgetBytes)
 {
     /// <summary>A base and its latest result stay whatever their size: the next delta is on one of them.</summary>
     private const int AlwaysKept = 2;
@@ -48,7 +48,7 @@ internal sealed class BaseCache(long budgetBytes) : IDisposable
         }
     }
 
-    public void Dispose()
+    public void Clear()
     {
         lock (places)
         {

@@ -12,18 +12,22 @@ internal sealed class Connectivity(ObjectTable table, ObjectFormat format)
     private readonly Dictionary<ObjectId, ObjectType> expected = new(UntrustedIds.Comparer);
 
     /// <summary>For an object that the table has been told of.</summary>
-    public void Add(in ObjectId id, ObjectType type, SharedContent content, RecentLinks recent)
+    /// <param name="older">
+    /// For a tree: another one of the pack, or nothing. What they share is followed from there, and that is most of it.
+    /// </param>
+    public void Add(in ObjectId id, ObjectType type, SharedContent content, ReadOnlySpan<byte> older)
     {
+        List<Link> links = [];
         switch (type)
         {
             case ObjectType.Commit:
-                ReadCommit(id, content.Span, recent);
+                ReadCommit(id, content.Span, links);
                 break;
             case ObjectType.Tree:
-                ReadTree(id, content.Span, recent);
+                ReadTree(id, content.Span, older, links);
                 break;
             case ObjectType.Tag:
-                ReadTag(id, content.Span, recent);
+                ReadTag(id, content.Span, links);
                 break;
         }
 
@@ -34,13 +38,11 @@ internal sealed class Connectivity(ObjectTable table, ObjectFormat format)
                 RequireSame(id, type, named);
             }
 
-            foreach (var (link, linkType) in recent.Fresh)
+            foreach (var (link, linkType) in links)
             {
                 Expect(link, linkType);
             }
         }
-
-        recent.Fresh.Clear();
     }
 
     public void RequireComplete()
@@ -63,15 +65,15 @@ internal sealed class Connectivity(ObjectTable table, ObjectFormat format)
     private static CheckoutException Malformed(in ObjectId id, ObjectType type) =>
         BadPack.Damaged($"the {type.Word()} {id} is malformed");
 
-    private static void ReadTree(in ObjectId id, ReadOnlySpan<byte> tree, RecentLinks recent)
+    private static void ReadTree(in ObjectId id, ReadOnlySpan<byte> tree, ReadOnlySpan<byte> older, List<Link> links)
     {
         try
         {
-            for (var parser = new TreeParser(tree, id); parser.MoveNext();)
+            for (var walk = new TreePair.Walk(new TreeParser(older, id), new TreeParser(tree, id)); walk.MoveNext();)
             {
-                if (parser.Mode != EntryMode.Submodule)
+                if (walk.New is { Exists: true, Mode: not EntryMode.Submodule } item)
                 {
-                    recent.Add(parser.Id, parser.Mode == EntryMode.Tree ? ObjectType.Tree : ObjectType.Blob);
+                    links.Add(new Link(item.Id, walk.IsFolder ? ObjectType.Tree : ObjectType.Blob));
                 }
             }
         }
@@ -81,16 +83,17 @@ internal sealed class Connectivity(ObjectTable table, ObjectFormat format)
         }
     }
 
-    private void ReadCommit(in ObjectId id, ReadOnlySpan<byte> commit, RecentLinks recent)
+    private void ReadCommit(in ObjectId id, ReadOnlySpan<byte> commit, List<Link> links)
     {
-        recent.Add(TakeLine(ref commit, "tree "u8) ?? throw Malformed(id, ObjectType.Commit), ObjectType.Tree);
+        links.Add(new(TakeLine(ref commit, "tree "u8) ?? throw Malformed(id, ObjectType.Commit), ObjectType.Tree));
         while (commit.StartsWith("parent "u8))
         {
-            recent.Add(TakeLine(ref commit, "parent "u8) ?? throw Malformed(id, ObjectType.Commit), ObjectType.Commit);
+            var parent = TakeLine(ref commit, "parent "u8) ?? throw Malformed(id, ObjectType.Commit);
+            links.Add(new Link(parent, ObjectType.Commit));
         }
     }
 
-    private void ReadTag(in ObjectId id, ReadOnlySpan<byte> tag, RecentLinks recent)
+    private void ReadTag(in ObjectId id, ReadOnlySpan<byte> tag, List<Link> links)
     {
         var target = TakeLine(ref tag, "object "u8) ?? throw Malformed(id, ObjectType.Tag);
         var type = tag switch
@@ -101,7 +104,7 @@ internal sealed class Connectivity(ObjectTable table, ObjectFormat format)
             _ when tag.StartsWith("type tag\n"u8) => ObjectType.Tag,
             _ => throw Malformed(id, ObjectType.Tag),
         };
-        recent.Add(target, type);
+        links.Add(new Link(target, type));
     }
 
     /// <summary>Moves past a line that is the key and an id.</summary>
@@ -131,4 +134,6 @@ internal sealed class Connectivity(ObjectTable table, ObjectFormat format)
         RequireSame(id, isKnown ? named : type, type);
         named = type;
     }
+
+    private readonly record struct Link(ObjectId Id, ObjectType Type);
 }

@@ -25,6 +25,19 @@ internal sealed class EntryReader(ReceivedPack pack, int idLength, int readAhead
     private long windowStart;
     private int windowLength;
 
+    /// <summary>What a delta's result will weigh. It refuses one that is past the limits.</summary>
+    public static long ResultWeight(SharedContent instructions, ObjectType type)
+    {
+        long length = instructions.Length >= ShortestDelta
+            ? Delta.ResultLengthOf(instructions.Span)
+            : throw new InvalidDataException("its delta is cut off");
+        CheckSize(type, length, BadPack.LargestDeltaResult);
+        return SharedContent.WeightOf(length, Spills(type, length));
+    }
+
+    /// <summary>Whether the download is well ahead of the offset.</summary>
+    public bool HasPlentyAfter(long offset) => pack.Length - offset > readAhead;
+
     /// <summary>Waits for these bytes, and may return more.</summary>
     public ReadOnlySpan<byte> Bytes(long offset, int least)
     {
@@ -83,13 +96,8 @@ internal sealed class EntryReader(ReceivedPack pack, int idLength, int readAhead
     /// <summary>The object that a delta makes of its base.</summary>
     public SharedContent Patch(SharedContent source, SharedContent instructions, ObjectType type)
     {
-        if (instructions.Length < ShortestDelta)
-        {
-            throw new InvalidDataException("its delta is cut off");
-        }
-
+        ResultWeight(instructions, type);
         var delta = new Delta(instructions.Span, source.Length);
-        CheckSize(type, delta.ResultLength, BadPack.LargestDeltaResult);
         if (source.Spilled is not null || Spills(type, delta.ResultLength))
         {
             delta.Check(instructions.Span);

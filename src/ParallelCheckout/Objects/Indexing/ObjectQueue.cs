@@ -2,63 +2,67 @@ using System.Runtime.ExceptionServices;
 
 namespace ParallelCheckout.Objects.Indexing;
 
-/// <summary>An object whose content is made, on its way to a worker.</summary>
-/// <param name="Id">None unless the scanner had to know it.</param>
-internal readonly record struct WholeObject(int Number, ObjectType Type, SharedContent Content, ObjectId Id);
+/// <summary>An inflated entry on its way to a worker.</summary>
+/// <param name="Type">Unset for a delta whose base is not known yet.</param>
+/// <param name="Content">The object's, or the instructions of a delta.</param>
+/// <param name="Weight">What it takes of memory until it is finished.</param>
+/// <param name="HasBacklog">Whether much more of the pack has come already.</param>
+internal readonly record struct QueuedEntry(
+    int Number, ObjectType Type, SharedContent Content, long Weight, bool HasBacklog);
 
-/// <summary>Carries objects from the scanner to the workers, and holds the scanner back to bound the memory.</summary>
+/// <summary>
+/// Carries entries from the scanner to the workers, and holds the scanner back to bound the memory. It knows which
+/// objects are being made, so that a delta can wait for its base.
+/// </summary>
 internal sealed class ObjectQueue : IDisposable
 {
     /// <summary>Enough to bridge a large entry, and little enough to stay in the processor's cache.</summary>
     private const long MostWaiting = 4 << 20;
 
+    /// <summary>Waking a worker costs the scanner more than a small entry does.</summary>
+    private const long WorthWaking = 64 << 10;
+
     /// <summary>Counts what the workers hold too.</summary>
     private static readonly long MostUnfinished = Math.Clamp(Environment.ProcessorCount, 2, 8) * (20L << 20);
 
-    private readonly Queue<WholeObject> waiting = new();
+    private readonly Queue<QueuedEntry> waiting = new();
+    private readonly HashSet<int> beingMade = [];
     private long waitingBytes;
     private long unfinishedBytes;
     private bool isScannerAsleep;
     private int sleepingWorkers;
     private ExceptionDispatchInfo? failure;
 
-    /// <summary>How many objects the workers have taken.</summary>
+    /// <summary>How many entries the workers have taken.</summary>
     public int Taken { get; private set; }
 
     /// <summary>Takes a share of the content, and returns when there is room for more.</summary>
-    public void Add(in WholeObject made)
+    public void Add(in QueuedEntry entry)
     {
         lock (waiting)
         {
             failure?.Throw();
-            waiting.Enqueue(made with { Content = made.Content.Share() });
-            waitingBytes += made.Content.Weight;
-            unfinishedBytes += made.Content.Weight;
-            if (sleepingWorkers > 0)
+            waiting.Enqueue(entry with { Content = entry.Content.Share() });
+            waitingBytes += entry.Weight;
+            unfinishedBytes += entry.Weight;
+            if (sleepingWorkers > 0 && (!entry.HasBacklog || waitingBytes >= WorthWaking))
             {
                 Monitor.Pulse(waiting);
             }
 
             if (waitingBytes > MostWaiting || unfinishedBytes > MostUnfinished)
             {
-                Sleep(until: HasRoom);
+                AwaitRoom();
             }
         }
     }
 
-    /// <summary>Returns when all that was added is finished.</summary>
-    public void Drain()
-    {
-        lock (waiting)
-        {
-            Sleep(until: () => unfinishedBytes == 0);
-        }
-    }
-
-    /// <summary>Waits for the next object, which must be one that the pack promises.</summary>
+    /// <summary>
+    /// Waits for the next entry, which must be one that the pack promises. <see cref="NoteMade"/> is to follow.
+    /// </summary>
     /// <param name="leavesBlobs">Return null if it is a blob.</param>
     /// <param name="onWait">Called if there is none yet.</param>
-    public WholeObject? Take(bool leavesBlobs, Action onWait)
+    public QueuedEntry? Take(bool leavesBlobs, Action onWait)
     {
         lock (waiting)
         {
@@ -79,20 +83,46 @@ internal sealed class ObjectQueue : IDisposable
             }
 
             var next = waiting.Dequeue();
-            waitingBytes -= next.Content.Weight;
+            waitingBytes -= next.Weight;
+            lock (beingMade)
+            {
+                beingMade.Add(next.Number);
+            }
+
             Taken++;
             WakeScanner();
             return next;
         }
     }
 
-    public void Finish(in WholeObject taken)
+    /// <summary>Waits until no worker is making that object. Its entry came earlier, so it has been taken.</summary>
+    public void AwaitMade(int number)
     {
-        long weight = taken.Content.Weight;
+        lock (beingMade)
+        {
+            while (beingMade.Contains(number))
+            {
+                Monitor.Wait(beingMade);
+            }
+        }
+    }
+
+    /// <summary>Whether it succeeded or not.</summary>
+    public void NoteMade(int number)
+    {
+        lock (beingMade)
+        {
+            beingMade.Remove(number);
+            Monitor.PulseAll(beingMade);
+        }
+    }
+
+    public void Finish(in QueuedEntry taken)
+    {
         taken.Content.Dispose();
         lock (waiting)
         {
-            unfinishedBytes -= weight;
+            unfinishedBytes -= taken.Weight;
             WakeScanner();
         }
     }
@@ -120,9 +150,9 @@ internal sealed class ObjectQueue : IDisposable
     /// <summary>Half empty, so that the scanner wakes for many objects and not for each.</summary>
     private bool HasRoom() => waitingBytes <= MostWaiting / 2 && unfinishedBytes <= MostUnfinished;
 
-    private void Sleep(Func<bool> until)
+    private void AwaitRoom()
     {
-        while (failure is null && !until())
+        while (failure is null && !HasRoom())
         {
             isScannerAsleep = true;
             Monitor.PulseAll(waiting);

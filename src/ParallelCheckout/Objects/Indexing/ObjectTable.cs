@@ -11,9 +11,15 @@ internal struct TableRow
 
     /// <summary>The whole object at the end of a chain of deltas.</summary>
     public int Root;
+
+    /// <summary>The deltas that wait for this entry, as a list through their rows.</summary>
+    public int FirstWaiting, NextWaiting;
     public ushort Depth;
 
-    /// <summary>Unset until the content has been made.</summary>
+    /// <summary>For a root: whether it, or an object made from it, takes much memory.</summary>
+    public bool HasLargeFamily;
+
+    /// <summary>Unset until the chain of bases is known down to its whole object.</summary>
     public ObjectType Type;
 
     /// <summary>None until the content has been hashed.</summary>
@@ -48,19 +54,23 @@ internal sealed class ObjectTable
 
     public int Count { get; private set; }
 
+    public int NamedCount { get; private set; }
+
     public ref TableRow this[int number] => ref pages[number / PageLength][number % PageLength];
 
     public int Add(long offset)
     {
         pages[Count / PageLength] ??= new TableRow[Math.Min(PageLength, Promised - Count)];
-        this[Count] = new TableRow { Offset = offset, Base = None, Root = Count };
+        this[Count] = new TableRow { Offset = offset, Base = None, Root = Count, FirstWaiting = None };
         return Count++;
     }
 
     /// <summary>The entry that starts exactly there, or <see cref="None"/>.</summary>
     public int At(long offset)
     {
-        for (int low = 0, high = Count; low < high;)
+        // A base is mostly near, and rows that lie far back are not in the processor's cache.
+        int near = Math.Max(Count - 256, 0);
+        for (int low = this[near].Offset <= offset ? near : 0, high = Count; low < high;)
         {
             int middle = (low + high) / 2;
             if (this[middle].Offset == offset)
@@ -74,11 +84,24 @@ internal sealed class ObjectTable
         return None;
     }
 
+    /// <summary>Gives a delta what it inherits from its base.</summary>
+    public void Adopt(int number)
+    {
+        ref var row = ref this[number];
+        ref readonly var source = ref this[row.Base];
+        (row.Type, row.Root, row.Depth) = (source.Type, source.Root, (ushort)(source.Depth + 1));
+        if (row.Depth > BadPack.DeepestDelta)
+        {
+            throw BadPack.PastLimit("a delta at a depth", row.Depth, BadPack.DeepestDelta);
+        }
+    }
+
     public void Name(int number, in ObjectId id)
     {
         lock (named)
         {
             this[number].Id = id;
+            NamedCount++;
             if (!named.Add(number))
             {
                 sentTwice.Add(Find(id));

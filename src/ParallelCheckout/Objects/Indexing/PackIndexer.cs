@@ -6,14 +6,19 @@ namespace ParallelCheckout.Objects.Indexing;
 
 /// <summary>
 /// Does the work of <c>git index-pack --stdin</c> for a repository that has no objects yet, and lends the objects out
-/// on the way. One thread receives and one scans. The pool hashes, but only within a call that asks for objects,
-/// so no blob goes by while the caller is still deciding which it wants.
+/// on the way. One thread receives and one inflates. The pool applies deltas and hashes, but only within a call that
+/// asks for objects, so no blob goes by while the caller is still deciding which it wants.
 /// </summary>
 internal sealed class PackIndexer : IArrivingObjects, IDisposable
 {
     private const int ScanReadAhead = 512 * 1024;
     private const int RebuildReadAhead = 4096;
     private const int ObjectsPerBatch = 16;
+
+    /// <summary>Each worker's own cache of bases while it walks a family.</summary>
+    private const int FamilyCacheBytes = 4 << 20;
+
+    private const int MostLargeFamiliesAtOnce = 2;
 
     /// <summary>How many objects are taken in before a reader looks again for the one that it waits for.</summary>
     private const int ObjectsPerLook = 4096;
@@ -27,6 +32,8 @@ internal sealed class PackIndexer : IArrivingObjects, IDisposable
     private readonly ObjectTable table;
     private readonly BaseCache cache;
     private readonly Rebuilder rebuilder;
+    private readonly WaitingDeltas waiting;
+    private readonly ObjectMaker maker;
     private readonly Connectivity? connectivity;
     private readonly Task<ObjectId> scanning;
     private readonly string? spillFolder;
@@ -63,15 +70,16 @@ internal sealed class PackIndexer : IArrivingObjects, IDisposable
 
         // A spilled blob is mapped, which on a share turns an I/O error into a crash.
         spillFolder = Storage.Probe(packFolder) == StorageKind.Remote ? null : packFolder;
-        rebuilder = NewRebuilder();
-        var reader = new EntryReader(pack, format.IdLength, ScanReadAhead, spillFolder);
+        rebuilder = NewRebuilder(cache);
+        waiting = new WaitingDeltas(table);
+        maker = new ObjectMaker(format, table, queue, waiting, connectivity);
         scanning = Task.Factory.StartNew(
-            () => Scan(reader), CancellationToken.None, TaskCreationOptions.LongRunning, TaskScheduler.Default);
+            Scan, CancellationToken.None, TaskCreationOptions.LongRunning, TaskScheduler.Default);
     }
 
     public int ObjectCount => table.Promised;
 
-    public int ObjectsIndexed => queue.Taken;
+    public int ObjectsIndexed => table.NamedCount;
 
     public long BytesReceived => pack.Length;
 
@@ -109,17 +117,16 @@ internal sealed class PackIndexer : IArrivingObjects, IDisposable
     {
         var blobs = new WantedBlobs(wanted);
         DeliverEarlier(blobs, newVisitor);
-        TakeRest(() => new Worker(blobs, newVisitor()));
+        TakeRest(bases => new Worker(NewRebuilder(bases), blobs, newVisitor()));
     }
 
     /// <summary>Takes in what is left, proves the pack, and puts it in its place. Returns its name.</summary>
     public ObjectId Finish(PackCompanions companions)
     {
-        TakeRest(() => new Worker());
+        TakeRest(NewWorker);
         var name = scanning.GetAwaiter().GetResult();
-        queue.ThrowIfFailed();
+        waiting.RequireSingleBases();
         connectivity?.RequireComplete();
-        cache.Dispose();
         pack.Dispose();
         PackFolder.Install(pack.Path, name, new IndexFiles(table, format, name), companions, policy);
         return name;
@@ -132,7 +139,7 @@ internal sealed class PackIndexer : IArrivingObjects, IDisposable
         queue.Fail(new OperationCanceledException());
         Task.WaitAny(scanning);
         queue.Dispose();
-        cache.Dispose();
+        cache.Clear();
         rebuilder.Dispose();
         Discard();
     }
@@ -149,8 +156,10 @@ internal sealed class PackIndexer : IArrivingObjects, IDisposable
         }
     }
 
-    private Rebuilder NewRebuilder() =>
-        new(new EntryReader(pack, format.IdLength, RebuildReadAhead, spillFolder), table, cache);
+    private Worker NewWorker(BaseCache bases) => new(NewRebuilder(bases));
+
+    private Rebuilder NewRebuilder(BaseCache bases) =>
+        new(new EntryReader(pack, format.IdLength, RebuildReadAhead, spillFolder), table, bases);
 
     private int ReadObjectCount()
     {
@@ -168,14 +177,14 @@ internal sealed class PackIndexer : IArrivingObjects, IDisposable
             : throw BadPack.PastLimit("an object count", count, BadPack.MostObjects);
     }
 
-    private ObjectId Scan(EntryReader reader)
+    private ObjectId Scan()
     {
         try
         {
-            using var scanner = new PackScanner(reader, format, table, cache, rebuilder, queue);
+            var reader = new EntryReader(pack, format.IdLength, ScanReadAhead, spillFolder);
+            using var scanner = new PackScanner(reader, format, table, waiting, queue);
             var name = scanner.Scan();
             pack.Seal(scanner.Position);
-            scanner.ResolveWaiting();
             return name;
         }
         catch (Exception error)
@@ -193,13 +202,18 @@ internal sealed class PackIndexer : IArrivingObjects, IDisposable
             while (!Has(id) && Remaining > 0)
             {
                 bool hasStopped = false;
-                pool.Run(Math.Min(Remaining, ObjectsPerLook), () => new Worker(), (worker, _) =>
+                pool.Run(Math.Min(Remaining, ObjectsPerLook), () => NewWorker(cache), (worker, _) =>
                 {
                     if (!Volatile.Read(ref hasStopped) && !TakeOne(worker, leavesBlobs: Has(id)))
                     {
                         Volatile.Write(ref hasStopped, true);
                     }
                 }, ObjectsPerBatch);
+            }
+
+            if (!Has(id))
+            {
+                TakeRest(NewWorker);
             }
         }
     }
@@ -216,21 +230,30 @@ internal sealed class PackIndexer : IArrivingObjects, IDisposable
                 .Where(number => number != ObjectTable.None && table[number].Type == ObjectType.Blob)
                 .OrderBy(number => ((long)table[number].Root << 32) + number),
         ];
-        pool.Run(numbers.Length, () => new Worker(blobs, newVisitor()), (worker, i) =>
+        pool.Run(numbers.Length, () => new Worker(NewRebuilder(cache), blobs, newVisitor()), (worker, i) =>
         {
             if (!pack.HasEnded)
             {
-                using var content = (worker.Rebuilder ??= NewRebuilder()).Build(numbers[i]);
-                blobs.Show(table[numbers[i]].Id, content, worker.Visitor!);
+                using var content = worker.Rebuilder.Build(numbers[i]);
+                worker.Show(table[numbers[i]], content);
             }
         }, ObjectsPerBatch);
     }
 
-    private void TakeRest(Func<Worker> newWorker)
+    private void TakeRest(Func<BaseCache, Worker> newWorker)
     {
         lock (taking)
         {
-            pool.Run(Remaining, newWorker, (worker, _) => TakeOne(worker, leavesBlobs: false), ObjectsPerBatch);
+            pool.Run(
+                Remaining, () => newWorker(cache), (worker, _) => TakeOne(worker, leavesBlobs: false), ObjectsPerBatch);
+            queue.ThrowIfFailed();
+            cache.Clear();
+            using var large = new SemaphoreSlim(MostLargeFamiliesAtOnce);
+            var families = Array.FindAll(waiting.Families, family => family.Ready.Count > 0);
+            pool.Run(
+                families.Length,
+                () => newWorker(new BaseCache(FamilyCacheBytes)),
+                (worker, i) => TakeFamily(worker, families[i], families[i].IsLarge ? large : null));
         }
     }
 
@@ -244,12 +267,8 @@ internal sealed class PackIndexer : IArrivingObjects, IDisposable
 
         try
         {
-            var id = Record(next, worker);
-            if (next.Type == ObjectType.Blob)
-            {
-                worker.Wanted?.Show(id, next.Content, worker.Visitor!);
-            }
-
+            using var content = maker.Make(next, worker.Rebuilder);
+            worker.Show(table[next.Number], content);
             return true;
         }
         finally
@@ -258,32 +277,46 @@ internal sealed class PackIndexer : IArrivingObjects, IDisposable
         }
     }
 
-    private ObjectId Record(in WholeObject next, Worker worker)
+    /// <inheritdoc cref="TakeOne"/>
+    private void TakeFamily(Worker worker, Family family, SemaphoreSlim? turn)
     {
+        if (turn?.Wait(0) == false)
+        {
+            turn.Wait(stop.Token);
+            pool.NoteLackOfWork();
+        }
+
         try
         {
-            var id = next.Id.IsNone ? CheckedHash.Of(format, next.Type, next.Content) : next.Id;
-            table.Name(next.Number, id);
-            connectivity?.Add(id, next.Type, next.Content, worker.Links);
-            return id;
+            while (family.Ready.TryPop(out int number))
+            {
+                using var content = maker.Make(number, family, worker.Rebuilder);
+                worker.Show(table[number], content);
+                stop.Token.ThrowIfCancellationRequested();
+            }
         }
-        catch (Exception error)
+        finally
         {
-            queue.Fail(error);
-            throw;
+            worker.Rebuilder.Cache.Clear();
+            turn?.Release();
         }
     }
 
-    private sealed record Worker(WantedBlobs? Wanted = null, IBlobVisitor? Visitor = null) : IDisposable
+    private sealed record Worker(Rebuilder Rebuilder, WantedBlobs? Wanted = null, IBlobVisitor? Visitor = null)
+        : IDisposable
     {
-        public RecentLinks Links { get; } = new();
-
-        public Rebuilder? Rebuilder { get; set; }
+        public void Show(in TableRow row, SharedContent? content)
+        {
+            if (content is not null && row.Type == ObjectType.Blob)
+            {
+                Wanted?.Show(row.Id, content, Visitor!);
+            }
+        }
 
         public void Dispose()
         {
             Visitor?.Dispose();
-            Rebuilder?.Dispose();
+            Rebuilder.Dispose();
         }
     }
 }

@@ -4,21 +4,14 @@ namespace ParallelCheckout.Objects.Indexing;
 
 /// <summary>
 /// The part of indexing that must be serial, as an entry starts where the one before it ends. It inflates each entry,
-/// applies deltas while their bases are at hand, and queues the objects for the workers.
+/// and queues it for the workers.
 /// </summary>
 internal sealed class PackScanner(
-    EntryReader reader,
-    ObjectFormat format,
-    ObjectTable table,
-    BaseCache cache,
-    Rebuilder rebuilder,
-    ObjectQueue queue) : IDisposable
+    EntryReader reader, ObjectFormat format, ObjectTable table, WaitingDeltas waiting, ObjectQueue queue) : IDisposable
 {
-    private readonly Crc32 crc = new();
-    private readonly WaitingDeltas waiting = new(table);
+    private const int LargeObject = 4 << 20;
 
-    /// <summary>The work done for objects as they came. Rebuilding bases may cost as much again, and no more.</summary>
-    private long earned;
+    private readonly Crc32 crc = new();
 
     /// <summary>Once the pack is scanned: the offset after its checksum.</summary>
     public long Position { get; private set; }
@@ -45,31 +38,6 @@ internal sealed class PackScanner(
         return claimed;
     }
 
-    /// <summary>Makes the objects that had to wait, each family depth first so that its bases stay at hand.</summary>
-    public void ResolveWaiting()
-    {
-        if (waiting.IsEmpty)
-        {
-            return;
-        }
-
-        queue.Drain();
-        waiting.Start();
-        while (waiting.TryTake(out int number))
-        {
-            Adopt(number);
-            using var content = rebuilder.Build(number);
-            var type = table[number].Type;
-            var id = waiting.WantsIds ? CheckedHash.Of(format, type, content) : default;
-            waiting.Release(number, id);
-            queue.Add(new WholeObject(number, type, content, id));
-        }
-
-        waiting.RequireNoneLeft();
-        queue.Drain();
-        waiting.RequireSingleBases();
-    }
-
     public void Dispose() => reader.Dispose();
 
     private void ScanEntry(int number)
@@ -79,60 +47,33 @@ internal sealed class PackScanner(
         reader.Expect(row.Offset, header);
         using var inflated = reader.Inflate(row.Offset, header, out long end);
         row.Crc = Pass(end);
+        long weight = inflated.Weight;
         if (!header.IsDelta)
         {
             row.Type = header.Type;
-            Publish(number, inflated);
-            return;
         }
-
-        if (!header.BaseId.IsNone)
+        else if (!header.BaseId.IsNone)
         {
             waiting.AddById(number, header.BaseId);
-            return;
         }
-
-        row.Base = table.At(row.Offset - header.BaseDistance);
-        using var source = row.Base != ObjectTable.None ? AffordableBase(row.Base) : throw EntryHeader.NoBase();
-        if (source is null)
+        else if (table[row.Base = BaseOf(row.Offset, header)].Type == default)
         {
             waiting.Add(number);
-            return;
         }
-
-        Adopt(number);
-        using var result = reader.Patch(source, inflated, row.Type);
-        Publish(number, result);
-    }
-
-    private SharedContent? AffordableBase(int number)
-    {
-        if (table[number].Type == default)
+        else
         {
-            return null;
+            table.Adopt(number);
+            weight += EntryReader.ResultWeight(inflated, row.Type);
         }
 
-        return cache.Find(number) ?? (rebuilder.Cost < earned ? rebuilder.Build(number) : null);
+        table[row.Root].HasLargeFamily |= weight >= LargeObject;
+        queue.Add(new QueuedEntry(number, row.Type, inflated, weight, reader.HasPlentyAfter(Position)));
     }
 
-    /// <summary>Gives a delta what it inherits from its base.</summary>
-    private void Adopt(int number)
-    {
-        ref var row = ref table[number];
-        ref readonly var source = ref table[row.Base];
-        (row.Type, row.Root, row.Depth) = (source.Type, source.Root, (ushort)(source.Depth + 1));
-        if (row.Depth > BadPack.DeepestDelta)
-        {
-            throw BadPack.PastLimit("a delta at a depth", row.Depth, BadPack.DeepestDelta);
-        }
-    }
-
-    private void Publish(int number, SharedContent content)
-    {
-        earned += content.Length + Rebuilder.StepCost;
-        cache.Add(number, content);
-        queue.Add(new WholeObject(number, table[number].Type, content, default));
-    }
+    private int BaseOf(long offset, in EntryHeader header) =>
+        table.At(offset - header.BaseDistance) is not ObjectTable.None and int number
+            ? number
+            : throw EntryHeader.NoBase();
 
     /// <summary>Moves on to <paramref name="end"/>, and returns the CRC of the bytes on the way.</summary>
     private uint Pass(long end)

@@ -42,7 +42,10 @@ internal sealed class ReceivedPack : IDisposable
         (this.policy, this.cancellation) = (policy, cancellation);
         (checksum, tail) = (format.NewHash(), new byte[format.IdLength]);
         writer = policy.CreateObjectFile(packFolder, "pack");
-        reader = File.OpenHandle(writer.Name, share: FileShare.ReadWrite | FileShare.Delete);
+
+        // Windows runs the requests on a synchronous handle one at a time.
+        reader = File.OpenHandle(
+            writer.Name, share: FileShare.ReadWrite | FileShare.Delete, options: FileOptions.Asynchronous);
         wakeOnCancel = cancellation.Register(() => Announce(ends: true));
         new Thread(() => Receive(source)) { IsBackground = true }.Start();
     }

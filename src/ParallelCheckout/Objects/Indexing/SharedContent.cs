@@ -25,13 +25,15 @@ internal sealed class SharedContent : IDisposable
     public long Length => Spilled?.Length ?? buffer!.Length;
 
     /// <summary>Its share of a memory budget.</summary>
-    public long Weight => buffer is null ? SpilledWeight : buffer.Length + Overhead;
+    public long Weight => WeightOf(Length, isSpilled: buffer is null);
 
     public Span<byte> Span => buffer!.GetSpan();
 
     public Span<byte> WithSlack => buffer!.WithSlack;
 
     public ReadOnlyMemory<byte> Memory => buffer!.Memory;
+
+    public static long WeightOf(long length, bool isSpilled) => isSpilled ? SpilledWeight : length + Overhead;
 
     public Blob AsBlob() => Spilled is null ? new Blob(Span) : new Blob(Spilled.Length, Spilled.Open);
 

@@ -3,75 +3,83 @@ using System.Runtime.InteropServices;
 namespace ParallelCheckout.Objects.Indexing;
 
 /// <summary>
-/// The deltas that could not be applied as they came, and the order in which to apply them afterwards.
+/// The waiting deltas below one whole object whose bases can be made. Taking the last first is a walk depth first, so
+/// the bases stay at hand. One worker at a time has it.
 /// </summary>
+internal sealed record Family(bool IsLarge)
+{
+    public Stack<int> Ready { get; } = new();
+}
+
+/// <summary>The deltas that could not be applied as they came, until the whole pack has. Thread-safe.</summary>
 internal sealed class WaitingDeltas(ObjectTable table)
 {
-    private readonly Dictionary<int, List<int>> byBase = [];
     private readonly Dictionary<ObjectId, List<int>> byId = new(UntrustedIds.Comparer);
     private readonly List<ObjectId> foundIds = [];
-    private readonly Stack<int> ready = new();
 
-    public bool IsEmpty => byBase.Count == 0 && byId.Count == 0;
-
-    /// <summary>Whether some base is known only by an id that no object has shown yet.</summary>
-    public bool WantsIds => byId.Count > 0;
+    /// <summary>To be asked for once all the other objects have their ids.</summary>
+    public Family[] Families => field ??= Gather();
 
     /// <summary>For a delta whose row names its base.</summary>
     public void Add(int number) =>
-        (CollectionsMarshal.GetValueRefOrAddDefault(byBase, table[number].Base, out _) ??= []).Add(number);
+        table[number].NextWaiting = Interlocked.Exchange(ref table[table[number].Base].FirstWaiting, number);
 
-    public void AddById(int number, in ObjectId source) =>
-        (CollectionsMarshal.GetValueRefOrAddDefault(byId, source, out _) ??= []).Add(number);
-
-    /// <summary>Once all the other objects have their ids: readies the deltas on those, family by family.</summary>
-    public void Start()
+    public void AddById(int number, in ObjectId source)
     {
-        var bases = byId.Keys
-            .Select(id => table.Find(id))
-            .Concat(byBase.Keys)
-            .Where(number => number != ObjectTable.None && table[number].Type != default)
-            .OrderByDescending(number => ((long)table[number].Root << 32) + number)
-            .ToList();
-        bases.ForEach(number => Release(number, table[number].Id));
+        lock (byId)
+        {
+            (CollectionsMarshal.GetValueRefOrAddDefault(byId, source, out _) ??= []).Add(number);
+        }
     }
 
-    /// <summary>The next delta whose base can be made.</summary>
-    public bool TryTake(out int number) => ready.TryPop(out number);
-
-    /// <summary>Readies the deltas on an object that has been made.</summary>
-    public void Release(int number, in ObjectId id)
+    /// <summary>Readies the deltas on an object that has been named.</summary>
+    public void Release(int number, Family family)
     {
-        if (byBase.Remove(number, out var deltas))
+        for (int delta = table[number].FirstWaiting; delta != ObjectTable.None; delta = table[delta].NextWaiting)
         {
-            deltas.ForEach(ready.Push);
+            family.Ready.Push(delta);
         }
 
-        if (byId.Remove(id, out deltas))
+        lock (byId)
         {
-            foundIds.Add(id);
-            foreach (int delta in deltas)
+            if (byId.Remove(table[number].Id, out var deltas))
             {
-                table[delta].Base = number;
-                ready.Push(delta);
+                foundIds.Add(table[number].Id);
+                deltas.ForEach(delta => table[delta].Base = number);
+                deltas.ForEach(family.Ready.Push);
             }
         }
     }
 
-    public void RequireNoneLeft()
+    /// <summary>Once the families are done.</summary>
+    public void RequireSingleBases()
     {
-        if (WantsIds)
+        if (byId.Count > 0)
         {
             throw BadPack.Damaged($"it lacks {byId.Keys.First()}, which is the base of a delta");
         }
-    }
 
-    /// <summary>As in git: a later reader could take the copy that is a delta on itself.</summary>
-    public void RequireSingleBases()
-    {
+        // As in git: a later reader could take the copy that is a delta on itself.
         if (foundIds.Find(id => table.IsSentTwice(id)) is { IsNone: false } twice)
         {
             throw BadPack.Damaged($"it holds {twice} twice, and a delta names that as its base");
         }
+    }
+
+    private Family[] Gather()
+    {
+        Dictionary<int, Family> byRoot = [];
+        for (int number = table.Count - 1; number >= 0; number--)
+        {
+            ref readonly var row = ref table[number];
+            if (!row.Id.IsNone && (row.FirstWaiting != ObjectTable.None || byId.ContainsKey(row.Id)))
+            {
+                ref var family = ref CollectionsMarshal.GetValueRefOrAddDefault(byRoot, row.Root, out _);
+                Release(number, family ??= new Family(table[row.Root].HasLargeFamily));
+            }
+        }
+
+        // The files that have changed most have the largest families, and none of those is to hold up the end.
+        return [.. byRoot.Values.OrderByDescending(family => family.Ready.Count)];
     }
 }

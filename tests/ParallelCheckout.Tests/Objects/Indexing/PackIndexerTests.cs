@@ -19,7 +19,16 @@ public sealed class PackIndexerTests
         var pack = RandomPack.Of(random, mostBlobs: 60);
         using var folder = new IndexingFolder { Workers = random.Next(1, 5), CacheBytes = 1L << random.Next(24) };
 
-        var name = folder.Index(new Trickle(pack.ToBytes(), random), pack.Format);
+        // With much of the pack behind it, a delta whose base has left the cache waits for its family.
+        byte[] noise = new byte[random.Next(2) << 20];
+        random.NextBytes(noise);
+        if (noise.Length > 0)
+        {
+            pack.Add(ObjectType.Blob, noise);
+        }
+
+        var name = folder.Index(
+            noise.Length > 0 ? new MemoryStream(pack.ToBytes()) : new Trickle(pack.ToBytes(), random), pack.Format);
 
         folder.AssertAsGit(name, pack.Format);
     });
@@ -109,6 +118,33 @@ public sealed class PackIndexerTests
         server.Write(bytes.AsSpan(^1));
         folder.AssertAsGit(indexer.Finish(new PackCompanions()), pack.Format);
         server.Close();
+    }
+
+    [Fact]
+    public void Families_that_wait_for_the_end_are_delivered_and_outlast_a_visitor_that_fails()
+    {
+        // Two histories in turns. A base that is named by its id makes all that follows from it wait.
+        var pack = WithBlob();
+        ObjectId[] roots = [PackBuilder.IdOf(pack.Entries[0].Data), pack.Add(ObjectType.Blob, "more"u8.ToArray())];
+        for (int n = 0; n < 20; n++)
+        {
+            var delta = PackBuilder.DeltaOf(4, 2, Encoding.ASCII.GetBytes($"{n:00}"));
+            pack.Entries.Add(n < 2
+                ? new(SentPack.IdDelta, delta) { BaseId = roots[n] }
+                : new(SentPack.OffsetDelta, delta) { Base = n });
+        }
+
+        using var folder = new IndexingFolder();
+        using var indexer =
+            folder.Start(new MemoryStream(pack.ToBytes()), pack.Format, TestContext.Current.CancellationToken);
+        ObjectId IdOf(string text) => PackBuilder.IdOf(Encoding.ASCII.GetBytes(text));
+        ConcurrentQueue<string> seen = [];
+
+        Assert.Throws<IOException>(() => indexer.Deliver([IdOf("te04")], () => new Recorder(seen: null)));
+        indexer.Deliver([IdOf("te18")], () => new Recorder(seen));
+
+        Assert.Equal(["0 te18"], seen);
+        folder.AssertAsGit(indexer.Finish(new PackCompanions()), pack.Format);
     }
 
     [Fact]
@@ -246,6 +282,30 @@ public sealed class PackIndexerTests
         partial.AssertAsGit(partial.Index(pack), pack.Format);
     }
 
+    [Fact]
+    public void A_link_that_a_delta_brings_into_a_tree_is_followed_wherever_it_stands() =>
+        Seeded.Check(Gen.Int, 30, seed =>
+        {
+            var random = new Random(seed);
+            var pack = WithBlob();
+            var blob = PackBuilder.IdOf(pack.Entries[0].Data);
+            byte[] Entry(ObjectId id) => [.. Encoding.ASCII.GetBytes($"100644 {random.Next(20)}\0"), .. id.Bytes];
+            List<byte[]> entries = [.. Enumerable.Range(0, random.Next(1, 4)).Select(_ => Entry(blob))];
+            byte[] older = [.. entries.SelectMany(entry => entry)];
+            pack.Add(ObjectType.Tree, older);
+
+            // An id that differs in one byte, in place of an entry or beside it; the order of names is anybody's.
+            int at = random.Next(entries.Count);
+            byte[] wrong = random.Next(2) == 0 ? [.. entries[at]] : Entry(blob);
+            wrong[^random.Next(1, 21)] ^= 1;
+            entries.RemoveRange(at, random.Next(2));
+            entries.Insert(at, wrong);
+            pack.AddDelta(PackBuilder.DeltaOf(older.Length, 0, [.. entries.SelectMany(entry => entry)]));
+            using var folder = new IndexingFolder();
+
+            folder.AssertRefused(pack.ToBytes(), $"lacks the blob {new ObjectId(wrong.AsSpan(^20))}");
+        });
+
     /// <summary>
     /// No known collision survives git's header before it, so the library's build is what can be checked.
     /// </summary>
@@ -274,13 +334,13 @@ public sealed class PackIndexerTests
         public override int Read(Span<byte> buffer) => source.Read(buffer[..random.Next(1, 2 << random.Next(14))]);
     }
 
-    private sealed class Recorder(ConcurrentQueue<string> seen) : IBlobVisitor
+    private sealed class Recorder(ConcurrentQueue<string>? seen) : IBlobVisitor
     {
         public void Visit(ReadOnlySpan<int> items, Blob blob)
         {
             foreach (int item in items)
             {
-                seen.Enqueue($"{item} {Encoding.ASCII.GetString(blob.Span)}");
+                (seen ?? throw new IOException()).Enqueue($"{item} {Encoding.ASCII.GetString(blob.Span)}");
             }
         }
 
