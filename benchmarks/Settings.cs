@@ -5,10 +5,12 @@ namespace ParallelCheckout.Benchmarks;
 internal enum Suite
 {
     Clone,
+    History,
     Full,
     Switch,
     Small,
     Tiny,
+    Everyday,
     Merge,
     Rebase,
     Stash,
@@ -32,6 +34,7 @@ internal sealed record Drive(string Name, string Folder, int GitWorkers);
 /// <summary>The command line.</summary>
 internal sealed record Settings(
     string? Repository,
+    string? History,
     string? From,
     string To,
     int Files,
@@ -49,6 +52,8 @@ internal sealed record Settings(
             "Times pcheckout beside git, LibGit2Sharp and ripgrep, after checking that each gives git's result.");
         var repository = Add<DirectoryInfo?>(
             "--repo", "The repository to check out. It is copied, never changed. Without it, one is generated.", null);
+        var history = Add<DirectoryInfo?>(
+            "--history", "A repository with a long past to clone. By default --repo, or a generated one.", null);
         var from = Add<string?>(
             "--from", "Where the large switch starts. By default, up to 1000 commits before --to.", null);
         var to = Add("--to", "The revision to check out.", "HEAD");
@@ -77,6 +82,7 @@ internal sealed record Settings(
             ];
             return run(new Settings(
                 line.GetValue(repository)?.FullName,
+                (line.GetValue(history) ?? line.GetValue(repository))?.FullName,
                 line.GetValue(from),
                 line.GetValue(to)!,
                 line.GetValue(files),

@@ -31,6 +31,32 @@ internal sealed record Source(string Folder, string To, string From = "")
                     i => (SourceText.PathOf(i), SourceText.Lines(i, (10 << (i % 7)) + (i % 3 == 0 ? 0 : addedLines))));
     }
 
+    /// <summary>With every branch and tag, packed as a server keeps it.</summary>
+    public static Source CopyHistory(string folder, string repository)
+    {
+        var source = Copy(folder, repository, from: "HEAD", to: "HEAD");
+        Git.Text(folder, "repack", "-adq");
+        return source;
+    }
+
+    /// <summary>Each commit adds to three files, some of which change far more often than others.</summary>
+    public static Source GenerateHistory(string folder, int commits)
+    {
+        var random = new Random(1);
+        int[] lines = [.. Enumerable.Range(0, Math.Max(commits / 4, 3)).Select(i => 10 << (i % 7))];
+        (string, byte[]) Grow(int i) => (SourceText.PathOf(i), SourceText.Lines(i, lines[i] += 4));
+        int AnyFile(int _) => (int)(lines.Length * Math.Pow(random.NextDouble(), 2));
+        string tip = Commits(
+            Init(folder),
+            parent: null,
+            Enumerable.Range(1, commits)
+                .Select(_ => Enumerable.Range(0, 3).Select(AnyFile).Select(Grow))
+                .Prepend(Enumerable.Range(0, lines.Length).Select(Grow)));
+        Git.Text(folder, "symbolic-ref", "HEAD", Branch);
+        Git.Text(folder, "repack", "-adfq");
+        return new Source(folder, tip);
+    }
+
     /// <summary>Files so small that their number is the whole cost.</summary>
     public static Source GenerateTiny(string folder, int files) =>
         new(
@@ -99,8 +125,10 @@ internal sealed record Source(string Folder, string To, string From = "")
     }
 
     /// <summary>The last of a row of new commits on <see cref="From"/>, which conflict with nothing.</summary>
-    public string Topic(int commits) => Enumerable.Range(0, commits).Aggregate(
-        From, (parent, i) => Commit(Folder, parent, [($"pcheckout-topic/{i}.c", SourceText.Lines(i, 100))]));
+    public string Topic(int commits) => Commits(
+        Folder,
+        From,
+        Enumerable.Range(0, commits).Select(i => new[] { ($"pcheckout-topic/{i}.c", SourceText.Lines(i, 100)) }));
 
     private static string Init(string folder, string objectFormat = "sha1")
     {
@@ -108,17 +136,25 @@ internal sealed record Source(string Folder, string To, string From = "")
         return folder;
     }
 
-    private static string Commit(string folder, string? parent, IEnumerable<(string Path, byte[] Content)> files)
+    private static string Commit(string folder, string? parent, IEnumerable<(string, byte[])> files) =>
+        Commits(folder, parent, [files]);
+
+    /// <summary>Returns the last of the row.</summary>
+    private static string Commits(string folder, string? parent, IEnumerable<IEnumerable<(string, byte[])>> commits)
     {
         new Command("git", "-c", "fastimport.unpackLimit=0", "fast-import", "--quiet", "--force").Text(folder, input =>
         {
-            input.Write(Encoding.UTF8.GetBytes(
-                $"commit {Branch}\ncommitter Benchmark <benchmark@example.invalid> 1700000000 +0000\ndata 6\nBench\n"
-                + $"{(parent is null ? "" : $"from {parent}\n")}"));
-            foreach (var (path, content) in files)
+            void Write(string text) => input.Write(Encoding.UTF8.GetBytes(text));
+            Write($"reset {Branch}\n{(parent is null ? "" : $"from {parent}\n")}");
+            foreach (var files in commits)
             {
-                input.Write(Encoding.UTF8.GetBytes($"M 100644 inline {path}\ndata {content.Length}\n"));
-                input.Write(content);
+                Write($"commit {Branch}\ncommitter Benchmark <benchmark@example.invalid> 1700000000 +0000\n");
+                Write("data 6\nBench\n");
+                foreach (var (path, content) in files)
+                {
+                    Write($"M 100644 inline {path}\ndata {content.Length}\n");
+                    input.Write(content);
+                }
             }
         });
         return Git.Text(folder, "rev-parse", Branch);

@@ -18,10 +18,12 @@ internal sealed class Suites(Settings settings, Drive drive, Scratch scratch, Bu
     public IEnumerable<Scenario> Scenarios() => settings.Suites.Distinct().SelectMany(suite => suite switch
     {
         Suite.Clone => [Clone("clone"), Clone("shallow clone", "--depth=1")],
+        Suite.History => [History()],
         Suite.Full => [Checkout("full checkout", Main, contenders.All)],
         Suite.Switch => [Checkout("large switch", Main, contenders.All) with { Start = Main.From }],
         Suite.Small => [Checkout("small switch", Main, contenders.All) with { Start = Main.Neighbour() }],
         Suite.Tiny => [Tiny()],
+        Suite.Everyday => [AsTyped("switch", "next"), AsTyped("pull", ".", "next")],
         Suite.Merge => [CatchUp("merge", "--no-edit")],
         Suite.Rebase => [CatchUp("rebase")],
         Suite.Stash => [Stash()],
@@ -45,10 +47,17 @@ internal sealed class Suites(Settings settings, Drive drive, Scratch scratch, Bu
     private Scenario Checkout(string name, Source source, Func<string, Contender[]> racing) =>
         new(name, scratch.Folder("work"), source, racing(source.To));
 
+    private Scenario Clone(string name, params string[] options) =>
+        Clone(name, Main.Server(scratch.Folder(name.Replace(' ', '-')), options), options);
+
+    /// <summary>Most of such a pack is deltas, and few of its objects become files.</summary>
+    private Scenario History() => settings.History is { } repository
+        ? Clone($"clone of {Path.GetFileName(repository)}", Source.CopyHistory(scratch.Folder("past"), repository), [])
+        : Clone("clone of a generated history", Source.GenerateHistory(scratch.Folder("past"), settings.Files / 2), []);
+
     /// <summary>The whole command, from git's own server, which only has to send a pack that it holds.</summary>
-    private Scenario Clone(string name, params string[] options)
+    private Scenario Clone(string name, Source server, string[] options)
     {
-        var server = Main.Server(scratch.Folder(name.Replace(' ', '-')), options);
         string[] command = ["clone", "--quiet", "-c", "core.autocrlf=false", "-c", "core.longpaths=true", .. options];
         return new(name, scratch.Folder("work"), server, contenders.Running([.. command, server.Url, "."]))
         {
@@ -60,6 +69,21 @@ internal sealed class Suites(Settings settings, Drive drive, Scratch scratch, Bu
     {
         var source = Source.Generate(scratch.Folder("tiny"), TinyFiles);
         return Checkout($"switch among {TinyFiles} files", source, contenders.All) with { Start = source.Neighbour() };
+    }
+
+    /// <summary>On a branch and without --quiet, so with all that is reported. "next" is a commit ahead.</summary>
+    private Scenario AsTyped(params string[] command)
+    {
+        string next = Main.Neighbour();
+        return new($"{command[0]}, as typed", scratch.Folder("work"), Main, contenders.Running(command))
+        {
+            Start = Main.To,
+            Arrange = folder =>
+            {
+                Git.Text(folder, "switch", "-qC", "work");
+                Git.Text(folder, "branch", "-f", "next", next);
+            },
+        };
     }
 
     /// <summary>Ten commits on the old side of the large switch meet its new side.</summary>

@@ -21,7 +21,7 @@ public sealed class BenchmarkSuiteTests : IDisposable
 
     [Fact]
     public void The_history_commands_give_the_commits_that_git_gives() =>
-        Run(TestRepo.Executable, "Merge", "Rebase", "Stash", "Remove").AssertSuccess();
+        Run(TestRepo.Executable, "Merge", "Rebase", "Stash", "History", "Everyday", "Remove").AssertSuccess();
 
     [Fact]
     public void A_result_that_differs_from_gits_gets_no_time()
