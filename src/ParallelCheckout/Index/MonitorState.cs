@@ -1,4 +1,5 @@
 using System.Collections;
+using System.Text;
 
 namespace ParallelCheckout.Index;
 
@@ -23,6 +24,11 @@ internal sealed class MonitorState
         this.dirty = dirty;
     }
 
+    /// <summary>Null for the first version of the protocol, in which it is a time.</summary>
+    public string? Token => versionAndToken.Span is [0, 0, 0, TextVersion, .. var text, 0]
+        ? Encoding.UTF8.GetString(text)
+        : null;
+
     /// <summary>Null for malformed data: it is only a cache.</summary>
     /// <param name="entries">The entries as they are stored, in which a sparse folder is one.</param>
     public static MonitorState? Parse(ExtensionParser parser, IndexEntry[] entries)
@@ -40,10 +46,8 @@ internal sealed class MonitorState
             : null;
     }
 
-    /// <summary>
-    /// Writes the state for the next index, in which only an entry that has not changed can be clean.
-    /// </summary>
-    public void WriteTo(Stream destination, IndexEntry[] next)
+    /// <summary>By place in another index, in which only an entry that has not changed can be clean.</summary>
+    public BitArray DirtyAmong(IndexEntry[] next)
     {
         var nextDirty = new BitArray(next.Length, defaultValue: true);
         for (int from = 0, to = 0; from < entries.Length && to < next.Length;)
@@ -58,8 +62,14 @@ internal sealed class MonitorState
             to += order >= 0 ? 1 : 0;
         }
 
+        return nextDirty;
+    }
+
+    /// <summary>Writes the state for the next index.</summary>
+    public void WriteTo(Stream destination, IndexEntry[] next)
+    {
         using var bitmap = new MemoryStream();
-        Ewah.Write(bitmap, nextDirty);
+        Ewah.Write(bitmap, DirtyAmong(next));
         destination.Write(versionAndToken.Span);
         destination.WriteWord((int)bitmap.Length);
         bitmap.WriteTo(destination);

@@ -3,18 +3,19 @@ using ParallelCheckout.FileSystem;
 namespace ParallelCheckout.Index;
 
 /// <summary>
-/// What spares <c>git status</c> a look at every folder and file. Nothing here uses it, so it is parsed only to be
-/// carried into the next index.
+/// What spares <c>git status</c> a look at every folder and file. It is parsed only when it is asked for.
 /// </summary>
 /// <param name="Entries">The entries that git knew when it filled the caches.</param>
 /// <param name="StoredEntries">The entries that the monitor's bitmap counts, in which a sparse folder is one.</param>
 internal sealed record StatusCaches(
     ExtensionParser? Untracked, ExtensionParser? Monitor, IndexEntry[] Entries, IndexEntry[] StoredEntries)
 {
+    public MonitorState? ReadMonitor() => Monitor is { } token ? MonitorState.Parse(token, StoredEntries) : null;
+
     /// <summary>Each is null if the index had none, or it cannot be trusted.</summary>
     public (UntrackedCache? Untracked, MonitorState? Monitor) After(IndexEntry[] next, Timestamp indexWritten)
     {
-        var monitor = Monitor is { } token ? MonitorState.Parse(token, StoredEntries) : null;
+        var monitor = ReadMonitor();
 
         // With a monitor git looks at no folder's time, so without its token it would miss what has changed since.
         if (Monitor is not null && monitor is null)

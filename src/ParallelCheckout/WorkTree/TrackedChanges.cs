@@ -11,10 +11,14 @@ internal static class TrackedChanges
 {
     private const int EntriesPerBatch = 256;
 
+    /// <summary>Whether the index's own cache says that nothing is staged against the tree.</summary>
+    public static bool IsKnownToEqual(GitIndex index, ObjectId tree) =>
+        index.Tree is { IsValid: true } cached && cached.Id == tree && cached.EntryCount == index.Entries.Length;
+
     /// <summary>From <paramref name="tree"/> to the index, which has no conflicts.</summary>
     public static TreeChange[] Staged(Workspace workspace, GitIndex index, ObjectId tree)
     {
-        if (index.Tree is { IsValid: true } cached && cached.Id == tree && cached.EntryCount == index.Entries.Length)
+        if (IsKnownToEqual(index, tree))
         {
             return [];
         }
@@ -48,7 +52,8 @@ internal static class TrackedChanges
 
     /// <summary>The sorted paths whose stat data alone does not show them to be unchanged.</summary>
     /// <param name="isWanted">Takes a place in the index.</param>
-    public static GitPath[] InDoubt(Workspace workspace, GitIndex index, Func<int, bool> isWanted)
+    public static GitPath[] InDoubt(
+        Workspace workspace, GitIndex index, Func<int, bool> isWanted, CancellationToken stop = default)
     {
         var entries = index.Entries;
         int[] watched =
@@ -63,6 +68,7 @@ internal static class TrackedChanges
         using var detector = new ChangeDetector(workspace, index.Written, () => throw new UnreachableException());
         workspace.Pool.Run(watched.Length, workspace.WorkTree.Fork, (files, i) =>
         {
+            stop.ThrowIfCancellationRequested();
             ref readonly var entry = ref entries[watched[i]];
             isInDoubt[watched[i]] = detector.LookAt(entry, listed?[i] ?? files.Stat(entry.Path)) != Look.Clean;
         }, EntriesPerBatch, inOrder: 0);

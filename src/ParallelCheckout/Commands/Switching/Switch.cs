@@ -66,10 +66,9 @@ internal static class Switch
             ? operation.Meanwhile(() => MayBeStranded(repository, head, destination))
             : null;
         bool keepsFiles = KeepsFiles(request, head, destination);
-        var written = Edits.Nothing;
+        using var carried = keepsFiles || request.Force ? null : new CarriedChanges(workspace);
         var report = keepsFiles ? operation.RunSteps(steps) : MoveFiles();
-        new SwitchReport(workspace, request, head, destination, written)
-            .Give(carriesChanges: !keepsFiles && !request.Force, strands: stranded is { Result: true });
+        new SwitchReport(workspace, request, head, destination).Give(carried, strands: stranded is { Result: true });
         return report;
 
         CheckoutReport MoveFiles()
@@ -90,8 +89,13 @@ internal static class Switch
                 return new MergingSwitch(workspace, operation, head, request).Run(oldTree, tree, origin, steps);
             }
 
-            written = operation.TwoWay(oldTree, tree) with { Origin = origin };
-            return operation.Run(written, steps);
+            var edits = operation.TwoWay(oldTree, tree) with { Origin = origin };
+            if (workspace.Invocation.Feedback.ShowsNotes)
+            {
+                carried!.LookMeanwhile(operation.Index, oldTree, edits);
+            }
+
+            return operation.Run(edits, steps);
         }
     }
 

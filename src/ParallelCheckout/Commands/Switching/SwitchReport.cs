@@ -1,7 +1,4 @@
 using System.Text;
-using ParallelCheckout.Index;
-using ParallelCheckout.Objects;
-using ParallelCheckout.Planning;
 using ParallelCheckout.Repository;
 using ParallelCheckout.Repository.Config;
 using ParallelCheckout.Repository.Refs;
@@ -14,15 +11,14 @@ namespace ParallelCheckout.Commands.Switching;
 /// What a finished switch tells its user. Scripts and IDEs match git's short phrases, so these are used, each on the
 /// stream that git prints it on.
 /// </summary>
-/// <param name="written">Edits whose files have just been written, and so hold no local change.</param>
-internal sealed class SwitchReport(Workspace workspace, SwitchRequest request, Head from, Destination to, Edits written)
+internal sealed class SwitchReport(Workspace workspace, SwitchRequest request, Head from, Destination to)
 {
     private readonly IRepository repository = workspace.Repository;
     private readonly Feedback feedback = workspace.Invocation.Feedback;
 
-    /// <param name="carriesChanges">Whether local changes were looked at, and kept.</param>
+    /// <param name="carried">Null unless local changes were looked at, and kept.</param>
     /// <param name="strands">Whether no ref holds the detached commit that was left.</param>
-    public void Give(bool carriesChanges, bool strands)
+    public void Give(CarriedChanges? carried, bool strands)
     {
         try
         {
@@ -34,7 +30,7 @@ internal sealed class SwitchReport(Workspace workspace, SwitchRequest request, H
             // With -q, a switch need not look at every file, nor walk the history.
             if (feedback.ShowsNotes)
             {
-                TellAll(carriesChanges, strands);
+                TellAll(carried, strands);
             }
         }
         catch (Exception failure) when (failure is CheckoutException or IOException or UnauthorizedAccessException)
@@ -45,19 +41,11 @@ internal sealed class SwitchReport(Workspace workspace, SwitchRequest request, H
 
     private static string Commits(int count) => count == 1 ? "1 commit" : $"{count} commits";
 
-    private static char? Letter(TreeItem committed, TreeItem local) => (committed.Exists, local.Exists) switch
+    private void TellAll(CarriedChanges? carried, bool strands)
     {
-        (false, false) => null,
-        (false, true) => 'A',
-        (true, false) => 'D',
-        _ => committed.Mode == local.Mode || (committed.Mode.IsFile() && local.Mode.IsFile()) ? 'M' : 'T',
-    };
-
-    private void TellAll(bool carriesChanges, bool strands)
-    {
-        if (carriesChanges && !to.Content.IsNone)
+        if (carried is not null && !to.Content.IsNone)
         {
-            ListCarriedChanges();
+            TellOfChanges(carried);
         }
 
         if (from.Branch is null && from.Commit != to.Content && !strands)
@@ -81,27 +69,13 @@ internal sealed class SwitchReport(Workspace workspace, SwitchRequest request, H
         }
     }
 
-    private void ListCarriedChanges()
+    private void TellOfChanges(CarriedChanges carried)
     {
         using var reader = workspace.Objects.NewReader();
-        var index = workspace.ReadIndex();
-        var changes = TrackedChanges.Staged(workspace, index, reader.PeelToTree(to.Content))
-            .ToDictionary(change => change.Path, change => (Committed: change.Old, Local: change.New));
-        foreach (var file in TrackedChanges.Find(workspace, index, passOver: path => written.Find(path) >= 0))
-        {
-            var entry = index.Entries[index.Find(file.Path)];
-            var unstaged = entry.Stage != 0 || entry.Has(EntryMarks.IntentToAdd) ? default : entry.Item();
-            var committed = changes.TryGetValue(file.Path, out var staged) ? staged.Committed : unstaged;
-            changes[file.Path] = (committed, file.Item);
-        }
-
         byte highestPlain = repository.Config.GetBool("core.quotePath") == false ? byte.MaxValue : (byte)'~';
-        foreach (var (path, change) in changes.OrderBy(pair => pair.Key))
+        foreach (var (letter, path) in carried.List(reader.PeelToTree(to.Content)))
         {
-            if (Letter(change.Committed, change.Local) is { } letter)
-            {
-                feedback.Print($"{letter}\t{Encoding.UTF8.GetString(CQuoting.Quote(path.Span, highestPlain))}");
-            }
+            feedback.Print($"{letter}\t{Encoding.UTF8.GetString(CQuoting.Quote(path.Span, highestPlain))}");
         }
     }
 

@@ -32,7 +32,7 @@ internal sealed class FilterProcess : IDisposable
     public FilterProcess(ProcessStartInfo start, Feedback feedback, CancellationToken cancellation)
     {
         program = new ChildProgram(start, feedback, cancellation);
-        lines = new PacketLines(program);
+        lines = new PacketLines(program.Input, program.Output, program.Failure);
     }
 
     /// <inheritdoc cref="ContentOrigin.Describe"/>

@@ -6,10 +6,10 @@ namespace ParallelCheckout.Conversion.Filters;
 
 /// <summary>
 /// The framing of https://git-scm.com/docs/gitprotocol-common#_pkt_line_format, over a program's pipes. Lines are
-/// Latin-1, one char a byte, so that any path survives. A closed pipe or a bad frame is a
-/// <see cref="ProgramException"/>.
+/// Latin-1, one char a byte, so that any path survives.
 /// </summary>
-internal sealed class PacketLines(ChildProgram program)
+/// <param name="failure">Makes the error for a closed pipe or a bad frame, from its symptom.</param>
+internal sealed class PacketLines(Stream input, Stream output, Func<string, Exception> failure)
 {
     private const int HeaderLength = 4;
     private const int MaxPacketLength = 65520;
@@ -70,11 +70,11 @@ internal sealed class PacketLines(ChildProgram program)
         payload.CopyTo(packet.AsSpan(HeaderLength));
         try
         {
-            program.Input.Write(packet, 0, HeaderLength + payload.Length);
+            input.Write(packet, 0, HeaderLength + payload.Length);
         }
         catch (IOException)
         {
-            throw program.Failure(Stopped);
+            throw failure(Stopped);
         }
     }
 
@@ -85,7 +85,7 @@ internal sealed class PacketLines(ChildProgram program)
             || used < HeaderLength
             || length is (> 0 and < HeaderLength) or > MaxPacketLength)
         {
-            throw program.Failure("it wrote something that is not part of git's filter protocol");
+            throw failure("it wrote something that is not part of git's filter protocol");
         }
 
         return length == 0 ? -1 : Fill(length - HeaderLength).Length;
@@ -94,8 +94,8 @@ internal sealed class PacketLines(ChildProgram program)
     private Span<byte> Fill(int length)
     {
         var bytes = packet.AsSpan(0, length);
-        return program.Output.ReadAtLeast(bytes, length, throwOnEndOfStream: false) == length
+        return output.ReadAtLeast(bytes, length, throwOnEndOfStream: false) == length
             ? bytes
-            : throw program.Failure(Stopped);
+            : throw failure(Stopped);
     }
 }
