@@ -1,5 +1,6 @@
 using System.CommandLine;
 using ParallelCheckout.Commands.History;
+using ParallelCheckout.Repository;
 
 namespace ParallelCheckout.Cli.Commands;
 
@@ -50,9 +51,7 @@ internal sealed class MergeCommand : HistoryCommand
             else if (use.Option == file)
             {
                 string path = Path.GetFullPath(use.Value!, folder);
-                string content = File.Exists(path)
-                    ? File.ReadAllText(path)
-                    : throw line.Misuse($"There is no file '{use.Value}'.");
+                string content = TextFiles.Read(path) ?? throw line.Misuse($"There is no file '{use.Value}'.");
                 text += (string.IsNullOrEmpty(text) ? "" : "\n") + content;
             }
         }

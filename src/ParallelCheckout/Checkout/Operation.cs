@@ -37,7 +37,7 @@ internal sealed class Operation : IDisposable
         (this.workspace, this.description) = (workspace, description);
         clock = new PhaseClock(workspace);
         runner = new Runner(TargetFolder.WorkTreeOf(workspace), clock);
-        transaction = isRehearsal ? null : Transaction.Begin(repository);
+        transaction = isRehearsal ? null : Transaction.Begin(repository, workspace.Invocation.Cancellation);
         try
         {
             if (local == LocalChanges.Protect)

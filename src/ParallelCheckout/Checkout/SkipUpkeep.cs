@@ -72,7 +72,8 @@ internal sealed class SkipUpkeep
     {
         using var operation = Operation.BeginUpkeep(workspace);
         var upkeep = new SkipUpkeep(workspace, operation.Index, intent);
-        SkipList.Write(workspace.Repository.Layout.GitDirectory, Skip.Sorted(upkeep.list.Values));
+        var repository = workspace.Repository;
+        SkipList.Write(repository.Layout.GitDirectory, Skip.Sorted(upkeep.list.Values), repository.Config.Writing);
         operation.Run(new Edits([.. upkeep.dropped], LocalChanges.Protect), []);
         SkipMessages.WarnPutBack(workspace.Invocation.Feedback, upkeep.dropped.ConvertAll(edit => edit.Path));
     });

@@ -79,23 +79,25 @@ internal sealed class GitLock : IDisposable
         }
     }
 
-    /// <summary>Removes what dead pcheckouts have left of their locks in a folder.</summary>
+    /// <summary>Removes what dead pcheckouts have left of their locks, but none that guards a journal.</summary>
     public static void ClearLeftovers(string folder, SearchOption depth, WritePolicy policy)
     {
         foreach (string found in Directory.Exists(folder) ? Directory.GetFiles(folder, "*" + Suffix, depth) : [])
         {
-            if (!found.EndsWith(MarkDraft, StringComparison.Ordinal))
-            {
-                TakeOver(found[..^Suffix.Length], policy)?.Dispose();
-                continue;
-            }
-
-            using var draft = TryHold(found, FileMode.Open);
+            bool isDraft = found.EndsWith(MarkDraft, StringComparison.Ordinal);
+            using var draft = isDraft ? TryHold(found, FileMode.Open) : null;
             if (draft is not null)
             {
                 OwnFiles.Delete(found);
             }
+            else if (Path.GetFileName(found) != "index.lock" || !(Has(found, "journal") || Has(found, "done")))
+            {
+                TakeOver(found[..^Suffix.Length], policy)?.Dispose();
+            }
         }
+
+        static bool Has(string beside, string name) =>
+            File.Exists(Path.Join(Path.GetDirectoryName(beside), "pcheckout", name));
     }
 
     /// <summary>Opens a file that nobody else can hold until this process lets go or dies. Null if one does.</summary>

@@ -226,7 +226,7 @@ internal sealed class GuardCall(Workspace workspace)
         if (lines.Count > 0)
         {
             lines.ForEach(line => list.Set(line.Path, line));
-            SkipList.Write(repository.Layout.GitDirectory, Skip.Sorted(list.Values));
+            SkipList.Write(repository.Layout.GitDirectory, Skip.Sorted(list.Values), repository.Config.Writing);
         }
     }
 

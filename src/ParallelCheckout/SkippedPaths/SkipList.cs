@@ -27,10 +27,10 @@ internal static class SkipList
     }
 
     /// <summary>Replaces the file in one step.</summary>
-    public static void Write(string gitDirectory, IReadOnlyCollection<Skip> skips)
+    public static void Write(string gitDirectory, IReadOnlyCollection<Skip> skips, WritePolicy policy)
     {
         string file = Path.Join(gitDirectory, RelativePath);
-        Directory.CreateDirectory(Path.GetDirectoryName(file)!);
+        policy.CreateFolder(Path.GetDirectoryName(file)!);
         if (skips.Count == 0)
         {
             OwnFiles.Delete(file);
@@ -51,7 +51,7 @@ internal static class SkipList
 
         // A hook writes it too, and holds no lock.
         string draft = $"{file}.{Environment.ProcessId}";
-        File.WriteAllText(draft, text.ToString());
+        policy.Write(draft, file, Flushed.Index, stream => stream.Write(Encoding.UTF8.GetBytes(text.ToString())));
         OwnFiles.Replace(draft, file);
     }
 

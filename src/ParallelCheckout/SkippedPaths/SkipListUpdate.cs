@@ -121,7 +121,7 @@ internal sealed class SkipListUpdate(Workspace workspace, Plan plan)
     {
         if (skips.Count != stored.Count || skips.Values.Any(skip => skip != stored.Get(skip.Path)))
         {
-            SkipList.Write(repository.Layout.GitDirectory, Skip.Sorted(skips.Values));
+            SkipList.Write(repository.Layout.GitDirectory, Skip.Sorted(skips.Values), repository.Config.Writing);
             stored = skips;
         }
     }

@@ -19,7 +19,7 @@ public sealed class JournalFormatTests
         ["sparse"] = ["sparse-checkout", "set", "kept"],
     };
 
-    public static MatrixTheoryData<int, string, string> Samples => new([1, 2], Commands.Keys, ["resume", "abort"]);
+    public static MatrixTheoryData<int, string, string> Samples => new([1, 2, 3], Commands.Keys, ["resume", "abort"]);
 
     [Theory]
     [MemberData(nameof(Samples))]
@@ -46,6 +46,36 @@ public sealed class JournalFormatTests
         twins.AssertSame(Compared);
         Assert.Equal(twins.Reference.Exists(".git/MERGE_HEAD"), twins.Subject.Exists(".git/MERGE_HEAD"));
         Assert.False(twins.Subject.Exists(".git/index.lock"));
+    }
+
+    [Theory]
+    [InlineData("merge", "Hold RequireObjects Release Verdict MoveRef WriteStateFile")]
+    [InlineData("submodules", "MoveRef SetConfig MoveHead RunHook MoveSubmodule")]
+    [InlineData("clone", "")]
+    public void What_came_with_version_3_is_read_whole(string scenario, string kinds)
+    {
+        byte[] sample = Sample(3, $"{scenario}.journal");
+        using var again = new MemoryStream();
+        using var fields = new FieldWriter(again);
+
+        var header = StoredJournal.Parse(sample, default).Header;
+        header.Steps.ToList().ForEach(step => StepFormat.Write(fields, step));
+
+        Assert.Equal(kinds, string.Join(' ', header.Steps.Select(step => step.GetType().Name).Distinct()));
+        Assert.Equal(scenario == "clone", header.IsProvisional);
+        Assert.True(sample.AsSpan().IndexOf(again.ToArray()) >= 0);
+    }
+
+    [Theory]
+    [InlineData(2, 0)]
+    [InlineData(3, 128)]
+    public void A_lock_that_holds_the_planned_value_is_ours_only_beside_an_older_journal(int version, int exitCode)
+    {
+        using var repo = Plant(Start("switch").Impatient(), version, "switch");
+
+        repo.Write(".git/refs/heads/made.lock", $"{repo.Id("topic")}\n").PCheckout("resume").AssertExit(exitCode);
+
+        Assert.Equal(exitCode != 0, repo.Exists(".git/refs/heads/made.lock"));
     }
 
     [Fact]

@@ -1,4 +1,5 @@
 using ParallelCheckout.Commands.Diagnostics;
+using ParallelCheckout.FileSystem;
 using ParallelCheckout.Naming;
 using ParallelCheckout.SkippedPaths;
 using ParallelCheckout.WorkTree;
@@ -64,7 +65,8 @@ public sealed class CommitGuardTests : IDisposable
         repo.PCheckout("checkout", "main").AssertSuccess();
         repo.Commit("main", ("git~1", "kept"), ("a", "2")).Setup("-c", "core.protectNTFS=false", "reset", "-q")
             .Setup("-c", "core.protectNTFS=false", "update-index", "--skip-worktree", "git~1");
-        SkipList.Write(repo.PathOf(".git"), [new Skip(GitPath.From("git~1"), NameFault.ReservedName)]);
+        SkipList.Write(
+            repo.PathOf(".git"), [new Skip(GitPath.From("git~1"), NameFault.ReservedName)], WritePolicy.Default);
 
         repo.Write("a", "edited").Git("stash").AssertSuccess();
 

@@ -1,4 +1,5 @@
 using CsCheck;
+using ParallelCheckout.FileSystem;
 using ParallelCheckout.Naming;
 using ParallelCheckout.Objects;
 using ParallelCheckout.SkippedPaths;
@@ -57,7 +58,7 @@ public sealed class SkipListTests : IDisposable
         ];
 
         Assert.Equal(skips, Read(Version2));
-        SkipList.Write(folder.Root, skips);
+        SkipList.Write(folder.Root, skips, WritePolicy.Default);
         Assert.Equal(Version2, folder.Read(SkipList.RelativePath));
     }
 
@@ -69,7 +70,7 @@ public sealed class SkipListTests : IDisposable
             .Distinct();
         Skip[] skips = [.. paths.Select(path => new Skip(path, NameFault.NameCollision, path))];
 
-        SkipList.Write(folder.Root, skips);
+        SkipList.Write(folder.Root, skips, WritePolicy.Default);
 
         Assert.Equal(skips, SkipList.Read(folder.Root).Values);
     }

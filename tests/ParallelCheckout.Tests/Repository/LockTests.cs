@@ -131,6 +131,31 @@ public sealed class LockTests(NtfsVolume ntfs)
         Assert.InRange(cleared, 4, 20);
     }
 
+    [Fact]
+    public void Clearing_up_in_one_worktree_leaves_the_lock_that_guards_another()
+    {
+        using var repo = Create().Setup("worktree", "add", "-q", "--detach", "../side");
+        repo.Write(".git/pcheckout/journal", "");
+        foreach (string file in new[] { "index", "config", "refs/heads/deep", "worktrees/side/index" })
+        {
+            GitLock.Take(repo.PathOf($".git/{file}"), WritePolicy.Default).LeaveBehind();
+        }
+
+        repo.At("../side").PCheckout("switch", "topic").AssertSuccess();
+
+        Assert.Equal([repo.PathOf(".git/index.lock")], Locks(repo));
+    }
+
+    [Fact]
+    public void Ctrl_C_ends_the_wait_for_a_lock()
+    {
+        using var repo = Create().Config("pcheckout.lockTimeout", "1g").Write(".git/index.lock", "");
+        using var stop = new CancellationTokenSource(200);
+
+        repo.PCheckout(run => run with { Invocation = run.Invocation with { Cancellation = stop.Token } }, Command)
+            .AssertExit(130);
+    }
+
     private static string[] Locks(TestRepo repo) =>
         Directory.GetFiles(repo.PathOf(".git"), "*.lock", SearchOption.AllDirectories);
 

@@ -12,7 +12,8 @@ internal sealed record JournalSettings(IReadOnlyList<string> Kept, IReadOnlyList
         "core.attributesfile", "core.checkroundtripencoding", "core.checkstat", "core.eol", "core.excludesfile",
         "core.autocrlf", "core.hidedotfiles", "core.hookspath", "core.logallrefupdates", "core.safecrlf",
         "core.sharedrepository", "include.path", "lfs.fetchexclude", "lfs.fetchinclude", "lfs.storage",
-        "safe.directory", "user.email", "user.name", "committer.email", "committer.name",
+        "safe.directory", "user.email", "user.name", "committer.email", "committer.name", "core.fsync",
+        "core.fsyncmethod",
     ];
 
     public static JournalSettings Of(IReadOnlyList<string> settings)

@@ -8,7 +8,7 @@ namespace ParallelCheckout.Checkout.Journal;
 internal static class JournalWriter
 {
     public const string Signature = "pcheckout journal";
-    public const int Version = 2;
+    public const int Version = 3;
 
     public static void Write(Stream destination, JournalHeader header, FileActions actions)
     {

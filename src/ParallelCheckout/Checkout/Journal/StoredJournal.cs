@@ -23,7 +23,7 @@ internal sealed class StoredJournal
 
     private StoredJournal(FieldReader fields, uint version, Timestamp time)
     {
-        this.time = time;
+        (this.time, Version) = (time, version);
         Header = version == 1 ? Version1Header.Read(fields) : ReadHeader(fields);
         bool isWholeTree = fields.Flag();
         var changes = fields.List(() => ReadChange(fields, version));
@@ -37,6 +37,8 @@ internal sealed class StoredJournal
         RequireSorted(paths.ConvertAll(path => path.Work.Path));
         FieldReader.Require(fields.Text() == JournalWriter.Signature);
     }
+
+    public uint Version { get; }
 
     public JournalHeader Header { get; }
 

@@ -131,7 +131,8 @@ internal sealed class Transaction : IDisposable
                 needsLock ? GitLock.Take(file, policy, cancellation) : GitLock.TakeOver(file, policy);
             if (transaction.FoundStaleLock || transaction.IsUnfinished)
             {
-                (TryReadJournal(repository)?.Header.Steps ?? []).SettleLocks(repository);
+                var journal = TryReadJournal(repository);
+                (journal?.Header.Steps ?? []).SettleLocks(repository, areUnmarked: journal?.Version < 3);
             }
 
             if (needsLock && File.Exists(PathOf(repository, Done)))

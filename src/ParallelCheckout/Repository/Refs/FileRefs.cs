@@ -19,6 +19,9 @@ internal sealed class FileRefs(IRepository repository) : IRefStore
     private readonly RepositoryLayout layout = repository.Layout;
     private readonly PackedRefs packed = new(Path.Join(repository.Layout.CommonDirectory, "packed-refs"));
 
+    /// <summary>Beside a journal before version 3, our lock holds the ref's next content and no mark.</summary>
+    public bool KnowsLocksByContent { get; init; }
+
     private WritePolicy Policy => repository.Config.Writing;
 
     /// <summary>Only git runs this hook at each stage of a write, and logs a name in any encoding.</summary>
@@ -191,11 +194,24 @@ internal sealed class FileRefs(IRepository repository) : IRefStore
     /// <summary>Completes the move of a process that was killed between logging it and making it.</summary>
     public void SettleLock(string name, string content, string message)
     {
-        if (TextFiles.ReadLine(GitLock.DraftOf(PathOf(name))) == content && Messages(name).FirstOrDefault() == message)
+        string file = PathOf(name), draft = KnowsLocksByContent ? file + GitLock.Suffix : GitLock.DraftOf(file);
+        if (content == "" || TextFiles.ReadLine(draft) != content)
         {
-            using var left = GitLock.TakeOver(PathOf(name), Policy);
-            left?.Commit();
+            return;
         }
+
+        using var left = GitLock.TakeOver(file, Policy);
+        if (left is null && !KnowsLocksByContent)
+        {
+            return;
+        }
+
+        if (Messages(name).FirstOrDefault() == message)
+        {
+            OwnFiles.Replace(draft, file);
+        }
+
+        OwnFiles.Delete(draft);
     }
 
     private void CreateParent(string file)

@@ -1,5 +1,6 @@
 using ParallelCheckout.FileSystem;
 using ParallelCheckout.Processes;
+using ParallelCheckout.Repository.Config;
 using ParallelCheckout.Repository.Hooks;
 using ParallelCheckout.Repository.Refs;
 
@@ -106,21 +107,21 @@ internal static class StepSequence
     }
 
     /// <summary>Deals with the locks of a process that was killed in these steps.</summary>
-    public static void SettleLocks(this IReadOnlyList<Step> steps, IRepository repository)
+    /// <param name="areUnmarked">As <see cref="FileRefs.KnowsLocksByContent"/>.</param>
+    public static void SettleLocks(this IReadOnlyList<Step> steps, IRepository repository, bool areUnmarked = false)
     {
-        if (repository.Refs is FileRefs files)
+        var files = new FileRefs(repository) { KnowsLocksByContent = areUnmarked };
+        foreach (var move in repository.Refs is FileRefs ? steps.OfType<RefStep>() : [])
         {
-            foreach (var move in steps.OfType<RefStep>())
-            {
-                move.SettleLock(files);
-            }
+            move.SettleLock(files);
         }
 
-        var layout = repository.Layout;
+        var (layout, policy) = (repository.Layout, repository.Config.Writing);
+        GitLock.TakeOver(OwnFiles.Followed(ConfigSite.File(layout, ConfigScope.Local)), policy)?.Dispose();
         foreach (string folder in new[] { layout.GitDirectory, layout.CommonDirectory }.Distinct())
         {
-            GitLock.ClearLeftovers(folder, SearchOption.TopDirectoryOnly, repository.Config.Writing);
-            GitLock.ClearLeftovers(Path.Join(folder, "refs"), SearchOption.AllDirectories, repository.Config.Writing);
+            GitLock.ClearLeftovers(folder, SearchOption.TopDirectoryOnly, policy);
+            GitLock.ClearLeftovers(Path.Join(folder, "refs"), SearchOption.AllDirectories, policy);
         }
     }
 
