@@ -83,26 +83,22 @@ internal sealed class SkipUpkeep
     public static int AroundGit(Invocation invocation, string command, Func<int> git)
     {
         RunIfDue(invocation, Intent.Unknown);
-        int exitCode;
-        string? cause = null;
-        using (var errors = new GitErrors(Repositories.Open(invocation)))
-        {
-            exitCode = git();
-            OrWarn(invocation, () => cause = exitCode == 0 ? null : errors.Explain());
-        }
-
+        var repository = Repositories.Open(invocation);
+        var (exitCode, trace) = GitErrors.Watch(repository, git);
         var intent = command switch
         {
-            "rm" => Intent.Remove,
+            "rm" when exitCode == 0 => Intent.Remove,
             "mv" => Intent.Rename,
             _ => Intent.Unknown,
         };
         RunIfDue(invocation with { Cancellation = default }, intent);
-        if (cause is not null)
+        OrWarn(invocation, () =>
         {
-            invocation.Feedback.Warn(cause);
-        }
-
+            if (trace != "" && GitErrors.Explain(trace, SkipList.Read(repository.Layout.GitDirectory)) is { } cause)
+            {
+                invocation.Feedback.Warn(cause);
+            }
+        });
         return exitCode;
     }
 

@@ -101,12 +101,12 @@ internal static class CommitGuard
     /// </summary>
     public static void Renew(IRepository repository, Feedback? feedback)
     {
-        bool hasList = File.Exists(Path.Join(repository.Layout.GitDirectory, SkipList.RelativePath));
+        string folder = repository.Layout.GitDirectory;
         if (!IsWanted(repository) && IsInstalled(repository))
         {
             Remove(repository);
         }
-        else if (hasList && IsInstalled(repository) && ListsInvalidName(repository.Layout.GitDirectory))
+        else if (IsInstalled(repository) && (File.Exists(ScriptIn(folder)) || ListsInvalidName(folder)))
         {
             Install(repository, feedback);
         }

@@ -100,7 +100,11 @@ internal sealed class GuardCall(Workspace workspace)
         }
 
         bool mayDelete = Environment.GetEnvironmentVariable(CommitGuard.ReleaseVariable) == "1";
-        var missing = new MissingEntries(workspace, index, Invalid, mayDelete ? Intent.Remove : Intent.Unknown);
+
+        // A commit of some paths is built from HEAD in an index of its own, and rightly lacks what else is staged.
+        bool isPartial = Path.GetFileName(repository.Layout.IndexFile).Split('-') is ["next", "index", _];
+        var lines = isPartial ? Invalid.Select(skip => skip with { Staged = null }) : Invalid;
+        var missing = new MissingEntries(workspace, index, lines, mayDelete ? Intent.Remove : Intent.Unknown);
         if (missing.Dropped.Count > 0)
         {
             return "this commit would delete paths that pcheckout skipped. Git drops such names unasked:"

@@ -42,11 +42,12 @@ internal static class GuardScript
             reference-transaction:prepared:* | reference-transaction:committed:*)
                 pcheckout_found=
                 while read -r pcheckout_old pcheckout_new pcheckout_ref; do
-                    case $pcheckout_new in "$pcheckout_old") continue ;; *[!0]*) ;; *) continue ;; esac
+                    case $pcheckout_new in *[!0]*) ;; *) continue ;; esac
                     case $3:$pcheckout_ref:${GIT_REFLOG_ACTION-} in
                     prepared:refs/stash:* | prepared:MERGE_AUTOSTASH:*) ;;
                     prepared:ORIG_HEAD:merge\ * | prepared:ORIG_HEAD:pull*) ;;
-                    committed:HEAD:* | committed:refs/heads/*) case $pcheckout_old in *[!0]*) ;; *) continue ;; esac ;;
+                    committed:HEAD:* | committed:refs/heads/*)
+                        case $pcheckout_old in "$pcheckout_new") continue ;; *[!0]*) ;; *) continue ;; esac ;;
                     *) continue ;;
                     esac
                     pcheckout_found=$pcheckout_ref pcheckout_id=$pcheckout_new

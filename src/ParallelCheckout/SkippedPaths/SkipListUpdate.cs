@@ -26,19 +26,18 @@ internal sealed class SkipListUpdate(Workspace workspace, Plan plan)
         using var reader = workspace.Objects.NewReader();
         var inHead = new TreeFiles(reader, workspace.Repository.ReadHead().Commit);
         List<Skip> news = [];
-        foreach (var line in lines)
+        foreach (var line in lines.Where(line => line.Fault.IsInvalidName()))
         {
-            if (line.Fault.IsInvalidName() && GitIndex.Find(entries, line.Path) is >= 0 and int at)
-            {
-                var (item, old) = (entries[at].Item(), inHead[line.Path]);
-                var now = line with
+            var old = inHead[line.Path];
+            var now = entries.StagesAt(GitIndex.Find(entries, line.Path)) is [var entry, ..]
+                ? line with
                 {
                     State = line.State == SkipState.Released ? SkipState.Absent : line.State,
                     Holder = default,
-                    Staged = item == old || entries[at].Stage > 0 ? null : new StagedChange(item, old.Id),
-                };
-                news.AddRange(now == line ? [] : [now]);
-            }
+                    Staged = entry.Item() == old || entry.Stage > 0 ? null : new StagedChange(entry.Item(), old.Id),
+                }
+                : line with { Staged = line.Staged?.InHead == old.Id ? line.Staged : null };
+            news.AddRange(now == line ? [] : [now]);
         }
 
         return news;

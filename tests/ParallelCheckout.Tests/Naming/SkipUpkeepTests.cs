@@ -52,16 +52,19 @@ public sealed class SkipUpkeepTests : IDisposable
         repo.AssertSkips(Skipped);
     }
 
-    [Fact]
-    public void A_command_of_gits_that_fails_on_a_skipped_name_ends_with_the_cause_and_the_cure()
+    [Theory]
+    [InlineData(Skipped)]
+    [InlineData("new/.g\u200cit/aux.c")]
+    public void A_command_of_gits_that_fails_on_a_skipped_name_ends_with_the_cause_and_the_cure(string path)
     {
-        repo.Setup("branch", "other").Commit("other", [(Skipped, "changed"), .. Others]);
+        TestFile[] files = [(path, "changed"), (Skipped, "kept"), .. Others];
+        repo.Setup("branch", "other").Commit("other", files.DistinctBy(file => file.Path));
         repo.Config("alias.fail", "!git -c core.protectHFS=true merge other");
 
         string last = repo.PCheckoutProcess([], "fail").AssertExit(1, "invalid path").Error.TrimEnd().Split('\n')[^1];
 
-        Assert.Matches("aux.c', which is skipped because Windows reserves .* Use pcheckout", last);
-        Assert.Empty(repo.PCheckoutProcess([], "diff", "--quiet", "..other", "--", Skipped).AssertExit(1).Error);
+        Assert.Matches("aux.c', which pcheckout skips because Windows reserves .* Use the commands", last);
+        Assert.Empty(repo.PCheckoutProcess([], "diff", "--quiet", "..other", "--", path).AssertExit(1).Error);
     }
 
     [Theory]
@@ -183,6 +186,17 @@ public sealed class SkipUpkeepTests : IDisposable
         Git("commit -m message").AssertSuccess();
 
         Assert.Equal(repo.Id("other^{tree}"), repo.Id("HEAD^{tree}"));
+    }
+
+    [Fact]
+    public void A_commit_of_other_paths_leaves_a_staged_new_name_for_later()
+    {
+        repo.Setup("branch", "other").Commit("other", [(Skipped, "kept"), ("nul", "new"), .. Others]);
+        repo.PCheckout("cherry-pick", "-n", "other").AssertSuccess();
+
+        repo.Write("global.json", "edited").Setup("commit", "-m", "message", "global.json");
+
+        Assert.Equal("A  nul", repo.GitText("status", "--porcelain"));
     }
 
     [Theory]
