@@ -9,6 +9,8 @@ internal abstract class ForwardingFeedback(Feedback outer) : Feedback
 
     public override void Print(string message, bool always = false) => outer.Print(message, always);
 
+    public override void Alert(string message) => outer.Alert(message);
+
     public override void Warn(string message) => outer.Warn(message);
 
     public override void Relay(ReadOnlySpan<byte> output) => outer.Relay(output);

@@ -24,6 +24,7 @@ internal static class DefaultFlags
         "checkout" => $"{OfSwitch} {OfPaths}",
         "switch" => OfSwitch,
         "restore" => $"--no-ignore-unmerged {OfPaths}",
+        "submodule" => "-v --verbose --recommend-shallow",
         "clean" => "--no-dry-run --no-force --no-interactive",
         "worktree" => "--no-detach --no-force --no-lock --no-orphan",
         "stash" => "--no-patch --no-staged",

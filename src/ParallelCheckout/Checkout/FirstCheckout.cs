@@ -15,9 +15,11 @@ internal static class FirstCheckout
         using var operation = Operation.Begin(workspace, "clone");
         using var reader = workspace.Objects.NewReader();
         var commit = workspace.Repository.ReadHead().Commit;
-        var edits = operation.TwoWay(default, commit.IsNone ? default : reader.PeelToTree(commit));
+        var tree = commit.IsNone
+            ? throw CheckoutException.Fatal("the download had not ended. Remove this folder, and clone again.")
+            : reader.PeelToTree(commit);
         return operation.Run(
-            edits with { Origin = new ContentOrigin(RefNames.Head, commit) },
+            operation.TwoWay(default, tree) with { Origin = new ContentOrigin(RefNames.Head, commit) },
             [PostCheckout.OfBranch(workspace.Repository, previous, commit)]);
     }
 }

@@ -5,6 +5,7 @@ using ParallelCheckout.Checkout.Submodules;
 using ParallelCheckout.FileSystem;
 using ParallelCheckout.Index;
 using ParallelCheckout.Repository;
+using ParallelCheckout.Repository.Refs;
 using ParallelCheckout.Repository.Steps;
 using ParallelCheckout.WorkTree;
 
@@ -163,6 +164,10 @@ internal static class Recovery
         return (TrySettle(workspace, direction) ?? SubmoduleRecovery.TrySettle(workspace, direction)) switch
         {
             { } report => report,
+            _ when direction == Direction.Forward && workspace.Repository.Layout is { WorkTree: not null } layout
+                && !File.Exists(layout.IndexFile) && !workspace.Repository.ReadHead().Commit.IsNone =>
+                throw CheckoutException.Refused(
+                    "there is no interrupted operation, and no checkout yet. 'pcheckout reset --hard' makes one."),
             _ when !wasLocked || workspace.Invocation.DryRun => throw NothingToDo(),
             _ when direction == Direction.Back => new CheckoutReport(),
             _ => throw CheckoutException.Refused(

@@ -135,7 +135,13 @@ public sealed class SubmoduleKillTests(Superproject project) : IClassFixture<Sup
                 Assert.True(copy.Exists(".git/index") || !hasBegun || how == "abort", $"{moment}: {result}");
 
                 // Git is the judge of what is left, as it knows none of our locks and files.
-                copy.Setup(words[0] == "pull" ? words : ["reset", "-q", "--no-recurse-submodules", "--keep"]);
+                if (!copy.Exists(".git/index"))
+                {
+                    Assert.Equal([copy.PathOf(".git")], Directory.GetFileSystemEntries(copy.Root));
+                    copy.Setup("reset", "-q", "--hard");
+                }
+
+                copy.Setup(words[0] == "pull" ? words : ["status", "--short"]);
                 copy.Setup("submodule", "update", "-q", "--init", "--recursive");
                 Snapshots.AssertEqual(whole, State(copy), $"{moment}: {result}");
             }

@@ -55,6 +55,23 @@ public sealed class SubmoduleUpdateTests(Superproject project) : IClassFixture<S
         Assert.Equal($"{content}\n", twins.Subject.Read("ext/lib/l.txt"));
     }
 
+    [Theory]
+    [InlineData("--rebase", "rebased into")]
+    [InlineData("--merge -v", "merged in")]
+    [InlineData("--rebase --recommend-shallow", "rebased into", "rebase.backend=apply")]
+    public void A_submodules_own_commits_are_kept_on_its_branch(string options, string deed, string setting = "a.b=c")
+    {
+        using var twins = project.Twins().Both(repo => repo.Checkout("topic"));
+        var lib = twins.At("ext/lib").Both(own => own.Setup("switch", "-qc", "work")
+            .Write("same.txt", "mine\n")
+            .Setup("commit", "-qam", "mine"));
+
+        var result = twins.Run(SnapshotParts.Checkout, ["-c", setting, "submodule", "update", .. options.Split(' ')]);
+
+        Assert.Contains($"'ext/lib': {deed} '{project.Lib.Id("topic")}'\n", result.AssertSuccess().Output);
+        lib.AssertSame(SnapshotParts.Index | SnapshotParts.Head | SnapshotParts.Refs);
+    }
+
     [Fact]
     public void A_change_that_would_be_lost_is_refused()
     {

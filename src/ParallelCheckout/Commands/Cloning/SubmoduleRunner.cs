@@ -1,4 +1,6 @@
 using System.Globalization;
+using ParallelCheckout.Checkout;
+using ParallelCheckout.Commands.History;
 using ParallelCheckout.Commands.Switching;
 using ParallelCheckout.FileSystem;
 using ParallelCheckout.Objects;
@@ -19,7 +21,7 @@ internal sealed record SubmoduleResult(CheckoutReport Report, string Deed);
 internal sealed class SubmoduleRunner(SubmoduleRequest request, SubmoduleStorage storage)
 {
     private readonly Lock firstConnection = new();
-    private readonly Lock programsTurn = new();
+    private readonly Lock oneAtATime = new();
     private bool hasConnected;
 
     /// <summary>Null if it was at its commit already.</summary>
@@ -85,7 +87,7 @@ internal sealed class SubmoduleRunner(SubmoduleRequest request, SubmoduleStorage
             using var reader = workspace.Objects.NewReader();
             return hasOwnCommand ? null : Detach(workspace.Repository, reader.PeelToCommit(commit));
         });
-        return hasOwnCommand ? RunProgram(job, clone.Whole!, commit) : new(report, $"checked out '{commit}'");
+        return hasOwnCommand ? Integrate(job, clone.Whole!, $"{commit}") : new(report, $"checked out '{commit}'");
     }
 
     /// <summary>The first goes alone, so that a credential helper asks the user once and not for each.</summary>
@@ -106,6 +108,7 @@ internal sealed class SubmoduleRunner(SubmoduleRequest request, SubmoduleStorage
     private SubmoduleResult? Move(SubmoduleJob job, Invocation invocation)
     {
         using var workspace = job.Open(invocation);
+        Recovery.ThrowIfUnfinished(workspace.Repository);
         if (request.FollowsRemote)
         {
             Fetch(workspace, request.Depth);
@@ -134,7 +137,7 @@ internal sealed class SubmoduleRunner(SubmoduleRequest request, SubmoduleStorage
 
         var target = new SwitchRequest { Target = commit.ToString(), Force = request.IsForced };
         return job.Mode is ['!', ..] || (isCheckedOut && job.Mode != "checkout")
-            ? RunProgram(job, workspace, commit)
+            ? Integrate(job, workspace, commit.ToString())
             : new(Switch.Choose(workspace, target).Run(), $"checked out '{commit}'");
     }
 
@@ -158,21 +161,40 @@ internal sealed class SubmoduleRunner(SubmoduleRequest request, SubmoduleStorage
     }
 
     /// <summary>The user has asked for a merge, a rebase or a command of their own in place of a checkout.</summary>
-    private SubmoduleResult RunProgram(SubmoduleJob job, Workspace workspace, ObjectId commit)
+    private SubmoduleResult Integrate(SubmoduleJob job, Workspace workspace, string commit)
     {
-        var (repository, invocation, id) = (workspace.Repository, workspace.Invocation, commit.ToString());
-        string[] quiet = job.Parent.Invocation.Feedback.ShowsNotes ? [] : ["--quiet"];
-        var (program, deed) = job.Mode is ['!', .. var command]
-            ? (repository.Shell(command, id), $"'{command} {id}'")
-            : (repository.Git([job.Mode, .. quiet, id]),
-                job.Mode == "merge" ? $"merged in '{id}'" : $"rebased into '{id}'");
-        lock (programsTurn)
+        var (repository, invocation) = (workspace.Repository, workspace.Invocation);
+        var options = new HistoryOptions { Quiet = !job.Parent.Invocation.Feedback.ShowsNotes };
+        lock (oneAtATime)
+        {
+            if (job.Mode is ['!', .. var command])
+            {
+                return new(RunProgram(repository.Shell(command, commit)), $"'{command} {commit}'");
+            }
+
+            var (route, deed) = job.Mode == "merge"
+                ? (Merge.Choose(workspace, new() { Revisions = [commit], Options = options }), "merged in")
+                : (Rebase.Choose(workspace, new() { Upstream = commit, Options = options }), "rebased into");
+            string[] gits = options.Quiet ? [job.Mode, "--quiet", commit] : [job.Mode, commit];
+            try
+            {
+                var report = route.WhyGits is null ? route.Run() : RunProgram(repository.Git(gits));
+                return report.Outcome is HistoryOutcome.Conflicted or HistoryOutcome.Halted
+                    ? throw CheckoutException.Refused("It has stopped there, for you to go on with or to abort.")
+                    : new(report, $"{deed} '{commit}'");
+            }
+            catch (CheckoutException failure)
+            {
+                throw CheckoutException.Fatal($"Unable to {job.Mode} '{commit}'. {failure.Message}", failure);
+            }
+        }
+
+        CheckoutReport RunProgram(System.Diagnostics.ProcessStartInfo program)
         {
             var result = ChildProcess.Run(program, relay: invocation.Feedback, cancellation: invocation.Cancellation);
             Array.ForEach(result.Lines, line => invocation.Feedback.Print(line, always: true));
-            result.OrThrow($"update it by '{job.Mode.TrimStart('!')} {id}'");
+            result.OrThrow($"run '{job.Mode.TrimStart('!')} {commit}'");
+            return new CheckoutReport();
         }
-
-        return new(new CheckoutReport(), deed);
     }
 }
