@@ -11,6 +11,27 @@ internal sealed class Abbreviations(Subcommand command, string[] words, Invocati
 {
     private string[]? gitsNames;
 
+    /// <summary>The words of git's answer about its commands or their flags; none without git.</summary>
+    public static string[] AskGit(Invocation invocation, params string[] question)
+    {
+        if (Programs.Find("git") is null)
+        {
+            return [];
+        }
+
+        // Most commands list their flags only once they have found a repository, which these may name.
+        var start = Programs.Git(invocation.Directory, invocation.Settings, question);
+        foreach (string name in (string[])["GIT_DIR", "GIT_WORK_TREE"])
+        {
+            if (Environment.GetEnvironmentVariable(name) is { } place)
+            {
+                start.Environment[name] = place;
+            }
+        }
+
+        return ChildProcess.Run(start).Output.Split([' ', '\n'], StringSplitOptions.RemoveEmptyEntries);
+    }
+
     /// <summary>Null if no option starts so, or several, or only one that pcheckout lacks.</summary>
     public Option? Find(string start)
     {
@@ -28,33 +49,16 @@ internal sealed class Abbreviations(Subcommand command, string[] words, Invocati
         }
 
         // Outside a repository, or without git, there is no answer.
-        gitsNames ??= AskGit();
+        gitsNames ??= GitsNames();
         var gits = gitsNames.Where(Fits).Select(command.OptionNamed).Distinct().ToList();
         return gitsNames.Length > 0 && (gits.Count > 0 ? gits : [.. ours]) is [var only] ? only : null;
     }
 
-    private string[] AskGit()
+    private string[] GitsNames()
     {
-        if (Programs.Find("git") is null)
-        {
-            return [];
-        }
-
         // Each action of these commands has flags of its own.
         bool hasAction = words is ["worktree" or "stash" or "sparse-checkout", not ['-', ..], ..];
-        var start = Programs.Git(
-            invocation.Directory, [], [.. words[..(hasAction ? 2 : 1)], "--git-completion-helper-all"]);
-
-        // Most commands list their flags only once they have found a repository, which these may name.
-        foreach (string name in (string[])["GIT_DIR", "GIT_WORK_TREE"])
-        {
-            if (Environment.GetEnvironmentVariable(name) is { } place)
-            {
-                start.Environment[name] = place;
-            }
-        }
-
-        string[] listed = ChildProcess.Run(start).Output.TrimEnd().Split(' ');
+        string[] listed = AskGit(invocation, [.. words[..(hasAction ? 2 : 1)], "--git-completion-helper-all"]);
         return [.. listed.Where(name => name.StartsWith('-')).Select(name => name.TrimEnd('='))];
     }
 }

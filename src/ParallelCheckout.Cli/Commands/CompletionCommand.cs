@@ -1,7 +1,7 @@
 using System.CommandLine;
-using ParallelCheckout.Processes;
 using ParallelCheckout.Repository;
 using ParallelCheckout.Repository.Refs;
+using static ParallelCheckout.Cli.Commands.Abbreviations;
 
 namespace ParallelCheckout.Cli.Commands;
 
@@ -88,11 +88,6 @@ internal sealed class CompletionCommand : OwnCommand
             : expected.Contains('|') && !expected.Contains(' ') ? expected.Split('|')
             : [];
     }
-
-    private static string[] AskGit(Invocation invocation, params string[] question) => Programs.Find("git") is null
-        ? []
-        : ChildProcess.Run(Programs.Git(invocation.Directory, invocation.Settings, question))
-            .Output.Split([' ', '\n'], StringSplitOptions.RemoveEmptyEntries);
 
     private static List<string> ShortRefNames(Invocation invocation)
     {

@@ -28,6 +28,11 @@ internal sealed class FlagReader
             {
                 Paths = [.. rest];
             }
+            else if (takesFlags && command.OptionNamed(word) is { } whole)
+            {
+                // It may be declared with its value, as in "--track=inherit", or with no dash, as grep's parentheses.
+                Add(whole, word, attached: null);
+            }
             else if (!takesFlags || word is not ['-', _, ..])
             {
                 Operands.Add(word);
@@ -64,13 +69,6 @@ internal sealed class FlagReader
 
     private void ReadLong(string word)
     {
-        // An option can be declared with its value, as in "--track=inherit".
-        if (command.OptionNamed(word) is { } whole)
-        {
-            Add(whole, word, attached: null);
-            return;
-        }
-
         if (TakesBack(word))
         {
             return;
@@ -91,6 +89,14 @@ internal sealed class FlagReader
     {
         for (int i = 1; i < word.Length; i++)
         {
+            int digits = word.Length - i - word.AsSpan(i).TrimStart("0123456789").Length;
+            if (digits > 0 && command.NumberFlag is { } numbered)
+            {
+                Add(command.OptionNamed(numbered)!, numbered, word.Substring(i, digits));
+                i += digits - 1;
+                continue;
+            }
+
             string name = $"-{word[i]}";
             if (command.OptionNamed(name) is not { } option)
             {

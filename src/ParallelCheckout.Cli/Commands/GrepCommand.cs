@@ -1,4 +1,4 @@
-using System.Diagnostics;
+using System.CommandLine;
 using ParallelCheckout.Cli.Output;
 using ParallelCheckout.Commands;
 using ParallelCheckout.Repository;
@@ -8,12 +8,11 @@ using ParallelCheckout.Search.Printing;
 
 namespace ParallelCheckout.Cli.Commands;
 
-/// <summary>
-/// The order of grep's arguments is part of their meaning, so <see cref="GrepArguments"/> reads them. They are declared
-/// here for help and completion.
-/// </summary>
+/// <summary>The order of grep's flags is part of their meaning, so each is applied in its turn.</summary>
 internal sealed class GrepCommand : Subcommand
 {
+    private readonly Dictionary<Option, GrepFlagUse> meanings = [];
+
     public GrepCommand()
         : base(
             "grep",
@@ -21,14 +20,22 @@ internal sealed class GrepCommand : Subcommand
             "Search the work tree, the index or revisions. The output is git's.")
     {
         // Here -h hides file names.
-        Options.Clear();
+        HelpFlag.Aliases.Clear();
         foreach (var flag in GrepFlags.All)
         {
-            _ = flag.ValueName is null || flag.ValueIsOptional
-                ? Flag(flag.Description, flag.Names[0], flag.Names[1..])
-                : Valued(flag.ValueName, flag.Description, flag.Names[0], flag.Names[1..]);
+            var (name, aliases) = (flag.Names[0], flag.Names[1..]);
+            var option = flag.ValueName is null ? Flag(flag.Description, name, aliases)
+                : flag.ValueIsOptional ? Optional(flag.ValueName, flag.Description!, name, aliases)
+                : Valued(flag.ValueName, flag.Description!, name, aliases);
+            meanings[option] = new(flag, On: true);
+            foreach (string full in flag.Names.Where(full => full is ['-', '-', ..] and not ("--and" or "--not")))
+            {
+                meanings[Flag(null, $"--no-{full[2..]}")] = new(flag, On: false);
+            }
         }
     }
+
+    public override string NumberFlag => "--context";
 
     protected override string[] Examples =>
         [
@@ -38,21 +45,27 @@ internal sealed class GrepCommand : Subcommand
             "grep --crlf --decode 'end$'"
         ];
 
+    public override bool PassesRestOn(IReadOnlyList<string> operands) => true;
+
     /// <summary>A search only reads, and only a match shows that it is git's, so it is over with the route.</summary>
-    protected override Route<int> Read(string[] args, Session session)
+    protected override Route<int> RouteOf(CommandLine line, Session session)
     {
-        if (args is [_, "--help", ..] or [_, "-h"])
+        if (line.Words is [_, "-h"])
         {
             return ShowHelp(session);
         }
 
-        var arguments = new GrepArguments(args[1..]);
         var repository = OpenRepository(session.Invocation);
         var request = new GrepRequest(SearchSettings.Defaults(repository.Config), session)
         {
             Colour = SearchSettings.WantsColour(repository.Config)
         };
-        arguments.ApplyTo(request);
+        foreach (var use in line.Uses.Select(use => meanings[use.Option] with { Value = use.Value }))
+        {
+            use.Flag.Apply(request, use);
+        }
+
+        request.TakeOperands(line.Paths is { } rest ? ["--", .. rest] : line.Operands);
         using var pager = Pager.For(Name, repository, session);
         bool hasColour = request.Colour ?? ShowsColour(session.Terminal, pager, repository.Config);
         request.Search.Palette = hasColour ? new Palette(repository.Config) : null;
@@ -66,8 +79,6 @@ internal sealed class GrepCommand : Subcommand
         held?.Release();
         return Route.Ours(() => found ? 0 : 1);
     }
-
-    protected override Route<int> RouteOf(CommandLine line, Session session) => throw new UnreachableException();
 
     private static IRepository OpenRepository(Invocation invocation) =>
         Repositories.TryOpen(invocation)

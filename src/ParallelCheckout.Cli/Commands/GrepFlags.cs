@@ -5,9 +5,10 @@ using ParallelCheckout.Search.Syntax;
 namespace ParallelCheckout.Cli.Commands;
 
 /// <summary>One flag of grep. A long name can also be given as <c>--no-name</c>.</summary>
+/// <param name="Description">Null hides it from the help.</param>
 internal sealed record GrepFlag(
     string[] Names,
-    string Description,
+    string? Description,
     Action<GrepRequest, GrepFlagUse> Apply,
     string? ValueName = null,
     bool ValueIsOptional = false);
@@ -17,18 +18,14 @@ internal sealed record GrepFlagUse(GrepFlag Flag, bool On, string? Value = null)
 {
     public int Number(int whenOff, int least = int.MinValue) => !On ? whenOff
         : int.TryParse(Value, out int number) && number >= least ? number
-        : throw GrepArguments.Misuse(
+        : throw GrepFlags.Misuse(
             $"{Flag.Names[0]} takes a number{(least == 0 ? " from 0 up" : "")}, not '{Value}'.");
 
-    public string Text => On ? Value! : throw GrepArguments.Misuse($"{Flag.Names[0]} has no opposite.");
+    public string Text => On ? Value! : throw GrepFlags.Misuse($"{Flag.Names[0]} has no opposite.");
 }
 
 internal static class GrepFlags
 {
-    public static GrepFlag Context { get; } = new(
-        ["--context", "-C"], "Show this many lines around each match. -NUM says the same.",
-        (r, use) => r.Search.Before = r.Search.After = use.Number(0, least: 0), "lines");
-
     public static GrepFlag[] All { get; } =
     [
         new(["--cached"], "Search the index and not the work tree.", (r, use) => r.Scope.Cached = use.On),
@@ -66,6 +63,8 @@ internal static class GrepFlags
             (r, use) => r.AddPatternsFrom(use.Text),
             "file"),
         new(["--and"], "Both patterns must match the line. ( and ) group patterns.", (r, _) => r.Add(TermKind.And)),
+        new(["("], null, (r, _) => r.Add(TermKind.Open)),
+        new([")"], null, (r, _) => r.Add(TermKind.Close)),
         new(["--or"], "Either pattern may match the line (the default).", (_, _) => { }),
         new(["--not"], "The next pattern must not match the line.", (r, _) => r.Add(TermKind.Not)),
         new(
@@ -124,11 +123,15 @@ internal static class GrepFlags
         new(["--break"], "Put an empty line between files.", (r, use) => r.Search.Break = use.On),
         new(
             ["--color"],
-            "Colour the output: --color=always, never or auto.",
+            "Colour the output.",
             (r, use) => r.Colour = Colour(use),
-            "when",
+            "always|never|auto",
             ValueIsOptional: true),
-        Context,
+        new(
+            ["--context", "-C"],
+            "Show this many lines around each match. -NUM says the same.",
+            (r, use) => r.Search.Before = r.Search.After = use.Number(0, least: 0),
+            "lines"),
         new(
             ["--before-context", "-B"],
             "Show this many lines before each match.",
@@ -154,11 +157,14 @@ internal static class GrepFlags
             "count"),
     ];
 
+    public static CheckoutException Misuse(string problem) =>
+        CheckoutException.Usage($"{problem} See 'pcheckout grep --help'.");
+
     private static bool? Colour(GrepFlagUse use) => (use.On ? use.Value?.ToLowerInvariant() : "never") switch
     {
         null or "always" => true,
         "never" => false,
         "auto" => null,
-        _ => throw GrepArguments.Misuse($"--color takes always, never or auto, not '{use.Value}'."),
+        _ => throw Misuse($"--color takes always, never or auto, not '{use.Value}'."),
     };
 }

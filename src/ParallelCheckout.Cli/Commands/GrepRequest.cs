@@ -19,6 +19,21 @@ internal sealed class GrepRequest(SearchOptions search, Session session)
 
     public void Add(TermKind kind) => search.Terms.Add(new SearchTerm(kind));
 
+    /// <summary>With no -e, the first operand is the pattern, and a "--" before it lets it start with a dash.</summary>
+    public void TakeOperands(string[] operands)
+    {
+        if (search.Terms.Count == 0)
+        {
+            operands = operands is ["--", .. var after] ? after : operands;
+            AddPatterns(operands is [var pattern, ..]
+                ? pattern
+                : throw CheckoutException.Fatal("A pattern is missing. See 'pcheckout grep --help'."));
+            operands = operands[1..];
+        }
+
+        Scope.Operands = operands;
+    }
+
     /// <summary>Each line is a pattern.</summary>
     public void AddPatterns(string text)
     {

@@ -8,7 +8,6 @@ namespace ParallelCheckout.Cli.Commands;
 internal abstract class Subcommand : Command, IDisposable
 {
     private readonly List<Option> ownOptions = [];
-    private readonly Option help;
     private int listedLast;
 
     /// <summary>Declares a command.</summary>
@@ -17,7 +16,7 @@ internal abstract class Subcommand : Command, IDisposable
         : base(name, description)
     {
         OperandsUsage = operandsUsage;
-        help = Flag("Show this help.", "-h", "--help");
+        HelpFlag = Flag("Show this help.", "--help", "-h");
     }
 
     public string? OperandsUsage { get; }
@@ -28,6 +27,11 @@ internal abstract class Subcommand : Command, IDisposable
     /// <summary>Null until the arguments are read.</summary>
     public CommandLine? Line { get; private set; }
 
+    /// <summary>The option that a bare number, as in <c>-3</c>, is the value of.</summary>
+    public virtual string? NumberFlag => null;
+
+    protected Option HelpFlag { get; }
+
     /// <summary>Command lines for <c>--help</c>, without the program's name.</summary>
     protected abstract string[] Examples { get; }
 
@@ -36,7 +40,20 @@ internal abstract class Subcommand : Command, IDisposable
     {
         try
         {
-            return Read(args, session);
+            var read = new FlagReader(this, args, session.Invocation);
+            var line = Line = new CommandLine(args, read);
+            if (line.Has(HelpFlag))
+            {
+                return ShowHelp(session);
+            }
+
+            if (read.Problem is { } problem)
+            {
+                return line.Misuse(problem);
+            }
+
+            line.AllOperands(0, OperandsUsage is null ? 0 : int.MaxValue);
+            return RouteOf(line, session);
         }
         catch (CheckoutException unread) when (unread.IsLeftToGit)
         {
@@ -86,34 +103,11 @@ internal abstract class Subcommand : Command, IDisposable
     {
     }
 
-    /// <summary>Whether the words after these operands belong to another program, flags and all.</summary>
+    /// <summary>Whether the words after these operands are operands too, even those with a dash.</summary>
     public virtual bool PassesRestOn(IReadOnlyList<string> operands) => false;
 
     /// <summary>Only reads. The route's work gives the exit code.</summary>
     protected abstract Route<int> RouteOf(CommandLine line, Session session);
-
-    protected virtual Route<int> Read(string[] args, Session session)
-    {
-        var read = new FlagReader(this, args, session.Invocation);
-        var line = Line = new CommandLine(args, read);
-        if (line.Has(help))
-        {
-            Options.Remove(help);
-            return ShowHelp(session);
-        }
-
-        if (read.Problem is { } problem)
-        {
-            return line.Misuse(problem);
-        }
-
-        if (OperandsUsage is null)
-        {
-            line.AllOperands(0, 0);
-        }
-
-        return RouteOf(line, session);
-    }
 
     /// <summary>Marks an option as one that git lacks.</summary>
     protected Option Own(Option option)
@@ -126,6 +120,7 @@ internal abstract class Subcommand : Command, IDisposable
         ? CheckoutException.Usage("Under the name 'git', help is git's.")
         : Route.Ours(() =>
         {
+            Options.Remove(HelpFlag);
             session.Terminal.Print(Help.Render(this, OperandsUsage, Examples));
             return 0;
         });

@@ -16,16 +16,16 @@ internal static class DoctorReport
     public static void WriteJson(Stream output, List<Diagnosis> report) => JsonDocuments.Write(output, new JsonObject
     {
         ["schemaVersion"] = SchemaVersion,
-        ["checks"] = JsonDocuments.Array(report.Select(diagnosis => new JsonObject
+        ["checks"] = JsonDocuments.Array(report, diagnosis => new JsonObject
         {
             ["check"] = diagnosis.Check,
             ["status"] = Word(diagnosis.Health),
             ["detail"] = diagnosis.Detail,
             ["cure"] = diagnosis.Cure,
             ["fixable"] = diagnosis.IsFixable,
-            ["paths"] = JsonDocuments.Array(diagnosis.Paths.Select(
-                note => new JsonObject { ["path"] = note.Path.ToText(), ["reason"] = note.Reason })),
-        })),
+            ["paths"] = JsonDocuments.Array(
+                diagnosis.Paths, note => new JsonObject { ["path"] = note.Path.ToText(), ["reason"] = note.Reason }),
+        }),
     });
 
     private static IEnumerable<string> Lines(Diagnosis diagnosis)

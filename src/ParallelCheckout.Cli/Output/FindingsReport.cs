@@ -30,25 +30,25 @@ internal static class FindingsReport
         {
             ["schemaVersion"] = SchemaVersion,
             ["revision"] = revision,
-            ["findings"] = JsonDocuments.Array(findings.Select(finding => new JsonObject
+            ["findings"] = JsonDocuments.Array(findings, finding => new JsonObject
             {
                 ["path"] = finding.Path.ToText(),
                 ["severity"] = Word(finding.Severity),
                 ["reason"] = finding.Rule,
                 ["detail"] = finding.Message,
-            })),
+            }),
         });
 
     /// <summary>See https://docs.oasis-open.org/sarif/sarif/v2.1.0/sarif-v2.1.0.html.</summary>
     public static void WriteSarif(Stream output, List<Finding> findings)
     {
-        var rules = findings.Select(finding => finding.Rule).Distinct().Select(rule => new JsonObject
+        var rules = JsonDocuments.Array(findings.Select(finding => finding.Rule).Distinct(), rule => new JsonObject
         {
             ["id"] = rule,
             ["shortDescription"] =
                 new JsonObject { ["text"] = $"Path that does not suit Windows: {rule.Replace('-', ' ')}" },
         });
-        var results = findings.Select(finding => new JsonObject
+        var results = JsonDocuments.Array(findings, finding => new JsonObject
         {
             ["ruleId"] = finding.Rule,
             ["level"] = Word(finding.Severity),
@@ -69,11 +69,8 @@ internal static class FindingsReport
             ["version"] = "2.1.0",
             ["runs"] = new JsonArray(new JsonObject
             {
-                ["tool"] = new JsonObject
-                {
-                    ["driver"] = new JsonObject { ["name"] = "pcheckout", ["rules"] = JsonDocuments.Array(rules) }
-                },
-                ["results"] = JsonDocuments.Array(results),
+                ["tool"] = new JsonObject { ["driver"] = new JsonObject { ["name"] = "pcheckout", ["rules"] = rules } },
+                ["results"] = results,
             }),
         });
     }

@@ -5,7 +5,7 @@ namespace ParallelCheckout.Cli.Output;
 
 internal static class JsonDocuments
 {
-    public static JsonArray Array(IEnumerable<JsonNode> items) => new([.. items]);
+    public static JsonArray Array<T>(IEnumerable<T> items, Func<T, JsonNode> node) => new([.. items.Select(node)]);
 
     public static void Write(Stream output, JsonObject document)
     {

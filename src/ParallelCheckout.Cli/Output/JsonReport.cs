@@ -1,118 +1,84 @@
 using System.Text.Json;
+using System.Text.Json.Nodes;
 
 namespace ParallelCheckout.Cli.Output;
 
-/// <summary>The report of <c>--json</c>, as docs/commands.md describes it.</summary>
+/// <summary>The report of a command that writes files, for <c>--json</c>.</summary>
 internal static class JsonReport
 {
     /// <summary>Rises when a field goes or changes its meaning, not when one is added.</summary>
     private const int SchemaVersion = 1;
 
     public static void WriteFailure(
-        Stream output, string command, Failure failure, Exception thrown, IReadOnlyList<HookResult> hooks) =>
-        WriteDocument(output, command, hooks, json =>
-        {
-            json.WriteStartObject("error");
-            json.WriteString("kind", failure.Kind);
-            json.WriteNumber("exitCode", failure.ExitCode);
-            json.WriteString("message", failure.Message);
-            WriteObjects(json, "refusals", (thrown as CheckoutException)?.Refusals ?? [], refusal =>
-            {
-                json.WriteString("kind", Code(refusal.Kind));
-                WriteStrings(json, "paths", refusal.Paths);
-                json.WriteString("cure", refusal.Cure);
-            });
-            json.WriteEndObject();
-        });
-
-    public static void Write(Stream output, string command, Invocation invocation, CheckoutReport report) =>
-        WriteDocument(output, command, invocation.Feedback.Hooks, json =>
-        {
-            json.WriteBoolean("dryRun", invocation.DryRun);
-            json.WriteNumber("filesWritten", report.FilesWritten);
-            json.WriteNumber("filesRemoved", report.FilesRemoved);
-            json.WriteNumber("bytesWritten", report.BytesWritten);
-            WriteObjects(json, "skipped", report.Skipped, skipped =>
-            {
-                json.WriteString("path", skipped.Path);
-                json.WriteString("reason", skipped.Reason);
-                json.WriteString("detail", skipped.Detail);
-            });
-            WriteStrings(json, "conflicts", report.Conflicts);
-            if (report.Outcome is { } outcome)
-            {
-                json.WriteString("outcome", Code(outcome));
-            }
-
-            WriteObjects(json, "saved", report.Saved, path => json.WriteString("path", path));
-            if (report.Download is { } download)
-            {
-                json.WriteStartObject("download");
-                json.WriteBoolean("onePass", download.WhyNotOnePass is null);
-                json.WriteString("reason", download.WhyNotOnePass);
-                json.WriteNumber("filesWrittenEarly", download.FilesWrittenEarly);
-                json.WriteEndObject();
-            }
-
-            json.WriteNumber("workers", report.Workers);
-            json.WriteString("workersReason", report.WorkersReason);
-            json.WriteString("objectStorage", report.ObjectStorage);
-            json.WriteString("workTreeStorage", report.WorkTreeStorage);
-            json.WriteNumber("serialMilliseconds", Milliseconds(report.SerialTime));
-            WriteObjects(json, "phases", report.Phases, phase =>
-            {
-                json.WriteString("name", phase.Name);
-                json.WriteNumber("milliseconds", Milliseconds(phase.Elapsed));
-            });
-        });
-
-    private static void WriteDocument(
-        Stream output, string command, IReadOnlyList<HookResult> hooks, Action<Utf8JsonWriter> writeFields)
+        Stream output, string command, Failure failure, Exception thrown, IReadOnlyList<HookResult> hooks)
     {
-        using (var json = new Utf8JsonWriter(output, new JsonWriterOptions { Indented = true, NewLine = "\n" }))
+        var document = Begin(command);
+        document["error"] = new JsonObject
         {
-            json.WriteStartObject();
-            json.WriteNumber("schemaVersion", SchemaVersion);
-            json.WriteString("command", command);
-            writeFields(json);
-            WriteObjects(json, "hooks", hooks, hook =>
+            ["kind"] = failure.Kind,
+            ["exitCode"] = failure.ExitCode,
+            ["message"] = failure.Message,
+            ["refusals"] = JsonDocuments.Array((thrown as CheckoutException)?.Refusals ?? [], refusal => new JsonObject
             {
-                json.WriteString("name", hook.Name);
-                json.WriteNumber("exitCode", hook.ExitCode);
-            });
-            json.WriteEndObject();
+                ["kind"] = Code(refusal.Kind),
+                ["paths"] = JsonDocuments.Array(refusal.Paths, path => path),
+                ["cure"] = refusal.Cure,
+            }),
+        };
+        End(output, document, hooks);
+    }
+
+    public static void Write(Stream output, string command, Invocation invocation, CheckoutReport report)
+    {
+        var document = Begin(command);
+        document["dryRun"] = invocation.DryRun;
+        document["filesWritten"] = report.FilesWritten;
+        document["filesRemoved"] = report.FilesRemoved;
+        document["bytesWritten"] = report.BytesWritten;
+        document["skipped"] = JsonDocuments.Array(
+            report.Skipped,
+            skip => new JsonObject { ["path"] = skip.Path, ["reason"] = skip.Reason, ["detail"] = skip.Detail });
+        document["conflicts"] = JsonDocuments.Array(report.Conflicts, path => path);
+        if (report.Outcome is { } outcome)
+        {
+            document["outcome"] = Code(outcome);
         }
 
-        output.Write("\n"u8);
+        document["saved"] = JsonDocuments.Array(report.Saved, path => new JsonObject { ["path"] = path });
+        if (report.Download is { } download)
+        {
+            document["download"] = new JsonObject
+            {
+                ["onePass"] = download.WhyNotOnePass is null,
+                ["reason"] = download.WhyNotOnePass,
+                ["filesWrittenEarly"] = download.FilesWrittenEarly,
+            };
+        }
+
+        document["workers"] = report.Workers;
+        document["workersReason"] = report.WorkersReason;
+        document["objectStorage"] = report.ObjectStorage;
+        document["workTreeStorage"] = report.WorkTreeStorage;
+        document["serialMilliseconds"] = Milliseconds(report.SerialTime);
+        document["phases"] = JsonDocuments.Array(
+            report.Phases,
+            phase => new JsonObject { ["name"] = phase.Name, ["milliseconds"] = Milliseconds(phase.Elapsed) });
+        End(output, document, invocation.Feedback.Hooks);
+    }
+
+    private static JsonObject Begin(string command) =>
+        new() { ["schemaVersion"] = SchemaVersion, ["command"] = command };
+
+    private static void End(Stream output, JsonObject document, IReadOnlyList<HookResult> hooks)
+    {
+        document["hooks"] =
+            JsonDocuments.Array(hooks, hook => new JsonObject { ["name"] = hook.Name, ["exitCode"] = hook.ExitCode });
+        JsonDocuments.Write(output, document);
     }
 
     /// <summary>The name in the library's enum, spelled like the other codes.</summary>
     private static string Code<T>(T value)
         where T : struct, Enum => JsonNamingPolicy.KebabCaseLower.ConvertName(value.ToString());
 
-    private static void WriteStrings(Utf8JsonWriter json, string name, IEnumerable<string> texts)
-    {
-        json.WriteStartArray(name);
-        foreach (string text in texts)
-        {
-            json.WriteStringValue(text);
-        }
-
-        json.WriteEndArray();
-    }
-
     private static double Milliseconds(TimeSpan time) => Math.Round(time.TotalMilliseconds, 1);
-
-    private static void WriteObjects<T>(Utf8JsonWriter json, string name, IEnumerable<T> items, Action<T> writeFields)
-    {
-        json.WriteStartArray(name);
-        foreach (var item in items)
-        {
-            json.WriteStartObject();
-            writeFields(item);
-            json.WriteEndObject();
-        }
-
-        json.WriteEndArray();
-    }
 }

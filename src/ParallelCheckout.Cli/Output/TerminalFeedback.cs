@@ -133,16 +133,8 @@ internal sealed class TerminalFeedback(Terminal terminal) : Feedback
     }
 
     // Messages quote arguments, ref names and commit subjects, none of which may drive the terminal.
-    private static string Printable(string message)
-    {
-        char[] text = message.ToCharArray();
-        for (int i = 0; i < text.Length; i++)
-        {
-            text[i] = char.IsControl(text[i]) && text[i] is not ('\n' or '\t') ? '?' : text[i];
-        }
-
-        return new string(text);
-    }
+    private static string Printable(string message) =>
+        new(Array.ConvertAll(message.ToCharArray(), c => char.IsControl(c) && c is not ('\n' or '\t') ? '?' : c));
 
     private static byte[] Line(string label, string message) =>
         Encoding.UTF8.GetBytes($"{label}{Printable(message.Replace("\r\n", "\n", StringComparison.Ordinal))}\n");

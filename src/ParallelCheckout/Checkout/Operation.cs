@@ -12,9 +12,16 @@ using ParallelCheckout.WorkTree;
 
 namespace ParallelCheckout.Checkout;
 
+internal enum OperationMode
+{
+    ForReal,
+
+    /// <summary>Takes no lock, and stops short of the first change. A dry run is one.</summary>
+    Rehearsal,
+}
+
 /// <summary>
-/// One command's hold on a work tree: it takes the lock, reads the index, and gives edits to the runner. A
-/// rehearsal, which is what a dry run gets, does the same with no lock, and stops short of the first change.
+/// One command's hold on a work tree: it takes the lock, reads the index, and gives edits to the runner.
 /// </summary>
 internal sealed class Operation : IDisposable
 {
@@ -30,14 +37,15 @@ internal sealed class Operation : IDisposable
     private Task warmUp = Task.CompletedTask;
     private Task sideWork = Task.CompletedTask;
 
-    private Operation(
-        Workspace workspace, string description, LocalChanges local, bool isRehearsal = false, bool readsIndex = true)
+    /// <summary>A command takes <see cref="Begin"/> instead, which first sees to the skipped paths.</summary>
+    public Operation(Workspace workspace, string description, LocalChanges local, OperationMode mode)
     {
         var repository = workspace.Repository;
         (this.workspace, this.description) = (workspace, description);
         clock = new PhaseClock(workspace);
         runner = new Runner(TargetFolder.WorkTreeOf(workspace), clock);
-        transaction = isRehearsal ? null : Transaction.Begin(repository, workspace.Invocation.Cancellation);
+        transaction =
+            mode == OperationMode.Rehearsal ? null : Transaction.Begin(repository, workspace.Invocation.Cancellation);
         try
         {
             if (local == LocalChanges.Protect)
@@ -46,7 +54,6 @@ internal sealed class Operation : IDisposable
             }
 
             sparse = SparseRules.Load(repository, workspace.Invocation.Feedback);
-            index = readsIndex ? ReadIndex() : null;
             if (transaction is not null)
             {
                 CommitGuard.Renew(repository, workspace.Invocation.Feedback);
@@ -57,40 +64,27 @@ internal sealed class Operation : IDisposable
             transaction?.Dispose();
             throw;
         }
-
-        clock.Lap("open");
     }
 
+    /// <summary>Read when first needed, which for some steps alone is never.</summary>
     public GitIndex Index => index ??= ReadIndex();
 
-    /// <summary>Takes index.lock and reads the index. HEAD is to be read after this.</summary>
+    /// <summary>Takes index.lock. HEAD is to be read after this.</summary>
     /// <param name="description">The command in words, for whoever finds it unfinished.</param>
     /// <param name="local">A command that is to discard all changes ends an unfinished operation too.</param>
     public static Operation Begin(Workspace workspace, string description, LocalChanges local = LocalChanges.Protect)
     {
-        var operation = new Operation(workspace, description, local, workspace.Invocation.DryRun);
-        if (workspace.Invocation.DryRun || !SkipUpkeep.IsDue(workspace, operation.Index))
+        var mode = workspace.Invocation.DryRun ? OperationMode.Rehearsal : OperationMode.ForReal;
+        var operation = new Operation(workspace, description, local, mode);
+        if (mode == OperationMode.Rehearsal || !SkipUpkeep.IsDue(workspace, () => operation.Index))
         {
             return operation;
         }
 
         operation.Dispose();
         SkipUpkeep.Run(workspace);
-        return new Operation(workspace, description, local);
+        return new Operation(workspace, description, local, mode);
     }
-
-    /// <summary>For a command that expects only to <see cref="RunSteps"/>, and so needs no index.</summary>
-    public static Operation BeginSteps(Workspace workspace, string description) =>
-        SkipUpkeep.IsWanted(workspace.Repository)
-            ? Begin(workspace, description)
-            : new(workspace, description, LocalChanges.Protect, workspace.Invocation.DryRun, readsIndex: false);
-
-    public static Operation Rehearsal(Workspace workspace, LocalChanges local) =>
-        new(workspace, description: "", local, isRehearsal: true);
-
-    /// <summary>For <see cref="SkipUpkeep"/>, which the other way to begin would call again.</summary>
-    public static Operation BeginUpkeep(Workspace workspace) =>
-        new(workspace, "upkeep of skipped paths", LocalChanges.Protect);
 
     public static void RefuseConflicts(GitIndex index, FailureKind kind = FailureKind.Refused)
     {
@@ -156,20 +150,6 @@ internal sealed class Operation : IDisposable
         return report;
     }
 
-    /// <summary>False if <see cref="Run"/> would refuse these edits.</summary>
-    public bool Allows(Edits edits, IReadOnlyList<Step> steps)
-    {
-        try
-        {
-            Check(edits, steps);
-            return true;
-        }
-        catch (CheckoutException refusal) when (refusal.Kind == FailureKind.Refused)
-        {
-            return false;
-        }
-    }
-
     /// <summary>The plan that <see cref="Run"/> would carry out, or its refusal.</summary>
     public CheckedPlan Check(Edits edits, IReadOnlyList<Step> steps, SparseRules? newRules = null)
     {
@@ -223,6 +203,7 @@ internal sealed class Operation : IDisposable
         {
             var stored = workspace.ReadIndex();
             read.SetResult(sparse is null ? stored : PresentFiles.Unmarked(workspace, stored));
+            clock.Lap("open");
             return read.Task.Result;
         }
         finally

@@ -53,15 +53,15 @@ internal sealed class SkipUpkeep
         && Host.RepositoryVariable("GIT_INDEX_FILE") is null
         && !Transaction.HasJournal(repository);
 
-    public static bool IsDue(Workspace workspace, GitIndex index, Intent intent = Intent.Unknown)
+    public static bool IsDue(Workspace workspace, Func<GitIndex> index, Intent intent = Intent.Unknown)
     {
         bool isDue = false;
-        if (IsWanted(workspace.Repository) && index.Exists)
+        if (IsWanted(workspace.Repository))
         {
             OrWarn(workspace.Invocation, () =>
             {
-                var upkeep = new SkipUpkeep(workspace, index, intent);
-                isDue = upkeep.dropped.Count > 0 || upkeep.changesList;
+                var upkeep = index() is { Exists: true } read ? new SkipUpkeep(workspace, read, intent) : null;
+                isDue = upkeep is { dropped.Count: > 0 } or { changesList: true };
             });
         }
 
@@ -70,7 +70,8 @@ internal sealed class SkipUpkeep
 
     public static void Run(Workspace workspace, Intent intent = Intent.Unknown) => OrWarn(workspace.Invocation, () =>
     {
-        using var operation = Operation.BeginUpkeep(workspace);
+        using var operation =
+            new Operation(workspace, "upkeep of skipped paths", LocalChanges.Protect, OperationMode.ForReal);
         var upkeep = new SkipUpkeep(workspace, operation.Index, intent);
         var repository = workspace.Repository;
         SkipList.Write(repository.Layout.GitDirectory, Skip.Sorted(upkeep.list.Values), repository.Config.Writing);
@@ -107,7 +108,7 @@ internal sealed class SkipUpkeep
     {
         using var workspace = Workspace.Open(invocation);
         CommitGuard.Renew(workspace.Repository, invocation.Feedback);
-        if (IsDue(workspace, workspace.ReadIndex(), intent))
+        if (IsDue(workspace, workspace.ReadIndex, intent))
         {
             Run(workspace, intent);
         }

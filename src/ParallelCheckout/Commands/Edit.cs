@@ -38,7 +38,7 @@ internal sealed class Edit
         (invocation, repository) = (workspace.Invocation, workspace.Repository);
         Recovery.ThrowIfUnfinished(repository);
         var index = workspace.ReadIndex();
-        if (!invocation.DryRun && SkipUpkeep.IsDue(workspace, index))
+        if (!invocation.DryRun && SkipUpkeep.IsDue(workspace, () => index))
         {
             SkipUpkeep.Run(workspace);
             index = workspace.ReadIndex();

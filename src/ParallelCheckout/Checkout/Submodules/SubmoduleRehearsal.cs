@@ -120,7 +120,7 @@ internal sealed class SubmoduleRehearsal(Workspace parent, LocalChanges local)
     /// <param name="recorded">The commit that the superproject had for it.</param>
     private (MoveSubmodule, CheckoutReport) Rehearse(Workspace own, MoveSubmodule move, ObjectId recorded)
     {
-        using var operation = Operation.Rehearsal(own, local);
+        using var operation = new Operation(own, description: "", local, OperationMode.Rehearsal);
         var edits = SubmoduleUpdate.EditsTo(move.To.Commit, own, operation, local);
         if (local == LocalChanges.Protect && operation.Index.Entries.Length > 0)
         {

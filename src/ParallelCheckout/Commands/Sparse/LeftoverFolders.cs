@@ -1,4 +1,5 @@
 using ParallelCheckout.Checkout.Verify;
+using ParallelCheckout.Commands.Cleaning;
 using ParallelCheckout.FileSystem;
 using ParallelCheckout.Index;
 using ParallelCheckout.Objects;
@@ -11,113 +12,62 @@ namespace ParallelCheckout.Commands.Sparse;
 /// <summary>
 /// Like git, removes a folder outside the cone when all that is left in it is ignored, such as build output.
 /// </summary>
-internal sealed class LeftoverFolders(Workspace workspace, GitIndex index) : IDisposable
+internal static class LeftoverFolders
 {
-    private readonly FileReader reader = new(workspace.WorkTree, workspace.Objects);
-
-    public void Remove(Cone cone)
+    public static void Remove(Workspace workspace, Cone cone)
     {
-        var ignored = new IgnoreRules(workspace.Repository, path => AttributeFiles.ReadIgnoreFile(reader, index, path));
-        foreach (var folder in FoldersOutside(cone))
-        {
-            List<(GitPath Path, FileKind Kind)> content = [(folder, FileKind.Folder)];
-            if (!HoldsOnlyIgnored(content, ignored))
-            {
-                workspace.Invocation.Feedback.Warn(
-                    $"'{folder}' lies outside the sparse checkout, but stays because it contains untracked files.");
-                continue;
-            }
-
-            try
-            {
-                using var files = workspace.WorkTree.Fork();
-                content.FindAll(item => item.Kind != FileKind.Folder).ForEach(item => files.Remove(item.Path));
-                for (int i = content.Count - 1; i >= 0; i--)
-                {
-                    if (content[i].Kind == FileKind.Folder)
-                    {
-                        files.RemoveFolder(content[i].Path);
-                    }
-                }
-            }
-            catch (FileSystemException failure)
-            {
-                workspace.Invocation.Feedback.Warn(
-                    $"'{folder}' lies outside the sparse checkout, but stays: {failure.Message}");
-            }
-        }
-    }
-
-    public void Dispose() => reader.Dispose();
-
-    /// <summary>
-    /// The topmost folders on disk that the cone leaves out and that hold no tracked file or submodule.
-    /// </summary>
-    private List<GitPath> FoldersOutside(Cone cone)
-    {
-        List<GitPath> found = [];
+        var (index, files) = (workspace.ReadIndex(), workspace.WorkTree);
+        var ignored = new IgnoreRules(workspace.Repository, UntrackedScan.IgnoreFiles(workspace, index));
         var start = workspace.Repository.Layout.ShellFolder;
         Visit(index.Entries, default);
-        return found;
 
-        void Visit(ReadOnlySpan<IndexEntry> entries, GitPath parent)
+        // Down to the topmost folders on disk that the cone leaves out and that hold no tracked file or submodule.
+        void Visit(ArraySegment<IndexEntry> entries, GitPath parent)
         {
-            for (int count; !entries.IsEmpty; entries = entries[Math.Max(count, 1)..])
+            for (int count; entries.Count > 0; entries = entries[Math.Max(count, 1)..])
             {
                 var folder = entries[0].Path.StepFrom(parent);
                 count = GitIndex.CountInside(entries, folder);
                 var inside = entries[..count];
-                if (!Any(inside, entry => entry.IsSkipped) || reader.Files.Stat(folder).Kind != FileKind.Folder)
+                if (!inside.Any(entry => entry.IsSkipped) || files.Stat(folder).Kind != FileKind.Folder)
                 {
                     continue;
                 }
 
                 if (cone.Includes(folder.Child("-"u8))
-                    || Any(inside, entry => !entry.IsSkipped || entry.Mode == EntryMode.Submodule)
+                    || inside.Any(entry => !entry.IsSkipped || entry.Mode == EntryMode.Submodule)
                     || start == folder
                     || start.IsInside(folder))
                 {
                     Visit(inside, folder);
                 }
-                else
+                else if (WhyItStays(folder) is { } why)
                 {
-                    found.Add(folder);
+                    workspace.Invocation.Feedback.Warn($"'{folder}' lies outside the sparse checkout, but stays{why}");
                 }
             }
         }
 
-        static bool Any(ReadOnlySpan<IndexEntry> entries, Predicate<IndexEntry> test)
+        // Null once it is gone.
+        string? WhyItStays(GitPath folder)
         {
-            int at = 0;
-            while (at < entries.Length && !test(entries[at]))
+            List<DiskEntry> content = [new(folder, FileKind.Folder, DiskRole.Untracked, IsIgnored: true)];
+            for (int i = 0; i < content.Count; i++)
             {
-                at++;
+                var (entry, path) = (content[i], content[i].Path);
+                if (new Obstacle(path, new(entry.Kind)).IsRepository
+                    || (!entry.IsFolder && (index.Find(path) >= 0 || !ignored.IsIgnored(path, isFolder: false))))
+                {
+                    return " because it contains untracked files.";
+                }
+
+                var listed = entry.IsFolder ? files.List(path) : [];
+                content.AddRange(listed.Select(item => entry with { Path = path.Child(item.Name), Kind = item.Kind }));
             }
 
-            return at < entries.Length;
+            var sweeper = new Sweeper(workspace);
+            sweeper.Remove(content);
+            return sweeper.Failures is [var failure, ..] ? $": {failure.Message}" : null;
         }
-    }
-
-    /// <summary>
-    /// Extends the list by all that lies below its folders, parents first, until something must stay.
-    /// </summary>
-    private bool HoldsOnlyIgnored(List<(GitPath Path, FileKind Kind)> content, IgnoreRules ignored)
-    {
-        for (int i = 0; i < content.Count; i++)
-        {
-            var (path, kind) = content[i];
-            if (new Obstacle(path, new(kind)).IsRepository
-                || (kind != FileKind.Folder && (index.Find(path) >= 0 || !ignored.IsIgnored(path, isFolder: false))))
-            {
-                return false;
-            }
-
-            if (kind == FileKind.Folder)
-            {
-                content.AddRange(reader.Files.List(path).Select(item => (path.Child(item.Name), item.Kind)));
-            }
-        }
-
-        return true;
     }
 }

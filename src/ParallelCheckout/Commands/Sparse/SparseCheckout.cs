@@ -121,8 +121,7 @@ internal static class SparseCheckout
             && !workspace.Invocation.DryRun
             && SparseRules.ParseCone(file, config, null) is { } cone)
         {
-            using var leftovers = new LeftoverFolders(workspace, workspace.ReadIndex());
-            leftovers.Remove(cone);
+            LeftoverFolders.Remove(workspace, cone);
         }
 
         return report;

@@ -17,7 +17,7 @@ internal sealed class MergingSwitch(Workspace workspace, Operation operation, He
         var plain = operation.TwoWay(oldTree, newTree) with { Origin = content };
         var repository = workspace.Repository;
         string name = Revisions.Expand(repository, request.Target ?? RefNames.Head);
-        if (operation.Allows(plain, steps)
+        if (Allows(plain, steps)
             || Autostash.Make(
                 workspace, operation.Index, head, $"autostash while switching to '{name}'") is not { } stash)
         {
@@ -37,5 +37,18 @@ internal sealed class MergingSwitch(Workspace workspace, Operation operation, He
         run.Tell(workspace.Invocation.Feedback);
         workspace.Invocation.Feedback.Print("The following paths have local changes:");
         return report;
+    }
+
+    private bool Allows(Edits edits, Step[] steps)
+    {
+        try
+        {
+            operation.Check(edits, steps);
+            return true;
+        }
+        catch (CheckoutException refusal) when (refusal.Kind == FailureKind.Refused)
+        {
+            return false;
+        }
     }
 }

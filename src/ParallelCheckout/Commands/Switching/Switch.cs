@@ -46,9 +46,8 @@ internal static class Switch
     {
         var repository = workspace.Repository;
         string description = $"switch to {request.NewBranch ?? request.Target ?? RefNames.Head}";
-        using var operation = KeepsFiles(request, head, destination) && !request.Force
-            ? Operation.BeginSteps(workspace, description)
-            : Operation.Begin(workspace, description, request.Force ? LocalChanges.Discard : LocalChanges.Protect);
+        using var operation =
+            Operation.Begin(workspace, description, request.Force ? LocalChanges.Discard : LocalChanges.Protect);
         using var reader = workspace.Objects.NewReader();
         if (repository.ReadHead() is var now && now != head)
         {

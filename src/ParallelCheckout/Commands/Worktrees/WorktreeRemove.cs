@@ -99,7 +99,7 @@ internal static class WorktreeRemove
 
     private static void RefuseLoss(Workspace target, string name)
     {
-        using var operation = Operation.Rehearsal(target, LocalChanges.Discard);
+        using var operation = new Operation(target, description: "", LocalChanges.Discard, OperationMode.Rehearsal);
         var (repository, index) = (target.Repository, operation.Index);
         if (Directory.Exists(Path.Join(repository.Layout.GitDirectory, "modules")) || index.Entries.Any(
             entry => entry.Mode == EntryMode.Submodule && target.WorkTree.Stat(entry.Path.Child(".git"u8)).Exists))
