@@ -58,6 +58,9 @@ internal sealed class UntrackedScan(Workspace workspace, GitIndex index, IgnoreR
     private readonly TrackedNames tracked = new(workspace, index);
     private readonly bool ignoresCase = workspace.Repository.Config.GetBool("core.ignorecase") == true;
 
+    /// <summary>Whether what is tracked, or is the repository's own, is given too, as unlisted.</summary>
+    public bool OmitsNothing { get; init; }
+
     /// <summary>Reads a .gitignore for <see cref="IgnoreRules"/>, on any thread.</summary>
     public static Func<GitPath, byte[]?> IgnoreFiles(Workspace workspace, GitIndex index) => path =>
     {
@@ -68,10 +71,9 @@ internal sealed class UntrackedScan(Workspace workspace, GitIndex index, IgnoreR
     /// <summary>
     /// The top of the work tree, with the content of each folder that <paramref name="enters"/> accepts.
     /// </summary>
-    /// <param name="role">The top's own. All that is in an unlisted folder is given, and none of it judged.</param>
-    public DiskEntry Run(Func<DiskEntry, bool> enters, DiskRole role = DiskRole.TrackedFolder)
+    public DiskEntry Run(Func<DiskEntry, bool> enters)
     {
-        var top = new DiskEntry(default, FileKind.Folder, role, IsIgnored: false);
+        var top = new DiskEntry(default, FileKind.Folder, DiskRole.TrackedFolder, IsIgnored: false);
         for (List<DiskEntry> level = [top]; level.Count > 0;)
         {
             workspace.Pool.Run(
@@ -95,9 +97,10 @@ internal sealed class UntrackedScan(Workspace workspace, GitIndex index, IgnoreR
             List<DiskEntry> children = [];
             foreach (var (name, kind) in files.List(folder.Path))
             {
-                if (Judge(files, folder, folder.Path.Child(name), kind) is { } entry)
+                var path = folder.Path.Child(name);
+                if (Judge(files, folder, path, kind) is var entry && (entry is not null || OmitsNothing))
                 {
-                    children.Add(entry);
+                    children.Add(entry ?? new(path, kind, DiskRole.Unlisted, IsIgnored: false));
                 }
             }
 

@@ -5,7 +5,7 @@ using ParallelCheckout.Tests.Stashing;
 
 namespace ParallelCheckout.Tests.Commands;
 
-public sealed class WorktreeRemoveTests(NtfsVolume ntfs)
+public sealed class WorktreeRemoveTests(NtfsVolume ntfs, Wine wine)
 {
     /// <param name="arrange">Steps that are taken in the linked work tree.</param>
     [Theory]
@@ -16,6 +16,8 @@ public sealed class WorktreeRemoveTests(NtfsVolume ntfs)
     [InlineData("git status", "-ff .", 128)]
     [InlineData("write src/deep/lib mine", "fix", 128)]
     [InlineData("write src/deep/new/file mine", "fix", 128)]
+    [InlineData("write out.o/deep/file x; git init -q out.o/inner", "fix", 0)]
+    [InlineData("git init -q src/inner", "fix", 128)]
     [InlineData("delete top", "fix", 128)]
     [InlineData("git rm -q top", "fix", 128)]
     [InlineData("write new x; git add -N new", "fix", 128)]
@@ -93,6 +95,21 @@ public sealed class WorktreeRemoveTests(NtfsVolume ntfs)
 
         repo.PCheckout(editor, "worktree", "remove", "fix").AssertExit(1, "'src/deep/lib'", "--force");
         repo.PCheckout("worktree", "remove", "--force", "fix").AssertSuccess();
+
+        Assert.False(repo.Exists("../fix") || repo.Exists(".git/worktrees"));
+    }
+
+    [Fact]
+    public void The_Windows_build_removes_long_paths_and_names_of_devices()
+    {
+        Needs.Unix();
+        using var repo = Project.Copy();
+        wine.PCheckout(repo, "worktree", "add", @"..\fix").AssertSuccess();
+        repo.At("../fix").Write("src/nul", "").Write("dot.", "")
+            .Write(string.Join('/', Enumerable.Repeat(new string('d', 100), 4)), "");
+
+        wine.PCheckout(repo, "worktree", "remove", @"..\fix").AssertExit(128, "untracked files");
+        wine.PCheckout(repo, "worktree", "remove", "-f", "FIX").AssertSuccess();
 
         Assert.False(repo.Exists("../fix") || repo.Exists(".git/worktrees"));
     }

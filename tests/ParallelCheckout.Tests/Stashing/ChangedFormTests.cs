@@ -49,6 +49,7 @@ public sealed class ChangedFormTests
     }
 
     [Theory]
+    [InlineData("normal", "crlf")]
     [InlineData("crlf", "normal")]
     public void A_merging_switch_renormalizes_by_the_attributes_on_disk(string local, string target)
     {

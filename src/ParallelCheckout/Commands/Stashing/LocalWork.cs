@@ -156,8 +156,8 @@ internal sealed class LocalWork
 
     private static bool IsNoSubmodule(TreeItem item) => item.Exists && item.Mode != EntryMode.Submodule;
 
-    private static TreeChange[] AsChanges(IEnumerable<LocalFile> files) =>
-        [.. files.OrderBy(file => file.Path).Select(file => new TreeChange { Path = file.Path, New = file.Item })];
+    private static TreeChange[] AsChanges(IEnumerable<LocalFile> files) => Array.ConvertAll(
+        [.. files.OrderBy(file => file.Path)], file => new TreeChange { Path = file.Path, New = file.Item });
 
     private IndexEntry EntryAt(GitPath path) => index.Find(path) is >= 0 and int at ? index.Entries[at] : default;
 

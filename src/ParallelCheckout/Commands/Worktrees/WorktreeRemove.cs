@@ -1,12 +1,11 @@
 using ParallelCheckout.Checkout;
 using ParallelCheckout.Commands.Cleaning;
-using ParallelCheckout.Commands.Stashing;
 using ParallelCheckout.FileSystem;
 using ParallelCheckout.Index;
 using ParallelCheckout.Objects;
-using ParallelCheckout.Patterns;
 using ParallelCheckout.Planning;
 using ParallelCheckout.Repository;
+using ParallelCheckout.Repository.Config;
 using ParallelCheckout.Repository.Refs;
 using ParallelCheckout.WorkTree;
 
@@ -72,18 +71,13 @@ internal static class WorktreeRemove
 
         using var target = new Workspace(invocation, repository);
         var clock = new PhaseClock(target);
-        if (!isForced)
-        {
-            RefuseLoss(target, name);
-        }
-
-        var all = new UntrackedScan(target, new GitIndex(), rules: null).Run(_ => true, DiskRole.Unlisted).Flatten();
-        var link = all.FindAll(entry => entry.Path.Span.SequenceEqual(".git"u8));
+        var all = isForced ? List(target, new GitIndex(), rules: null) : ListIfClean(target, name);
+        var parts = all.Skip(1).ToLookup(entry => entry.Path.Span.SequenceEqual(".git"u8));
         clock.Lap("plan");
         var sweeper = new Sweeper(target);
-        foreach (var part in invocation.DryRun ? [] : new[] { all[1..].FindAll(entry => !link.Contains(entry)), link })
+        foreach (bool isLink in invocation.DryRun ? [] : new[] { false, true })
         {
-            sweeper.Remove(part);
+            sweeper.Remove([.. parts[isLink]]);
             if (sweeper.Failures is [_, ..] failures)
             {
                 var held = HeldFileRetry.GiveUp(folder, failures);
@@ -92,12 +86,15 @@ internal static class WorktreeRemove
             }
         }
 
-        var report = new CheckoutReport { FilesRemoved = all.Count(entry => !entry.IsFolder) - link.Count };
+        var report = new CheckoutReport { FilesRemoved = parts[false].Count(entry => !entry.IsFolder) };
         clock.Lap("remove");
         return clock.Stamp(report);
     }
 
-    private static void RefuseLoss(Workspace target, string name)
+    private static List<DiskEntry> List(Workspace target, GitIndex index, IgnoreRules? rules) =>
+        new UntrackedScan(target, index, rules) { OmitsNothing = true }.Run(_ => true).Flatten();
+
+    private static List<DiskEntry> ListIfClean(Workspace target, string name)
     {
         using var operation = new Operation(target, description: "", LocalChanges.Discard, OperationMode.Rehearsal);
         var (repository, index) = (target.Repository, operation.Index);
@@ -108,14 +105,13 @@ internal static class WorktreeRemove
         }
 
         using var reader = target.Objects.NewReader();
-        if (index.HasUnmerged
+        var all = List(target, index, new IgnoreRules(repository, UntrackedScan.IgnoreFiles(target, index)));
+        bool hasChanges = index.HasUnmerged
+            || all.Exists(entry => !entry.IsIgnored
+                && entry is { Role: DiskRole.Repository } or { Role: DiskRole.Untracked, IsFolder: false })
             || TrackedChanges.Staged(target, index, Revisions.TreeOf(reader, repository.ReadHead().Commit)).Length > 0
-            || TrackedChanges.Find(target, index).Length > 0
-            || !UntrackedWork.Find(target, index, Pathspec.Parse([], default, null), [], UntrackedFiles.NotIgnored)
-                .IsEmpty)
-        {
-            throw CheckoutException.Fatal(GitPhrases.WorktreeHasChanges(name));
-        }
+            || TrackedChanges.Find(target, index).Length > 0;
+        return hasChanges ? throw CheckoutException.Fatal(GitPhrases.WorktreeHasChanges(name)) : all;
     }
 
     private static void RemoveIfEmpty(Workspace workspace, string folder)
