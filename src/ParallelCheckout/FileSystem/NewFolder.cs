@@ -15,8 +15,10 @@ internal sealed class NewFolder : IDisposable
 
     public string Path { get; }
 
+    public static NewFolder JustMade(string path) => new(path, existed: false);
+
     public static NewFolder Temporary() =>
-        new(HostPaths.Real(Directory.CreateTempSubdirectory("pcheckout-").FullName), existed: false);
+        JustMade(HostPaths.Real(Directory.CreateTempSubdirectory("pcheckout-").FullName));
 
     public static void RequireFree(string path)
     {

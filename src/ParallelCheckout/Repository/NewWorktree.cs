@@ -1,4 +1,3 @@
-using System.Globalization;
 using ParallelCheckout.FileSystem;
 using ParallelCheckout.Repository.Config;
 using ParallelCheckout.Repository.Refs;
@@ -9,15 +8,18 @@ namespace ParallelCheckout.Repository;
 internal static class NewWorktree
 {
     /// <summary>
-    /// A free folder for the work tree's record, named after it in a way that can be part of a ref's name.
+    /// Makes the folder for the work tree's record, named after it in a way that can be part of a ref's name. Other
+    /// programs may be adding work trees of the same name, so only making a folder shows it to be free.
     /// </summary>
-    public static string FreeRecord(IRepository repository, string folder)
+    public static NewFolder ClaimRecord(IRepository repository, string folder)
     {
-        string first = Path.Join(repository.Layout.CommonDirectory, "worktrees", IdFor(Path.GetFileName(folder)));
-        return Enumerable.Range(1, int.MaxValue - 1)
-            .Select(n => first + n.ToString(CultureInfo.InvariantCulture))
-            .Prepend(first)
-            .First(path => !Path.Exists(path));
+        string records = Path.Join(repository.Layout.CommonDirectory, "worktrees");
+        string id = IdFor(Path.GetFileName(folder));
+        repository.Config.Writing.CreateFolder(records);
+        using var files = WorkTrees.Open(records);
+        string claimed = Enumerable.Range(1, int.MaxValue - 1).Select(n => $"{id}{n}").Prepend(id)
+            .First(name => files.CreateFolder(GitPath.From(name)));
+        return NewFolder.JustMade(Path.Join(records, claimed));
     }
 
     /// <summary>
@@ -25,7 +27,6 @@ internal static class NewWorktree
     /// </summary>
     public static string IdFor(string folderName)
     {
-        const string LockSuffix = ".lock";
         string id = "";
         char previous = '/';
         foreach (char c in folderName)
@@ -38,9 +39,9 @@ internal static class NewWorktree
             previous = c;
         }
 
-        while (id.EndsWith(LockSuffix, StringComparison.Ordinal))
+        while (id.EndsWith(GitLock.Suffix, StringComparison.Ordinal))
         {
-            id = id[..^LockSuffix.Length];
+            id = id[..^GitLock.Suffix.Length];
         }
 
         return id;
@@ -49,7 +50,6 @@ internal static class NewWorktree
     /// <summary>HEAD is left naming no branch. The lock keeps <c>git worktree prune</c> away meanwhile.</summary>
     public static void Create(IRepository repository, string folder, string record, LinkStyle style, string lockReason)
     {
-        Directory.CreateDirectory(record);
         Directory.CreateDirectory(folder);
         File.WriteAllText(LockFile(record), lockReason + "\n");
         if (style == LinkStyle.Relative)

@@ -84,18 +84,23 @@ public sealed class LockTests(NtfsVolume ntfs)
     }
 
     [Fact]
-    public async Task Commands_that_write_settings_at_once_all_succeed()
+    public async Task Commands_that_write_settings_and_add_worktrees_at_once_all_succeed()
     {
         using var repo = Create().Config("pcheckout.lockTimeout", "60000");
         string[] names = [.. Enumerable.Range(0, 6).Select(n => $"w{n}")];
-        Array.ForEach(names, name => repo.Setup("worktree", "add", "-q", "--detach", $"../{name}"));
+        using var together = new Barrier(names.Length);
 
         var results = await Task.WhenAll(names.Select(name => Task.Factory.StartNew(
-            () => repo.At($"../{name}").PCheckout("switch", "--track", "-c", name, "topic"),
+            () =>
+            {
+                together.SignalAndWait();
+                return repo.PCheckout("worktree", "add", "--track", "-b", name, $"../{name}/same", "topic");
+            },
             TaskCreationOptions.LongRunning)));
 
         Assert.All(results, result => result.AssertSuccess());
-        Assert.All(names, name => Assert.Equal("topic", repo.GitText("rev-parse", "--abbrev-ref", name + "@{u}")));
+        Assert.All(names, name => Assert.Equal(
+            $"{name}\ntopic", repo.At($"../{name}/same").GitText("rev-parse", "--abbrev-ref", "@", "@{u}")));
     }
 
     /// <summary>The second makes a branch where HEAD is, which needs no journal.</summary>

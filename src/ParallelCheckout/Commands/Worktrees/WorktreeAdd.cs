@@ -65,7 +65,7 @@ internal static class WorktreeAdd
         }
 
         using var folder = new NewFolder(path);
-        using var record = new NewFolder(NewWorktree.FreeRecord(repository, path));
+        using var record = NewWorktree.ClaimRecord(repository, path);
         bool isRelative = request.UsesRelativePaths ?? repository.Config.GetBool("worktree.useRelativePaths") ?? false;
         destination.Setup.TakeAllOrNone(repository);
         NewWorktree.Create(
