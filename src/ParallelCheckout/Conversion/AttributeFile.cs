@@ -49,18 +49,12 @@ internal sealed class AttributeFile
         return word;
     }
 
-    private static string? ValidName(ReadOnlySpan<byte> name)
-    {
-        foreach (byte b in name)
-        {
-            if (!char.IsAsciiLetterOrDigit((char)b) && (char)b is not ('-' or '.' or '_'))
-            {
-                return null;
-            }
-        }
-
-        return name.IsEmpty || name[0] == '-' || name.StartsWith("builtin_"u8) ? null : Encoding.UTF8.GetString(name);
-    }
+    private static string? ValidName(ReadOnlySpan<byte> bytes) =>
+        Encoding.UTF8.GetString(bytes) is [not '-', ..] name
+        && !bytes.StartsWith("builtin_"u8)
+        && name.All(c => char.IsAsciiLetterOrDigit(c) || c is '-' or '.' or '_')
+            ? name
+            : null;
 
     private static List<Setting>? ParseSettings(ReadOnlySpan<byte> line)
     {

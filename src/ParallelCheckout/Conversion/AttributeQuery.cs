@@ -127,54 +127,33 @@ internal sealed class AttributeQuery
 
     private void AssignSlots(string[] names, Dictionary<string, AttributeFile.Macro> macros)
     {
-        var users = new Dictionary<string, List<string>>();
-        foreach (var macro in macros.Values)
-        {
-            foreach (var setting in macro.Settings)
-            {
-                users.TryAdd(setting.Name, []);
-                users[setting.Name].Add(macro.Name);
-            }
-        }
-
+        var users = macros.Values
+            .SelectMany(macro => macro.Settings, (macro, setting) => new { Used = setting.Name, By = macro.Name })
+            .ToLookup(use => use.Used, use => use.By);
         var wanted = new List<string>(names);
         for (int i = 0; i < wanted.Count; i++)
         {
-            if (slots.TryAdd(wanted[i], slots.Count) && users.TryGetValue(wanted[i], out var leading))
+            if (slots.TryAdd(wanted[i], slots.Count))
             {
-                wanted.AddRange(leading);
+                wanted.AddRange(users[wanted[i]]);
             }
         }
     }
 
     // Later lines and later words win, so both are kept in reverse and the first to name a slot decides it.
-    private Rule[] Select(AttributeFile file)
-    {
-        var rules = new List<Rule>();
-        for (int i = file.Rules.Count - 1; i >= 0; i--)
-        {
-            if (Select(file.Rules[i].Settings) is { Length: > 0 } assignments)
-            {
-                rules.Add(new Rule(file.Rules[i].Pattern, file.Rules[i].Pattern.LastByte, assignments));
-            }
-        }
+    private Rule[] Select(AttributeFile file) =>
+    [
+        .. Enumerable.Reverse(file.Rules)
+            .Select(rule => new Rule(rule.Pattern, rule.Pattern.LastByte, Select(rule.Settings)))
+            .Where(rule => rule.Assignments.Length > 0),
+    ];
 
-        return [.. rules];
-    }
-
-    private Assignment[] Select(List<AttributeFile.Setting> settings)
-    {
-        var assignments = new List<Assignment>();
-        for (int i = settings.Count - 1; i >= 0; i--)
-        {
-            if (slots.TryGetValue(settings[i].Name, out int slot))
-            {
-                assignments.Add(new Assignment(slot, settings[i].Value));
-            }
-        }
-
-        return [.. assignments];
-    }
+    private Assignment[] Select(List<AttributeFile.Setting> settings) =>
+    [
+        .. Enumerable.Reverse(settings)
+            .Where(setting => slots.ContainsKey(setting.Name))
+            .Select(setting => new Assignment(slots[setting.Name], setting.Value)),
+    ];
 
     private sealed record Assignment(int Slot, AttributeValue Value);
 

@@ -1,3 +1,4 @@
+using System.Collections.Concurrent;
 using ParallelCheckout.FileSystem;
 using ParallelCheckout.Repository;
 using ParallelCheckout.Repository.Config;
@@ -10,7 +11,7 @@ namespace ParallelCheckout.Conversion;
 internal sealed class Attributes
 {
     private readonly List<AttributeFile> files = [];
-    private readonly Dictionary<string, AttributeQuery> singles = [];
+    private readonly ConcurrentDictionary<string, AttributeQuery> singles = [];
 
     public Attributes(IRepository repository, IEnumerable<(GitPath File, byte[] Content)> gitattributesFiles)
     {
@@ -40,22 +41,14 @@ internal sealed class Attributes
         }
     }
 
-    /// <summary>For look-ups of many paths: it takes no lock.</summary>
+    /// <summary>For look-ups of several attributes at once.</summary>
     public AttributeQuery Query(params string[] names) => new(names, files);
 
     public AttributeValue Get(GitPath path, string name)
     {
-        AttributeQuery? query;
-        lock (singles)
-        {
-            if (!singles.TryGetValue(name, out query))
-            {
-                singles[name] = query = Query(name);
-            }
-        }
-
         var value = default(AttributeValue);
-        query.Get(path, new Span<AttributeValue>(ref value));
+        singles.GetOrAdd(name, static (name, files) => new AttributeQuery([name], files), files)
+            .Get(path, new Span<AttributeValue>(ref value));
         return value;
     }
 }

@@ -174,7 +174,7 @@ internal sealed class Converter : IDisposable
             content = writer is null && LfsFor(driver) is not null
                 && LfsPointer.Clean(start.Current, content, cancellation) is { } pointer
                 ? new Blob(pointer)
-                : stages.Filter(new FilterRequest(FilterDirection.Clean, path, default), content);
+                : stages.Filter(new FilterRequest(FilterDirection.Clean, path), content);
         }
 
         content = stages.Decode(content);

@@ -31,12 +31,9 @@ internal readonly struct BytePairs
     public static BytePairs RequiredBy(ReadOnlySpan<byte> pattern)
     {
         int open = pattern.IndexOf((byte)'['), close = pattern.LastIndexOf((byte)']');
-        if (open < 0)
-        {
-            return new BytePairs(OfPlainParts(pattern));
-        }
-
-        return new BytePairs(OfPlainParts(pattern[..open]) | (close > open ? OfPlainParts(pattern[(close + 1)..]) : 0));
+        return new BytePairs(open < 0
+            ? OfPlainParts(pattern)
+            : OfPlainParts(pattern[..open]) | (close > open ? OfPlainParts(pattern[(close + 1)..]) : 0));
     }
 
     public bool Includes(in BytePairs other) => (other.bits & ~bits) == 0;

@@ -14,14 +14,7 @@ internal sealed class Cone
     {
         var comparer = new PathComparer(ignoreCase ? GlobOptions.IgnoreCase : GlobOptions.None);
         whole = new HashSet<GitPath>(folders, comparer);
-        parents = new HashSet<GitPath>(comparer);
-        foreach (var folder in whole)
-        {
-            for (var parent = folder.Parent; !parent.IsRoot; parent = parent.Parent)
-            {
-                parents.Add(parent);
-            }
-        }
+        parents = new HashSet<GitPath>(whole.SelectMany(folder => folder.Folders()), comparer);
     }
 
     /// <summary>The folders that are included whole, sorted.</summary>
@@ -76,7 +69,7 @@ internal sealed class Cone
             file.AddRange([.. folder, .. "\n!"u8, .. folder, .. "*/\n"u8]);
         }
 
-        foreach (byte[] folder in Folders.Where(folder => !IsCovered(folder.Parent)).Select(Escape))
+        foreach (byte[] folder in Folders.Where(folder => !folder.Folders().Any(whole.Contains)).Select(Escape))
         {
             file.AddRange([.. folder, .. "\n"u8]);
         }
@@ -113,15 +106,7 @@ internal sealed class Cone
         return new GitPath([.. plain]);
     }
 
-    private bool IsCovered(GitPath folder)
-    {
-        while (!folder.IsRoot && !whole.Contains(folder))
-        {
-            folder = folder.Parent;
-        }
-
-        return !folder.IsRoot;
-    }
+    private bool IsCovered(GitPath folder) => whole.Contains(folder) || folder.Folders().Any(whole.Contains);
 
     private bool TryAdd(ReadOnlySpan<byte> line, List<GitPath> repeated)
     {

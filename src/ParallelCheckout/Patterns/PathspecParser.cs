@@ -4,19 +4,15 @@ using ParallelCheckout.FileSystem;
 namespace ParallelCheckout.Patterns;
 
 /// <summary>Reads pathspec arguments: https://git-scm.com/docs/gitglossary#def_pathspec.</summary>
-internal sealed class PathspecParser
+internal sealed class PathspecParser(GitPath prefix, string? workTree)
 {
     private const string ReservedSigns = "\"#%&',-;<=>@_`~";
     private const string AllLiteralVariable = "GIT_LITERAL_PATHSPECS";
 
-    private readonly GitPath prefix;
-    private readonly string? workTree;
     private readonly bool allLiteral = IsSet(AllLiteralVariable);
     private readonly bool allGlob = IsSet("GIT_GLOB_PATHSPECS");
     private readonly bool noGlob = IsSet("GIT_NOGLOB_PATHSPECS");
     private readonly bool allIgnoreCase = IsSet("GIT_ICASE_PATHSPECS");
-
-    public PathspecParser(GitPath prefix, string? workTree) => (this.prefix, this.workTree) = (prefix, workTree);
 
     public PathspecItem Parse(string argument, int position)
     {

@@ -1,42 +1,19 @@
 namespace ParallelCheckout.Patterns;
 
-/// <summary>What the last matching line of a <see cref="PatternList"/> says.</summary>
-internal enum Verdict
-{
-    /// <summary>No line matches.</summary>
-    None,
-    Matched,
-
-    /// <summary>The line starts with '!'.</summary>
-    Negated,
-}
-
 /// <summary>
 /// A file in the syntax of https://git-scm.com/docs/gitignore, which sparse checkouts share. Immutable.
 /// </summary>
-internal sealed class PatternList
+internal sealed class PatternList(IEnumerable<byte[]> patterns, GitPath baseFolder, bool ignoreCase)
 {
-    private readonly List<Line> lines = [];
-    private readonly int baseLength;
-
-    private PatternList(GitPath baseFolder) => baseLength = baseFolder.IsRoot ? 0 : baseFolder.Length + 1;
+    private readonly int baseLength = baseFolder.IsRoot ? 0 : baseFolder.Length + 1;
+    private readonly List<Line> lines =
+    [
+        .. patterns.Where(text => text.Length > 0)
+            .Select(text => new Line(new PathPattern(text.AsSpan(text[0] == '!' ? 1 : 0), ignoreCase), text[0] == '!')),
+    ];
 
     public static PatternList Parse(ReadOnlySpan<byte> file, GitPath baseFolder, bool ignoreCase) =>
-        Of(Patterns(file), baseFolder, ignoreCase);
-
-    public static PatternList Of(IEnumerable<byte[]> patterns, GitPath baseFolder, bool ignoreCase)
-    {
-        var list = new PatternList(baseFolder);
-        foreach (byte[] text in patterns.Where(pattern => pattern.Length > 0))
-        {
-            bool negated = text[0] == '!';
-            list.lines.Add(new Line(
-                new PathPattern(text.AsSpan(negated ? 1 : 0), ignoreCase),
-                negated ? Verdict.Negated : Verdict.Matched));
-        }
-
-        return list;
-    }
+        new(Patterns(file), baseFolder, ignoreCase);
 
     /// <summary>The lines that are neither blank nor comments.</summary>
     public static List<byte[]> Patterns(ReadOnlySpan<byte> file)
@@ -54,7 +31,8 @@ internal sealed class PatternList
     }
 
     /// <summary>Judges this path alone, not the folders above it. It must lie inside the base folder.</summary>
-    public Verdict Match(GitPath path, bool isFolder)
+    /// <returns>Null if no line matches, and false if the last that does starts with '!'.</returns>
+    public bool? Match(GitPath path, bool isFolder)
     {
         var relative = path.Span[baseLength..];
         var name = path.Name;
@@ -62,11 +40,11 @@ internal sealed class PatternList
         {
             if (lines[i].Pattern.Matches(relative, name, isFolder))
             {
-                return lines[i].Verdict;
+                return !lines[i].IsNegated;
             }
         }
 
-        return Verdict.None;
+        return null;
     }
 
     private static ReadOnlySpan<byte> TrimUnescapedSpaces(ReadOnlySpan<byte> line)
@@ -76,5 +54,5 @@ internal sealed class PatternList
         return line[..Math.Min(line.Length, trimmed.Length + (backslashes % 2))];
     }
 
-    private sealed record Line(PathPattern Pattern, Verdict Verdict);
+    private sealed record Line(PathPattern Pattern, bool IsNegated);
 }

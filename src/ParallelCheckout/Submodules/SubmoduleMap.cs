@@ -25,7 +25,7 @@ internal sealed class SubmoduleMap
     public SubmoduleMap(IRepository parent, string text)
     {
         this.parent = parent;
-        var file = new GitConfig(ConfigParser.Parse(text.TrimStart('\uFEFF'), FileName, ConfigScope.Local), []);
+        var file = new GitConfig(ConfigParser.Parse(text, FileName, ConfigScope.Local), []);
         foreach (string name in file.Subsections("submodule"))
         {
             string key = $"submodule.{name}.";

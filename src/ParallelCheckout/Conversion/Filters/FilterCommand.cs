@@ -26,17 +26,8 @@ internal static class FilterCommand
         }
 
         // The shell knows more: its own keywords, and on Windows the folders of Git for Windows.
-        try
-        {
-            using var probe = new ChildProgram(
-                repository.Shell($"command -v -- '{name}'"), new Feedback(), cancellation);
-            probe.Run(default, Stream.Null);
-            return null;
-        }
-        catch (ProgramException)
-        {
-            return name;
-        }
+        var probe = repository.Shell($"command -v -- '{name}'");
+        return ChildProcess.Run(probe, cancellation: cancellation).ExitCode == 0 ? null : name;
     }
 
     // .NET passes only text to a program, so the shell has to make other bytes itself.

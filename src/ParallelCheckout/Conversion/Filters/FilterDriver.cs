@@ -46,7 +46,7 @@ internal sealed class FilterDriver(
             return;
         }
 
-        var request = new FilterRequest(FilterDirection.Smudge, path, default);
+        var request = new FilterRequest(FilterDirection.Smudge, path);
         if (!Handles(request.Direction))
         {
             throw Failure(request, "no command is set for that");
@@ -141,8 +141,7 @@ internal sealed class FilterDriver(
     private static void Collect(FilterProcess running, FilterRequest delayed)
     {
         using var output = new Spool();
-        var again = new FilterRequest(delayed.Direction, delayed.Path, delayed.Blob);
-        if (running.Send(again, default, output) != FilterStatus.Success)
+        if (running.Send(delayed with { DeliverLater = null }, default, output) != FilterStatus.Success)
         {
             throw new ProgramException("it delayed the file and then reported an error");
         }
@@ -193,10 +192,10 @@ internal sealed class FilterDriver(
     }
 
     private string Describe(FilterRequest request, string cause) =>
-        $"the filter '{name}' could not {request.Direction.Word()} '{request.Path}': {cause}.";
+        $"the filter '{name}' could not {request.Command} '{request.Path}': {cause}.";
 
     private CheckoutException Failure(FilterRequest request, string cause) =>
         CheckoutException.Fatal(
             $"{Describe(request, cause)} Check "
-            + $"filter.{name}.{(process is null ? request.Direction.Word() : "process")} in git's configuration.");
+            + $"filter.{name}.{(process is null ? request.Command : "process")} in git's configuration.");
 }

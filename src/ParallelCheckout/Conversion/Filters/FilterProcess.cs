@@ -47,7 +47,7 @@ internal sealed class FilterProcess : IDisposable
     public FilterStatus Send(FilterRequest request, Blob content, Stream output)
     {
         capabilities ??= ShakeHands();
-        string command = request.Direction.Word();
+        string command = request.Command;
         if (!capabilities.Contains($"capability={command}"))
         {
             return FilterStatus.Declined;

@@ -11,8 +11,6 @@ namespace ParallelCheckout.Conversion.Lfs;
 internal sealed class LfsDownload(
     IRepository repository, LfsStore store, Feedback feedback, CancellationToken cancellation)
 {
-    private static readonly TimeSpan ProgressInterval = TimeSpan.FromMilliseconds(200);
-
     private long filesDone;
     private long bytesDone;
 
@@ -46,7 +44,7 @@ internal sealed class LfsDownload(
                 current = file;
                 using var answer = new Spool();
                 if (lfs.Send(
-                    new FilterRequest(FilterDirection.Smudge, file.Key, default),
+                    new FilterRequest(FilterDirection.Smudge, file.Key),
                     new Blob(file.Value.Encode()),
                     answer) != FilterStatus.Success)
                 {
@@ -80,7 +78,7 @@ internal sealed class LfsDownload(
     {
         foreach (var (path, pointer) in files)
         {
-            var request = new FilterRequest(FilterDirection.Smudge, path, default) { DeliverLater = _ => { } };
+            var request = new FilterRequest(FilterDirection.Smudge, path) { DeliverLater = _ => { } };
             if (lfs.Send(request, new Blob(pointer.Encode()), Stream.Null) != FilterStatus.Delayed)
             {
                 Count(pointer);
@@ -103,39 +101,8 @@ internal sealed class LfsDownload(
         }
     }
 
-    private ProgressTicker? ShowProgress(int total) => feedback.ShowsProgress
-        ? new ProgressTicker(
-            feedback,
-            () => new ProgressState("Downloading LFS files", filesDone, total, bytesDone + store.BytesArriving()))
-        : null;
-
     /// <summary>Git-lfs reports nothing of a file until it is whole, so a large one is watched as it grows.</summary>
-    private sealed class ProgressTicker : IDisposable
-    {
-        private readonly ManualResetEventSlim stop = new();
-        private readonly Thread thread;
-
-        public ProgressTicker(Feedback feedback, Func<ProgressState> measure)
-        {
-            thread = new Thread(() =>
-            {
-                do
-                {
-                    feedback.Progress(measure());
-                }
-                while (!stop.Wait(ProgressInterval));
-
-                feedback.Progress(measure());
-                feedback.ProgressDone();
-            });
-            thread.Start();
-        }
-
-        public void Dispose()
-        {
-            stop.Set();
-            thread.Join();
-            stop.Dispose();
-        }
-    }
+    private ProgressTicker? ShowProgress(int total) => ProgressTicker.Start(
+        feedback,
+        () => new ProgressState("Downloading LFS files", filesDone, total, bytesDone + store.BytesArriving()));
 }

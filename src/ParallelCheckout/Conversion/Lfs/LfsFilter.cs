@@ -9,29 +9,15 @@ namespace ParallelCheckout.Conversion.Lfs;
 /// Does the work of git-lfs's smudge filter in process, so that any number of workers can do it at once.
 /// All members but <see cref="Prepare"/> are thread-safe.
 /// </summary>
-internal sealed class LfsFilter
+internal sealed class LfsFilter(
+    FilterDriver driver, bool skipSmudge, IRepository repository, Feedback feedback, CancellationToken cancellation)
 {
-    private readonly IRepository repository;
-    private readonly Feedback feedback;
-    private readonly CancellationToken cancellation;
-    private readonly LfsStore store;
-    private readonly bool skipSmudge;
+    private readonly LfsStore store = new(repository);
     private HashSet<string> unavailable = [];
     private LfsSettings? settings;
     private int warned;
 
-    private LfsFilter(
-        FilterDriver driver, bool skipSmudge, IRepository repository, Feedback feedback, CancellationToken cancellation)
-    {
-        Driver = driver;
-        this.skipSmudge = skipSmudge;
-        this.repository = repository;
-        this.feedback = feedback;
-        this.cancellation = cancellation;
-        store = new LfsStore(repository);
-    }
-
-    public FilterDriver Driver { get; }
+    public FilterDriver Driver => driver;
 
     /// <summary>Null unless the driver is git-lfs as <c>git lfs install</c> sets it up, with no extension.</summary>
     public static LfsFilter? StandingInFor(
@@ -65,14 +51,8 @@ internal sealed class LfsFilter
         }
 
         settings = new LfsSettings(repository, lfsConfig, objects);
-        var ids = new ObjectId[files.Count];
-        for (int i = 0; i < ids.Length; i++)
-        {
-            ids[i] = files[i].Id;
-        }
-
         var absent = new LfsPointer?[files.Count];
-        BlobVisitor.InParallel(objects, pool, ids, (i, blob) =>
+        BlobVisitor.InParallel(objects, pool, [.. files.Select(file => file.Id)], (i, blob) =>
         {
             if (settings.Wants(files[i].Path) && LfsPointer.Parse(blob.Span) is { } pointer && !store.Contains(pointer))
             {

@@ -1,4 +1,3 @@
-using System.Buffers;
 using System.Globalization;
 using System.Security.Cryptography;
 using System.Text;
@@ -16,8 +15,6 @@ internal sealed record LfsPointer(string Oid, long Size)
     private const string OidKey = "oid sha256:";
     private const string SizeKey = "size ";
 
-    private static readonly SearchValues<char> HexDigits = SearchValues.Create("0123456789abcdef");
-
     /// <summary>
     /// Whether git-lfs might take content that starts so for a pointer. Where it might and <see cref="Parse"/> does
     /// not, as with an extension or an old version, the file is left to git-lfs.
@@ -31,15 +28,17 @@ internal sealed record LfsPointer(string Oid, long Size)
     /// <summary>Reads a pointer without extensions, with either line ending.</summary>
     public static LfsPointer? Parse(ReadOnlySpan<byte> content)
     {
-        ReadOnlySpan<char> rest = content.Length < SizeLimit ? Encoding.UTF8.GetString(content) : default;
-        return TakeLine(ref rest, Version, out var more) && more.IsEmpty
-            && TakeLine(ref rest, OidKey, out var oid) && oid.Length == 64 && !oid.ContainsAnyExcept(HexDigits)
-            && TakeLine(ref rest, SizeKey, out var size)
-            && long.TryParse(size, NumberStyles.None, null, out long length)
-            && length > 0
-            && rest.IsWhiteSpace()
-                ? new LfsPointer(oid.ToString(), length)
+        string text = content.Length < SizeLimit ? Encoding.UTF8.GetString(content) : "";
+        return Array.ConvertAll(text.Split('\n'), line => line.TrimEnd('\r'))
+                is [Version, var id, var size, .. var rest]
+            && After(OidKey, id) is { Length: 64 } oid && oid.All(char.IsAsciiHexDigitLower)
+            && long.TryParse(After(SizeKey, size), NumberStyles.None, null, out long length) && length > 0
+            && rest.All(string.IsNullOrWhiteSpace)
+                ? new LfsPointer(oid, length)
                 : null;
+
+        static string? After(string key, string line) =>
+            line.StartsWith(key, StringComparison.Ordinal) ? line[key.Length..] : null;
     }
 
     /// <summary>What git-lfs's clean filter makes of a file with this start; null when only git-lfs can tell.</summary>
@@ -61,13 +60,4 @@ internal sealed record LfsPointer(string Oid, long Size)
     }
 
     public byte[] Encode() => Encoding.ASCII.GetBytes($"{Version}\n{OidKey}{Oid}\n{SizeKey}{Size}\n");
-
-    private static bool TakeLine(scoped ref ReadOnlySpan<char> rest, string key, out ReadOnlySpan<char> value)
-    {
-        int end = rest.IndexOf('\n');
-        var line = (end < 0 ? rest : rest[..end]).TrimEnd('\r');
-        rest = end < 0 ? default : rest[(end + 1)..];
-        value = line[Math.Min(key.Length, line.Length)..];
-        return line.StartsWith(key, StringComparison.Ordinal);
-    }
 }

@@ -60,9 +60,7 @@ internal sealed class LfsSettings
         return blob.IsNone
             ? []
             : ConfigParser.Parse(
-                Encoding.UTF8.GetString(reader.Read(blob, ObjectType.Blob)).TrimStart('\uFEFF'),
-                FileName,
-                ConfigScope.Local);
+                Encoding.UTF8.GetString(reader.Read(blob, ObjectType.Blob)), FileName, ConfigScope.Local);
     }
 
     private static ObjectId InHead(IRepository repository, ObjectReader reader) =>
@@ -95,19 +93,6 @@ internal sealed class LfsSettings
         return text;
     }
 
-    private static bool Covers(PathPattern[] patterns, GitPath path)
-    {
-        foreach (var pattern in patterns)
-        {
-            for (var part = path; !part.IsRoot; part = part.Parent)
-            {
-                if (pattern.Matches(part.Span, part.Name, isFolder: false))
-                {
-                    return true;
-                }
-            }
-        }
-
-        return false;
-    }
+    private static bool Covers(PathPattern[] patterns, GitPath path) => patterns.Any(pattern =>
+        path.Folders().Prepend(path).Any(part => pattern.Matches(part.Span, part.Name, isFolder: false)));
 }

@@ -29,13 +29,7 @@ internal static class CommandSettings
             }
         }
 
-        entries.AddRange(Decode(Environment.GetEnvironmentVariable(Variable) ?? ""));
-        foreach (string setting in settings)
-        {
-            entries.Add(Parse(setting));
-        }
-
-        return entries;
+        return [.. entries, .. Decode(Environment.GetEnvironmentVariable(Variable) ?? ""), .. settings.Select(Parse)];
     }
 
     /// <summary>Reads words of the forms <c>'key=value'</c>, <c>'key'='value'</c> and <c>'key'=</c>.</summary>

@@ -136,18 +136,9 @@ internal sealed class ConfigLoader
         const GlobOptions AnyCase = GlobOptions.PathName | GlobOptions.IgnoreCase;
         switch (condition.Split(':', 2))
         {
-            case ["gitdir" or "gitdir/i", var pattern]:
-                return MatchesFolder(
-                    pattern,
-                    site?.Layout.GitDirectory,
-                    file,
-                    condition["gitdir".Length] == '/' ? AnyCase : GlobOptions.PathName);
-            case ["worktree" or "worktree/i", var pattern]:
-                return MatchesFolder(
-                    pattern,
-                    site?.Layout.WorkTree,
-                    file,
-                    condition["worktree".Length] == '/' ? AnyCase : GlobOptions.PathName);
+            case [("gitdir" or "gitdir/i" or "worktree" or "worktree/i") and var kind, var pattern]:
+                string? folder = kind is "gitdir" or "gitdir/i" ? site?.Layout.GitDirectory : site?.Layout.WorkTree;
+                return MatchesFolder(pattern, folder, file, kind.Contains('/') ? AnyCase : GlobOptions.PathName);
             case ["onbranch", var pattern]:
                 return site?.HeadTarget() is not (null or RefNames.Head) and var branch
                     && Matches(WithFolderContent(pattern), RefNames.Short(branch));

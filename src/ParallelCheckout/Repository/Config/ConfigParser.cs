@@ -31,10 +31,11 @@ internal sealed class ConfigParser(string text, string file)
 
     private List<ConfigPart> ReadParts()
     {
-        const string ByteOrderMark = "\u00EF\u00BB\u00BF";
         List<ConfigPart> parts = [];
         string section = "";
-        position = text.StartsWith(ByteOrderMark, StringComparison.Ordinal) ? ByteOrderMark.Length : 0;
+
+        // A byte order mark, as text or as the bytes that an edit works on.
+        position = text switch { ['\uFEFF', ..] => 1, ['\u00EF', '\u00BB', '\u00BF', ..] => 3, _ => 0 };
         while (position < text.Length)
         {
             int start = position;

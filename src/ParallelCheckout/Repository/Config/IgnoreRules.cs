@@ -24,7 +24,7 @@ internal sealed class IgnoreRules
     {
         this.readFile = readFile;
         ignoreCase = repository.Config.GetBool("core.ignorecase") == true;
-        given = PatternList.Of(patterns.Select(Encoding.UTF8.GetBytes), default, ignoreCase);
+        given = new PatternList(patterns.Select(Encoding.UTF8.GetBytes), default, ignoreCase);
         if (readFile is null)
         {
             outer = new Level(given, null);
@@ -40,11 +40,16 @@ internal sealed class IgnoreRules
     public bool IsIgnored(GitPath path, bool isFolder) =>
         RulesInside(path.Parent) is not { } level || Ignores(level, path, isFolder);
 
-    private bool Ignores(Level level, GitPath path, bool isFolder) => given.Match(path, isFolder) switch
+    private bool Ignores(Level? level, GitPath path, bool isFolder)
     {
-        Verdict.None => level.Ignores(path, isFolder),
-        var verdict => verdict == Verdict.Matched,
-    };
+        bool? ignores = given.Match(path, isFolder);
+        for (; ignores is null && level is not null; level = level.Weaker)
+        {
+            ignores = level.Patterns.Match(path, isFolder);
+        }
+
+        return ignores ?? false;
+    }
 
     /// <summary>Null when the folder, or one above it, is ignored.</summary>
     private Level? RulesInside(GitPath folder)
@@ -65,19 +70,5 @@ internal sealed class IgnoreRules
         return folders.GetOrAdd(folder, level);
     }
 
-    private sealed record Level(PatternList Patterns, Level? Weaker)
-    {
-        public bool Ignores(GitPath path, bool isFolder)
-        {
-            for (var level = this; level is not null; level = level.Weaker)
-            {
-                if (level.Patterns.Match(path, isFolder) is not Verdict.None and var verdict)
-                {
-                    return verdict == Verdict.Matched;
-                }
-            }
-
-            return false;
-        }
-    }
+    private sealed record Level(PatternList Patterns, Level? Weaker);
 }

@@ -53,20 +53,15 @@ internal sealed class SparseRules
         }
 
         // Unlike in an ignore file, the deepest match wins: a path can be brought back from an excluded folder.
-        if (patterns!.Match(path, isFolder: false) is not Verdict.None and var own)
-        {
-            return own == Verdict.Matched;
-        }
+        return patterns!.Match(path, isFolder: false) ?? IncludesFolderOf(path);
+    }
 
+    private bool IncludesFolderOf(GitPath path)
+    {
         if (path.Parent != lastFolder.Path)
         {
-            var verdict = Verdict.None;
-            for (var folder = path.Parent; verdict == Verdict.None && !folder.IsRoot; folder = folder.Parent)
-            {
-                verdict = patterns.Match(folder, isFolder: true);
-            }
-
-            lastFolder = (path.Parent, verdict == Verdict.Matched);
+            var verdicts = path.Folders().Select(folder => patterns!.Match(folder, isFolder: true));
+            lastFolder = (path.Parent, verdicts.FirstOrDefault(verdict => verdict is not null) ?? false);
         }
 
         return lastFolder.IsIncluded;

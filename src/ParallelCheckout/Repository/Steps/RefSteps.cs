@@ -17,6 +17,8 @@ internal abstract record RefStep(string Name, string Why) : Step
 
     public abstract bool IsAtEnd(IRepository repository);
 
+    public override void Check(IRepository repository) => AwaitUnlocked(repository, repository.Refs.FileToLock(Name));
+
     /// <summary>Deals with the lock that a process left when it was killed in this step or in its undoing.</summary>
     public abstract void SettleLock(FileRefs refs);
 }
@@ -38,7 +40,7 @@ internal sealed record MoveRef(string Name, ObjectId From, ObjectId To, string W
 
     public override void Check(IRepository repository)
     {
-        AwaitUnlocked(repository, repository.Refs.FileToLock(Name));
+        base.Check(repository);
         if (From.IsNone && Name.Contains('/') && RefInTheWay(repository) is { } other)
         {
             throw CheckoutException.Fatal($"cannot create '{Name}' because '{other}' exists; choose another name.");
@@ -87,8 +89,6 @@ internal sealed record MoveHead(Head From, Head To, string Why) : RefStep(RefNam
     public override bool IsAtStart(IRepository repository) => From.IsSamePlace(repository.ReadHead());
 
     public override bool IsAtEnd(IRepository repository) => repository.ReadHead() == To;
-
-    public override void Check(IRepository repository) => AwaitUnlocked(repository, repository.Refs.FileToLock(Name));
 
     public override void Take(IRepository repository)
     {

@@ -18,8 +18,6 @@ internal sealed record PushStash(ObjectId Commit, string Why) : RefStep(RefNames
 
     public override bool IsAtEnd(IRepository repository) => repository.ReadRef(Name) == Commit;
 
-    public override void Check(IRepository repository) => AwaitUnlocked(repository, repository.Refs.FileToLock(Name));
-
     public override void Take(IRepository repository)
     {
         if (!IsAtEnd(repository))

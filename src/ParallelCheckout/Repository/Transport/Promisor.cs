@@ -30,14 +30,9 @@ internal static class Promisor
         {
             // Telling the server what is here would make it leave out the very objects that are missing.
             var git = repository.Git(
-                [
-                    "-c",
-                    "fetch.negotiationAlgorithm=noop",
-                    "fetch",
-                    Downloads.Verbosity(feedback),
-                    "--no-tags",
-                    "--no-write-fetch-head",
-                        "--no-auto-gc", "--recurse-submodules=no", "--filter=blob:none", "--stdin", "--", remote]);
+                "-c", "fetch.negotiationAlgorithm=noop", "fetch", Downloads.Verbosity(feedback), "--no-tags",
+                "--no-write-fetch-head", "--no-auto-gc", "--recurse-submodules=no", "--filter=blob:none", "--stdin",
+                "--", remote);
             var result = ChildProcess.Run(git, wanted, feedback, cancellation);
             if (result.ExitCode == 0 || remote == remotes[^1])
             {
