@@ -10,7 +10,6 @@ namespace ParallelCheckout.Tests;
 public sealed partial class ManualTests(ExampleProject project) : IClassFixture<ExampleProject>
 {
     private const string FromSource = "dotnet run --project src/ParallelCheckout.Cli -c Release -- ";
-    private const string AsInstalled = "git config pcheckout.handOver true";
     private const string SkipAux = "git config pcheckout.nameRules windows; pcheckout switch awkward";
 
     /// <summary>How the commands that are too slow to run here begin, and what answers for each.</summary>
@@ -21,20 +20,14 @@ public sealed partial class ManualTests(ExampleProject project) : IClassFixture<
         ["installer/build.sh "] = nameof(InstallerTests),
         ["dotnet pack src/ParallelCheckout -c Release -o "] = ".ci/run",
         ["dotnet run -c Release --project benchmarks"] = nameof(BenchmarkSuiteTests),
-        ["dotnet publish src/ParallelCheckout.Cli -c Release -r "] = ".ci/run, which packs the native program",
         ["dotnet test"] = ".ci/run",
         ["powershell -ExecutionPolicy Bypass -File .ci/windows.ps1"] = ".github/workflows/windows.yml",
-        ["dotnet run --project tests/ParallelCheckout.Tests -- "] = "nothing in CI, which has no Git for Windows",
     };
 
     /// <summary>The state that the prose before a block takes for granted, by the block's first line.</summary>
     private static readonly Dictionary<string, string> Situations = new()
     {
-        ["pcheckout doctor --fix"] = $"git commit --allow-empty -m More; {SkipAux}; git merge --no-commit main; "
-            + "git update-index --force-remove conf/aux.ini",
-        ["pcheckout status --short"] = AsInstalled,
-        ["PCHECKOUT_TRACE=1 pcheckout reset --soft HEAD"] = AsInstalled,
-        ["git rm --cached --sparse conf/aux.ini"] = SkipAux,
+        ["git config pcheckout.guard false"] = SkipAux,
         ["git config core.symlinks true"] = "git config core.symlinks false; rm latest; pcheckout restore latest",
     };
 
@@ -75,7 +68,7 @@ public sealed partial class ManualTests(ExampleProject project) : IClassFixture<
             line => !IsOurs(line) && !NotRunHere.Keys.Any(start => line.StartsWith(start, StringComparison.Ordinal)));
         Assert.DoesNotContain(
             Page.All.SelectMany(page => page.Blocks)
-                .Where(block => block.Language is "" or "bash" or "shell" or "console")
+                .Where(block => block.Language is "" or "bash" or "shell")
                 .SelectMany(block => block.Lines),
             IsOurs);
         Assert.All(
@@ -84,14 +77,9 @@ public sealed partial class ManualTests(ExampleProject project) : IClassFixture<
     }
 
     [Fact]
-    public void Every_test_class_that_a_page_names_exists()
-    {
-        var classes = typeof(ManualTests).Assembly.GetTypes().Select(type => type.Name);
-
-        Assert.Empty(Page.All.SelectMany(page => TestClass().Matches(File.ReadAllText(page.FullPath)))
-            .Select(match => match.Value)
-            .Except(classes));
-    }
+    public void No_page_for_users_names_a_test_class() => Assert.All(
+        Page.All.Where(page => page.Name != "docs/contributing.md"),
+        page => Assert.DoesNotMatch(TestClass(), page.Prose));
 
     [Fact]
     public void Every_link_leads_to_a_file_and_its_heading() =>

@@ -12,7 +12,7 @@ public sealed class CommandLineTests(Branches branches) : IClassFixture<Branches
     [InlineData("checkout -qp topic", "-qp")]
     [InlineData("checkout --force=yes topic", "--force=yes")]
     [InlineData("checkout --unified=3 topic", "--unified=3")]
-    [InlineData("switch --overwrite-ignore x", "--overwrite-ignore")]
+    [InlineData("switch --no-overwrite-ignore x", "--no-overwrite-ignore")]
     [InlineData("switch --track=sideways -c x", "sideways")]
     [InlineData("reset --soft topic", "--soft")]
     [InlineData("merge --verify-signatures topic", "--verify-signatures")]

@@ -35,8 +35,11 @@ public sealed class SwitchTests(Branches branches) : IClassFixture<Branches>
     [InlineData("checkout v1", "checkout v1", 0)]
     [InlineData("checkout v1", "switch topic", 0)]
     [InlineData("branch -u topic", "checkout @{u}", 0)]
-    public void The_target_is_understood_as_git_understands_it(string steps, string command, int exitCode) =>
+    public void The_target_is_understood_as_git_understands_it(string steps, string command, int exitCode)
+    {
+        Needs.GitVersionFor($"{command} ", " @ ", 2, 45);
         branches.Compare(steps, command, exitCode);
+    }
 
     [Theory]
     [InlineData("", "checkout -b x", 0)]

@@ -5,47 +5,43 @@ namespace ParallelCheckout.Tests.Manual;
 /// <summary>Holds the table of flags in docs/compatibility.md to the program and to git.</summary>
 public sealed partial class CompatibilityTests
 {
-    private const string AllOthers = "all others";
-
     public static TheoryData<string> Commands =>
     [
         "clone", "checkout", "switch", "restore", "reset", "merge", "pull", "rebase", "cherry-pick", "revert",
-        "stash push", "stash apply", "clean", "worktree add", "sparse-checkout set", "grep",
+        "stash push", "stash apply", "clean", "worktree add", "worktree remove", "sparse-checkout set", "grep",
     ];
 
     [Theory]
     [MemberData(nameof(Commands))]
-    public void Each_of_gits_flags_is_listed_as_the_program_treats_it(string command)
+    public void The_flags_that_are_listed_are_those_that_go_to_git(string command)
     {
         using var repo = TestRepo.Create();
         Needs.That(
             repo.GitText("version").StartsWith("git version 2.56.", StringComparison.Ordinal),
             "git 2.56, which the page describes");
-        string[] cells = new Page("docs/compatibility.md").Prose
+        var listed = new Page("docs/compatibility.md").Prose
             .Split('\n')
-            .Single(line => line.StartsWith($"| `{command}` |", StringComparison.Ordinal))
-            .Split('|', StringSplitOptions.TrimEntries);
-        string[] supported = [.. Page.CodeIn(cells[2])], refused = [.. Page.CodeIn(cells[3])];
+            .Where(line => line.StartsWith($"| `{command}` |", StringComparison.Ordinal))
+            .SelectMany(line => Page.CodeIn(line).Skip(1));
         var usage = repo.Git([.. command.Split(' '), "-h"]);
         var flags = UsageLine()
             .Matches(usage.Output + usage.Error)
-            .Select(match => (Short: match.Groups[1].Value,
-                Long: match.Groups[2].Value.Replace("[no-]", "", StringComparison.Ordinal)))
+            .Select(match => new[] { match.Groups[2].Value, match.Groups[1].Value }
+                .Select(spelling => spelling.Replace("[no-]", "", StringComparison.Ordinal))
+                .Except([""])
+                .ToArray())
+            .Where(spellings => spellings.Length > 0)
             .ToList();
 
         Assert.NotEmpty(flags);
-        Assert.All(flags, flag =>
-        {
-            string name = flag.Long == "" ? flag.Short : flag.Long;
-            Assert.True(
-                cells[2] == AllOthers || supported.Contains(name) || refused.Contains(name), $"{name} is not listed.");
-            Assert.All(
-                new[] { flag.Short, flag.Long }.Except([""]),
-                spelling => Assert.Equal(refused.Contains(name), IsRefused(command, spelling)));
-        });
-        Assert.DoesNotContain(supported, flag => IsRefused(command, flag));
-        Assert.DoesNotContain(refused, flag => !IsRefused(command, flag));
+        string refused = Sorted(flags
+            .Where(spellings => spellings.Any(spelling => IsRefused(command, spelling)))
+            .Select(spellings => spellings[0]));
+        Assert.True(Sorted(listed) == refused, $"The row should be: | `{command}` | {refused} |");
     }
+
+    private static string Sorted(IEnumerable<string> flags) =>
+        string.Join(' ', flags.Order(StringComparer.Ordinal).Select(flag => $"`{flag}`"));
 
     /// <summary>
     /// Outside a repository, and with a value that names nothing, a flag that is accepted fails for another reason.

@@ -7,7 +7,8 @@ using ParallelCheckout.Repository.Transport;
 namespace ParallelCheckout.Checkout.Journal;
 
 /// <summary>
-/// Writes the parts of a journal, as docs/recovery.md gives them. <see cref="FieldReader"/> mirrors it.
+/// Writes the parts of a journal: numbers little-endian, counts and strings as BinaryWriter has them.
+/// <see cref="FieldReader"/> mirrors it.
 /// </summary>
 internal sealed class FieldWriter(Stream destination) : IDisposable
 {

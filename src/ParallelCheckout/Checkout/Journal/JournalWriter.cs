@@ -4,7 +4,7 @@ using ParallelCheckout.Planning;
 
 namespace ParallelCheckout.Checkout.Journal;
 
-/// <summary>Writes the journal, whose format is in docs/recovery.md. <see cref="StoredJournal"/> mirrors it.</summary>
+/// <summary>Writes the journal, and so defines its format. <see cref="StoredJournal"/> mirrors it.</summary>
 internal static class JournalWriter
 {
     public const string Signature = "pcheckout journal";
