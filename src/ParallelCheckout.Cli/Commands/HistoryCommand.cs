@@ -51,6 +51,7 @@ internal abstract class HistoryCommand : WritingCommand
             Edit = edit is null ? null : line.Value(edit),
             Cleanup = cleanup is null ? null : line.Value(cleanup),
             AtTerminal = session.Terminal.OutputDisplay != Display.Redirected && !Console.IsInputRedirected,
+            SharesStreams = session.Process is not null && !line.Has("--json"),
             Quiet = line.Has(Quiet),
         };
         return Choose(line, session, options);

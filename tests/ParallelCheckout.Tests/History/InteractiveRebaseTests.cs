@@ -75,6 +75,30 @@ public sealed class InteractiveRebaseTests(Forks forks) : IClassFixture<Forks>
     }
 
     [Fact]
+    public void A_rebase_that_is_refused_after_its_list_was_edited_leaves_nothing_behind()
+    {
+        using var repo = forks.Copy("git checkout topic; write m mine; write keep mine; list 1d");
+        string before = repo.HistorySnapshot();
+
+        repo.PCheckout("rebase", "-i", "--autostash", "main").AssertExit(1, "\tm\n", "Nothing was changed");
+
+        Assert.Equal(before, repo.HistorySnapshot());
+    }
+
+    [Fact]
+    public void A_rebase_that_was_killed_in_the_editor_does_not_go_on_with_the_branch_itself()
+    {
+        Needs.Unix();
+        using var repo = forks.Copy("git checkout topic; write keep mine; git config sequence.editor kill␣-9␣$PPID;:");
+        Assert.Equal(137, repo.PCheckoutProcess([], "rebase", "-i", "--autostash", "main").ExitCode);
+
+        repo.PCheckout("rebase", "--continue").AssertExit(1, "had not begun");
+        repo.PCheckout("rebase", "--abort").AssertSuccess();
+
+        Assert.Equal(" M keep", repo.GitText("status", "--porcelain"));
+    }
+
+    [Fact]
     public void An_instruction_that_is_gits_waits_for_git()
     {
         using var repo = forks.Copy("list 1a␣label␣here");

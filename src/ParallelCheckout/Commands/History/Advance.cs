@@ -67,7 +67,7 @@ internal sealed class Advance(Workspace workspace, Commits commits, Merges merge
 
     private Sequence Begin(Sequence sequence, Instruction line)
     {
-        sequence = sequence with { Todo = sequence.Todo.Pop(), Done = sequence.Done.Push(line) };
+        sequence = sequence with { Todo = sequence.Todo.Pop(), Done = sequence.Done.Push(line), IsPrelude = false };
         return rules.Kind != PickKind.Rebase
             ? sequence
             : (line.IsFixup || line.DoesNothing ? sequence : Settle(sequence))

@@ -26,8 +26,11 @@ internal sealed record HistoryOptions
     /// <summary>A value of commit.cleanup.</summary>
     public string? Cleanup { get; init; }
 
-    /// <summary>A person is at the terminal, so an editor opens where git's would, and may use that terminal.</summary>
+    /// <summary>A person is at the terminal, so an editor opens where git's would.</summary>
     public bool AtTerminal { get; init; }
+
+    /// <summary>Whether an editor or a command of the user's gets this process's own input and output.</summary>
+    public bool SharesStreams { get; init; }
 
     public bool Quiet { get; init; }
 

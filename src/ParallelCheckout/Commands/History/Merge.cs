@@ -176,11 +176,10 @@ internal sealed record Merge(
                 sequencer.RefuseStagedChanges(sequence, GitPhrases.LocalChanges("merge"));
             }
 
-            return sequencer.Run(sequence.WithTodo([new Instruction(Verb.Merge) { Merge = this }]));
+            return sequencer.Run(sequence with { Todo = [new(Verb.Merge) { Merge = this }], IsPrelude = true });
         }
         catch (CheckoutException failure) when (IsTrueMerge)
         {
-            sequencer.GiveBackAutostash();
             throw new CheckoutException(failure.Kind, failure.Message, failure) { IsFailedMerge = true };
         }
     }

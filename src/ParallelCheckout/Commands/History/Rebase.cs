@@ -148,7 +148,7 @@ internal sealed class Rebase
         {
             var before = sequence.Head;
             string title = $"Rebase {range.BranchName} onto {Revisions.Abbreviate(workspace, range.Onto)}";
-            (sequence, bool isEdited) = TodoEditor.Edit(sequencer, sequence, title);
+            (sequence, bool isEdited) = TodoEditor.Edit(sequencer, sequence with { IsPrelude = true }, title);
             string? problem = !isEdited ? "There was a problem with the editor"
                 : sequence.Head != before ? "HEAD moved while the list was being edited"
                 : sequence.Todo.IsEmpty ? "nothing to do"
@@ -169,7 +169,7 @@ internal sealed class Rebase
     {
         Stop? objection = TodoEditor.Objection(workspace, sequence);
         var (left, start) = (sequence.Head.Commit, range.Onto);
-        sequence = TodoEditor.WithoutComments(sequence);
+        sequence = TodoEditor.WithoutComments(sequence) with { IsPrelude = false };
 
         // The first commits may stand on the new base already.
         while (objection is null && rules.FastForwards && sequence.Todo.FirstOrDefault() is { } line

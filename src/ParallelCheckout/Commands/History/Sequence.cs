@@ -36,6 +36,9 @@ internal sealed record Sequence(PickRules Rules, Head Head, ObjectId HeadTree)
     /// <summary>A single pick keeps no list, so it can be made while a series waits.</summary>
     public bool IsSeries { get; init; }
 
+    /// <summary>Whether it has only cleared the way so far, so that a failure leaves nothing to continue.</summary>
+    public bool IsPrelude { get; init; }
+
     public ImmutableStack<Instruction> Todo { get; init; } = [];
 
     /// <summary>Those that have been begun, the latest first.</summary>

@@ -81,6 +81,11 @@ internal sealed class Sequencer(Workspace workspace, string description) : IDisp
 
             return stop is Stop.End end ? End(sequence, end.Outcome) : Wait(sequence, (Stop.Wait)stop);
         }
+        catch (CheckoutException) when (saved is { IsPrelude: true } && !Transaction.HasJournal(repository))
+        {
+            End(saved, HistoryOutcome.Halted);
+            throw;
+        }
         catch (Exception failure) when (saved is not null && WithWayOn(failure, saved.Rules) is { } explained)
         {
             throw explained;
@@ -113,15 +118,6 @@ internal sealed class Sequencer(Workspace workspace, string description) : IDisp
             : sequence.At(head, tree) with { CheckedOut = tree, OnDisk = tree };
     }
 
-    /// <summary>For a merge that fails with nothing to continue, after it has cleared the files for a driver.</summary>
-    public void GiveBackAutostash()
-    {
-        if (saved is { Autostash.IsNone: false } && !HasWayOn(saved.Rules) && !Transaction.HasJournal(repository))
-        {
-            End(saved, HistoryOutcome.Halted);
-        }
-    }
-
     public void Dispose()
     {
         operation?.Dispose();
@@ -129,14 +125,12 @@ internal sealed class Sequencer(Workspace workspace, string description) : IDisp
         Commits.Dispose();
     }
 
-    private bool HasWayOn(PickRules rules) => GitInProgress.Command(repository) == rules.Command;
-
     /// <summary>Null unless the command can go on from an earlier stop, which the failure does not know.</summary>
     private Exception? WithWayOn(Exception failure, PickRules rules)
     {
         string advice = $"'{description}' had come part of the way. "
             + $"'pcheckout {rules.Command} --continue' goes on from there, and --abort goes back.";
-        return !HasWayOn(rules) || Transaction.HasJournal(repository) ? null : failure switch
+        return Transaction.HasJournal(repository) || GitInProgress.Command(repository) is null ? null : failure switch
         {
             OperationCanceledException interruption => new InterruptedException(advice, interruption),
             CheckoutException { Kind: FailureKind.Refused } refusal =>

@@ -116,6 +116,13 @@ internal static class StoppedRebase
     private static CheckoutReport GoOn(Sequencer sequencer, Sequence sequence, bool skips, bool edits)
     {
         var (workspace, pause) = (sequencer.Workspace, sequence.Pause!);
+        if (sequence is { Done.IsEmpty: true, Head.Branch: not null })
+        {
+            throw CheckoutException.Refused(
+                "The rebase ended while its list was being edited, and had not begun. "
+                + "'pcheckout rebase --abort' clears it away.");
+        }
+
         if (TodoEditor.Objection(workspace, sequence) is { } objection)
         {
             return sequencer.Run(sequence, objection);

@@ -6,14 +6,14 @@ using ParallelCheckout.WorkTree;
 
 namespace ParallelCheckout.Commands.History;
 
-/// <summary>Runs programs that may talk to the user: on the terminal if there is one.</summary>
+/// <summary>Runs programs that may talk to the user: on our own streams, if those are the user's.</summary>
 internal static class UserPrograms
 {
     public static int Run(Workspace workspace, HistoryOptions options, ProcessStartInfo program)
     {
         var (feedback, cancellation) = (workspace.Invocation.Feedback, workspace.Invocation.Cancellation);
         feedback.ProgressDone();
-        if (options.AtTerminal)
+        if (options.AtTerminal || options.SharesStreams)
         {
             using var process = ChildProcess.Start(program);
             process.WaitForExit();
