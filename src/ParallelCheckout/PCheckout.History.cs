@@ -1,6 +1,7 @@
 using ParallelCheckout.Commands;
 using ParallelCheckout.Commands.History;
 using ParallelCheckout.Commands.Stashing;
+using ParallelCheckout.Repository;
 using ParallelCheckout.WorkTree;
 
 namespace ParallelCheckout;
@@ -70,7 +71,7 @@ public static partial class PCheckout
         IProgress<CheckoutProgress>? progress = null,
         CancellationToken cancellationToken = default) =>
         new LibraryCall(repository, options, progress, cancellationToken)
-            .RunAsync(InHistory(workspace => Picks.Choose(workspace, [revisions], RulesOf(PickKind.CherryPick))));
+            .RunAsync(InHistory(workspace => Picks.Choose(workspace, [revisions], Picking(GitInProgress.CherryPick))));
 
     /// <summary>Makes commits that undo earlier ones.</summary>
     /// <param name="repository">The work tree, or a folder in it.</param>
@@ -85,7 +86,7 @@ public static partial class PCheckout
         IProgress<CheckoutProgress>? progress = null,
         CancellationToken cancellationToken = default) =>
         new LibraryCall(repository, options, progress, cancellationToken)
-            .RunAsync(InHistory(workspace => Picks.Choose(workspace, [revisions], RulesOf(PickKind.Revert))));
+            .RunAsync(InHistory(workspace => Picks.Choose(workspace, [revisions], Picking(GitInProgress.Revert))));
 
     /// <summary>Goes on with, or gives up, the merge, rebase, cherry-pick or revert that has stopped.</summary>
     /// <param name="repository">The work tree, or a folder in it.</param>
@@ -132,15 +133,14 @@ public static partial class PCheckout
     private static Func<Invocation, CheckoutReport> InHistory(Func<Workspace, Route<CheckoutReport>> command) =>
         InWorkspace(workspace => command(workspace).Run());
 
-    private static PickRules RulesOf(PickKind kind) => new(kind) { Options = Unattended };
+    private static HistoryOptions Picking(string command) => Unattended with { Command = command };
 
     private static Route<CheckoutReport> EndStopped(Workspace workspace, Sequel sequel) =>
         GitInProgress.Command(workspace.Repository) switch
         {
             "rebase" => StoppedRebase.Choose(workspace, sequel, Unattended),
             "merge" when sequel != Sequel.Skip => StoppedMerge.Choose(workspace, sequel, Unattended),
-            "cherry-pick" => Picks.Choose(workspace, sequel, RulesOf(PickKind.CherryPick)),
-            "revert" => Picks.Choose(workspace, sequel, RulesOf(PickKind.Revert)),
+            ("cherry-pick" or "revert") and var command => Picks.Choose(workspace, sequel, Picking(command)),
             null => throw CheckoutException.Refused("No merge, rebase, cherry-pick or revert has stopped here."),
             var other => throw CheckoutException.Usage($"{sequel} does not go with a stopped '{other}'."),
         };

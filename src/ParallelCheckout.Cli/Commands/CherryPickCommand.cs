@@ -8,7 +8,7 @@ internal sealed class CherryPickCommand : PickCommand
     private readonly Option recordOrigin, fastForward, allowEmpty, empty, keepRedundant;
 
     public CherryPickCommand()
-        : base(PickKind.CherryPick, "Copy commits onto the branch, in one checkout.")
+        : base("cherry-pick", "Copy commits onto the branch, in one checkout.")
     {
         recordOrigin = Flag("Name the original commit in the message.", "-x");
         fastForward = Flag("Take a commit as it is if its parent is HEAD.", "--ff");
@@ -20,11 +20,11 @@ internal sealed class CherryPickCommand : PickCommand
     protected override string[] Examples =>
         ["cherry-pick -x topic", "cherry-pick main..topic", "cherry-pick --continue"];
 
-    protected override PickRules Extend(CommandLine line, PickRules rules) => rules with
+    protected override HistoryOptions Extend(CommandLine line, HistoryOptions options) => options with
     {
         RecordsOrigin = line.Has(recordOrigin),
         FastForwards = line.Has(fastForward),
         AllowsEmpty = line.Has(allowEmpty),
-        Redundant = RedundantOf(line, empty) ?? (line.Has(keepRedundant) ? Redundant.Keep : Redundant.Stop),
+        Redundant = RedundantOf(line, empty) ?? (line.Has(keepRedundant) ? Redundant.Keep : null),
     };
 }

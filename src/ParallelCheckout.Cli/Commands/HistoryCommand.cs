@@ -13,7 +13,7 @@ internal abstract class HistoryCommand : WritingCommand
     private readonly Option[] general;
     private readonly Option strategy, strategyOption, sign, noSign;
     private readonly Toggle signOff, rerere;
-    private Toggle? edit;
+    private Toggle? edit, autostash, verify, stat;
     private Option? cleanup;
 
     /// <param name="shortS">The option that <c>-s</c> stands for.</param>
@@ -45,11 +45,14 @@ internal abstract class HistoryCommand : WritingCommand
                 : line.Value(strategy),
             StrategyOptions = line.All(strategyOption),
             RerereAutoUpdate = line.Value(rerere),
-            SignOff = line.Value(signOff),
+            SignOff = line.Value(signOff) == true,
             Sign = line.Value(new Toggle(sign, noSign)),
             Key = line.Value(sign) ?? "",
             Edit = edit is null ? null : line.Value(edit),
             Cleanup = cleanup is null ? null : line.Value(cleanup),
+            Autostash = autostash is null ? null : line.Value(autostash),
+            SkipsVerification = verify is not null && line.Value(verify) == false,
+            ShowsStat = stat is null ? null : line.Value(stat),
             AtTerminal = session.Terminal.OutputDisplay != Display.Redirected && !Console.IsInputRedirected,
             SharesStreams = session.Process is not null && !line.Has("--json"),
             Quiet = line.Has(Quiet),
@@ -63,6 +66,16 @@ internal abstract class HistoryCommand : WritingCommand
     {
         edit = Toggle("Open an editor on the message.", "--edit", "-e");
         cleanup = Valued("mode", "What to strip from the message, as commit.cleanup.", "--cleanup");
+    }
+
+    /// <summary>Declares what the commands that join two branches share.</summary>
+    public void DeclareJoining(string hooks)
+    {
+        autostash = Toggle("Set local changes aside, and bring them back afterwards.", "--autostash");
+        verify = Toggle($"Run the {hooks}.", "--verify");
+        stat = new(
+            Flag("Show a diffstat of what comes in.", "--stat", "--summary"),
+            Flag("Show no diffstat.", "--no-stat", "-n", "--no-summary"));
     }
 
     /// <summary>Reads the value of <c>--empty</c>.</summary>

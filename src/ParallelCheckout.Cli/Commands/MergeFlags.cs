@@ -6,7 +6,7 @@ namespace ParallelCheckout.Cli.Commands;
 /// <summary>The options that <c>merge</c> and <c>pull</c> share.</summary>
 internal sealed class MergeFlags
 {
-    private readonly Toggle fastForward, squash, commit, autostash, verify, stat;
+    private readonly Toggle fastForward, squash, commit;
     private readonly Option fastForwardOnly, log, noLog, unrelated, noSignatures;
 
     public MergeFlags(HistoryCommand command)
@@ -18,11 +18,7 @@ internal sealed class MergeFlags
         command.DeclareEditing();
         log = command.Optional("n", "List the merged commits in the message.", "--log");
         noLog = command.Flag("List no commits, whatever merge.log says.", "--no-log");
-        autostash = command.Toggle("Set local changes aside, and bring them back afterwards.", "--autostash");
-        verify = command.Toggle("Run the pre-merge-commit and commit-msg hooks.", "--verify");
-        stat = new(
-            command.Flag("Show a diffstat, whatever merge.stat says.", "--stat", "--summary"),
-            command.Flag("Show no diffstat.", "--no-stat", "-n", "--no-summary"));
+        command.DeclareJoining("pre-merge-commit and commit-msg hooks");
         unrelated = command.Flag("Merge although there is no common ancestor.", "--allow-unrelated-histories");
         noSignatures = command.Flag("Check none, whatever merge.verifySignatures says.", "--no-verify-signatures");
     }
@@ -44,9 +40,6 @@ internal sealed class MergeFlags
             false => 0,
             null => null,
         },
-        Autostash = line.Value(autostash),
-        SkipsVerification = line.Value(verify) == false,
-        ShowsStat = line.Value(stat),
         AllowsUnrelatedHistories = line.Has(unrelated),
         SkipsSignatures = line.Has(noSignatures),
     };

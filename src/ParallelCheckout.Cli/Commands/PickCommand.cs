@@ -6,13 +6,11 @@ namespace ParallelCheckout.Cli.Commands;
 /// <summary>What <c>cherry-pick</c> and <c>revert</c> share.</summary>
 internal abstract class PickCommand : HistoryCommand
 {
-    private readonly PickKind kind;
     private readonly Option noCommit, mainline;
 
-    protected PickCommand(PickKind kind, string description)
-        : base(new PickRules(kind).Command, "commit...", description, shortS: "--signoff")
+    protected PickCommand(string name, string description)
+        : base(name, "commit...", description, shortS: "--signoff")
     {
-        this.kind = kind;
         noCommit = Flag("Only stage the changes.", "--no-commit", "-n");
         mainline = Valued("n", "Compare a merge commit with this parent, counted from 1.", "--mainline", "-m");
         DeclareEditing();
@@ -23,20 +21,14 @@ internal abstract class PickCommand : HistoryCommand
     {
         var sequel = SequelOf(line);
         string[] revisions = sequel is null ? line.AllOperands(1, int.MaxValue) : [];
-        var rules = Extend(
-            line,
-            new PickRules(kind)
-            {
-                Options = options,
-                NoCommit = line.Has(noCommit),
-                Mainline = line.Number(mainline, 1)
-            });
+        options = Extend(
+            line, options with { Command = Name, NoCommit = line.Has(noCommit), Mainline = line.Number(mainline, 1) });
         var workspace = Open(session);
         return sequel is null
-            ? Picks.Choose(workspace, revisions, rules)
-            : Picks.Choose(workspace, sequel.Value, rules);
+            ? Picks.Choose(workspace, revisions, options)
+            : Picks.Choose(workspace, sequel.Value, options);
     }
 
     /// <summary>Adds the options that only this command has.</summary>
-    protected abstract PickRules Extend(CommandLine line, PickRules rules);
+    protected abstract HistoryOptions Extend(CommandLine line, HistoryOptions options);
 }

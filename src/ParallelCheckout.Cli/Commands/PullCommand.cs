@@ -46,7 +46,7 @@ internal sealed class PullCommand : HistoryCommand
                 false => "false",
                 null => null,
             },
-            Merge = flags.Read(line, options),
+            Merge = flags.Read(line, options with { IsVerbose = line.LastOf(Quiet, verbose) == verbose }),
             Action = string.Join(' ', line.Words),
         });
 }

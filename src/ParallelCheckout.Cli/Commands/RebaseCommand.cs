@@ -6,8 +6,7 @@ namespace ParallelCheckout.Cli.Commands;
 internal sealed class RebaseCommand : HistoryCommand
 {
     private readonly Option onto, keepBase, force, empty, merge, interactive, exec, editTodo, flatten, verbose;
-    private readonly Toggle forkPoint, reapply, keepEmpty, autostash, verify, stat;
-    private readonly Toggle autosquash, updateRefs, reschedule;
+    private readonly Toggle forkPoint, reapply, keepEmpty, autosquash, updateRefs, reschedule;
 
     public RebaseCommand()
         : base("rebase", "[upstream [branch]]", "Copy the branch's own commits onto its upstream, in one checkout.")
@@ -25,10 +24,7 @@ internal sealed class RebaseCommand : HistoryCommand
         reapply = Toggle("Try commits whose patch the upstream has already.", "--reapply-cherry-picks");
         empty = Valued("drop|keep|stop", "What to do with a commit that becomes empty.", "--empty");
         keepEmpty = Toggle("Copy commits that were empty from the start.", "--keep-empty", "-k");
-        autostash = Toggle("Set local changes aside, and bring them back afterwards.", "--autostash");
-        verify = Toggle("Run the pre-rebase hook.", "--verify");
-        stat = new(
-            Flag("Show a diffstat of what changed upstream.", "--stat"), Flag("Show no diffstat.", "--no-stat", "-n"));
+        DeclareJoining("pre-rebase hook");
         merge = Flag("Rebase by merging, whatever rebase.backend says.", "--merge", "-m");
         flatten = Flag("Leave merge commits out, whatever rebase.rebaseMerges says.", "--no-rebase-merges");
         verbose = Flag("Show diffstats of what changed upstream, and on the branch.", "--verbose", "-v");
@@ -56,22 +52,21 @@ internal sealed class RebaseCommand : HistoryCommand
             Onto = line.Value(onto),
             KeepsBase = line.Has(keepBase),
             UsesForkPoint = line.Value(forkPoint),
-            Backend = line.Has(merge) ? "merge" : null,
+            Merges = line.Has(merge),
             Forces = line.Has(force),
             ReappliesCherryPicks = line.Value(reapply),
             KeepsEmpty = line.Value(keepEmpty) != false,
-            Redundant = RedundantOf(line, empty),
             IsInteractive = line.Has(interactive),
             Autosquash = line.Value(autosquash),
             UpdatesRefs = line.Value(updateRefs),
             Commands = line.All(exec),
-            ReschedulesExec = line.Value(reschedule),
             FlattensMerges = line.Has(flatten),
-            IsVerbose = line.LastOf(verbose, Quiet) == verbose,
-            Autostash = line.Value(autostash),
-            ShowsStat = line.Value(stat),
-            SkipsVerification = line.Value(verify) == false,
-            Options = options,
+            Options = options with
+            {
+                Redundant = RedundantOf(line, empty),
+                ReschedulesExec = line.Value(reschedule),
+                IsVerbose = line.LastOf(verbose, Quiet) == verbose,
+            },
         });
     }
 }

@@ -7,11 +7,11 @@ internal sealed class RevertCommand : PickCommand
     private readonly Toggle reference;
 
     public RevertCommand()
-        : base(PickKind.Revert, "Make commits that undo earlier ones, in one checkout.") =>
+        : base("revert", "Make commits that undo earlier ones, in one checkout.") =>
         reference = Toggle("Name the commit by short id, subject and date.", "--reference");
 
     protected override string[] Examples => ["revert HEAD", "revert --no-commit HEAD~3..HEAD", "revert --abort"];
 
-    protected override PickRules Extend(CommandLine line, PickRules rules) =>
-        rules with { UsesReference = line.Value(reference) };
+    protected override HistoryOptions Extend(CommandLine line, HistoryOptions options) =>
+        options with { UsesReference = line.Value(reference) };
 }

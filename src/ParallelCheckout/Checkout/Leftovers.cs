@@ -1,3 +1,4 @@
+using ParallelCheckout.Repository;
 using ParallelCheckout.Repository.Refs;
 using ParallelCheckout.Repository.Steps;
 using ParallelCheckout.WorkTree;
@@ -42,16 +43,11 @@ internal static class Leftovers
         {
             verdict.Tell(workspace.Invocation.Feedback);
             report.Outcome = verdict.Outcome;
-            return;
         }
-
-        string folder = workspace.Repository.Layout.GitDirectory;
-        string[] states = ["rebase-merge", "sequencer", "MERGE_HEAD"];
-        if (Array.Exists(states, name => Path.Exists(Path.Join(folder, name))))
+        else if (GitInProgress.Command(workspace.Repository) is { } command)
         {
             workspace.Invocation.Feedback.Warn(
-                "a merge, rebase, cherry-pick or revert is still in progress. "
-                + "'git status' shows how far it is, and its --continue or --abort ends it.");
+                $"a {command} is still in progress. 'pcheckout {command} --continue' goes on, and --abort goes back.");
         }
     }
 }

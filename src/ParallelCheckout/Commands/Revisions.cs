@@ -1,3 +1,4 @@
+using ParallelCheckout.Commands.Merging;
 using ParallelCheckout.Objects;
 using ParallelCheckout.Repository;
 using ParallelCheckout.Repository.Config;
@@ -111,6 +112,7 @@ internal static class Revisions
     public static string Describe(Workspace workspace, ObjectId commit)
     {
         using var reader = workspace.Objects.NewReader();
-        return $"{Abbreviate(workspace, commit)} {CommitSubject.Of(reader.Read(commit, ObjectType.Commit))}";
+        string subject = CommitInfo.Parse(commit, reader.Read(commit, ObjectType.Commit)).Oneline;
+        return $"{Abbreviate(workspace, commit)} {subject}";
     }
 }

@@ -10,9 +10,9 @@ namespace ParallelCheckout.Commands.History;
 /// <summary>
 /// Follows a sequence's instructions up to its next stop. It makes objects, and changes no file or ref.
 /// </summary>
-internal sealed class Advance(Workspace workspace, Commits commits, Merges merges, PickRules rules)
+internal sealed class Advance(Workspace workspace, Commits commits, Merges merges, HistoryOptions options)
 {
-    private Picker Picker => field ??= new Picker(workspace, commits, merges, rules);
+    private Picker Picker => field ??= new Picker(workspace, commits, merges, options);
 
     private IRepository Repository => workspace.Repository;
 
@@ -31,7 +31,7 @@ internal sealed class Advance(Workspace workspace, Commits commits, Merges merge
                 return (sequence, stop);
             }
 
-            if (rules is { Kind: PickKind.Rebase, Options.Quiet: false } && line.Verb != Verb.Text)
+            if (options is { IsRebase: true, Quiet: false } && line.Verb != Verb.Text)
             {
                 workspace.Invocation.Feedback.Rebasing(++begun, total);
             }
@@ -44,9 +44,9 @@ internal sealed class Advance(Workspace workspace, Commits commits, Merges merge
             sequence = next;
         }
 
-        return rules.Kind == PickKind.Rebase
+        return options.IsRebase
             ? EndRebase(Settle(sequence).Mark(StateFiles.RebaseHead, default))
-            : (sequence, new Stop.End(rules.NoCommit ? HistoryOutcome.Staged : HistoryOutcome.Done));
+            : (sequence, new Stop.End(options.NoCommit ? HistoryOutcome.Staged : HistoryOutcome.Done));
     }
 
     /// <summary>The rest of the latest instruction, once git has made the commit at which it stopped.</summary>
@@ -68,7 +68,7 @@ internal sealed class Advance(Workspace workspace, Commits commits, Merges merge
     private Sequence Begin(Sequence sequence, Instruction line)
     {
         sequence = sequence with { Todo = sequence.Todo.Pop(), Done = sequence.Done.Push(line), IsPrelude = false };
-        return rules.Kind != PickKind.Rebase
+        return !options.IsRebase
             ? sequence
             : (line.IsFixup || line.DoesNothing ? sequence : Settle(sequence))
                 .Write(StateFiles.MergeHead, null).Mark(StateFiles.AutoMerge, default);
@@ -98,8 +98,9 @@ internal sealed class Advance(Workspace workspace, Commits commits, Merges merge
         if (start.Branch is { } branch)
         {
             sequence = sequence
-                .Take(new MoveRef(branch, start.Commit, tip, $"{rules.Action} (finish): {branch} onto {sequence.Onto}"))
-                .Switch(new Head(branch, tip), sequence.HeadTree, $"{rules.Action} (finish): returning to {branch}");
+                .Take(
+                    new MoveRef(branch, start.Commit, tip, $"{options.Action} (finish): {branch} onto {sequence.Onto}"))
+                .Switch(new Head(branch, tip), sequence.HeadTree, $"{options.Action} (finish): returning to {branch}");
         }
 
         if (!sequence.Rewritten.IsEmpty)
@@ -124,12 +125,12 @@ internal sealed class Advance(Workspace workspace, Commits commits, Merges merge
                 update => new MoveRef(update.Name, update.From, update.To, "rewritten during rebase")))
             .Tell(feedback =>
             {
-                if (rules.IsVerbose)
+                if (options.IsVerbose)
                 {
                     Diffstat.Print(workspace, start.Commit, tip);
                 }
 
-                if (!rules.Options.Quiet)
+                if (!options.Quiet)
                 {
                     feedback.Note(GitPhrases.Rebased(start.Branch ?? SequenceFiles.Detached) + List("Updated", true));
                 }

@@ -1,5 +1,6 @@
 using ParallelCheckout.Index;
 using ParallelCheckout.Objects;
+using ParallelCheckout.Repository;
 using ParallelCheckout.WorkTree;
 
 namespace ParallelCheckout.Commands.History;
@@ -37,13 +38,13 @@ internal static class CleanState
 
     /// <summary>They would become part of the new commit.</summary>
     public static void RefuseStagedChanges(this Sequencer sequencer, Sequence sequence, string problem) => Refuse(
-        sequence.Rules.Kind == PickKind.Merge ? FailureKind.Refused : FailureKind.Fatal,
+        sequence.Options.Command == GitInProgress.Merge ? FailureKind.Refused : FailureKind.Fatal,
         problem,
         [
             .. sequencer.StagedChanges(sequence).Select(change => change.Path),
             .. sequencer.Index.Entries.Where(entry => entry.Has(EntryMarks.IntentToAdd)).Select(entry => entry.Path),
         ],
-        $"These changes are staged. {GitPhrases.CommitOrStash("merge")}");
+        "These changes are staged. Commit them, or stash them.");
 
     /// <summary>As in git, submodules do not count.</summary>
     public static void RefuseLocalChanges(this Sequencer sequencer, Sequence sequence, string command, FailureKind kind)

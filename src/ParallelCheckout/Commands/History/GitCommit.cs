@@ -20,8 +20,9 @@ internal sealed record GitCommit(string[] Arguments, bool IsQuiet)
     public bool SkipsEditor { get; init; }
 
     /// <summary>One that is part of a sequence, and signed if its commits are.</summary>
-    public static GitCommit For(IRepository repository, PickRules rules, string action, params string[] arguments) =>
-        new([Commits.SigningOption(rules.Options.SigningKey(repository.Config)), .. arguments], rules.Options.Quiet)
+    public static GitCommit For(
+        IRepository repository, HistoryOptions options, string action, params string[] arguments) =>
+        new([Commits.SigningOption(options.SigningKey(repository.Config)), .. arguments], options.Quiet)
         {
             Action = action,
         };

@@ -49,7 +49,7 @@ internal sealed record Merge(
             return CheckoutException.Fatal("--squash makes no commit, so it cannot go with --no-ff or --commit.");
         }
 
-        request = request with { Options = request.Options with { Edit = Edits(request) } };
+        request = request with { Options = request.Options with { Edit = Edits(request), Action = action } };
         if (request.FastForward == FastForward.Allowed && target.IsPassingTag(repository))
         {
             request = request with { FastForward = FastForward.Never };
@@ -101,7 +101,7 @@ internal sealed record Merge(
     /// <param name="end">The commit whose files the merge has led to.</param>
     public (Sequence, Stop) Conclude(Sequence sequence, ObjectId end, HistoryOutcome outcome)
     {
-        if (!Request.Options.Quiet && Request.ShowsStat != false)
+        if (!Request.Options.Quiet && Request.Options.ShowsStat != false)
         {
             sequence = sequence.Tell(_ => Diffstat.Print(Workspace, Start, end));
         }
@@ -130,7 +130,7 @@ internal sealed record Merge(
 
         if (!IsTrueMerge)
         {
-            return Request.Autostash == true && !IsUpToDate ? ObjectMerge.WhyGits(Repository) : null;
+            return Request.Options.Autostash == true && !IsUpToDate ? ObjectMerge.WhyGits(Repository) : null;
         }
 
         if (Bases.Count == 0 && !Request.AllowsUnrelatedHistories)
@@ -148,7 +148,7 @@ internal sealed record Merge(
 
         bool signs = Request is not ({ Squash: true } or { Commit: false })
             && Request.Options.SigningKey(Repository.Config) is not null;
-        bool isPlain = Bases.Contains(Start) && Request is { Autostash: not true, Options.StrategyOptions: [] };
+        bool isPlain = Bases.Contains(Start) && Request.Options is { Autostash: not true, StrategyOptions: [] };
         return signs && Target.IsSignedTag
             ? Route.Gits("A signed merge of a signed tag")
             : HistoryOptions.WhyGits(Repository, needsMergeTree: !isPlain);
@@ -157,14 +157,14 @@ internal sealed record Merge(
     private CheckoutReport Run(string action)
     {
         using var sequencer = new Sequencer(Workspace, action);
-        var sequence =
-            sequencer.Begin(new PickRules(PickKind.Merge) { Options = Request.Options, ReflogAction = action });
-        CleanState.RefuseConflicts(sequencer.Index, "Merging");
+        var sequence = sequencer.Begin(Request.Options);
+        bool isPull = action.StartsWith("pull", StringComparison.Ordinal);
+        CleanState.RefuseConflicts(sequencer.Index, isPull ? "Pulling" : "Merging");
         GitInProgress.RefuseMerge(Repository);
         CleanState.RefuseMovedHead(sequence.Head.Commit != Start);
         try
         {
-            if (Request.Autostash == true && !IsUpToDate)
+            if (Request.Options.Autostash == true && !IsUpToDate)
             {
                 // A squash that has not been committed may still keep its own in that place.
                 sequence = sequencer.StashChanges(sequence);
@@ -188,7 +188,7 @@ internal sealed record Merge(
     {
         string how = GitPhrases.FastForward
             + (Request.Message is null ? "" : " (no commit created; -m option ignored)");
-        var (end, why) = (Target.Commit, $"{sequence.Rules.Action}: {how}");
+        var (end, why) = (Target.Commit, $"{sequence.Options.Action}: {how}");
         sequence = sequence.Print(
             $"Updating {Revisions.Abbreviate(Workspace, Start)}..{Revisions.Abbreviate(Workspace, end)}\n{how}");
         return Request.Squash == true
@@ -219,5 +219,5 @@ internal sealed record Merge(
         .Print("Squash commit -- not updating HEAD", always: true);
 
     private RunHook PostMerge(Sequence sequence) =>
-        new("post-merge", Request.Squash == true ? "1" : "0") { ReflogAction = sequence.Rules.Action };
+        new("post-merge", Request.Squash == true ? "1" : "0") { ReflogAction = sequence.Options.Action };
 }

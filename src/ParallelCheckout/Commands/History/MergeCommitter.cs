@@ -20,7 +20,7 @@ internal sealed class MergeCommitter(Workspace workspace, Commits commits, Merge
 
     private bool Edits => request.Options.Edit == true && isReal;
 
-    private string[] Hooks => request.SkipsVerification
+    private string[] Hooks => request.Options.SkipsVerification
         ? ["prepare-commit-msg"]
         : ["pre-merge-commit", "prepare-commit-msg", "commit-msg"];
 
@@ -32,7 +32,7 @@ internal sealed class MergeCommitter(Workspace workspace, Commits commits, Merge
     /// <summary>Commits the staged merge, unless hooks or the editor are to see it first.</summary>
     public (Sequence, Stop) Commit(Sequence sequence)
     {
-        string draft = request.Options.SignOff == true
+        string draft = request.Options.SignOff
             ? new Trailers(repository, commits, Rules).SignOff(Proposal)
             : Proposal;
         if (!Edits && !(isReal && Array.Exists(Hooks, name => HookRunner.Exist(repository, name))))
@@ -74,7 +74,7 @@ internal sealed class MergeCommitter(Workspace workspace, Commits commits, Merge
             OtherHeaders = merge.Target.IsSignedTag ? MergeTag(merge.Target.Tag) : [],
         });
         string how = $"Merge made by the '{request.Options.Strategy}' strategy.";
-        sequence = sequence.MoveTo(commit, tree, $"{sequence.Rules.Action}: {how}").Print(how);
+        sequence = sequence.MoveTo(commit, tree, $"{sequence.Options.Action}: {how}").Print(how);
         return merge.Conclude(sequence, commit, HistoryOutcome.Done);
     }
 

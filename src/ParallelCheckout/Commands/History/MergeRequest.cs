@@ -36,14 +36,7 @@ internal sealed record MergeRequest
     /// <summary>What the message calls the current branch.</summary>
     public string? IntoName { get; init; }
 
-    public bool? Autostash { get; init; }
-
-    public bool? ShowsStat { get; init; }
-
     public bool AllowsUnrelatedHistories { get; init; }
-
-    /// <summary>Whether the pre-merge-commit and commit-msg hooks are passed over.</summary>
-    public bool SkipsVerification { get; init; }
 
     /// <summary>Whether merge.verifySignatures is overruled.</summary>
     public bool SkipsSignatures { get; init; }
@@ -61,14 +54,19 @@ internal sealed record MergeRequest
         string key = $"branch.{RefNames.Short(repository.ReadHead().Branch ?? RefNames.Head)}.mergeOptions";
         string[] words = (config.Get(key) ?? "").Split(MessageRules.Blanks, StringSplitOptions.RemoveEmptyEntries);
         var request = Enumerable.Reverse(words).Aggregate(this, (earlier, word) => earlier.WithDefault(word, key));
+        var options = request.Options;
         return request with
         {
             FastForward = request.FastForward
                 ?? ParseFastForward(config.Get("merge.ff"))
                 ?? History.FastForward.Allowed,
-            Autostash = request.Autostash ?? config.GetBool("merge.autoStash"),
-            ShowsStat = request.ShowsStat ?? ParseStat(config.Get("merge.stat") ?? config.Get("merge.diffstat")),
-            Options = request.Options with { Strategy = request.Options.RequireStrategy(config) },
+            Options = options with
+            {
+                Strategy = options.RequireStrategy(config),
+                Autostash = options.Autostash ?? config.GetBool("merge.autoStash"),
+                ShowsStat = options.ShowsStat
+                    ?? GitConfig.ParseBool(config.Get("merge.stat") ?? config.Get("merge.diffstat") ?? "true"),
+            },
         };
     }
 
@@ -82,8 +80,6 @@ internal sealed record MergeRequest
         _ => null,
     };
 
-    private static bool? ParseStat(string? value) => value is null ? null : GitConfig.ParseBool(value) ?? true;
-
     private MergeRequest WithDefault(string flag, string key) => flag switch
     {
         "--ff" => this with { FastForward = FastForward ?? History.FastForward.Allowed },
@@ -91,7 +87,8 @@ internal sealed record MergeRequest
         "--ff-only" => this with { FastForward = FastForward ?? History.FastForward.Only },
         "--squash" or "--no-squash" => this with { Squash = Squash ?? flag == "--squash" },
         "--commit" or "--no-commit" => this with { Commit = Commit ?? flag == "--commit" },
-        "--stat" or "--no-stat" or "-n" => this with { ShowsStat = ShowsStat ?? flag == "--stat" },
+        "--stat" or "--no-stat" or "-n" =>
+            this with { Options = Options with { ShowsStat = Options.ShowsStat ?? flag == "--stat" } },
         "--log" or "--no-log" => this with { LogLength = LogLength ?? (flag == "--log" ? UsualLogLength : 0) },
         "--edit" or "--no-edit" => this with { Options = Options with { Edit = Options.Edit ?? flag == "--edit" } },
         _ => throw Route.Gits($"'{flag}' in {key}"),

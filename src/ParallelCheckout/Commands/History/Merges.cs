@@ -55,7 +55,7 @@ internal sealed class Merges(Workspace workspace, NewObjects objects) : IDisposa
 
     private ObjectMerge Engine(Sequence sequence) => new(workspace)
     {
-        StrategyOptions = sequence.Rules.Options.StrategyOptions,
+        StrategyOptions = sequence.Options.StrategyOptions,
         AttributeSource = workspace.Invocation.DryRun && sequence.OnDisk != sequence.Files.Tree
             ? sequence.Files.Tree
             : default,

@@ -11,13 +11,13 @@ internal sealed class PickMessages
     private const string RevertStart = "Revert \"";
 
     private readonly IRepository repository;
-    private readonly PickRules rules;
+    private readonly HistoryOptions options;
     private readonly Trailers trailers;
 
-    public PickMessages(IRepository repository, Commits commits, PickRules rules)
+    public PickMessages(IRepository repository, Commits commits, HistoryOptions options)
     {
-        (this.repository, this.rules) = (repository, rules);
-        Rules = new MessageRules(repository.Config, rules.Options.Cleanup);
+        (this.repository, this.options) = (repository, options);
+        Rules = new MessageRules(repository.Config, options.Cleanup);
         trailers = new Trailers(repository, commits, Rules);
     }
 
@@ -26,33 +26,33 @@ internal sealed class PickMessages
     /// <summary>For a message that no editor sees. One that nothing was added to is copied as it is.</summary>
     public Cleanup Mode => Rules.Chosen switch
     {
-        null => rules.RecordsOrigin || rules.Options.SignOff == true ? Cleanup.Whitespace : Cleanup.Verbatim,
+        null => options.RecordsOrigin || options.SignOff ? Cleanup.Whitespace : Cleanup.Verbatim,
         Cleanup.Scissors => Cleanup.Whitespace,
         var chosen => chosen.Value,
     };
 
-    private bool UsesReference => rules.UsesReference ?? repository.Config.GetBool("revert.reference") ?? false;
+    private bool UsesReference => options.UsesReference ?? repository.Config.GetBool("revert.reference") ?? false;
 
     private string WaysOut =>
-        $"'pcheckout {rules.Command} --skip' leaves this commit out, and --abort goes back to the start.";
+        $"'pcheckout {options.Command} --skip' leaves this commit out, and --abort goes back to the start.";
 
     public string Draft(Instruction line, ObjectId parent)
     {
         var commit = line.Commit!;
         string message = line.Verb == Verb.Revert ? OfRevert(commit, parent) : commit.Message;
-        return SignedOff(rules.RecordsOrigin ? trailers.AddOrigin(message, commit.Id) : message);
+        return SignedOff(options.RecordsOrigin ? trailers.AddOrigin(message, commit.Id) : message);
     }
 
-    public string SignedOff(string message) => rules.Options.SignOff == true ? trailers.SignOff(message) : message;
+    public string SignedOff(string message) => options.SignOff ? trailers.SignOff(message) : message;
 
     public string OfConflict(Instruction line, string shortId)
     {
-        bool isRebase = rules.Kind == PickKind.Rebase;
         return $"error: could not {(line.Verb == Verb.Revert ? "revert" : "apply")} {shortId}... {line.Commit!.Subject}"
-            + $"\nhint: {(isRebase ? GitPhrases.ResolveConflicts : "After resolving the conflicts, mark them with")}"
+            + "\nhint: "
+            + (options.IsRebase ? GitPhrases.ResolveConflicts : "After resolving the conflicts, mark them with")
             + "\nhint: 'git add' or 'git rm'"
-            + (rules.NoCommit ? "." : $", then run 'pcheckout {rules.Command} --continue'.\nhint: {WaysOut}")
-            + (isRebase ? $"\nCould not apply {shortId}... {line.Text}" : "");
+            + (options.NoCommit ? "." : $", then run 'pcheckout {options.Command} --continue'.\nhint: {WaysOut}")
+            + (options.IsRebase ? $"\nCould not apply {shortId}... {line.Text}" : "");
     }
 
     public string OfEmpty(Instruction line) => line.Verb switch

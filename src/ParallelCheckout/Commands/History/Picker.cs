@@ -9,14 +9,12 @@ using ParallelCheckout.WorkTree;
 namespace ParallelCheckout.Commands.History;
 
 /// <summary>Follows the instructions that apply a commit's changes, or take them back.</summary>
-internal sealed class Picker(Workspace workspace, Commits commits, Merges merges, PickRules rules)
+internal sealed class Picker(Workspace workspace, Commits commits, Merges merges, HistoryOptions options)
 {
     private readonly IRepository repository = workspace.Repository;
-    private readonly PickMessages messages = new(workspace.Repository, commits, rules);
+    private readonly PickMessages messages = new(workspace.Repository, commits, options);
     private readonly bool isReal = !workspace.Invocation.DryRun;
     private readonly Dictionary<string, bool> hooks = [];
-
-    private bool IsRebase => rules.Kind == PickKind.Rebase;
 
     /// <summary>Git copies notes only from the refs that are named for it.</summary>
     public static bool CopiesNotes(IRepository repository) =>
@@ -43,11 +41,11 @@ internal sealed class Picker(Workspace workspace, Commits commits, Merges merges
     public (Sequence, Stop?) Pick(Sequence sequence, Instruction line)
     {
         var commit = line.Commit!;
-        var parent = ParentOf(commit, rules.Mainline);
+        var parent = ParentOf(commit, options.Mainline);
         bool reverts = line.Verb == Verb.Revert;
-        if (rules.FastForwards && !line.IsFixup && !reverts && parent == sequence.Head.Commit)
+        if (options.FastForwards && !line.IsFixup && !reverts && parent == sequence.Head.Commit)
         {
-            return Committed(sequence.MoveTo(commit.Id, commit.Tree, $"{rules.Command}: fast-forward"), line);
+            return Committed(sequence.MoveTo(commit.Id, commit.Tree, $"{options.Command}: fast-forward"), line);
         }
 
         if (Apply(sequence, commit, parent, reverts) is not { } merged)
@@ -58,8 +56,8 @@ internal sealed class Picker(Workspace workspace, Commits commits, Merges merges
         sequence = line.IsFixup ? Gather(sequence.Stage(merged), line) : sequence.Stage(merged);
         string message = line.IsFixup ? sequence.Fixups!.Combined : messages.Draft(line, parent);
         bool isMarked = reverts
-            ? rules.NoCommit || !merged.IsClean
-            : !rules.NoCommit && !line.IsFixup && (merged.IsClean || !IsRebase);
+            ? options.NoCommit || !merged.IsClean
+            : !options.NoCommit && !line.IsFixup && (merged.IsClean || !options.IsRebase);
         if (isMarked)
         {
             sequence = sequence.Mark(reverts ? StateFiles.RevertHead : StateFiles.PickHead, commit.Id);
@@ -70,10 +68,10 @@ internal sealed class Picker(Workspace workspace, Commits commits, Merges merges
             return Conflict(sequence, line, message);
         }
 
-        sequence = (IsRebase ? sequence : sequence.Tell(merged.Tell)).Write(StateFiles.MergeMessage, message);
+        sequence = (options.IsRebase ? sequence : sequence.Tell(merged.Tell)).Write(StateFiles.MergeMessage, message);
         var treatment = merged.Tree != sequence.HeadTree ? (Redundant?)null
-            : !commits.IsEmpty(commit) ? rules.Redundant
-            : rules.AllowsEmpty || rules.Redundant == Redundant.Keep ? Redundant.Keep
+            : !commits.IsEmpty(commit) ? options.Redundant ?? Redundant.Stop
+            : options.AllowsEmpty || options.Redundant == Redundant.Keep ? Redundant.Keep
             : Redundant.Stop;
         if (treatment == Redundant.Drop)
         {
@@ -82,7 +80,7 @@ internal sealed class Picker(Workspace workspace, Commits commits, Merges merges
             return line.Verb == Verb.Edit ? Edit(sequence, line, amends: false) : (EndFixups(sequence), null);
         }
 
-        return rules.NoCommit ? (sequence, null) : Commit(sequence, line, message, treatment == Redundant.Keep);
+        return options.NoCommit ? (sequence, null) : Commit(sequence, line, message, treatment == Redundant.Keep);
     }
 
     /// <summary>What an instruction does once HEAD is its commit.</summary>
@@ -91,7 +89,7 @@ internal sealed class Picker(Workspace workspace, Commits commits, Merges merges
         var commit = line.Commit!;
         if (line.Verb == Verb.Reword && !isReworded && isReal)
         {
-            var git = GitCommit.For(repository, rules, ActionOf(line), "--amend", "--edit", "--allow-empty");
+            var git = GitCommit.For(repository, options, ActionOf(line), "--amend", "--edit", "--allow-empty");
             return (Pausing(sequence, line, messages.Draft(line, default), amends: sequence.Head.Commit == commit.Id),
                 new Stop.Commit(git, Rewords: true));
         }
@@ -99,7 +97,7 @@ internal sealed class Picker(Workspace workspace, Commits commits, Merges merges
         sequence = EndFixups(sequence with { Pause = null });
         return line.Verb == Verb.Edit
             ? Edit(sequence, line, amends: true)
-            : (IsRebase ? sequence.Rewrote(commit.Id) : sequence, null);
+            : (options.IsRebase ? sequence.Rewrote(commit.Id) : sequence, null);
     }
 
     private static Sequence Forget(Sequence sequence) =>
@@ -114,7 +112,7 @@ internal sealed class Picker(Workspace workspace, Commits commits, Merges merges
     };
 
     private string ActionOf(Instruction line) =>
-        IsRebase ? $"{rules.Action} ({TodoList.Word(line.Verb)})" : rules.Action;
+        options.IsRebase ? $"{options.Action} ({TodoList.Word(line.Verb)})" : options.Action;
 
     private bool HasHook(string name) =>
         isReal
@@ -156,7 +154,7 @@ internal sealed class Picker(Workspace workspace, Commits commits, Merges merges
         message = endsFixups ? sequence.Fixups!.Final ?? message : message;
         bool edits = isReal && (endsFixups
             ? sequence.Fixups!.Final is null
-            : rules.Options.Edit ?? (rules.Kind == PickKind.Revert && rules.Options.AtTerminal));
+            : options.Edit ?? (options.Reverts && options.AtTerminal));
         var author = line.Verb == Verb.Revert ? null : (amended ?? line.Commit!).Author;
         bool isWatched = HasHook("prepare-commit-msg") || (amended is not null && isReal
             && (amended.HasOtherHeaders || HasHook("post-rewrite") || CopiesNotes(repository)));
@@ -170,10 +168,10 @@ internal sealed class Picker(Workspace workspace, Commits commits, Merges merges
         var made = commits.Make(new NewCommit(tree, parents, message)
         {
             Author = author,
-            SigningKey = isReal ? rules.Options.SigningKey(repository.Config) : null,
+            SigningKey = isReal ? options.SigningKey(repository.Config) : null,
         });
         sequence = Forget(sequence.MoveTo(made, tree, $"{ActionOf(line)}: {subject}"));
-        if (!IsRebase)
+        if (!options.IsRebase)
         {
             string branch = sequence.Head.Branch is { } name ? RefNames.Short(name) : SequenceFiles.Detached;
             sequence = sequence.Tell(
@@ -198,9 +196,9 @@ internal sealed class Picker(Workspace workspace, Commits commits, Merges merges
             edits && !line.IsFixup ? null : $"--file={StateFiles.PathOf(repository, file)}",
             edits ? "--edit" : $"--cleanup={messages.Mode}".ToLowerInvariant(),
             edits ? null : "--allow-empty-message",
-            IsRebase && !edits ? "--quiet" : null,
+            options.IsRebase && !edits ? "--quiet" : null,
         ];
-        return GitCommit.For(repository, rules, ActionOf(line), [.. arguments.OfType<string>()]);
+        return GitCommit.For(repository, options, ActionOf(line), [.. arguments.OfType<string>()]);
     }
 
     private (Sequence, Stop) Conflict(Sequence sequence, Instruction line, string message)
@@ -209,7 +207,7 @@ internal sealed class Picker(Workspace workspace, Commits commits, Merges merges
         message += line.IsFixup ? "" : messages.Rules.ConflictList(merged.ConflictedPaths);
         sequence = Pausing(sequence, line, message, amends: line.IsFixup)
             .Write(StateFiles.MergeMessage, message)
-            .Take(Rerere.AfterConflict(repository, rules.Options.RerereAutoUpdate));
+            .Take(Rerere.AfterConflict(repository, options.RerereAutoUpdate));
         string advice = messages.OfConflict(line, Revisions.Abbreviate(workspace, line.Commit!.Id));
         var verdict = new Verdict(HistoryOutcome.Conflicted, string.Join('\n', merged.Messages), advice);
         return (sequence, new Stop.Wait(verdict));

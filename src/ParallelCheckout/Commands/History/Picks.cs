@@ -12,60 +12,61 @@ namespace ParallelCheckout.Commands.History;
 internal static class Picks
 {
     /// <param name="revisions">Commits, or ranges of them.</param>
-    public static Route<CheckoutReport> Choose(Workspace workspace, IReadOnlyList<string> revisions, PickRules rules)
+    public static Route<CheckoutReport> Choose(
+        Workspace workspace, IReadOnlyList<string> revisions, HistoryOptions options)
     {
         var repository = workspace.Repository;
-        rules.Options.RequireStrategy(repository.Config);
-        if (rules is { FastForwards: true }
-            and ({ NoCommit: true } or { RecordsOrigin: true } or { Options.SignOff: true } or { Options.Edit: true }))
+        options.RequireStrategy(repository.Config);
+        if (options is { FastForwards: true }
+            and ({ NoCommit: true } or { RecordsOrigin: true } or { SignOff: true } or { Edit: true }))
         {
             return CheckoutException.Fatal(
                 "--ff takes a commit as it is, so it cannot go with -n, -x, --signoff or --edit.");
         }
 
         using var commits = new Commits(workspace);
-        var lines = List(workspace, revisions, rules.Kind)
-            .Select(commits.Read).Select(commit => new Instruction(rules.Verb, commit, commit.Subject)).ToList();
+        var verb = options.Reverts ? Verb.Revert : Verb.Pick;
+        var lines = List(workspace, revisions, options)
+            .Select(commits.Read).Select(commit => new Instruction(verb, commit, commit.Subject)).ToList();
         bool isSeries = revisions.Count > 1 || IsRange(revisions[0]);
-        if (isSeries && SequenceFiles.SeriesKind(repository) is { } running)
+        if (isSeries && GitInProgress.Series(repository) is { } command)
         {
-            string command = new PickRules(running).Command;
             return CheckoutException.Fatal(
                 $"{command} is already in progress. "
                 + $"Use 'pcheckout {command}' with --continue, --skip, --abort or --quit.");
         }
 
-        bool isPlain = lines is [var only] && IsOneSided(repository, commits, only.Commit!, rules);
+        bool isPlain = lines is [var only] && IsOneSided(repository, commits, only.Commit!, options);
         return HistoryOptions.WhyGits(repository, needsMergeTree: !isPlain) ?? Route.Ours(() =>
         {
-            using var sequencer = new Sequencer(workspace, $"{rules.Command} {string.Join(' ', revisions)}");
-            var sequence = Clean(sequencer, sequencer.Begin(rules), buildsOnIndex: rules.NoCommit);
+            using var sequencer = new Sequencer(workspace, $"{options.Command} {string.Join(' ', revisions)}");
+            var sequence = Clean(sequencer, sequencer.Begin(options), buildsOnIndex: options.NoCommit);
             return sequencer.Run(sequence.WithTodo(lines) with { IsSeries = isSeries });
         });
     }
 
-    /// <param name="rules">The command, and how it is to talk to the user. A series has saved the rest.</param>
-    public static Route<CheckoutReport> Choose(Workspace workspace, Sequel sequel, PickRules rules)
+    /// <param name="options">The command, and how it is to talk to the user. A series has saved the rest.</param>
+    public static Route<CheckoutReport> Choose(Workspace workspace, Sequel sequel, HistoryOptions options)
     {
         var repository = workspace.Repository;
-        var series = sequel is Sequel.Continue or Sequel.Skip ? SequenceFiles.SeriesKind(repository) : null;
-        if (series is { } kind)
+        string? series = sequel is Sequel.Continue or Sequel.Skip ? GitInProgress.Series(repository) : null;
+        if (series is not null)
         {
-            if (kind != rules.Kind)
+            if (series != options.Command)
             {
-                string other = new PickRules(kind).Command;
                 return CheckoutException.Fatal(
-                    $"A {other} is in progress, not a {rules.Command}. Use 'pcheckout {other}' for it.");
+                    $"A {series} is in progress, not a {options.Command}. Use 'pcheckout {series}' for it.");
             }
 
-            rules = SequenceFiles.SeriesRules(repository, rules);
-            rules.Options.RequireStrategy(repository.Config);
+            options = SequenceFiles.SeriesOptions(repository, options);
+            options.RequireStrategy(repository.Config);
         }
 
         return (series is null ? null : HistoryOptions.WhyGits(repository)) ?? Route.Ours(() =>
         {
-            using var sequencer = new Sequencer(workspace, $"{rules.Command} --{sequel.ToString().ToLowerInvariant()}");
-            var sequence = sequencer.Begin(rules);
+            using var sequencer =
+                new Sequencer(workspace, $"{options.Command} --{sequel.ToString().ToLowerInvariant()}");
+            var sequence = sequencer.Begin(options);
             sequence = series is null ? sequence : SequenceFiles.ReadSeries(sequencer, sequence);
             return sequel switch
             {
@@ -81,7 +82,7 @@ internal static class Picks
         !revision.StartsWith(':')
         && (revision is ['^', ..] or [.., '^', '!' or '@'] || revision.Contains("..") || revision.Contains("^-"));
 
-    private static List<ObjectId> List(Workspace workspace, IReadOnlyList<string> revisions, PickKind kind)
+    private static List<ObjectId> List(Workspace workspace, IReadOnlyList<string> revisions, HistoryOptions options)
     {
         // Each is looked at, as rev-list would pass over a tree or a blob without a word.
         var repository = workspace.Repository;
@@ -99,7 +100,7 @@ internal static class Picks
             commits = [.. ChildProcess.Run(git).OrThrow("list commits").Lines.Select(line => ObjectId.Parse(line))];
 
             // Only a range is walked, and its commits are copied oldest first but reverted newest first.
-            if (kind == PickKind.CherryPick && revisions.Any(name => IsRange(name) && !name.EndsWith('@')))
+            if (!options.Reverts && revisions.Any(name => IsRange(name) && !name.EndsWith('@')))
             {
                 commits.Reverse();
             }
@@ -111,23 +112,23 @@ internal static class Picks
     }
 
     /// <summary>Whether the pick needs no git, and so need not ask which git there is.</summary>
-    private static bool IsOneSided(IRepository repository, Commits commits, CommitInfo commit, PickRules rules)
+    private static bool IsOneSided(IRepository repository, Commits commits, CommitInfo commit, HistoryOptions options)
     {
-        var before = commits.TreeOf(Picker.ParentOf(commit, rules.Mainline));
+        var before = commits.TreeOf(Picker.ParentOf(commit, options.Mainline));
         var head = commits.TreeOf(repository.ReadHead().Commit);
-        var (ancestor, theirs) = rules.Kind == PickKind.Revert ? (commit.Tree, before) : (before, commit.Tree);
-        return rules is { NoCommit: false, Options.StrategyOptions: [] }
-            && !OneSidedMerge.Of(commits.Objects, ancestor, head, theirs).IsNone;
+        var (ancestor, theirs) = options.Reverts ? (commit.Tree, before) : (before, commit.Tree);
+        return options is { NoCommit: false, StrategyOptions: [] }
+            && !OneSidedMerge.Of(commits.Objects, ancestor, head, theirs, onlyAsks: true).IsNone;
     }
 
     /// <param name="buildsOnIndex">Whether what is staged is the start of the picks, and refuses nothing.</param>
     private static Sequence Clean(Sequencer sequencer, Sequence sequence, bool buildsOnIndex)
     {
-        var (objects, rules) = (sequencer.Workspace.Objects, sequence.Rules);
-        CleanState.RefuseConflicts(sequencer.Index, rules.Kind == PickKind.Revert ? "Reverting" : "Cherry-picking");
+        var (objects, options) = (sequencer.Workspace.Objects, sequence.Options);
+        CleanState.RefuseConflicts(sequencer.Index, options.Reverts ? "Reverting" : "Cherry-picking");
         if (!buildsOnIndex)
         {
-            sequencer.RefuseStagedChanges(sequence, $"your local changes would be overwritten by {rules.Command}");
+            sequencer.RefuseStagedChanges(sequence, $"your local changes would be overwritten by {options.Command}");
             return sequence;
         }
 
@@ -139,7 +140,7 @@ internal static class Picks
 
     private static CheckoutReport Continue(Sequencer sequencer, Sequence sequence)
     {
-        var options = sequence.Rules.Options;
+        var options = sequence.Options;
         if (IsStopped(sequencer.Workspace.Repository))
         {
             CleanState.RefuseConflicts(sequencer.Index, "Committing");
@@ -163,18 +164,18 @@ internal static class Picks
 
     private static Sequence Skip(Sequencer sequencer, Sequence sequence)
     {
-        var (repository, rules) = (sequencer.Workspace.Repository, sequence.Rules);
-        if (repository.ReadRef(rules.StopRef).IsNone)
+        var (repository, options) = (sequencer.Workspace.Repository, sequence.Options);
+        if (GitInProgress.Picking(repository) != options.Command)
         {
             if (!sequence.IsSeries)
             {
-                throw CheckoutException.Fatal($"no {rules.Command} in progress");
+                throw CheckoutException.Fatal($"no {options.Command} in progress");
             }
 
             if (SequenceFiles.SeriesHeads(repository)?.Last != sequence.Head.Commit)
             {
                 throw CheckoutException.Fatal(
-                    $"there is nothing to skip. If you have committed, run 'pcheckout {rules.Command} --continue'.");
+                    $"there is nothing to skip. If you have committed, run 'pcheckout {options.Command} --continue'.");
             }
         }
 
@@ -206,8 +207,7 @@ internal static class Picks
             .At(sequence.Head with { Commit = commit }, sequencer.Commits.TreeOf(commit));
     }
 
-    private static bool IsStopped(IRepository repository) =>
-        !repository.ReadRef(StateFiles.PickHead).IsNone || !repository.ReadRef(StateFiles.RevertHead).IsNone;
+    private static bool IsStopped(IRepository repository) => GitInProgress.Picking(repository) is not null;
 
     private static CheckoutException NotInProgress() => CheckoutException.Fatal("no cherry-pick or revert in progress");
 }

@@ -50,18 +50,19 @@ internal sealed class Pull
         fastForward = request.Merge.FastForward ?? ConfiguredFastForward();
         string? how = request.Rebase ?? (BranchSetting("rebase") is [.., var own] ? own : Config.Get("pull.rebase"));
         rebases = ParseRebase(how);
-        bool? autostash = request.Merge.Autostash ?? Config.GetBool("pull.autoStash");
-        autostash ??= rebases == true ? Config.GetBool("rebase.autoStash") ?? false : null;
-        merge = (request.Merge with { FastForward = fastForward, Autostash = autostash }).WithSettings(repository);
-        rebase = new RebaseRequest
+        var given = request.Merge.Options;
+        var options = given with
         {
-            Options = request.Merge.Options,
-            Autostash = autostash,
-            ShowsStat = request.Merge.ShowsStat,
-            IsInteractive = how is "interactive" or "i",
-            IsVerbose = request.FetchOptions.Any(option => option.Name == "--verbose"),
             Action = request.Action,
+            Autostash = given.Autostash
+                ?? Config.GetBool("pull.autoStash")
+                ?? (rebases == true ? Config.GetBool("rebase.autoStash") ?? false : null),
         };
+        merge = (request.Merge with { FastForward = fastForward, Options = options }).WithSettings(repository);
+
+        // A pull's --no-verify is for the hooks of a merge.
+        options = options with { SkipsVerification = false };
+        rebase = new RebaseRequest { Options = options, IsInteractive = how is "interactive" or "i" };
     }
 
     private GitConfig Config => repository.Config;
@@ -110,7 +111,7 @@ internal sealed class Pull
         }
 
         return (MayJoin && rebases == true ? rebase.WhyGits(Config) : null)
-            ?? (MayJoin || merge.Autostash == true ? HistoryOptions.WhyGits(repository) : null);
+            ?? (MayJoin || merge.Options.Autostash == true ? HistoryOptions.WhyGits(repository) : null);
     }
 
     private CheckoutReport Run()
@@ -176,12 +177,12 @@ internal sealed class Pull
     {
         _ = new MessageRules(Config, request.Merge.Options.Cleanup ?? "default");
         Recovery.ThrowIfUnfinished(repository);
-        bool needsCleanFiles = rebases == true && rebase.Autostash != true;
+        bool needsCleanFiles = rebases == true && rebase.Options.Autostash != true;
         if (needsCleanFiles || GitInProgress.Command(repository) is not null)
         {
             using var workspace = new Workspace(invocation, repository);
             using var sequencer = new Sequencer(workspace, request.Action);
-            var sequence = sequencer.Begin(new PickRules(PickKind.Rebase));
+            var sequence = sequencer.Begin(rebase.Options);
             CleanState.RefuseConflicts(sequencer.Index, "Pulling");
             GitInProgress.RefuseMerge(repository);
             if (needsCleanFiles)

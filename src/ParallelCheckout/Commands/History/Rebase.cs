@@ -14,7 +14,7 @@ internal sealed class Rebase
     private readonly IRepository repository;
     private readonly RebaseRequest request;
     private readonly RebaseRange range;
-    private readonly PickRules rules;
+    private readonly HistoryOptions options;
     private readonly Task<List<(CommitInfo Commit, bool HasEquivalent, string Remark)>> listing;
 
     private Rebase(Workspace workspace, RebaseRequest request)
@@ -22,18 +22,17 @@ internal sealed class Rebase
         (this.workspace, repository, this.request) = (workspace, workspace.Repository, request);
         using var reader = workspace.Objects.NewReader();
         range = new RebaseRange(repository, reader, request);
-        rules = new PickRules(PickKind.Rebase)
+        var given = request.Options;
+        options = given with
         {
-            Options = request.Options with { Edit = false },
-            FastForwards = !request.Forces && request.Options.SignOff != true,
+            Command = GitInProgress.Rebase,
+            Edit = false,
+            FastForwards = !request.Forces && !given.SignOff,
             AllowsEmpty = true,
-            Redundant = request.Redundant ?? (request.IsInteractive ? Redundant.Stop
+            Redundant = given.Redundant ?? (request.IsInteractive ? Redundant.Stop
                 : request.Commands.Count > 0 ? Redundant.Keep
                 : Redundant.Drop),
-            ReschedulesExec =
-                request.ReschedulesExec ?? repository.Config.GetBool("rebase.rescheduleFailedExec") ?? false,
-            IsVerbose = request.IsVerbose,
-            ReflogAction = request.Action,
+            ReschedulesExec = given.ReschedulesExec ?? repository.Config.GetBool("rebase.rescheduleFailedExec"),
         };
 
         // Git compares the patches while the files are looked at.
@@ -50,9 +49,9 @@ internal sealed class Rebase
     private List<(CommitInfo Commit, bool HasEquivalent, string Remark)> Listed => listing.GetAwaiter().GetResult();
 
     private bool StaysAsItIs =>
-        rules.FastForwards && !request.HasScript && range.IsUpToDate(Listed.Select(listed => listed.Commit));
+        options.FastForwards && !request.HasScript && range.IsUpToDate(Listed.Select(listed => listed.Commit));
 
-    private bool Stashes => request.Autostash ?? repository.Config.GetBool("rebase.autoStash") ?? false;
+    private bool Stashes => options.Autostash ?? repository.Config.GetBool("rebase.autoStash") ?? false;
 
     public static Route<CheckoutReport> Choose(Workspace workspace, RebaseRequest request)
     {
@@ -87,7 +86,7 @@ internal sealed class Rebase
             // The hook comes before the lock, as it may run git.
             RequireLeave();
             using var sequencer = new Sequencer(workspace, $"rebase onto {range.OntoName}");
-            return Run(sequencer, sequencer.Begin(rules) with { Start = range.Original, Onto = range.Onto });
+            return Run(sequencer, sequencer.Begin(options) with { Start = range.Original, Onto = range.Onto });
         }
         finally
         {
@@ -107,7 +106,7 @@ internal sealed class Rebase
 
         var hook = new RunHook(
             "pre-rebase", request.Branch is null ? [range.UpstreamName] : [range.UpstreamName, request.Branch]);
-        if (!request.SkipsVerification && HasHook(hook.Name) && !StaysAsItIs
+        if (!options.SkipsVerification && HasHook(hook.Name) && !StaysAsItIs
             && HookRunner.Run(repository, hook, workspace.Invocation.Feedback) != 0)
         {
             throw CheckoutException.Refused("The pre-rebase hook refused to rebase.");
@@ -135,7 +134,7 @@ internal sealed class Rebase
             return sequencer.Run(Stay(sequence, sequencer.Commits), new Stop.End(HistoryOutcome.UpToDate));
         }
 
-        if (request.ShowsStat ?? (request.IsVerbose || repository.Config.GetBool("rebase.stat") == true))
+        if (options.ShowsStat ?? (options.IsVerbose || repository.Config.GetBool("rebase.stat") == true))
         {
             var fork = repository.MergeBases(range.Onto, range.Original.Commit) is [var only]
                 ? only
@@ -172,14 +171,14 @@ internal sealed class Rebase
         sequence = TodoEditor.WithoutComments(sequence) with { IsPrelude = false };
 
         // The first commits may stand on the new base already.
-        while (objection is null && rules.FastForwards && sequence.Todo.FirstOrDefault() is { } line
+        while (objection is null && options.FastForwards && sequence.Todo.FirstOrDefault() is { } line
             && (line.DoesNothing || (line is { Verb: Verb.Pick, Commit.Parents: [var parent] } && parent == start)))
         {
             sequence = sequence with { Todo = sequence.Todo.Pop(), Done = sequence.Done.Push(line) };
             start = line.DoesNothing ? start : line.Commit!.Id;
         }
 
-        string why = $"{rules.Action} (start): checkout {range.OntoName}";
+        string why = $"{options.Action} (start): checkout {range.OntoName}";
         sequence = (sequence is { Done.IsEmpty: false, IsFixupNext: true } ? sequence.Rewrote(start) : sequence)
             .Mark(StateFiles.OriginalHead, range.Original.Commit)
             .Switch(new Head(null, start), sequencer.Commits.TreeOf(start), why);
@@ -193,7 +192,7 @@ internal sealed class Rebase
         if (request.Branch is not null)
         {
             var (before, to) = (sequence.Head, range.Original);
-            string why = $"{rules.Action}: checkout {request.Branch}";
+            string why = $"{options.Action}: checkout {request.Branch}";
 
             // Git sets the branch before it attaches HEAD, and HEAD's log shows both.
             bool isOnIt = before.Branch is not null && before == to;

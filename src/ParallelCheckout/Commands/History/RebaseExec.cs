@@ -9,7 +9,7 @@ internal static class RebaseExec
 {
     public static (Sequence, Stop?) Run(Sequencer sequencer, Sequence sequence, Instruction line)
     {
-        var (workspace, options) = (sequencer.Workspace, sequence.Rules.Options);
+        var (workspace, options) = (sequencer.Workspace, sequence.Options);
         var repository = workspace.Repository;
         if (!options.Quiet)
         {
@@ -17,7 +17,6 @@ internal static class RebaseExec
         }
 
         int exitCode = UserPrograms.Run(workspace, options, repository.Shell(line.Text));
-        workspace.Invocation.Cancellation.ThrowIfCancellationRequested();
         sequence = SequenceFiles.WithListOnDisk(sequencer, sequencer.Reload(sequence));
         GitPath[] changed = sequencer.UnstagedChanges() is [_, ..] unstaged
             ? unstaged
@@ -29,7 +28,7 @@ internal static class RebaseExec
 
         string problem = $"warning: execution {(exitCode == 0 ? "succeeded" : "failed")}: {line.Text}\n"
             + (changed.Length == 0 ? "" : $"Commit or stash its changes to:\n\t{string.Join("\n\t", changed)}\n");
-        return sequence.Rules.ReschedulesExec
+        return options.ReschedulesExec == true
             ? (sequence with { Todo = sequence.Todo.Push(line) },
                 new Stop.Wait(HistoryOutcome.Halted, $"{problem}'pcheckout rebase --continue' runs it again."))
             : (sequence, new Stop.Wait(HistoryOutcome.Halted, $"{problem}'pcheckout rebase --continue' goes on."));

@@ -29,8 +29,6 @@ internal sealed record RebaseRequest
     /// <summary>Whether a commit that never had changes is copied.</summary>
     public bool KeepsEmpty { get; init; } = true;
 
-    public Redundant? Redundant { get; init; }
-
     /// <summary>Whether the user edits the list of instructions first.</summary>
     public bool IsInteractive { get; init; }
 
@@ -43,27 +41,11 @@ internal sealed record RebaseRequest
     /// <summary>Shell commands to run after each commit.</summary>
     public IReadOnlyList<string> Commands { get; init; } = [];
 
-    /// <inheritdoc cref="PickRules.ReschedulesExec"/>
-    public bool? ReschedulesExec { get; init; }
-
     /// <summary>Whether rebase.rebaseMerges is overruled.</summary>
     public bool FlattensMerges { get; init; }
 
-    /// <inheritdoc cref="PickRules.IsVerbose"/>
-    public bool IsVerbose { get; init; }
-
-    /// <summary>What the reflogs call the command, if not "rebase".</summary>
-    public string? Action { get; init; }
-
-    /// <summary>A value of rebase.backend.</summary>
-    public string? Backend { get; init; }
-
-    public bool? Autostash { get; init; }
-
-    public bool? ShowsStat { get; init; }
-
-    /// <summary>Whether the pre-rebase hook is passed over.</summary>
-    public bool SkipsVerification { get; init; }
+    /// <summary>Whether rebase.backend is overruled.</summary>
+    public bool Merges { get; init; }
 
     public HistoryOptions Options { get; init; } = new();
 
@@ -74,8 +56,8 @@ internal sealed record RebaseRequest
     public CheckoutException? WhyGits(GitConfig config)
     {
         Options.RequireStrategy(config);
-        bool impliesMerging = HasScript || UpdatesRefs == true;
-        if (!impliesMerging && (Backend ?? config.Get("rebase.backend")) is not (null or "merge") and var backend)
+        bool merges = Merges || HasScript || UpdatesRefs == true;
+        if (!merges && config.Get("rebase.backend") is not (null or "merge") and var backend)
         {
             return Route.Gits($"The setting rebase.backend={backend}");
         }

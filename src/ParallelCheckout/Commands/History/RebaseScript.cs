@@ -49,7 +49,7 @@ internal static class RebaseScript
         List<(Instruction Line, int At)> leaders = [];
         foreach (var (at, line) in lines.Index())
         {
-            string subject = CommitSubject.Of(line.Commit?.Message ?? ""), named = subject;
+            string subject = line.Commit?.Oneline ?? "", named = subject;
             while (named.Split("! ", 2) is ["fixup" or "squash" or "amend", var rest])
             {
                 named = rest.TrimStart();

@@ -2,6 +2,7 @@ using System.Collections.Immutable;
 using System.Text;
 using ParallelCheckout.Commands.Merging;
 using ParallelCheckout.Objects;
+using ParallelCheckout.Repository;
 using ParallelCheckout.Repository.Refs;
 using ParallelCheckout.Repository.Steps;
 
@@ -26,7 +27,7 @@ internal sealed record RefUpdate(string Name, ObjectId From, ObjectId To);
 /// A merge, rebase, cherry-pick or revert at one moment: how far it has come, and what it has decided since the files
 /// were last written. <see cref="Advance"/> makes the next one, and <see cref="Sequencer"/> makes one come true.
 /// </summary>
-internal sealed record Sequence(PickRules Rules, Head Head, ObjectId HeadTree)
+internal sealed record Sequence(HistoryOptions Options, Head Head, ObjectId HeadTree)
 {
     /// <summary>Where HEAD was at first. A rebase moves that branch only at its end.</summary>
     public Head Start { get; init; } = Head;

@@ -6,6 +6,7 @@ using ParallelCheckout.Repository.Config;
 using ParallelCheckout.Repository.Refs;
 using ParallelCheckout.Repository.Steps;
 using ParallelCheckout.WorkTree;
+using static ParallelCheckout.Repository.StateFiles;
 
 namespace ParallelCheckout.Commands.History;
 
@@ -15,13 +16,10 @@ namespace ParallelCheckout.Commands.History;
 /// </summary>
 internal static class SequenceFiles
 {
-    public const string RebaseFolder = "rebase-merge";
     public const string RebaseList = $"{RebaseFolder}/git-rebase-todo";
     public const string PausedMessage = $"{RebaseFolder}/message";
     public const string FinalFixup = $"{RebaseFolder}/message-fixup";
     public const string Detached = "detached HEAD";
-
-    private const string SeriesFolder = "sequencer";
 
     /// <summary>What git writes for an option that pcheckout lacks.</summary>
     private static readonly string[] GitsOwnFiles = ["squash-onto", "cdate_is_adate", "ignore_date", "trailer"];
@@ -31,49 +29,46 @@ internal static class SequenceFiles
     public static CheckoutException? WhyNotOurRebase(IRepository repository, bool goesOn)
     {
         var folder = new Folder(repository, RebaseFolder);
-        if (StateFiles.Exists(repository, "rebase-apply") || folder.Has("refs-to-delete"))
+        if (Exists(repository, ApplyFolder) || folder.Has("refs-to-delete"))
         {
             return Route.Gits("A rebase that was begun with --apply or --rebase-merges");
         }
 
-        return !StateFiles.Exists(repository, RebaseFolder) ? CheckoutException.Fatal(GitPhrases.NoRebase)
+        return !Exists(repository, RebaseFolder) ? CheckoutException.Fatal(GitPhrases.NoRebase)
             : !goesOn ? null
             : Array.Find(GitsOwnFiles, folder.Has) is { } file
                 ? Route.Gits($"Going on with a rebase that has left {RebaseFolder}/{file}")
-            : TodoList.GitsOwnIn(StateFiles.Read(repository, RebaseList) ?? "") is { } word
+            : TodoList.GitsOwnIn(Read(repository, RebaseList) ?? "") is { } word
                 ? Route.Gits($"The instruction '{word}' in {RebaseList}")
             : null;
     }
 
     /// <summary>What a stopped rebase has saved of its options. The rest says how this run talks to the user.</summary>
-    public static PickRules RebaseRules(IRepository repository, HistoryOptions options)
+    public static HistoryOptions RebaseOptions(IRepository repository, HistoryOptions options)
     {
         var folder = new Folder(repository, RebaseFolder);
-        return new PickRules(PickKind.Rebase)
+        return options with
         {
             FastForwards = !folder.Has("signoff"),
             AllowsEmpty = true,
             Redundant = RedundantFrom(folder.Has("drop_redundant_commits"), folder.Has("keep_redundant_commits")),
             ReschedulesExec = folder.Has("reschedule-failed-exec"),
             IsVerbose = folder.Has("verbose"),
-            Options = options with
+            Strategy = folder.Line("strategy"),
+            StrategyOptions = folder.Line("strategy_opts") switch
             {
-                Strategy = folder.Line("strategy"),
-                StrategyOptions = folder.Line("strategy_opts") switch
-                {
-                    null or "" => [],
-                    ['"', .. var inner, '"'] when !inner.Contains('\\') => inner.Split("\" \""),
-                    var other => throw Route.Gits($"The list of strategy options {other}"),
-                },
-                RerereAutoUpdate = folder.Line("allow_rerere_autoupdate") is { } flag
-                    ? flag == "--rerere-autoupdate"
-                    : null,
-                SignOff = folder.Has("signoff"),
-                Sign = folder.Has("gpg_sign_opt"),
-                Key = folder.Line("gpg_sign_opt") is ['-', 'S', .. var key] ? key : "",
-                Quiet = options.Quiet || folder.Has("quiet"),
-                Edit = false,
+                null or "" => [],
+                ['"', .. var inner, '"'] when !inner.Contains('\\') => inner.Split("\" \""),
+                var other => throw Route.Gits($"The list of strategy options {other}"),
             },
+            RerereAutoUpdate = folder.Line("allow_rerere_autoupdate") is { } flag
+                ? flag == Rerere.AutoUpdateFlag(true)
+                : null,
+            SignOff = folder.Has("signoff"),
+            Sign = folder.Has("gpg_sign_opt"),
+            Key = folder.Line("gpg_sign_opt") is ['-', 'S', .. var key] ? key : "",
+            Quiet = options.Quiet || folder.Has("quiet"),
+            Edit = false,
         };
     }
 
@@ -148,28 +143,19 @@ internal static class SequenceFiles
         };
     }
 
-    /// <summary>Null when no series of picks has stopped.</summary>
-    public static PickKind? SeriesKind(IRepository repository) =>
-        new Folder(repository, SeriesFolder).Text("todo")?.TrimStart() switch
-        {
-            ['p', ..] => PickKind.CherryPick,
-            ['r', ..] => PickKind.Revert,
-            _ => null,
-        };
-
     /// <summary>Where a series began, and where it left HEAD; null if none has stopped.</summary>
     public static (ObjectId Start, ObjectId Last)? SeriesHeads(IRepository repository) =>
         new Folder(repository, SeriesFolder) is var folder && folder.Has("head")
             ? (folder.Id("head"), folder.Id("abort-safety"))
             : null;
 
-    /// <inheritdoc cref="RebaseRules"/>
-    public static PickRules SeriesRules(IRepository repository, PickRules rules)
+    /// <inheritdoc cref="RebaseOptions"/>
+    public static HistoryOptions SeriesOptions(IRepository repository, HistoryOptions options)
     {
         var saved = new GitConfig(
-            ConfigParser.Read(StateFiles.PathOf(repository, $"{SeriesFolder}/opts"), ConfigScope.Local), []);
+            ConfigParser.Read(PathOf(repository, $"{SeriesFolder}/opts"), ConfigScope.Local), []);
         bool Is(string name) => saved.GetBool($"options.{name}") == true;
-        return rules with
+        return options with
         {
             NoCommit = Is("no-commit"),
             Mainline = (int?)saved.GetInt("options.mainline"),
@@ -177,17 +163,14 @@ internal static class SequenceFiles
             FastForwards = Is("allow-ff"),
             AllowsEmpty = Is("allow-empty"),
             Redundant = RedundantFrom(Is("drop-redundant-commits"), Is("keep-redundant-commits")),
-            Options = rules.Options with
-            {
-                Strategy = saved.Get("options.strategy"),
-                StrategyOptions = saved.GetAll("options.strategy-option"),
-                RerereAutoUpdate = saved.GetBool("options.allow-rerere-auto"),
-                SignOff = Is("signoff"),
-                Sign = saved.Get("options.gpg-sign") is null ? rules.Options.Sign : true,
-                Key = saved.Get("options.gpg-sign") ?? rules.Options.Key,
-                Edit = saved.GetBool("options.edit") ?? rules.Options.Edit,
-                Cleanup = saved.Get("options.default-msg-cleanup") ?? rules.Options.Cleanup,
-            },
+            Strategy = saved.Get("options.strategy"),
+            StrategyOptions = saved.GetAll("options.strategy-option"),
+            RerereAutoUpdate = saved.GetBool("options.allow-rerere-auto"),
+            SignOff = Is("signoff"),
+            Sign = saved.Get("options.gpg-sign") is null ? options.Sign : true,
+            Key = saved.Get("options.gpg-sign") ?? options.Key,
+            Edit = saved.GetBool("options.edit") ?? options.Edit,
+            Cleanup = saved.Get("options.default-msg-cleanup") ?? options.Cleanup,
         };
     }
 
@@ -198,10 +181,11 @@ internal static class SequenceFiles
         var folder = new Folder(repository, SeriesFolder);
         var lines = TodoEditor.WithoutComments(
             sequence.WithTodo(TodoList.Parse(repository, sequencer.Commits, folder.NeededText("todo")))).Todo;
-        if (lines.FirstOrDefault(line => line.Verb != sequence.Rules.Verb) is { } wrong)
+        var verb = sequence.Options.Reverts ? Verb.Revert : Verb.Pick;
+        if (lines.FirstOrDefault(line => line.Verb != verb) is { } wrong)
         {
             throw CheckoutException.Fatal(
-                $"a {sequence.Rules.Command} cannot follow this line of '{folder.PathOf("todo")}':\n"
+                $"a {sequence.Options.Command} cannot follow this line of '{folder.PathOf("todo")}':\n"
                 + $"\t{TodoList.Line(wrong)}\nMend or remove it there.");
         }
 
@@ -212,29 +196,29 @@ internal static class SequenceFiles
     /// <summary>Adds the steps that save the sequence.</summary>
     public static Sequence Write(Workspace workspace, Sequence sequence)
     {
-        var (folder, files) = sequence.Rules.Kind == PickKind.Rebase
+        var (folder, files) = sequence.Options.IsRebase
             ? (RebaseFolder, OfRebase(workspace.Repository, sequence))
             : (SeriesFolder, sequence.IsSeries ? OfSeries(workspace, sequence) : []);
         sequence = files.Aggregate(sequence, (earlier, file) => earlier.Write($"{folder}/{file.Name}", file.Text));
-        return sequence.Rules.Kind switch
+        return sequence.Options.Command switch
         {
-            PickKind.Rebase => sequence.Mark(StateFiles.RebaseHead, sequence.Pause?.Commit ?? default),
-            PickKind.Merge when !sequence.Autostash.IsNone => sequence.Mark(MergeState.Autostash, sequence.Autostash),
+            GitInProgress.Rebase => sequence.Mark(RebaseHead, sequence.Pause?.Commit ?? default),
+            GitInProgress.Merge when !sequence.Autostash.IsNone => sequence.Mark(Autostash, sequence.Autostash),
             _ => sequence,
         };
     }
 
     /// <summary>Adds the steps that remove what <see cref="Write"/> saves.</summary>
-    public static Sequence Remove(IRepository repository, Sequence sequence) => sequence.Rules.Kind switch
+    public static Sequence Remove(IRepository repository, Sequence sequence) => sequence.Options.Command switch
     {
-        PickKind.Rebase => sequence.Take(WriteStateFile.RemoveFolder(repository, RebaseFolder)),
-        PickKind.Merge when !sequence.Autostash.IsNone => sequence.Mark(MergeState.Autostash, default),
+        GitInProgress.Rebase => sequence.Take(WriteStateFile.RemoveFolder(repository, RebaseFolder)),
+        GitInProgress.Merge when !sequence.Autostash.IsNone => sequence.Mark(Autostash, default),
         _ => sequence.Take(sequence.IsSeries ? WriteStateFile.RemoveFolder(repository, SeriesFolder) : []),
     };
 
     private static (string Name, string? Text)[] OfRebase(IRepository repository, Sequence sequence)
     {
-        var (rules, options, pause) = (sequence.Rules, sequence.Rules.Options, sequence.Pause);
+        var (options, pause) = (sequence.Options, sequence.Pause);
         int begun = TodoList.Count(repository, sequence.Done);
         static string? Flag(bool isSet) => isSet ? "" : null;
         static string? Line(object? value) => value is null or ObjectId { IsNone: true } ? null : $"{value}\n";
@@ -273,33 +257,33 @@ internal static class SequenceFiles
             ("strategy_opts", strategyOptions == "" ? null : Line(strategyOptions)),
             ("allow_rerere_autoupdate", Line(Rerere.AutoUpdateFlag(options.RerereAutoUpdate))),
             ("gpg_sign_opt", options.SigningKey(repository.Config) is { } key ? Line($"-S{key}") : null),
-            ("signoff", options.SignOff == true ? Line("--signoff") : null),
+            ("signoff", options.SignOff ? Line("--signoff") : null),
             ("interactive", ""),
             ("quiet", Flag(options.Quiet)),
-            ("verbose", Flag(rules.IsVerbose)),
-            ("reschedule-failed-exec", Flag(rules.ReschedulesExec)),
-            ("no-reschedule-failed-exec", Flag(!rules.ReschedulesExec)),
-            ("drop_redundant_commits", Flag(rules.Redundant == Redundant.Drop)),
-            ("keep_redundant_commits", Flag(rules.Redundant == Redundant.Keep)),
+            ("verbose", Flag(options.IsVerbose)),
+            ("reschedule-failed-exec", Flag(options.ReschedulesExec == true)),
+            ("no-reschedule-failed-exec", Flag(options.ReschedulesExec != true)),
+            ("drop_redundant_commits", Flag(options.Redundant == Redundant.Drop)),
+            ("keep_redundant_commits", Flag(options.Redundant == Redundant.Keep)),
         ];
     }
 
     private static (string Name, string? Text)[] OfSeries(Workspace workspace, Sequence sequence)
     {
-        var (repository, rules, options) = (workspace.Repository, sequence.Rules, sequence.Rules.Options);
+        var (repository, options) = (workspace.Repository, sequence.Options);
         static string? Flag(bool isSet) => isSet ? "true" : null;
         static string? Choice(bool? value) => value?.ToString().ToLowerInvariant();
         (string Name, string? Value)[] settings =
         [
-            ("no-commit", Flag(rules.NoCommit)),
+            ("no-commit", Flag(options.NoCommit)),
             ("edit", Choice(options.Edit)),
-            ("allow-empty", Flag(rules.AllowsEmpty || rules.Redundant == Redundant.Keep)),
-            ("drop-redundant-commits", Flag(rules.Redundant == Redundant.Drop)),
-            ("keep-redundant-commits", Flag(rules.Redundant == Redundant.Keep)),
-            ("signoff", Flag(options.SignOff == true)),
-            ("record-origin", Flag(rules.RecordsOrigin)),
-            ("allow-ff", Flag(rules.FastForwards)),
-            ("mainline", rules.Mainline is null ? null : $"{rules.Mainline}"),
+            ("allow-empty", Flag(options.AllowsEmpty || options.Redundant == Redundant.Keep)),
+            ("drop-redundant-commits", Flag(options.Redundant == Redundant.Drop)),
+            ("keep-redundant-commits", Flag(options.Redundant == Redundant.Keep)),
+            ("signoff", Flag(options.SignOff)),
+            ("record-origin", Flag(options.RecordsOrigin)),
+            ("allow-ff", Flag(options.FastForwards)),
+            ("mainline", options.Mainline is null ? null : $"{options.Mainline}"),
             ("strategy", options.Strategy),
             ("gpg-sign", options.SigningKey(repository.Config)),
             .. options.StrategyOptions.Select(option => ("strategy-option", (string?)option)),

@@ -42,11 +42,11 @@ internal sealed class Sequencer(Workspace workspace, string description) : IDisp
     private Merges Merges => field ??= new Merges(workspace, Commits.Objects);
 
     /// <summary>Takes the lock, and then HEAD.</summary>
-    public Sequence Begin(PickRules rules)
+    public Sequence Begin(HistoryOptions options)
     {
         _ = Locked;
         var head = repository.ReadHead();
-        return new Sequence(rules, head, Commits.TreeOf(head.Commit));
+        return new Sequence(options, head, Commits.TreeOf(head.Commit));
     }
 
     /// <summary>Sets the local changes aside, if there are any, until the sequence ends.</summary>
@@ -59,7 +59,7 @@ internal sealed class Sequencer(Workspace workspace, string description) : IDisp
     /// <param name="stop">Where the sequence stands; null if it is to advance first.</param>
     public CheckoutReport Run(Sequence sequence, Stop? stop = null)
     {
-        var advance = new Advance(workspace, Commits, Merges, sequence.Rules);
+        var advance = new Advance(workspace, Commits, Merges, sequence.Options);
         try
         {
             while (stop is not (Stop.End or Stop.Wait))
@@ -86,7 +86,7 @@ internal sealed class Sequencer(Workspace workspace, string description) : IDisp
             End(saved, HistoryOutcome.Halted);
             throw;
         }
-        catch (Exception failure) when (saved is not null && WithWayOn(failure, saved.Rules) is { } explained)
+        catch (Exception failure) when (saved is not null && WithWayOn(failure, saved.Options) is { } explained)
         {
             throw explained;
         }
@@ -102,7 +102,7 @@ internal sealed class Sequencer(Workspace workspace, string description) : IDisp
             ? throw CheckoutException.Fatal(
                 "A dry run cannot make the commit that comes next. Run this without --dry-run.")
             : CheckOut(sequence);
-        int exitCode = UserPrograms.Run(workspace, sequence.Rules.Options, git.Program(repository));
+        int exitCode = UserPrograms.Run(workspace, sequence.Options, git.Program(repository));
         return exitCode == 0
             ? (Reload(sequence), null)
             : (sequence, new Stop.Wait(HistoryOutcome.Halted) { HaltedWith = exitCode });
@@ -126,10 +126,10 @@ internal sealed class Sequencer(Workspace workspace, string description) : IDisp
     }
 
     /// <summary>Null unless the command can go on from an earlier stop, which the failure does not know.</summary>
-    private Exception? WithWayOn(Exception failure, PickRules rules)
+    private Exception? WithWayOn(Exception failure, HistoryOptions options)
     {
         string advice = $"'{description}' had come part of the way. "
-            + $"'pcheckout {rules.Command} --continue' goes on from there, and --abort goes back.";
+            + $"'pcheckout {options.Command} --continue' goes on from there, and --abort goes back.";
         return Transaction.HasJournal(repository) || GitInProgress.Command(repository) is null ? null : failure switch
         {
             OperationCanceledException interruption => new InterruptedException(advice, interruption),

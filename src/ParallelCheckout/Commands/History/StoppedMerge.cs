@@ -1,6 +1,7 @@
 using ParallelCheckout.Commands.Merging;
 using ParallelCheckout.Commands.Stashing;
 using ParallelCheckout.Objects;
+using ParallelCheckout.Repository;
 using ParallelCheckout.Repository.Refs;
 using ParallelCheckout.Repository.Steps;
 using ParallelCheckout.SkippedPaths;
@@ -21,12 +22,12 @@ internal static class StoppedMerge
     }
 
     /// <summary>Drops a merge's state. An autostash that is not about to come back goes to the stash list.</summary>
-    public static Sequence Forget(Workspace workspace, Sequence sequence) =>
-        (sequence.Autostash.IsNone ? ListAutostash(workspace, sequence) : sequence)
-            .Mark(MergeState.Autostash, default).Mark(MergeState.HiddenAutostash, default)
-            .Mark(StateFiles.AutoMerge, default)
-            .Write(StateFiles.MergeHead, null).Write(StateFiles.MergeMode, null)
-            .Write(StateFiles.MergeMessage, null).Write(StateFiles.RerereRecord, null);
+    public static Sequence Forget(Workspace workspace, Sequence sequence)
+    {
+        sequence = sequence.Autostash.IsNone ? ListAutostash(workspace, sequence) : sequence;
+        sequence = StateFiles.RefsOfMerge.Aggregate(sequence, (earlier, name) => earlier.Mark(name, default));
+        return StateFiles.OfMerge.Aggregate(sequence, (earlier, name) => earlier.Write(name, null));
+    }
 
     /// <summary>Moves the autostash that an earlier merge has left, if any, to the stash list.</summary>
     public static Sequence ListAutostash(Workspace workspace, Sequence sequence) =>
@@ -47,7 +48,7 @@ internal static class StoppedMerge
     {
         var repository = workspace.Repository;
         using var sequencer = new Sequencer(workspace, $"merge --{sequel.ToString().ToLowerInvariant()}");
-        var sequence = sequencer.Begin(new PickRules(PickKind.Merge) { Options = options });
+        var sequence = sequencer.Begin(options);
         if (sequel != Sequel.Quit && !StateFiles.Exists(repository, StateFiles.MergeHead))
         {
             throw CheckoutException.Fatal(
@@ -57,9 +58,9 @@ internal static class StoppedMerge
         }
 
         var stash = MergeState.ReadAutostash(repository);
-        if (stash.IsNone && !repository.ReadRef(MergeState.Autostash).IsNone)
+        if (stash.IsNone && !repository.ReadRef(StateFiles.Autostash).IsNone)
         {
-            sequence = WithLostAutostash(sequence, MergeState.Autostash).Mark(MergeState.Autostash, default);
+            sequence = WithLostAutostash(sequence, StateFiles.Autostash).Mark(StateFiles.Autostash, default);
         }
 
         if (sequel == Sequel.Continue)
@@ -81,16 +82,16 @@ internal static class StoppedMerge
     private static CheckoutReport Continue(Sequencer sequencer, Sequence sequence, ObjectId stash)
     {
         CleanState.RefuseConflicts(sequencer.Index, "Committing");
-        var (workspace, options) = (sequencer.Workspace, sequence.Rules.Options);
+        var (workspace, options) = (sequencer.Workspace, sequence.Options);
 
         // Git's commit applies the autostash itself, and would drop skipped names in doing so.
         bool hides = !stash.IsNone && SkipList.Read(workspace.Repository.Layout.GitDirectory).Count > 0;
         sequence = hides
-            ? sequence.Mark(MergeState.HiddenAutostash, stash).Mark(MergeState.Autostash, default)
+            ? sequence.Mark(StateFiles.HiddenAutostash, stash).Mark(StateFiles.Autostash, default)
             : sequence;
         (sequence, var halt) =
             sequencer.Commit(sequence, new GitCommit([], options.Quiet) { SkipsEditor = options.Edit != true });
-        sequence = hides ? sequence.Mark(MergeState.HiddenAutostash, default) with { Autostash = stash } : sequence;
+        sequence = hides ? sequence.Mark(StateFiles.HiddenAutostash, default) with { Autostash = stash } : sequence;
         var report = sequencer.Run(sequence, (Stop?)halt ?? new Stop.End(HistoryOutcome.Done));
         if (!stash.IsNone && !hides)
         {

@@ -1,5 +1,6 @@
 using ParallelCheckout.Commands.Merging;
 using ParallelCheckout.Objects;
+using ParallelCheckout.Repository;
 using ParallelCheckout.Repository.Refs;
 using ParallelCheckout.Repository.Steps;
 using ParallelCheckout.WorkTree;
@@ -20,10 +21,12 @@ internal static class StoppedRebase
             return why;
         }
 
-        var rules = goesOn ? SequenceFiles.RebaseRules(repository, options) : new PickRules(PickKind.Rebase);
+        bool edits = options.Edit == true;
+        options = options with { Command = GitInProgress.Rebase };
         if (goesOn)
         {
-            rules.Options.RequireStrategy(repository.Config);
+            options = SequenceFiles.RebaseOptions(repository, options);
+            options.RequireStrategy(repository.Config);
         }
 
         bool reapplies = sequel == Sequel.Abort && SequenceFiles.RebaseAutostash(repository) is not null;
@@ -32,14 +35,14 @@ internal static class StoppedRebase
         {
             string flag = sequel?.ToString().ToLowerInvariant() ?? "edit-todo";
             using var sequencer = new Sequencer(workspace, $"rebase --{flag}");
-            var sequence = WithAutostash(workspace, sequencer.Begin(rules));
+            var sequence = WithAutostash(workspace, sequencer.Begin(options));
             sequence = goesOn ? SequenceFiles.ReadRebase(sequencer, sequence) : sequence;
             return sequel switch
             {
                 Sequel.Quit => Quit(sequencer, sequence),
                 Sequel.Abort => Abort(sequencer, sequence),
                 null => EditList(sequencer, sequence),
-                _ => GoOn(sequencer, sequence, skips: sequel == Sequel.Skip, edits: options.Edit == true),
+                _ => GoOn(sequencer, sequence, skips: sequel == Sequel.Skip, edits),
             };
         });
     }
@@ -50,7 +53,7 @@ internal static class StoppedRebase
         : ObjectId.TryParse(text, out var id) && !StashList.IfPresent(workspace.Repository, id).IsNone
             ? sequence with { Autostash = id }
         : StoppedMerge.WithLostAutostash(
-            sequence, StateFiles.PathOf(workspace.Repository, $"{SequenceFiles.RebaseFolder}/autostash"));
+            sequence, StateFiles.PathOf(workspace.Repository, $"{StateFiles.RebaseFolder}/autostash"));
 
     private static CheckoutReport EditList(Sequencer sequencer, Sequence sequence)
     {
@@ -74,7 +77,7 @@ internal static class StoppedRebase
         var report = sequencer.Run(sequence, new Stop.End(HistoryOutcome.Done));
 
         // The steps remove a folder with its last file, but a crash can leave one that has none.
-        var folder = new DirectoryInfo(StateFiles.PathOf(workspace.Repository, SequenceFiles.RebaseFolder));
+        var folder = new DirectoryInfo(StateFiles.PathOf(workspace.Repository, StateFiles.RebaseFolder));
         if (!workspace.Invocation.DryRun && folder.Exists && !folder.EnumerateFileSystemInfos().Any())
         {
             folder.Delete();
@@ -87,7 +90,7 @@ internal static class StoppedRebase
     {
         var repository = sequencer.Workspace.Repository;
         var start = SequenceFiles.RebaseStart(repository);
-        string why = $"{sequence.Rules.Action} (abort): returning to {start.Branch ?? start.Commit.ToString()}";
+        string why = $"{sequence.Options.Action} (abort): returning to {start.Branch ?? start.Commit.ToString()}";
         if (start.Branch is { } branch && repository.ReadRef(branch) is var moved && moved != start.Commit)
         {
             // Git would move it back, and drop the commits that another program has made there.
@@ -144,9 +147,9 @@ internal static class StoppedRebase
 
         if (arguments is not null)
         {
-            var (rules, action) = (sequence.Rules, $"{sequence.Rules.Action} (continue)");
+            var (options, action) = (sequence.Options, $"{sequence.Options.Action} (continue)");
             var git = GitCommit.For(
-                workspace.Repository, rules, action, ["--no-verify", "--allow-empty", .. arguments]);
+                workspace.Repository, options, action, ["--no-verify", "--allow-empty", .. arguments]);
             (sequence, var halt) = sequencer.Commit(
                 sequence, git with { Author = pause.Amends.IsNone ? pause.Author : null, SkipsEditor = !edits });
             if (halt is not null)

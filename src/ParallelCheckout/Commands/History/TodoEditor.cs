@@ -31,7 +31,7 @@ internal static class TodoEditor
         // A list that is wrong already is no measure of what the user meant to keep.
         var before = Objection(workspace, sequence) is null ? sequence with { Offered = [.. sequence.Todo] } : sequence;
         var saved = sequencer.CheckOut(before.WithTodo(shown.Select(line => new Instruction(Verb.Text, Text: line))));
-        if (!UserPrograms.Edit(workspace, sequence.Rules.Options, "GIT_SEQUENCE_EDITOR", SequenceFiles.RebaseList))
+        if (!UserPrograms.Edit(workspace, sequence.Options, "GIT_SEQUENCE_EDITOR", SequenceFiles.RebaseList))
         {
             return (saved with { Todo = sequence.Todo }, false);
         }

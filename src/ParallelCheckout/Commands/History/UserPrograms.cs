@@ -17,6 +17,7 @@ internal static class UserPrograms
         {
             using var process = ChildProcess.Start(program);
             process.WaitForExit();
+            cancellation.ThrowIfCancellationRequested();
             return process.ExitCode;
         }
 

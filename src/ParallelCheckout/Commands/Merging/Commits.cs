@@ -76,7 +76,7 @@ internal sealed class Commits(Workspace workspace) : IDisposable
             var git = Git("var", $"GIT_{role.ToUpperInvariant()}_IDENT");
             git.StandardOutputEncoding = Encoding.Latin1;
             string bytes = ChildProcess.Run(git).OrThrow("make a commit").Output.TrimEnd('\n');
-            askedOfGit[role] = known = CommitSubject.Mended(Encoding.Latin1.GetBytes(bytes));
+            askedOfGit[role] = known = CommitInfo.Mended(Encoding.Latin1.GetBytes(bytes));
         }
 
         return known;

@@ -8,18 +8,20 @@ namespace ParallelCheckout.Commands.Merging;
 /// Renames change nothing about that: one matters only if the other side touched its source, its target, or a folder
 /// that went away with it, and each of those is a name that both sides changed.
 /// </summary>
-internal static class OneSidedMerge
+internal sealed class OneSidedMerge(NewObjects objects, bool onlyAsks)
 {
     /// <summary>Deeper trees are git's to merge, or to refuse.</summary>
     private const int DeepestFolder = 200;
 
     /// <summary>None when git must decide.</summary>
-    public static ObjectId Of(NewObjects objects, ObjectId ancestor, ObjectId ours, ObjectId theirs) =>
+    /// <param name="onlyAsks">Whether any id will do for an answer, which spares a small command the hashing.</param>
+    public static ObjectId Of(
+        NewObjects objects, ObjectId ancestor, ObjectId ours, ObjectId theirs, bool onlyAsks = false) =>
         ancestor == ours ? theirs
         : ancestor == theirs || ours == theirs ? ours
-        : Edit(objects, ancestor, ours, theirs, DeepestFolder);
+        : new OneSidedMerge(objects, onlyAsks).Edit(ancestor, ours, theirs, DeepestFolder);
 
-    private static ObjectId Edit(NewObjects objects, ObjectId ancestor, ObjectId ours, ObjectId theirs, int depthLeft)
+    private ObjectId Edit(ObjectId ancestor, ObjectId ours, ObjectId theirs, int depthLeft)
     {
         TreeParser Open(ObjectId tree) => new(objects.Read(tree, ObjectType.Tree), tree);
 
@@ -42,7 +44,7 @@ internal static class OneSidedMerge
             if (mine != before)
             {
                 bool isFolderInAll = change.IsFolder && mine.Exists && before.Exists && after.Exists && depthLeft > 0;
-                var merged = isFolderInAll ? Edit(objects, before.Id, mine.Id, after.Id, depthLeft - 1) : default;
+                var merged = isFolderInAll ? Edit(before.Id, mine.Id, after.Id, depthLeft - 1) : default;
                 if (merged.IsNone)
                 {
                     return default;
@@ -67,7 +69,7 @@ internal static class OneSidedMerge
 
         byte[] result = listing.WrittenSpan.ToArray();
         bool isInDoubt = result.Length == 0 || (adds && HasFileAndFolderOfOneName(result, ours));
-        return isInDoubt ? default : objects.Add(ObjectType.Tree, result);
+        return isInDoubt ? default : onlyAsks ? ours : objects.Add(ObjectType.Tree, result);
     }
 
     /// <summary>The two do not sort as equals, so the walk has not seen them meet.</summary>
