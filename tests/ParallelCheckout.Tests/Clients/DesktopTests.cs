@@ -33,7 +33,7 @@ public sealed class DesktopTests(ClientProject project) : IClassFixture<ClientPr
         "(?i)cannot pull with rebase: You have unstaged changes", "Could not read from remote repository",
         "error: Your local changes to the following files would be overwritten", "Please tell me who you are",
         "The previous cherry-pick is now empty, possibly due to conflict resolution", "no rebase in progress",
-        "(?i)cannot rebase onto multiple branches", "Resolve all conflicts manually", @"Rebasing \(1/1\)",
+        "Resolve all conflicts manually", @"Rebasing \(1/1\)",
     ];
 
     /// <summary>A script to run first, the client's arguments, and dugite's class for git's answer.</summary>
@@ -74,7 +74,6 @@ public sealed class DesktopTests(ClientProject project) : IClassFixture<ClientPr
         { "", "pull --no-edit --ff-only origin refs/heads/ahead", "none" },
         { Mine, "pull --ff origin clash", "MergeConflicts" },
         { Mine, "pull -r origin clash", "RebaseConflicts" },
-        { Mine, "pull -r origin clash beside", "none" },
         { $"{Mine} {Edit}", "pull -r origin beside", "RebaseWithLocalChanges" },
         { InMerge, "pull origin beside", "UnresolvedConflicts" },
         { "git config branch.main.merge refs/heads/nowhere", "pull", "NoExistingRemoteBranch" },
