@@ -10,7 +10,6 @@ internal static class GitPhrases
     // Standard output.
     public const string AlreadyUpToDate = "Already up to date.";
     public const string FastForward = "Fast-forward";
-    public const string MergeMade = "Merge made by the 'ort' strategy.";
     public const string MergeFailed = "Automatic merge failed; fix conflicts and then commit the result.";
     public const string NothingToCommit = "nothing to commit";
     public const string NothingToStash = "No local changes to save";
@@ -71,7 +70,6 @@ internal static class GitPhrases
     public const string UnrelatedHistories = "refusing to merge unrelated histories";
     public const string NoMergeToAbort = "There is no merge to abort (MERGE_HEAD missing).";
     public const string NoRebase = "no rebase in progress";
-    public const string SeveralUpstreams = "Cannot rebase onto multiple branches.";
     public const string EmptyHead = "Non-fast-forward commit does not make sense into an empty head";
     public const string WorktreeHasSubmodules = "working trees containing submodules cannot be moved or removed";
 
@@ -94,11 +92,6 @@ internal static class GitPhrases
     public static string OutsideRepository(string quoted) => $"{quoted}: {quoted} is outside repository";
 
     public static string DubiousOwner(string folder) => $"detected dubious ownership in repository at '{folder}'";
-
-    public static string CannotLockRef(string name) => $"cannot lock ref '{name}'";
-
-    public static string NoSubmoduleMapping(string path) =>
-        $"No submodule mapping found in .gitmodules for path '{path}'";
 
     /// <param name="kind">"boolean" or "numeric".</param>
     public static string BadSetting(string kind, string value, string key) =>
