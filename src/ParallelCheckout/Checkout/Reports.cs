@@ -9,24 +9,22 @@ namespace ParallelCheckout.Checkout;
 /// <summary>Tells the user and the report what came of a plan.</summary>
 internal static class Reports
 {
-    /// <param name="guard">Where the commit guard has just been put, if it was needed.</param>
-    public static void Add(
-        CheckoutReport report, CheckedPlan plan, Written written, List<Skip> skips, CommitGuard.Place? guard)
+    public static void Add(CheckoutReport report, CheckedPlan plan, Written written, List<Skip> skips)
     {
         report.FilesWritten -= written.LostFiles;
         report.BytesWritten += written.Bytes;
-        Add(report, plan, skips, guard);
+        Add(report, plan, skips);
     }
 
     /// <summary>What a run would report, for a dry run.</summary>
     public static CheckoutReport Forecast(CheckedPlan plan)
     {
         var report = plan.Submodules?.Forecast ?? new();
-        Add(report, plan, plan.Skips, guard: null);
+        Add(report, plan, plan.Skips);
         return report;
     }
 
-    private static void Add(CheckoutReport report, CheckedPlan plan, List<Skip> skips, CommitGuard.Place? guard)
+    private static void Add(CheckoutReport report, CheckedPlan plan, List<Skip> skips)
     {
         var (actions, work) = (plan.Actions, plan.Plan.Work);
         for (int item = 0; item < work.Length; item++)
@@ -44,7 +42,7 @@ internal static class Reports
         LeavingFiles.WarnOfKept(plan.Plan, plan.Workspace.Invocation.Feedback);
         if (skips.Count > 0)
         {
-            report.Skipped = [.. SkipPolicy.Report(plan.Target, plan.Plan, skips, guard), .. report.Skipped];
+            report.Skipped = [.. SkipPolicy.Report(plan.Target, plan.Plan, skips), .. report.Skipped];
         }
 
         if (plan.Target.Names.Rules.WindowsNames && !plan.Target.IsExport)

@@ -73,7 +73,7 @@ internal sealed class Runner(TargetFolder target, PhaseClock clock)
             var skips = plan.SkipsWith(written.LateSkips);
             ending.Commit(plan, written, skips);
             clock.Lap("commit");
-            Reports.Add(report, plan, written, skips, ending.Guard);
+            Reports.Add(report, plan, written, skips);
         }
         catch (Exception failure) when (ending.HasBegun)
         {

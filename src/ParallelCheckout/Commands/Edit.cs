@@ -20,8 +20,6 @@ namespace ParallelCheckout.Commands;
 /// </summary>
 internal sealed class Edit
 {
-    private const int MostLetters = 50;
-
     /// <summary>The time of a text that no editor has written yet.</summary>
     private static readonly DateTime Unsaved = new(2000, 1, 1, 0, 0, 0, DateTimeKind.Utc);
 
@@ -65,7 +63,7 @@ internal sealed class Edit
 
         byte[] identity = [.. path.Span, .. stages.SelectMany(entry => entry.Id.Bytes.ToArray())];
         string folder = repository.Format.Hash(ObjectType.Blob, identity).ToString()[..8];
-        file = Path.Join(repository.Layout.GitDirectory, "pcheckout", "edit", folder, HoldableName(path));
+        file = Path.Join(repository.Layout.GitDirectory, "pcheckout", "edit", folder, WindowsNames.ForCopy(path));
     }
 
     /// <summary>The entry whose mode and line endings the result gets.</summary>
@@ -97,15 +95,6 @@ internal sealed class Edit
             throw new CheckoutException(
                 failure.Kind, $"{failure.Message}\nNothing was staged. Your text is kept in '{edit.file}'.", failure);
         }
-    }
-
-    /// <summary>It ends as the real name does, so that an editor knows the language.</summary>
-    public static string HoldableName(GitPath path)
-    {
-        string name = string.Concat(Encoding.UTF8.GetString(path.Name).EnumerateRunes().TakeLast(MostLetters)
-            .Select(letter => WindowsNames.Fault(GitPath.From($"a{letter}a")) == NameFault.None ? $"{letter}" : "_"));
-        name = name is [.., '.' or ' '] ? name + "_" : name;
-        return WindowsNames.Fault(GitPath.From(name)) == NameFault.None ? name : "_" + name;
     }
 
     private static bool HasMarkers(byte[] text) => Encoding.Latin1.GetString(text).Split('\n').Any(line =>

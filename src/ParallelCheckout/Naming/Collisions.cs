@@ -180,8 +180,11 @@ internal sealed class Collisions
         }
     }
 
-    private bool IsInFocus(Node node) =>
-        node.IsFolder ? SortedPaths.AnyInside(focus, node.Path) : SortedPaths.Contains(focus, node.Path);
+    /// <summary>No path ends in a slash, so the search for a folder gives the place of its first.</summary>
+    private bool IsInFocus(Node node) => node.IsFolder
+        ? ~focus.AsSpan().BinarySearch(node.Path.Child([])) is var at && at < focus.Length
+            && focus[at].IsInside(node.Path)
+        : focus.AsSpan().BinarySearch(node.Path) >= 0;
 
     /// <summary>A file, or a folder with the range of entries below it.</summary>
     private sealed class Node

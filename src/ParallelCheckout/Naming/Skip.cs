@@ -53,16 +53,5 @@ internal sealed record Skip(GitPath Path, NameFault Fault, GitPath Holder = defa
         return sorted;
     }
 
-    // The generated pair needs comparers that would be compiled at start-up.
-    public bool Equals(Skip? other) =>
-        other is not null
-        && Path == other.Path
-        && Fault == other.Fault
-        && Holder == other.Holder
-        && State == other.State
-        && Staged == other.Staged;
-
-    public override int GetHashCode() => Path.GetHashCode();
-
     public SkippedPath ForReport() => new(Path.ToText(), Fault.Code(), Reason);
 }

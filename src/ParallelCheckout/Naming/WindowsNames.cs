@@ -49,6 +49,19 @@ internal static class WindowsNames
     }
 
     /// <summary>
+    /// A name for a copy of the file, which no batch file takes for a command. It ends as the real one does, by which
+    /// programs know the kind.
+    /// </summary>
+    public static string ForCopy(GitPath path)
+    {
+        const int MostLetters = 50;
+        string name = string.Concat(Encoding.UTF8.GetString(path.Name).TakeLast(MostLetters)
+            .Select(letter => char.IsLetterOrDigit(letter) || letter is '.' or '-' ? letter : '_'));
+        name = name.EndsWith('.') ? name + "_" : name;
+        return Fault(GitPath.From(name)) == NameFault.None ? name : "_" + name;
+    }
+
+    /// <summary>
     /// An extension does not help: Windows 11 allows "con.txt", but earlier versions and git do not.
     /// Git also refuses LPT0, and Windows counts the superscripts 1 to 3 as digits.
     /// </summary>

@@ -37,37 +37,27 @@ internal sealed class BlobResults
     private readonly Dictionary<ObjectId, BlobResult> known = [];
     private long keptBytes;
 
-    /// <summary>The result for each of the first targets; null for a file of the work tree.</summary>
-    public BlobResult?[] Search(SearchTarget[] targets, int count, Searchers searchers, WorkerPool pool, Action onFound)
+    /// <summary>The result for each target; null for a file of the work tree.</summary>
+    public BlobResult?[] Search(List<SearchTarget> targets, Searchers searchers, WorkerPool pool, Action onFound)
     {
         MakeRoom();
-        var results = new BlobResult?[count];
-        Dictionary<SearchedRepository, List<int>> unseen = [];
-        for (int i = 0; i < count; i++)
+        var results = new BlobResult?[targets.Count];
+        List<int> unseen = [];
+        for (int i = 0; i < results.Length; i++)
         {
             if (!targets[i].Id.IsNone && !known.TryGetValue(targets[i].Id, out results[i]))
             {
                 known[targets[i].Id] = results[i] = new BlobResult();
-                if (!unseen.TryGetValue(targets[i].Place.Repository, out var positions))
-                {
-                    unseen[targets[i].Place.Repository] = positions = [];
-                }
-
-                positions.Add(i);
+                unseen.Add(i);
             }
         }
 
-        foreach (var (repository, positions) in unseen)
+        foreach (var group in unseen.GroupBy(i => targets[i].Place.Repository))
         {
-            var ids = new ObjectId[positions.Count];
-            for (int i = 0; i < ids.Length; i++)
-            {
-                ids[i] = targets[positions[i]].Id;
-            }
-
-            new BlobWalk(repository.Workspace.Objects, pool, ids, item => $"{targets[positions[item]].Path}")
-                .Run(() => new Visitor(
-                    this, searchers, item => (targets[positions[item]], results[positions[item]]!), onFound));
+            int[] at = [.. group];
+            var ids = Array.ConvertAll(at, i => targets[i].Id);
+            new BlobWalk(group.Key.Workspace.Objects, pool, ids, item => $"{targets[at[item]].Path}")
+                .Run(() => new Visitor(this, searchers, item => (targets[at[item]], results[at[item]]!), onFound));
         }
 
         return results;
@@ -122,6 +112,6 @@ internal sealed class BlobResults
             return !result.Dropped;
         }
 
-        public void Dispose() => searchers.Return(searcher);
+        public void Dispose() => searchers.Push(searcher);
     }
 }

@@ -1,3 +1,4 @@
+using System.Runtime.InteropServices;
 using ParallelCheckout.Conversion;
 using ParallelCheckout.FileSystem;
 using ParallelCheckout.Objects;
@@ -27,7 +28,7 @@ internal sealed class SearchRun(SearchQuery query, Workspace workspace, Stream d
         new BufferedStream(destination, 64 << 10), query.Options, workspace.Pool.Cancellation);
     private readonly Searchers searchers = new(query);
     private readonly BlobResults blobs = new();
-    private SearchTarget[] batch = [];
+    private readonly List<SearchTarget> batch = [];
     private volatile bool found;
 
     /// <summary>Returns whether anything was found.</summary>
@@ -38,12 +39,12 @@ internal sealed class SearchRun(SearchQuery query, Workspace workspace, Stream d
         using var next = targets.GetEnumerator();
         try
         {
-            for (int count; (count = Fill(next, size)) > 0; size = Math.Min(size * BatchGrowth, LargestBatch))
+            for (; Fill(next, size); size = Math.Min(size * BatchGrowth, LargestBatch))
             {
-                var results = blobs.Search(batch, count, searchers, pool, onFound: Note);
-                output.Start(count);
+                var results = blobs.Search(batch, searchers, pool, onFound: Note);
+                output.Start(batch.Count);
                 pool.Run(
-                    count, () => new Worker(this), (worker, file) => worker.Report(file, results[file]), batch: 64);
+                    batch.Count, () => new Worker(this), (worker, at) => worker.Report(at, results[at]), batch: 64);
                 output.Flush();
             }
         }
@@ -55,20 +56,15 @@ internal sealed class SearchRun(SearchQuery query, Workspace workspace, Stream d
         return found;
     }
 
-    private int Fill(IEnumerator<SearchTarget> next, int most)
+    private bool Fill(IEnumerator<SearchTarget> next, int most)
     {
-        int count = 0;
-        for (; count < most && next.MoveNext(); count++)
+        batch.Clear();
+        while (batch.Count < most && next.MoveNext())
         {
-            if (count == batch.Length)
-            {
-                Array.Resize(ref batch, Math.Min(most, Math.Max(FirstBatch, 4 * count)));
-            }
-
-            batch[count] = next.Current;
+            batch.Add(next.Current);
         }
 
-        return count;
+        return batch.Count > 0;
     }
 
     private void Note()
@@ -92,7 +88,7 @@ internal sealed class SearchRun(SearchQuery query, Workspace workspace, Stream d
 
         private FileSearcher Searcher => searcher ??= run.searchers.Rent();
 
-        private ref SearchTarget Target => ref run.batch[file];
+        private ref SearchTarget Target => ref CollectionsMarshal.AsSpan(run.batch)[file];
 
         public void Report(int number, BlobResult? known)
         {
@@ -128,7 +124,10 @@ internal sealed class SearchRun(SearchQuery query, Workspace workspace, Stream d
         public void Dispose()
         {
             files?.Dispose();
-            run.searchers.Return(searcher);
+            if (searcher is not null)
+            {
+                run.searchers.Push(searcher);
+            }
         }
 
         private void Search(Blob blob)

@@ -27,29 +27,17 @@ internal static class CommitGuard
         Main,
     ];
 
-    public enum Place
-    {
-        /// <summary>Git takes no hooks from its configuration, and the hook file is not ours to write.</summary>
-        None,
-        Configuration,
-        HookFile,
-    }
-
     public static bool IsWanted(IRepository repository) => repository.Config.GetBool("pcheckout.guard") != false;
 
     public static bool IsMissing(IRepository repository) => IsWanted(repository)
-        && (!IsInstalled(repository)
-            || !File.Exists(ScriptIn(repository.Layout.GitDirectory))
-            || FindPlace(repository) == Place.None);
+        && !(IsInstalled(repository) && File.Exists(ScriptIn(repository.Layout.GitDirectory)) && CanRun(repository));
 
-    /// <summary>The best place that <see cref="Install"/> has for the guard. This changes nothing.</summary>
-    public static Place FindPlace(IRepository repository) =>
-        HookFiles.CanAdd(repository, Main.Event) ? Place.HookFile
-        : GitRunsConfiguredHooks(repository) ? Place.Configuration
-        : Place.None;
+    /// <summary>Whether the git on PATH would run it, once it is installed. This changes nothing.</summary>
+    public static bool CanRun(IRepository repository) =>
+        HookFiles.CanAdd(repository, Main.Event) || GitRunsConfiguredHooks(repository);
 
     /// <summary>Writes only what is not yet right.</summary>
-    /// <param name="feedback">Is told, once, of hooks that an older git will not run. Null when nobody listens.</param>
+    /// <param name="feedback">Is told of the guard, and of each change in its reach. Null when nobody listens.</param>
     public static void Install(IRepository repository, Feedback? feedback)
     {
         string common = repository.Layout.CommonDirectory, script = ScriptIn(repository.Layout.GitDirectory);
@@ -134,7 +122,7 @@ internal static class CommitGuard
             Configure(repository, hook, isWanted: false);
         }
 
-        Array.ForEach(GitDirectories(repository.Layout.CommonDirectory), folder => DeleteScripts(folder, "*guard"));
+        Array.ForEach(GitDirectories(repository.Layout.CommonDirectory), folder => DeleteScripts(folder, "*guard*"));
     }
 
     private static void Configure(IRepository repository, Hook hook, bool isWanted)
@@ -151,19 +139,25 @@ internal static class CommitGuard
 
     private static void Tell(IRepository repository, List<string> lacking, Feedback? feedback)
     {
-        string told = Path.Join(repository.Layout.GitDirectory, "pcheckout", "told-of-guard");
+        string told = ScriptIn(repository.Layout.GitDirectory) + "-told";
         string news = lacking.Count == 0 ? "" : $"{string.Join(", ", lacking)} in '{HookRunner.Folder(repository)}'";
-        if (feedback is not null && (TextFiles.Read(told) ?? "") != news)
+        if (feedback is null || TextFiles.Read(told) == news)
         {
-            File.WriteAllText(told, news);
-            if (news != "")
-            {
-                feedback.Warn(
-                    $"pcheckout cannot add its guard to the hooks {news}, which are shared, tracked or not shell "
-                    + "scripts.\nSo only git 2.54 or later runs all of it. An older git, such as an IDE's own, can "
-                    + "commit the loss of a file: use pcheckout or a newer git to merge, commit and stash.");
-            }
+            return;
         }
+
+        File.WriteAllText(told, news);
+        var list = SkipList.Read(repository.Layout.GitDirectory);
+        string cause = list.Values.FirstOrDefault(skip => skip.State == SkipState.Outside) is { } outside
+            ? $"'{outside.Path}', outside the sparse checkout, is an invalid name: {outside.Reason}.\n"
+            : "";
+        string remedy = news == ""
+            ? "A hook now refuses a commit or stash that would lose one. It goes with the last such name."
+            : !CanRun(repository)
+            ? "No hook could be installed against that, so run 'pcheckout doctor' before you push."
+            : $"Hooks guard against that, but {news} are shared, tracked or not shell scripts, so only git 2.54 or "
+                + "later runs them all. An older git, such as an IDE's own, can commit the loss of a file.";
+        feedback.Warn($"{cause}Git drops an invalid name whenever it rebuilds the index. {remedy}");
     }
 
     private static void DeleteScripts(string gitDirectory, string pattern)

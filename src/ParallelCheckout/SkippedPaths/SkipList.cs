@@ -83,21 +83,10 @@ internal static class SkipList
             return null;
         }
 
-        var state = SkipState.Absent;
-        var fault = NameFault.None + 1;
-        while (state <= SkipState.Released && Word(state) != word)
-        {
-            state++;
-        }
-
-        while (fault <= NameFault.Occupied && fault.Code() != code)
-        {
-            fault++;
-        }
-
-        return state <= SkipState.Released && fault <= NameFault.Occupied
-            ? new Skip(path, fault, holder, state) { Staged = ParseStaged(staged) }
-            : null;
+        return Array.FindAll(Enum.GetValues<SkipState>(), state => Word(state) == word) is [var known]
+            && Array.FindAll(Enum.GetValues<NameFault>()[1..], fault => fault.Code() == code) is [var reason]
+                ? new Skip(path, reason, holder, known) { Staged = ParseStaged(staged) }
+                : null;
     }
 
     private static StagedChange? ParseStaged(string[] fields) =>

@@ -17,9 +17,6 @@ internal sealed class SkipListUpdate(Workspace workspace, Plan plan)
     private readonly IRepository repository = workspace.Repository;
     private PathMap<Skip> stored = plan.Placement.Listed;
 
-    public static bool NeedsGuard(IRepository repository, List<Skip> skips) =>
-        skips.Exists(skip => skip.Fault.IsInvalidName()) && CommitGuard.IsMissing(repository);
-
     /// <summary>The lines of invalid names that do not yet say what these entries have staged, put right.</summary>
     public static List<Skip> StagedNews(Workspace workspace, IEnumerable<Skip> lines, IndexEntry[] entries)
     {
@@ -53,16 +50,13 @@ internal sealed class SkipListUpdate(Workspace workspace, Plan plan)
         }
     }
 
-    /// <summary>Installs the guard if these skips need one, and says where; null if they do not.</summary>
-    public CommitGuard.Place? Guard(List<Skip> skips)
+    /// <summary>Installs the guard if these skips need one. It is told of later, after the skips themselves.</summary>
+    public void Guard(List<Skip> skips)
     {
-        if (!NeedsGuard(repository, skips))
+        if (skips.Exists(skip => skip.Fault.IsInvalidName()) && CommitGuard.IsMissing(repository))
         {
-            return null;
+            CommitGuard.Install(repository, feedback: null);
         }
-
-        CommitGuard.Install(repository, workspace.Invocation.Feedback);
-        return CommitGuard.FindPlace(repository);
     }
 
     /// <summary>

@@ -23,8 +23,9 @@ internal static class SkipPolicy
             skip => skip.Fault.IsInvalidName() && skip.State != SkipState.Outside && IsNew(plan, skip));
         if (!target.IsExport
             && target.Names.Invalid == InvalidNames.Unset
-            && SkipListUpdate.NeedsGuard(repository, unguarded)
-            && CommitGuard.FindPlace(repository) == CommitGuard.Place.None)
+            && unguarded.Count > 0
+            && CommitGuard.IsWanted(repository)
+            && !CommitGuard.CanRun(repository))
         {
             SkipMessages.RefuseUnguarded(unguarded);
         }
@@ -33,8 +34,7 @@ internal static class SkipPolicy
     /// <summary>
     /// Warns of the skips that are new or that the command was about, and returns all for the report.
     /// </summary>
-    /// <param name="guard">Where the guard has just been put, if it was needed.</param>
-    public static List<SkippedPath> Report(TargetFolder target, Plan plan, List<Skip> skips, CommitGuard.Place? guard)
+    public static List<SkippedPath> Report(TargetFolder target, Plan plan, List<Skip> skips)
     {
         var inside = skips.FindAll(skip => skip.State != SkipState.Outside);
         var warning = new SkipWarning
@@ -42,10 +42,14 @@ internal static class SkipPolicy
             New = inside.FindAll(skip => IsNew(plan, skip)),
             Known = inside.FindAll(skip => !IsNew(plan, skip) && IsAskedFor(plan, skip.Path)),
             IsExport = target.IsExport,
-            Guard = guard,
-            Outside = skips.Find(skip => skip.State == SkipState.Outside),
         };
-        warning.Give(target.Workspace.Invocation.Feedback);
+        var invocation = target.Workspace.Invocation;
+        warning.Give(invocation.Feedback);
+        if (!target.IsExport && !invocation.DryRun && skips.Exists(skip => !plan.Placement.Listed.Contains(skip.Path)))
+        {
+            CommitGuard.Renew(target.Workspace.Repository, invocation.Feedback);
+        }
+
         return inside.ConvertAll(skip => skip.ForReport());
     }
 

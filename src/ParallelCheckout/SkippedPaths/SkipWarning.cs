@@ -21,12 +21,6 @@ internal sealed record SkipWarning
     /// <summary>An export has no index to keep them in, and no doctor to list them.</summary>
     public bool IsExport { get; init; }
 
-    /// <summary>Where the guard has just been put, if it was needed.</summary>
-    public CommitGuard.Place? Guard { get; init; }
-
-    /// <summary>An invalid name outside the sparse checkout, to explain a guard that no skipped path would.</summary>
-    public Skip? Outside { get; init; }
-
     /// <summary>What ends a skip for this cause.</summary>
     public static string Cure(NameFault fault) => fault switch
     {
@@ -43,7 +37,7 @@ internal sealed record SkipWarning
 
     public void Give(Feedback feedback)
     {
-        List<string> lines = [.. NewLines(), .. KnownLines(), .. GuardLines()];
+        List<string> lines = [.. NewLines(), .. KnownLines()];
         if (lines.Count > 0)
         {
             feedback.Warn(string.Join('\n', lines));
@@ -106,23 +100,5 @@ internal sealed record SkipWarning
             string rest = Known.Count > MostKnown ? $" and {Known.Count - MostKnown} more" : "";
             yield return $"still skipped: {names}{rest}. 'pcheckout doctor' says why.";
         }
-    }
-
-    private IEnumerable<string> GuardLines()
-    {
-        if (Guard is null)
-        {
-            yield break;
-        }
-
-        if (Outside is { } outside)
-        {
-            yield return $"'{outside.Path}', outside the sparse checkout, is an invalid name: {outside.Reason}.";
-        }
-
-        string remedy = Guard == CommitGuard.Place.None
-            ? "No hook could be installed against that, so run 'pcheckout doctor' before you push."
-            : "A hook now refuses a commit or stash that would lose one. It goes with the last such name.";
-        yield return $"Git drops an invalid name whenever it rebuilds the index. {remedy}";
     }
 }

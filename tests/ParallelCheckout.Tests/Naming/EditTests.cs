@@ -86,7 +86,7 @@ public sealed class EditTests(NtfsVolume ntfs) : IDisposable
         static void Check(byte[] stem, string extension)
         {
             var path = new GitPath([.. stem, .. GitPath.From(extension).Span]);
-            string held = ParallelCheckout.Commands.Edit.HoldableName(path);
+            string held = WindowsNames.ForCopy(path);
             Assert.Equal(NameFault.None, WindowsNames.Fault(GitPath.From(held)));
             Assert.EndsWith(extension, held, StringComparison.Ordinal);
         }

@@ -1,7 +1,6 @@
 using ParallelCheckout.Checkout.Apply;
 using ParallelCheckout.Checkout.Verify;
 using ParallelCheckout.Naming;
-using ParallelCheckout.SkippedPaths;
 
 namespace ParallelCheckout.Checkout.Commit;
 
@@ -15,9 +14,6 @@ internal abstract class Ending
     /// Whether a failure now would leave something behind, so that <see cref="Fail"/> must deal with it.
     /// </summary>
     public bool HasBegun { get; protected set; }
-
-    /// <summary>Where the commit guard has just been put, if it was needed.</summary>
-    public CommitGuard.Place? Guard { get; protected set; }
 
     /// <summary>The last thing before the first change, which need not be one of the plan's own.</summary>
     public virtual void Record(CheckedPlan plan) => HasBegun = true;

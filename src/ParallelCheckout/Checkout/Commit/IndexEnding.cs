@@ -49,7 +49,7 @@ internal abstract class IndexEnding(Workspace workspace, Transaction transaction
     public override void Commit(CheckedPlan plan, Written written, List<Skip> skips)
     {
         list!.Add(written.LateSkips);
-        Guard = list.Guard(skips);
+        list.Guard(skips);
         var entries = index!.Entries(skips);
         transaction.Stage(KeepsIndex(plan.Plan) ? null : file => index.Write(file, entries, written, steps));
         indexHook = PostIndexChange.After(plan.Plan.Edits);

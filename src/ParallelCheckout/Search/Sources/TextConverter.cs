@@ -1,5 +1,6 @@
 using ParallelCheckout.Conversion;
 using ParallelCheckout.Conversion.Filters;
+using ParallelCheckout.Naming;
 using ParallelCheckout.Objects;
 using ParallelCheckout.Repository;
 using ParallelCheckout.Repository.Config;
@@ -48,11 +49,7 @@ internal sealed class TextConverter(GitConfig config, string driver, string comm
     private static string WriteOut(in SearchTarget target, Blob content, DirectoryInfo folder)
     {
         var (repository, invocation) = (target.Place.Repository, target.Place.Repository.Workspace.Invocation);
-        string name = string.Concat(new GitPath(target.Path.Name.ToArray())
-            .ToText()
-            .TakeLast(100)
-            .Select(c => char.IsAsciiLetterOrDigit(c) || c is '.' or '-' ? c : '_'));
-        string path = Path.Join(folder.FullName, $"blob-{name}");
+        string path = Path.Join(folder.FullName, $"blob-{WindowsNames.ForCopy(target.Path)}");
         using var converter = new Converter(
             repository.Workspace.Repository,
             repository.Rules.AttributesOf(target.Path),

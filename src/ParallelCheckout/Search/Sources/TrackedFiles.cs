@@ -99,18 +99,8 @@ internal sealed class TrackedFiles(Pathspec pathspec, SearchScope scope)
         string path = revision is [':', >= '0' and <= '3', ':', .. var staged] ? staged
             : revision.Contains(':') ? revision[(revision.IndexOf(':') + 1)..]
             : "";
-        var resolved =
-            path.StartsWith("./", StringComparison.Ordinal) || path.StartsWith("../", StringComparison.Ordinal)
-                ? startFolder
-                : default;
-        foreach (string part in path.Split('/'))
-        {
-            resolved = part == ".." ? resolved.Parent
-                : part is "." or "" ? resolved
-                : resolved.Child(GitPath.From(part).Span);
-        }
-
-        return resolved;
+        var start = path.Split('/', 2) is ["." or "..", _] ? startFolder : default;
+        return new GitPath(PathspecParser.Resolve(start, path, revision).Text);
     }
 
     private SearchedRepository? Enter(SearchPlace place, GitPath path, ObjectId tree = default) =>

@@ -22,16 +22,7 @@ internal sealed class CharSet
 
     public static CharSet All { get; } = Range(0, LastCodePoint);
 
-    public IEnumerable<CharRange> Ranges
-    {
-        get
-        {
-            for (int i = 0; i < edges.Length; i += 2)
-            {
-                yield return new CharRange(edges[i], edges[i + 1] - 1);
-            }
-        }
-    }
+    public IEnumerable<CharRange> Ranges => edges.Chunk(2).Select(pair => new CharRange(pair[0], pair[1] - 1));
 
     public static CharSet operator |(CharSet left, CharSet right) => Combine(left, right, static (a, b) => a || b);
 

@@ -117,14 +117,7 @@ internal abstract class PatternParser(byte[] pattern, PatternOptions options)
     /// </summary>
     protected CheckoutException TextAnchor(char letter) => Unsupported($@"the anchor \{letter}", "write ^ or $");
 
-    private Sequence ParsePlainText()
-    {
-        var items = new List<PatternNode>();
-        foreach (var rune in text.EnumerateRunes())
-        {
-            items.Add(new OneOf(options.IgnoreCase ? Folded(CharSet.Of(rune.Value)) : CharSet.Of(rune.Value)));
-        }
-
-        return new Sequence([.. items]);
-    }
+    private Sequence ParsePlainText() =>
+        new([.. text.EnumerateRunes().Select(rune => CharSet.Of(rune.Value))
+            .Select(set => new OneOf(options.IgnoreCase ? Folded(set) : set))]);
 }
