@@ -174,12 +174,14 @@ internal sealed class GitLock : IDisposable
             OwnFiles.RenameIfFree(draft, Path.GetFileName(file) + Suffix, policy.Retry());
             return new GitLock(file, policy, held);
         }
-        catch (Exception failure) when (failure is IOException or UnauthorizedAccessException)
+        catch (Exception failure) when (failure is IOException or UnauthorizedAccessException or CheckoutException)
         {
             if (held is not null)
             {
-                OwnFiles.Delete(draft);
-                held.Dispose();
+                using (held)
+                {
+                    OwnFiles.Delete(draft);
+                }
             }
 
             return failure is FileSystemException { Error: FileError.Exists }

@@ -11,7 +11,7 @@ namespace ParallelCheckout.Objects;
 internal sealed class ObjectWriter(ObjectStore store)
 {
     private readonly ConcurrentDictionary<Pack, bool> renewedPacks = [];
-    private Batch? batch;
+    private ConcurrentBag<(string Temporary, ObjectId Id)>? batch;
 
     public ObjectStore Store => store;
 
@@ -26,7 +26,7 @@ internal sealed class ObjectWriter(ObjectStore store)
     /// <summary>The objects that are written until this is disposed may not be readable before then.</summary>
     public IDisposable? Together(WorkerPool pool) =>
         store.Writing.Method == FlushMethod.Batch && store.Writing.Flushes.HasFlag(Flushed.LooseObject)
-            ? batch = new Batch(this, pool)
+            ? new Batch(this, pool, batch = [])
             : null;
 
     /// <summary>
@@ -78,7 +78,7 @@ internal sealed class ObjectWriter(ObjectStore store)
             }
             else
             {
-                batch.Waiting.Add((file.Name, id));
+                batch.Add((file.Name, id));
             }
 
             return id;
@@ -117,14 +117,13 @@ internal sealed class ObjectWriter(ObjectStore store)
     }
 
     /// <summary>No object gets its name before the drive has its bytes, and one flush sees to that for all.</summary>
-    private sealed class Batch(ObjectWriter writer, WorkerPool pool) : IDisposable
+    private sealed class Batch(
+        ObjectWriter writer, WorkerPool pool, ConcurrentBag<(string Temporary, ObjectId Id)> waiting) : IDisposable
     {
-        public ConcurrentBag<(string Temporary, ObjectId Id)> Waiting { get; } = [];
-
         public void Dispose()
         {
             writer.batch = null;
-            if (Waiting.ToArray() is [_, ..] files)
+            if (waiting.ToArray() is [_, ..] files)
             {
                 using (var last = writer.Store.Writing.CreateObjectFile(writer.Store.OwnDirectory, "obj"))
                 {

@@ -11,14 +11,15 @@ internal static class LibGit2
 {
     static LibGit2()
     {
-        if (Host.IsOurs && Shim.FindLibGit2() is { } library)
-        {
-            GlobalSettings.NativeLibraryPath = Path.GetDirectoryName(library);
-        }
-
-        // Both were checked by git's rules when the repository was opened. A guest leaves them to its host.
+        // A guest leaves these to its host.
         if (Host.IsOurs)
         {
+            if (Shim.FindLibGit2() is { } library)
+            {
+                GlobalSettings.NativeLibraryPath = Path.GetDirectoryName(library);
+            }
+
+            // Both were checked by git's rules when the repository was opened.
             GlobalSettings.SetOwnerValidation(false);
             GlobalSettings.SetExtensions(RepositoryFormat.KnownExtensions);
         }
