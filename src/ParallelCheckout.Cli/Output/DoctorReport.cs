@@ -3,7 +3,7 @@ using ParallelCheckout.Commands.Diagnostics;
 
 namespace ParallelCheckout.Cli.Output;
 
-/// <summary>The two forms of <c>doctor</c>'s report, as docs/windows.md describes them.</summary>
+/// <summary>The two forms of <c>doctor</c>'s report, as docs/reference.md describes them.</summary>
 internal static class DoctorReport
 {
     /// <summary>Rises when a field goes or changes its meaning, not when one is added.</summary>

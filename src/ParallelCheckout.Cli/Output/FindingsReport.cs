@@ -4,7 +4,7 @@ using ParallelCheckout.Naming;
 
 namespace ParallelCheckout.Cli.Output;
 
-/// <summary>The three forms of <c>check</c>'s report, as docs/commands.md describes them.</summary>
+/// <summary>The three forms of <c>check</c>'s report, as docs/reference.md describes them.</summary>
 internal static class FindingsReport
 {
     /// <summary>Rises when a field goes or changes its meaning, not when one is added.</summary>

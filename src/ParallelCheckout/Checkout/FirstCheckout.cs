@@ -6,7 +6,7 @@ using ParallelCheckout.WorkTree;
 
 namespace ParallelCheckout.Checkout;
 
-/// <summary>Gives a new clone the files of its HEAD. It leaves alone what the index has already.</summary>
+/// <summary>Gives a new clone the files of its HEAD.</summary>
 internal static class FirstCheckout
 {
     /// <param name="previous">The commit that the hook is told HEAD came from.</param>

@@ -11,8 +11,11 @@ using ParallelCheckout.WorkTree;
 namespace ParallelCheckout.Checkout;
 
 /// <summary>Content that is still being downloaded when its checkout begins.</summary>
-/// <param name="AwaitProof">Returns once all of it is in the repository, and fails if it is not to be used.</param>
-internal sealed record LateContent(IArrivingObjects Objects, Action AwaitProof);
+/// <param name="AwaitProof">
+/// Returns once all of it is in the repository, and fails if it is not to be used. If the edits had left out folders
+/// that were still to come, it gives the whole edits.
+/// </param>
+internal sealed record LateContent(IArrivingObjects Objects, Func<Edits?> AwaitProof);
 
 /// <summary>
 /// The one line of values behind everything that writes files. Each stage returns a new value and changes none:
@@ -51,8 +54,16 @@ internal sealed class Runner(TargetFolder target, PhaseClock clock)
             {
                 ending.Record(plan);
                 applier.WriteArriving(late.Objects);
+                if (late.AwaitProof() is { } whole)
+                {
+                    // All that is there is our own, so the place still counts as empty.
+                    plan = new Runner(new TargetFolder(plan.Workspace, target.Files) { Exists = false }, clock)
+                        .Check(plan.Plan.Before, whole, plan.Plan.Placement.WithoutFacts(), []);
+                    applier = applier.GoOnWith(plan);
+                    ending.Record(plan);
+                }
+
                 report.Download = new DownloadReport(WhyNotOnePass: null, applier.CountWritten());
-                late.AwaitProof();
             }
             else if (!ending.HasBegun && plan.Submodules is { Vacates: true } leaving)
             {

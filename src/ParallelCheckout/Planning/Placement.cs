@@ -66,6 +66,8 @@ internal sealed record Placement
             ? Facts[at]
             : null;
 
+    public Placement WithoutFacts() => this with { Facts = [] };
+
     /// <summary>A later fact about a path adds to an earlier one, and wins where they differ.</summary>
     public Placement With(List<PathFact> news)
     {

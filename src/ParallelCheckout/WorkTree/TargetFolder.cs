@@ -18,7 +18,10 @@ internal sealed class TargetFolder(Workspace workspace, IWorkTree files)
 
     public bool IsExport { get; init; }
 
-    /// <summary>False for the dry run of an export to a new folder. <see cref="Files"/> is then one above it.</summary>
+    /// <summary>
+    /// False makes a survey find nothing, as in the dry run of an export to a new folder. <see cref="Files"/> may then
+    /// be one above it.
+    /// </summary>
     public bool Exists { get; init; } = true;
 
     public NameSettings Names => field ??= new NameSettings(workspace, files);

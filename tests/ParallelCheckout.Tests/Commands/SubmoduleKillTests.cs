@@ -24,13 +24,14 @@ public sealed class SubmoduleKillTests(Superproject project) : IClassFixture<Sup
     public void That_holds_at_every_step(string from, string command) => KillCheckout(from, command, stride: 1);
 
     [Fact]
-    public void A_killed_clone_is_made_whole_by_resume_and_an_update() => KillUpdate("clone", stride: 13);
+    public void A_killed_clone_is_made_whole_by_resume_and_an_update() =>
+        KillUpdate("clone --depth=1 --shallow-submodules", stride: 13);
 
     [Theory]
     [Trait("Size", "Huge")]
     [InlineData("clone")]
     [InlineData("clone --depth=1 --shallow-submodules")]
-    [InlineData("clone -c pcheckout.onePassClone=false")]
+    [InlineData("-c pcheckout.onePassClone=false clone")]
     [InlineData("pull --ff-only origin topic")]
     [InlineData("submodule update --recursive")]
     public void So_is_any_update_at_every_step(string command) => KillUpdate(command, stride: 1);
@@ -112,7 +113,7 @@ public sealed class SubmoduleKillTests(Superproject project) : IClassFixture<Sup
     private void KillUpdate(string text, int stride)
     {
         string[] words = text.Split(' ');
-        bool isClone = words[0] == "clone";
+        bool isClone = words.Contains("clone");
         string[] command = isClone ? [.. words, "--recurse-submodules", project.Top.Url, "."] : words;
         using var start = isClone ? TestRepo.Empty() : project.Clone.Copy();
         if (!isClone)
@@ -122,28 +123,27 @@ public sealed class SubmoduleKillTests(Superproject project) : IClassFixture<Sup
 
         using var end = start.Copy().Setup(command);
         var (whole, recovered) = (State(end), 0);
-        foreach (var (repo, moment) in Kills(start, command, stride).Where(kill => kill.Repo.Exists(".git")))
+        foreach (string how in new[] { "resume", "abort" })
         {
-            // Until then it is a clone with no checkout, of which nothing has changed.
-            bool hasBegun = repo.Exists(".git/index") || repo.Exists(".git/pcheckout/journal");
-            foreach (string how in new[] { "resume", "abort" })
+            // Each way has kills of its own, as git's first link to a submodule's repository would not hold in a copy.
+            foreach (var (repo, moment) in Kills(start, command, stride).Where(kill => kill.Repo.Exists(".git")))
             {
-                using var copy = repo.Copy();
-                var result = copy.PCheckout(how);
+                bool hasJournal = repo.Exists(".git/pcheckout/journal");
+                var result = repo.PCheckout(how);
                 recovered += result.ExitCode == 0 ? 1 : 0;
                 Assert.True(result.ExitCode is 0 or 1, $"{moment}: {result}");
-                Assert.True(copy.Exists(".git/index") || !hasBegun || how == "abort", $"{moment}: {result}");
-
-                // Git is the judge of what is left, as it knows none of our locks and files.
-                if (!copy.Exists(".git/index"))
+                if (!repo.Exists(".git/index"))
                 {
-                    Assert.Equal([copy.PathOf(".git")], Directory.GetFileSystemEntries(copy.Root));
-                    copy.Setup("reset", "-q", "--hard");
+                    // It is a clone with no checkout, as it was before the journal.
+                    Assert.False(hasJournal && how == "resume", $"{moment}: {result}");
+                    Assert.Equal([repo.PathOf(".git")], Directory.GetFileSystemEntries(repo.Root));
+                    repo.Setup("reset", "-q", "--hard");
                 }
 
-                copy.Setup(words[0] == "pull" ? words : ["status", "--short"]);
-                copy.Setup("submodule", "update", "-q", "--init", "--recursive");
-                Snapshots.AssertEqual(whole, State(copy), $"{moment}: {result}");
+                // Git is the judge of what is left, as it knows none of our locks and files.
+                repo.Setup(words[0] == "pull" ? words : ["status", "--short"]);
+                repo.Setup("submodule", "update", "-q", "--init", "--recursive");
+                Snapshots.AssertEqual(whole, State(repo), $"{moment}: {result}");
             }
         }
 

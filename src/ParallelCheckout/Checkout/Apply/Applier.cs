@@ -91,6 +91,33 @@ internal sealed class Applier
         clock.Lap("receive");
     }
 
+    /// <summary>
+    /// The applier of a wider plan for the same empty place. It takes over what has arrived, unless some of that has
+    /// lost its name in the wider plan: then all of it goes.
+    /// </summary>
+    public Applier GoOnWith(CheckedPlan wider)
+    {
+        var (next, tree) = (new Applier(wider, clock), wider.Survey.Tree);
+        int[] written = plan.Survey.Tree.Where(HasWritten);
+        var created = plan.Survey.Tree.Folders.Where(state.Folders.WasCreated).Select(own => own.Path).ToHashSet();
+        var folders = tree.Folders.FindAll(folder => wider.Actions.GetsFiles(folder) && created.Contains(folder.Path));
+        if (folders.Count < created.Count
+            || Array.Exists(written, item => wider.Actions.Find(work[item].Path, FileAction.Write) is null))
+        {
+            return TryTakeBack() ? next : throw new IOException("the files that were written early cannot be removed");
+        }
+
+        folders.ForEach(next.state.Folders.Adopt);
+        next.state.Progress.AddBytes(state.Progress.Bytes);
+        foreach (int item in written)
+        {
+            next.state.Pending.Finish(tree.Find(work[item].Path), state.Pending.StatOf(item));
+            next.state.Progress.AddFile();
+        }
+
+        return next;
+    }
+
     public bool HasWritten(int item) => state.Pending.IsWritten(item);
 
     public int CountWritten() => plan.Survey.Tree.Where(HasWritten).Length;

@@ -35,12 +35,15 @@ internal sealed class NewFolders(FileActions actions)
                 FileError.Exists, "create the folder", path, "a file or link is in its place");
     }
 
-    public bool IsLacking(Folder folder) =>
-        states[folder.Number] == State.Untouched && actions.GetsFiles(folder) && !actions.Survey.Has(folder);
+    public bool IsLacking(Folder folder) => states[folder.Number] == State.Untouched
+        && actions.GetsFiles(folder)
+        && !(folder.Path.IsRoot || actions.Survey.Has(folder));
 
     public bool WasCreated(Folder folder) => states[folder.Number] == State.Created;
 
     public bool IsAbandoned(Folder folder) => states[folder.Number] == State.Abandoned;
+
+    public void Adopt(Folder folder) => states[folder.Number] = State.Created;
 
     public void Abandon(Folder folder) => states[folder.Number] = State.Abandoned;
 

@@ -2,6 +2,7 @@ using ParallelCheckout.Checkout;
 using ParallelCheckout.Conversion.Filters;
 using ParallelCheckout.FileSystem;
 using ParallelCheckout.Objects;
+using ParallelCheckout.Planning;
 using ParallelCheckout.Repository;
 using ParallelCheckout.Repository.Hooks;
 using ParallelCheckout.Repository.Refs;
@@ -53,22 +54,21 @@ internal sealed class OnePassClone : IDisposable
             download.Finish();
             return whenWhole(Whole = NewWorkspace());
         });
-        var (early, isPartial) = download.OffersPack ? TryEarly(expected, ending) : default;
-        var report = early ?? new CheckoutReport();
+        var report = download.OffersPack ? TryEarly(expected, ending) : null;
         if (ending.Value is { } previous && Whole!.Repository.ReadHead().Commit is { IsNone: false } commit)
         {
-            if (early is null || isPartial)
-            {
-                report = Joined(early, FirstCheckout.Run(Whole, previous));
-            }
-            else
+            if (report is not null)
             {
                 var hook = PostCheckout.OfBranch(Whole.Repository, previous, commit);
                 HookRunner.Run(Whole.Repository, hook, invocation.Feedback);
+                return report;
             }
+
+            report = FirstCheckout.Run(Whole, previous);
         }
 
-        report.Download = early?.Download ?? new DownloadReport(download.WhyNotIndexed, FilesWrittenEarly: 0);
+        report ??= new CheckoutReport();
+        report.Download = new DownloadReport(download.WhyNotIndexed, FilesWrittenEarly: 0);
         return report;
     }
 
@@ -78,19 +78,6 @@ internal sealed class OnePassClone : IDisposable
         {
             Whole?.Dispose();
         }
-    }
-
-    private static CheckoutReport Joined(CheckoutReport? first, CheckoutReport second)
-    {
-        if (first is not null)
-        {
-            // The second names all that is skipped by then.
-            first.Skipped = [];
-            second.Include(default, first);
-            second.Phases.InsertRange(0, first.Phases);
-        }
-
-        return second;
     }
 
     /// <summary>
@@ -103,7 +90,7 @@ internal sealed class OnePassClone : IDisposable
     private Workspace NewWorkspace() => new(invocation, Open(), pool) { IsNewClone = true };
 
     /// <summary>Takes the pack, and checks out while it arrives. With no report, no file of that is left.</summary>
-    private (CheckoutReport? Report, bool IsPartial) TryEarly(ObjectId expected, Lazy<ObjectId?> ending)
+    private CheckoutReport? TryEarly(ObjectId expected, Lazy<ObjectId?> ending)
     {
         using var workspace = NewWorkspace();
         var objects = workspace.Objects;
@@ -112,7 +99,7 @@ internal sealed class OnePassClone : IDisposable
             || expected.IsNone
             || !GainsFromEarlyFiles(workspace))
         {
-            return default;
+            return null;
         }
 
         bool wasForeseen = false;
@@ -126,14 +113,18 @@ internal sealed class OnePassClone : IDisposable
             bool mayLeaveOut = MayLeaveOutLateFolders(workspace) && arriving.TypeOf(tree) is not null;
             var soFar = mayLeaveOut ? new TreesSoFar(arriving) : null;
             objects.Arriving = soFar ?? arriving;
-            var edits = operation.TwoWay(default, tree) with { Origin = new ContentOrigin(RefNames.Head, commit) };
+            Edits List() => operation.TwoWay(default, tree) with { Origin = new ContentOrigin(RefNames.Head, commit) };
+            var edits = List();
             objects.Arriving = arriving;
-            var late = new LateContent(arriving, () => AwaitProof(commit));
-            return (operation.Run(edits, [], late: late), soFar is { IsPartial: true });
+            return operation.Run(edits, [], late: new(arriving, () =>
+            {
+                AwaitProof(commit);
+                return soFar is { IsPartial: true } ? List() : null;
+            }));
         }
         catch (Exception failure) when (!wasForeseen && MayPass(failure))
         {
-            return default;
+            return null;
         }
 
         void AwaitProof(ObjectId commit)
