@@ -1,3 +1,5 @@
+using ParallelCheckout.FileSystem.Windows;
+
 namespace ParallelCheckout.FileSystem;
 
 /// <summary>
@@ -25,11 +27,10 @@ internal sealed class HeldFileRetry(long timeoutMilliseconds, CancellationToken 
     public static CheckoutException GiveUp(string root, List<FileSystemException> failures)
     {
         failures.Sort((left, right) => left.Path.CompareTo(right.Path));
-        var holders = Platform.Holders(
-            [
-                .. failures.SelectMany(failure => FilesAt(Path.GetFullPath(failure.Path.ToText(), root)))
-                    .Take(MostAskedAbout)
-            ]);
+
+        // Only Windows lets an open file stop a checkout.
+        var files = failures.SelectMany(failure => FilesAt(Path.GetFullPath(failure.Path.ToText(), root)));
+        var holders = OperatingSystem.IsWindows() ? RestartManager.Holders([.. files.Take(MostAskedAbout)]) : [];
         string rest = failures.Count > MostNamed ? $"\nand {failures.Count - MostNamed} more" : "";
         string cure = holders.Count > 0 ? $"Close {string.Join(" and ", holders)}."
             : failures.Exists(failure => failure.Error == FileError.Locked) ? "Close that program."

@@ -1,4 +1,8 @@
+using System.Runtime.CompilerServices;
 using ParallelCheckout.FileSystem.Unix;
+
+// With it ReadyToRun compiles the native calls ahead of time; without it each needs a stub built at start-up.
+[assembly: DisableRuntimeMarshalling]
 
 namespace ParallelCheckout.FileSystem;
 

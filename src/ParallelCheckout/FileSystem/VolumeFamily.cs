@@ -38,7 +38,7 @@ internal static class VolumeFamilies
         return LinuxStorage.TypeOf(tree.Root) switch
         {
             Ntfs or Ntfs3 or Fat or ExFat => VolumeFamily.Windows,
-            Fuse or Plan9 or Wsl1 => OfMount(TextOf("/proc/self/mountinfo"), HostPaths.Real(tree.Root)),
+            Fuse or Plan9 or Wsl1 => OfMount(LinuxStorage.TextOf("/proc/self/mountinfo"), HostPaths.Real(tree.Root)),
             Cifs or Smb2 or VirtualBox => VolumeFamily.Unknown,
             _ => VolumeFamily.Unix,
         };
@@ -73,6 +73,4 @@ internal static class VolumeFamilies
 
         return family;
     }
-
-    private static string TextOf(string file) => File.Exists(file) ? File.ReadAllText(file) : "";
 }

@@ -49,39 +49,35 @@ internal static class GitForWindowsLayout
             ? new Version(resource.FileMajorPart, resource.FileMinorPart)
             : null;
 
-    /// <summary>The sh in bin is a launcher that sets the environment up; MinGit has only the real one.</summary>
-    public static string? Shell(string root) =>
-        Array.Find([Path.Join(root, "bin", "sh.exe"), Path.Join(root, "usr", "bin", "sh.exe")], File.Exists);
-
     /// <summary>What git puts first on PATH, so that a script's find or sort is not Windows' own.</summary>
     public static string[] ToolFolders(string root) => [Path.Join(Prefix(root), "bin"), Path.Join(root, "usr", "bin")];
 
     /// <summary>
-    /// The git and the sh in cmd and bin only set some variables and start the real program. Doing that here spares a
-    /// process. "git gui" keeps its launcher, which does not wait for it.
+    /// The git in cmd or bin only sets some variables and starts the real one. Doing that here spares a process.
+    /// "git gui" keeps its launcher, which does not wait for it.
     /// </summary>
     public static void SkipLauncher(ProcessStartInfo start)
     {
         string? folder = Path.GetDirectoryName(start.FileName), root = Path.GetDirectoryName(folder);
-        string launcher = $"{Path.GetFileName(folder)}/{Path.GetFileName(start.FileName)}";
-        if (root is null
-            || launcher.ToLowerInvariant() is not (("cmd/git.exe" or "bin/git.exe" or "bin/sh.exe") and var known)
-            || start.ArgumentList is ["gui", ..])
+        string launcher = $"{Path.GetFileName(folder)}/{Path.GetFileName(start.FileName)}".ToLowerInvariant();
+        if (launcher is "cmd/git.exe" or "bin/git.exe"
+            && start.ArgumentList is not ["gui", ..]
+            && root is not null
+            && Prefix(root) is var prefix
+            && prefix != root
+            && File.Exists(Path.Join(prefix, "bin", "git.exe")))
         {
-            return;
+            start.FileName = Path.Join(prefix, "bin", "git.exe");
+            SetVariables(start, root);
         }
+    }
 
-        string prefix = Prefix(root);
-        string real = Path.Join(known == "bin/sh.exe" ? Path.Join(root, "usr") : prefix, "bin", known[4..]);
-        if (prefix == root || !File.Exists(real))
-        {
-            return;
-        }
-
-        start.FileName = real;
+    /// <summary>What each of the installation's launchers sets for the program that it starts.</summary>
+    public static void SetVariables(ProcessStartInfo start, string root)
+    {
         var variables = start.Environment;
         string? Old(string name) => variables.TryGetValue(name, out string? value) ? value : null;
-        variables["MSYSTEM"] = Path.GetFileName(prefix).ToUpperInvariant();
+        variables["MSYSTEM"] = Path.GetFileName(Prefix(root)).ToUpperInvariant();
         variables["PLINK_PROTOCOL"] = Old("PLINK_PROTOCOL") ?? "ssh";
         string? home = variables["HOME"] = Old("HOME") ?? GitFolders.Home();
         string[] own = home is null ? [] : [Path.Join(home, "bin")];

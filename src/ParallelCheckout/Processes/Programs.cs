@@ -147,14 +147,16 @@ internal static class Programs
     private static ProcessStartInfo WindowsShell(string command, string[] words)
     {
         string? root = GitFolders.Installation();
-        string shell = (root is null ? null : GitForWindowsLayout.Shell(root))
+        string shell = (root is null ? null : Executable(Path.Join(root, "usr", "bin", "sh")))
             ?? Find("sh")
             ?? throw CheckoutException.Fatal(
                 $"running '{GitPath.From(command)}' needs the sh of Git for Windows; install that.");
         var start = new ProcessStartInfo(shell, MsysCommandLine(words));
-        string[] tools = root is null ? [] : GitForWindowsLayout.ToolFolders(root);
-        start.Environment["PATH"] = string.Join(
-            Path.PathSeparator, [.. tools, Environment.GetEnvironmentVariable("PATH")]);
+        if (root is not null)
+        {
+            GitForWindowsLayout.SetVariables(start, root);
+        }
+
         return start;
     }
 

@@ -110,14 +110,12 @@ internal static class Shim
     private static void Copy(string shim, string folder)
     {
         byte[] program = CopyFor(folder);
-
-        string[] wanted = FindLibGit2() is { } found ? [found] : [];
-        string[] missing = Array.FindAll(wanted, library => !File.Exists(Path.Join(folder, Path.GetFileName(library))));
+        string? library = FindLibGit2(), name = Path.GetFileName(library);
+        string[] missing = name is null || File.Exists(Path.Join(folder, name)) ? [] : [name];
 
         // The list comes first, so that the copy is never taken for git.
-        var libraries = Libraries(shim).Union(missing.Select(library => Path.GetFileName(library)));
-        File.WriteAllLines(ListBeside(shim), [ListHeader, .. libraries]);
-        Array.ForEach(missing, library => File.Copy(library, Path.Join(folder, Path.GetFileName(library))));
+        File.WriteAllLines(ListBeside(shim), [ListHeader, .. Libraries(shim).Union(missing)]);
+        Array.ForEach(missing, copy => File.Copy(library!, Path.Join(folder, copy)));
         File.WriteAllBytes(shim, program);
     }
 

@@ -87,7 +87,10 @@ internal static class Discovery
             link.SetLength(link.Position);
         }
 
-        Platform.Hide(file);
+        if (OperatingSystem.IsWindows())
+        {
+            File.SetAttributes(file, File.GetAttributes(file) | FileAttributes.Hidden);
+        }
     }
 
     private static bool IsOutOfReach(string folder, string start)

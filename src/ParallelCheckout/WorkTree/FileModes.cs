@@ -18,19 +18,12 @@ internal static class FileModes
                 .Contains("winsymlinks:nativestrict", StringComparison.Ordinal));
 
     /// <summary>The files that git will show with a change of mode that nobody made.</summary>
-    public static List<GitPath> ShownAsChanged(GitConfig config, IndexEntry[] entries)
-    {
-        List<GitPath> paths = [];
-        foreach (ref readonly var entry in entries.AsSpan(0, AreVisible || !AreCompared(config) ? 0 : entries.Length))
-        {
-            if (entry.Mode == EntryMode.Executable && !entry.IsSkipped)
-            {
-                paths.Add(entry.Path);
-            }
-        }
-
-        return paths;
-    }
+    public static List<GitPath> ShownAsChanged(GitConfig config, IndexEntry[] entries) =>
+        AreVisible || !AreCompared(config)
+            ? []
+            : entries.Where(entry => entry.Mode == EntryMode.Executable && !entry.IsSkipped)
+                .Select(entry => entry.Path)
+                .ToList();
 
     public static void WarnIfShownAsChanged(Workspace workspace, IndexEntry[] entries)
     {

@@ -74,19 +74,7 @@ internal sealed class PathTree
         }
     }
 
-    public int[] Where(Func<int, bool> wanted)
-    {
-        List<int> items = [];
-        for (int item = 0; item < Paths.Length; item++)
-        {
-            if (wanted(item))
-            {
-                items.Add(item);
-            }
-        }
-
-        return [.. items];
-    }
+    public int[] Where(Func<int, bool> wanted) => [.. Enumerable.Range(0, Paths.Length).Where(wanted)];
 
     private Folder AddFolder(GitPath path, Folder parent, int depth)
     {

@@ -131,15 +131,11 @@ internal sealed class Volume(IWorkTree shared, NameSettings settings) : IDisposa
     {
         public Listing(List<FolderEntry> entries)
         {
-            for (int i = 0; i < entries.Count; i++)
+            foreach (var (name, _) in entries)
             {
-                byte[] name = entries[i].Name;
                 Names.Set(new GitPath(name), name);
                 NamesInAnyCase.Set(new GitPath(name), name);
-                foreach (byte b in name)
-                {
-                    HasCapitals |= char.IsAsciiLetterUpper((char)b);
-                }
+                HasCapitals |= name.AsSpan().ContainsAnyInRange((byte)'A', (byte)'Z');
             }
         }
 

@@ -1,4 +1,3 @@
-using System.Text;
 using ParallelCheckout.FileSystem;
 using ParallelCheckout.FileSystem.Unix;
 
@@ -12,7 +11,7 @@ public sealed class StorageTests(NtfsVolume ntfs)
     [InlineData("../../devices/LNXSYSTM:00/ACPI0004:00/VMBUS:00/fd1d2cbd/host0/target0:0:0/0:0:0:2/block/sdc", true)]
     [InlineData("../../devices/pci0000:00/0000:00:17.0/ata1/host0/target0:0:0/0:0:0:0/block/sda/sda2", false)]
     public void A_virtual_disk_is_known_by_its_bus(string device, bool expected) =>
-        Assert.Equal(expected, LinuxStorage.IsVirtual(Encoding.UTF8.GetBytes(device)));
+        Assert.Equal(expected, LinuxStorage.IsVirtual(device));
 
     [Fact]
     public void A_user_space_file_system_without_a_device_is_remote() =>

@@ -60,7 +60,7 @@ public sealed class WindowsWorkTreeTests : WorkTreeContract
         Put("held");
         using var held = File.Open(Disk.PathOf("held"), FileMode.Open, FileAccess.ReadWrite, FileShare.None);
 
-        var holders = Platform.Holders([Disk.PathOf("held")]);
+        var holders = RestartManager.Holders([Disk.PathOf("held")]);
 
         Wine.SkipInside("working Restart Manager");
         Assert.Contains(

@@ -9,7 +9,6 @@ public sealed class LauncherTests(Wine wine)
     [Theory]
     [InlineData("cmd/git.exe", "status", "ucrt64/bin/git.exe")]
     [InlineData("BIN/Git.exe", "status", "ucrt64/bin/git.exe")]
-    [InlineData("bin/sh.exe", "-c", "usr/bin/sh.exe")]
     [InlineData("cmd/git.exe", "gui", null)]
     [InlineData("ucrt64/bin/git.exe", "status", null)]
     [InlineData("usr/bin/sh.exe", "-c", null)]
@@ -17,7 +16,7 @@ public sealed class LauncherTests(Wine wine)
     public void The_real_program_gets_the_launchers_variables(string program, string argument, string? real)
     {
         using var root = TestRepo.Empty().Write("ucrt64/bin/git.exe", "").Write("mingw64/bin/git.exe", "")
-            .Write("usr/bin/sh.exe", "").Write("etc/git-bash.config", "MSYS=enable_pcon\r\nOTHER=1\r\n");
+            .Write("etc/git-bash.config", "MSYS=enable_pcon\r\nOTHER=1\r\n");
         var start = new ProcessStartInfo(root.PathOf(program), [argument]);
         start.Environment.Clear();
         (start.Environment["PATH"], start.Environment["HOME"], start.Environment["MSYS"]) = ("old", "home", "noglob");
@@ -54,16 +53,22 @@ public sealed class LauncherTests(Wine wine)
     }
 
     [Fact]
-    public void Its_version_is_read_from_its_file()
+    public void Its_version_is_read_from_its_file() =>
+        Assert.Contains("this is git 2.17", Switch("-m topic").Error, StringComparison.Ordinal);
+
+    [Fact]
+    public void A_hook_is_run_by_the_real_sh() =>
+        Assert.Contains(@"\usr\bin\sh.exe in MINGW64", Switch("-c new").Error, StringComparison.Ordinal);
+
+    private RunResult Switch(string arguments)
     {
         string program = Wine.WindowsPath(Path.Combine(wine.Build, "pcheckout.exe"));
         using var git = Installation();
-        using var repo = TestRepo.Create().Commit("main", ("a", "1")).Commit("topic", ("a", "2")).Checkout("main");
-        repo.Write("../run.cmd", $"@set PATH={Wine.WindowsPath(git.Root)}\\cmd\r\n@{program} switch -m topic\r\n");
-
-        string error = wine.Run(repo.Root, "cmd", "/c", @"..\run.cmd").Error;
-
-        Assert.Contains("this is git 2.17", error, StringComparison.Ordinal);
+        git.Write("bin/sh.exe", "").Write("usr/bin/sh.exe", git.ReadBytes("mingw64/bin/git.exe"));
+        using var repo = TestRepo.Create().Commit("main", ("a", "1")).Commit("topic", ("a", "2")).Checkout("main")
+            .Hook("post-checkout", "")
+            .Write("../run.cmd", $"@set PATH={Wine.WindowsPath(git.Root)}\\cmd\r\n@{program} switch {arguments}\r\n");
+        return wine.Run(repo.Root, "cmd", "/c", @"..\run.cmd");
     }
 
     /// <summary>Laid out as Git for Windows 2.17 is, with a launcher that cannot run.</summary>

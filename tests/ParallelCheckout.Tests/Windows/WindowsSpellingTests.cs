@@ -13,13 +13,11 @@ public sealed class WindowsSpellingTests
     [InlineData("clangarm64/libexec/git-core/git.exe")]
     public void Each_git_exe_of_an_installation_leads_to_its_folders(string git)
     {
-        using var root =
-            TestRepo.Empty().Write("cmd/git.exe", "").Write("clangarm64/bin/git.exe", "").Write("usr/bin/sh.exe", "");
+        using var root = TestRepo.Empty().Write("cmd/git.exe", "").Write("clangarm64/bin/git.exe", "");
 
         Assert.Equal(root.Root, GitForWindowsLayout.RootOf(root.PathOf(git)));
         Assert.Equal(
             [root.PathOf("clangarm64/bin"), root.PathOf("usr/bin")], GitForWindowsLayout.ToolFolders(root.Root));
-        Assert.Equal(root.PathOf("usr/bin/sh.exe"), GitForWindowsLayout.Shell(root.Root));
         Assert.Null(GitForWindowsLayout.RootOf(root.PathOf("../shims/git.exe")));
     }
 

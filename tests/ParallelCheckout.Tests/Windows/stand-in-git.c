@@ -1,4 +1,4 @@
-/* Stands in for git under Wine: tells which copy it is and what it was given, then echoes its input and exits with 7.
+/* Stands in for git or sh under Wine: tells which copy it is and what it was given, echoes its input and exits with 7.
    With "detach COMMAND-LINE" it starts that with no console instead, as TortoiseGit does. */
 #include <stdio.h>
 #include <stdlib.h>
@@ -31,6 +31,6 @@ int main(int count, char **words)
     printf("%s %s\n%s\n%s\n", words[0], words[1], getenv("MSYSTEM"), getenv("PATH"));
     for (int letter; (letter = getchar()) != EOF;)
         putchar(letter);
-    fputs("said", stderr);
+    fprintf(stderr, "said by %s in %s", words[0], getenv("MSYSTEM"));
     return 7;
 }

@@ -84,11 +84,8 @@ internal sealed unsafe partial class DarwinKernel : Kernel
     {
         const int StatfsBytes = 2168, Flags = 64, MNT_LOCAL = 0x1000;
         byte* volume = stackalloc byte[StatfsBytes];
-        fixed (byte* name = Libc.CString(path))
-        {
-            int result = arm ? Libc.statfs(name, volume) : statfs64(name, volume);
-            return result == 0 && (*(uint*)(volume + Flags) & MNT_LOCAL) == 0 ? StorageKind.Remote : StorageKind.Solid;
-        }
+        int result = arm ? Libc.statfs(path, volume) : statfs64(path, volume);
+        return result == 0 && (*(uint*)(volume + Flags) & MNT_LOCAL) == 0 ? StorageKind.Remote : StorageKind.Solid;
     }
 
     // The mode is variadic: x64 reads it from the fourth register, arm64 from the stack, where a ninth argument goes.
@@ -117,6 +114,6 @@ internal sealed unsafe partial class DarwinKernel : Kernel
     [LibraryImport(Libc.Library, EntryPoint = "readdir$INODE64", SetLastError = true)]
     private static partial byte* readdir64(nint listing);
 
-    [LibraryImport(Libc.Library, EntryPoint = "statfs$INODE64")]
-    private static partial int statfs64(byte* path, byte* buffer);
+    [LibraryImport(Libc.Library, EntryPoint = "statfs$INODE64", StringMarshalling = StringMarshalling.Utf8)]
+    private static partial int statfs64(string path, byte* buffer);
 }

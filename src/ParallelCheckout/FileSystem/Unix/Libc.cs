@@ -30,7 +30,7 @@ internal static unsafe partial class Libc
     public static partial int unlinkat(int folder, byte* name, int flags);
 
     [LibraryImport(Library, SetLastError = true)]
-    public static partial int symlinkat(byte* target, int folder, byte* name);
+    public static partial int symlinkat(ReadOnlySpan<byte> target, int folder, byte* name);
 
     [LibraryImport(Library, SetLastError = true)]
     public static partial nint readlinkat(int folder, byte* name, byte* buffer, nint size);
@@ -47,6 +47,6 @@ internal static unsafe partial class Libc
     [LibraryImport(Library)]
     public static partial int closedir(nint listing);
 
-    [LibraryImport(Library)]
-    public static partial int statfs(byte* path, byte* buffer);
+    [LibraryImport(Library, StringMarshalling = StringMarshalling.Utf8)]
+    public static partial int statfs(string path, byte* buffer);
 }

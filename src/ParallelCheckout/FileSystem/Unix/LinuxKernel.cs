@@ -57,14 +57,17 @@ internal sealed unsafe partial class LinuxKernel : Kernel
         int result = name is null
             ? Call(SYS_fstat, file, (nint)stat, 0, 0)
             : Call(SYS_newfstatat, file, (nint)name, (nint)stat, AT_SYMLINK_NOFOLLOW);
-        status = Describe(stat, out id);
+        const int Device = 0, Inode = 8, Size = 48, Modified = 88, Changed = 104;
+        int mode = *(int*)(stat + (arm ? 16 : 24));
+        id = new FileId(*(ulong*)(stat + Device), *(ulong*)(stat + Inode));
+        status = Describe(mode, *(long*)(stat + Size), id, stat + (arm ? 24 : 28), stat + Modified, stat + Changed);
         return result;
     }
 
     public override int RenameExclusive(int fromFolder, byte* from, int toFolder, byte* to) =>
         Call(SYS_renameat2, fromFolder, (nint)from, toFolder, (nint)to, RENAME_NOREPLACE);
 
-    public override StorageKind Probe(string path) => LinuxStorage.Probe(this, path);
+    public override StorageKind Probe(string path) => LinuxStorage.Probe(path);
 
     private static int Call(int number, nint a, nint b, nint c, nint d, nint e = 0)
     {
@@ -80,16 +83,6 @@ internal sealed unsafe partial class LinuxKernel : Kernel
     // Variadic, but on Linux both processors pass such arguments like any others.
     [LibraryImport(Libc.Library, SetLastError = true)]
     private static partial nint syscall(nint number, nint a, nint b, nint c, nint d, nint e);
-
-    private int ModeOf(byte* stat) => *(int*)(stat + (arm ? 16 : 24));
-
-    private FileStatus Describe(byte* stat, out FileId id)
-    {
-        const int Device = 0, Inode = 8, Size = 48, Modified = 88, Changed = 104;
-        byte* owner = stat + (arm ? 24 : 28);
-        id = new FileId(*(ulong*)(stat + Device), *(ulong*)(stat + Inode));
-        return Describe(ModeOf(stat), *(long*)(stat + Size), id, owner, stat + Modified, stat + Changed);
-    }
 
     private int Flags(OpenFor purpose) => O_CLOEXEC | purpose switch
     {

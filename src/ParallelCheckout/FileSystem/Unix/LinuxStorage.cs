@@ -12,18 +12,15 @@ internal static unsafe class LinuxStorage
     {
         const int StatfsBytes = 120;
         byte* volume = stackalloc byte[StatfsBytes];
-        fixed (byte* name = Libc.CString(path))
-        {
-            return Libc.statfs(name, volume) < 0 ? 0 : *(uint*)volume;
-        }
+        return Libc.statfs(path, volume) < 0 ? 0 : *(uint*)volume;
     }
 
-    public static StorageKind Probe(LinuxKernel kernel, string path)
+    public static StorageKind Probe(string path)
     {
         FileId id;
         fixed (byte* name = Libc.CString(Directory.Exists(path) ? path + "/" : path))
         {
-            if (kernel.Stat(LinuxKernel.AT_FDCWD, name, out _, out id) < 0)
+            if (Kernel.Current.Stat(LinuxKernel.AT_FDCWD, name, out _, out id) < 0)
             {
                 return StorageKind.Solid;
             }
@@ -36,64 +33,49 @@ internal static unsafe class LinuxStorage
             Nfs or Smb or Cifs or Smb2 or Plan9 or Ceph or OpenAfs or KernelAfs or Lustre or VirtualBox =>
                 StorageKind.Remote,
             Fuse when major == 0 => StorageKind.Remote,
-            _ => major != 0 && Rotates(kernel, $"/sys/dev/block/{major}:{minor}")
-                ? StorageKind.Rotating
-                : StorageKind.Solid,
+            _ => major != 0 && Rotates($"/sys/dev/block/{major}:{minor}") ? StorageKind.Rotating : StorageKind.Solid,
         };
     }
 
     /// <summary>Disks of KVM, Xen and Hyper-V (so of WSL too) claim to rotate whatever lies behind them.</summary>
-    public static bool IsVirtual(ReadOnlySpan<byte> devicePath) =>
-        devicePath.IndexOf("/virtio"u8) >= 0
-        || devicePath.IndexOf("/vbd-"u8) >= 0
-        || devicePath.IndexOf("/VMBUS"u8) >= 0
-        || devicePath.IndexOf("/MSFT1000"u8) >= 0;
+    public static bool IsVirtual(string devicePath) =>
+        Array.Exists(["/virtio", "/vbd-", "/VMBUS", "/MSFT1000"], bus => devicePath.Contains(bus));
 
-    private static bool Rotates(LinuxKernel kernel, string device)
+    /// <summary>A file of the kernel's; empty when it is hidden or gone.</summary>
+    public static string TextOf(string file)
     {
-        const int LinkBytes = 1024;
-        byte* link = stackalloc byte[LinkBytes];
-        fixed (byte* name = Libc.CString(device))
+        try
         {
-            int length = (int)Libc.readlinkat(LinuxKernel.AT_FDCWD, name, link, LinkBytes);
-            if (length < 0 || IsVirtual(new ReadOnlySpan<byte>(link, length)))
-            {
-                return false;
-            }
+            return File.Exists(file) ? File.ReadAllText(file) : "";
+        }
+        catch (Exception gone) when (gone is IOException or UnauthorizedAccessException)
+        {
+            return "";
+        }
+    }
+
+    private static bool Rotates(string device)
+    {
+        if (new FileInfo(device).LinkTarget is not { } link || IsVirtual(link))
+        {
+            return false;
         }
 
         // A partition has no queue of its own; its disk is the folder above.
         string disk = Directory.Exists(device + "/queue") ? device : UnixHost.RealPath(device + "/..") ?? device;
-        return IsSet(kernel, disk + "/queue/rotational") && !RestsOnSolid(kernel, disk);
+        return TextOf(disk + "/queue/rotational") is ['1', ..] && !RestsOnSolid(disk);
     }
 
     /// <summary>A loop device, a logical volume or a RAID repeats what the disks below it claim.</summary>
-    private static bool RestsOnSolid(LinuxKernel kernel, string disk)
+    private static bool RestsOnSolid(string disk)
     {
-        string backing = disk + "/loop/backing_file", parts = disk + "/slaves";
-        if (File.Exists(backing))
+        if (TextOf(disk + "/loop/backing_file") is [_, ..] backing)
         {
-            return Probe(kernel, File.ReadAllText(backing).TrimEnd('\n')) == StorageKind.Solid;
+            return Probe(backing.TrimEnd('\n')) == StorageKind.Solid;
         }
 
+        string parts = disk + "/slaves";
         string[] below = Directory.Exists(parts) ? Directory.GetFileSystemEntries(parts) : [];
-        return below.Length > 0 && !Array.Exists(below, part => Rotates(kernel, part));
-    }
-
-    private static bool IsSet(LinuxKernel kernel, string flagFile)
-    {
-        fixed (byte* name = Libc.CString(flagFile))
-        {
-            int file = kernel.Open(LinuxKernel.AT_FDCWD, name, OpenFor.Reading);
-            if (file < 0)
-            {
-                return false;
-            }
-
-            byte flag = 0;
-            _ = Libc.pread(file, &flag, 1, 0);
-            _ = Libc.close(file);
-            return flag == '1';
-        }
+        return below.Length > 0 && !Array.Exists(below, Rotates);
     }
 }

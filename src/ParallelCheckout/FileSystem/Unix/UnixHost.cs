@@ -12,10 +12,7 @@ internal static unsafe partial class UnixHost
     public static string? RealPath(string path)
     {
         byte* buffer = stackalloc byte[BufferBytes];
-        fixed (byte* name = Libc.CString(path))
-        {
-            return Text(realpath(name, buffer));
-        }
+        return Text(realpath(path, buffer));
     }
 
     public static bool IsOwnedByUser(string path)
@@ -95,8 +92,8 @@ internal static unsafe partial class UnixHost
     [LibraryImport(Libc.Library)]
     private static partial nint signal(int number, nint handler);
 
-    [LibraryImport(Libc.Library)]
-    private static partial byte* realpath(byte* path, byte* resolved);
+    [LibraryImport(Libc.Library, StringMarshalling = StringMarshalling.Utf8)]
+    private static partial byte* realpath(string path, byte* resolved);
 
     [LibraryImport(Libc.Library)]
     private static partial int getrlimit(int resource, ulong* limits);

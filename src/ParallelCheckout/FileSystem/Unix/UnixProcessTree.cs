@@ -58,34 +58,16 @@ internal sealed unsafe partial class UnixProcessTree
             return [.. new Span<int>(ids, Math.Clamp(proc_listchildpids(parent, ids, Most * sizeof(int)), 0, Most))];
         }
 
-        List<int> children = [];
         string parentText = parent.ToString(CultureInfo.InvariantCulture);
-        foreach (string folder in Directory.Exists("/proc") ? Directory.GetDirectories("/proc") : [])
-        {
-            if (int.TryParse(Path.GetFileName(folder), CultureInfo.InvariantCulture, out int id)
-                && LinuxStatus(id) is [_, var itsParent, ..]
-                && itsParent == parentText)
-            {
-                children.Add(id);
-            }
-        }
-
-        return children;
+        return (Directory.Exists("/proc") ? Directory.GetDirectories("/proc") : [])
+            .Select(folder => int.TryParse(Path.GetFileName(folder), CultureInfo.InvariantCulture, out int id) ? id : 0)
+            .Where(id => id > 0 && LinuxStatus(id).ElementAtOrDefault(1) == parentText)
+            .ToList();
     }
 
     /// <summary>The fields of proc_pid_stat(5) after the name: the state, the parent and so on.</summary>
-    private static string[] LinuxStatus(int id)
-    {
-        try
-        {
-            string line = File.ReadAllText($"/proc/{id}/stat");
-            return line[(line.LastIndexOf(')') + 1)..].Split(' ', StringSplitOptions.RemoveEmptyEntries);
-        }
-        catch (Exception gone) when (gone is IOException or UnauthorizedAccessException)
-        {
-            return [];
-        }
-    }
+    private static string[] LinuxStatus(int id) =>
+        LinuxStorage.TextOf($"/proc/{id}/stat").Split(')')[^1].Split(' ', StringSplitOptions.RemoveEmptyEntries);
 
     [LibraryImport(Libc.Library)]
     private static partial int kill(int id, int signal);

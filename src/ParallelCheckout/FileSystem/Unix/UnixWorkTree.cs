@@ -5,21 +5,16 @@ using static ParallelCheckout.FileSystem.Unix.UnixErrors;
 namespace ParallelCheckout.FileSystem.Unix;
 
 /// <summary>The work tree on Linux and macOS. A new file costs open, write, fstat and close.</summary>
-internal sealed unsafe class UnixWorkTree : IWorkTree
+internal sealed unsafe class UnixWorkTree(string root, FolderCursor cursor) : IWorkTree
 {
     // 0666 and 0777: the kernel takes the umask off.
     private const int ReadWrite = 0x1B6, ReadWriteExecute = 0x1FF;
 
     private readonly Kernel kernel = Kernel.Current;
-    private readonly FolderCursor cursor;
 
-    private UnixWorkTree(string root, FolderCursor cursor)
-    {
-        Root = root;
-        this.cursor = cursor;
-    }
+    private delegate nint NameCall(int folder, byte* name);
 
-    public string Root { get; }
+    public string Root => root;
 
     public static UnixWorkTree Open(string root, Lookup lookup)
     {
@@ -118,12 +113,7 @@ internal sealed unsafe class UnixWorkTree : IWorkTree
     {
         const int LongestTarget = 4096;
         byte* target = stackalloc byte[LongestTarget];
-        int parent = cursor.Enter(path, out byte* name), length;
-        do
-        {
-            length = parent < 0 ? parent : Libc.Result(Libc.readlinkat(parent, name, target, LongestTarget));
-        }
-        while (length == Libc.Interrupted);
+        int length = InParent(path, (folder, name) => Libc.readlinkat(folder, name, target, LongestTarget));
         return length >= 0
             ? new ReadOnlySpan<byte>(target, length).ToArray()
             : throw Failure(length, "read the link", path);
@@ -137,16 +127,8 @@ internal sealed unsafe class UnixWorkTree : IWorkTree
 
     public StatData CreateLink(GitPath path, ReadOnlySpan<byte> target, LinkKind kind)
     {
-        int parent = cursor.Enter(path, out byte* name), result;
-        fixed (byte* text = (byte[])[.. target, 0])
-        {
-            do
-            {
-                result = parent < 0 ? parent : Libc.Result(Libc.symlinkat(text, parent, name));
-            }
-            while (result == Libc.Interrupted);
-        }
-
+        byte[] text = [.. target, 0];
+        int result = InParent(path, (folder, name) => Libc.symlinkat(text, folder, name));
         return Of(result) switch
         {
             Errno.None => Stat(path).Stat,
@@ -158,12 +140,7 @@ internal sealed unsafe class UnixWorkTree : IWorkTree
 
     public bool CreateFolder(GitPath path)
     {
-        int parent = cursor.Enter(path, out byte* name), result;
-        do
-        {
-            result = parent < 0 ? parent : Libc.Result(Libc.mkdirat(parent, name, ReadWriteExecute));
-        }
-        while (result == Libc.Interrupted);
+        int result = InParent(path, (folder, name) => Libc.mkdirat(folder, name, ReadWriteExecute));
         return result >= 0 || (Of(result) == Errno.EEXIST ? false : throw Failure(result, "create the folder", path));
     }
 
@@ -214,12 +191,15 @@ internal sealed unsafe class UnixWorkTree : IWorkTree
 
     public void Dispose() => cursor.Dispose();
 
-    internal int Unlink(GitPath path, int flags)
+    internal int Unlink(GitPath path, int flags) =>
+        InParent(path, (folder, name) => Libc.unlinkat(folder, name, flags));
+
+    private int InParent(GitPath path, NameCall call)
     {
         int parent = cursor.Enter(path, out byte* name), result;
         do
         {
-            result = parent < 0 ? parent : Libc.Result(Libc.unlinkat(parent, name, flags));
+            result = parent < 0 ? parent : Libc.Result(call(parent, name));
         }
         while (result == Libc.Interrupted);
         return result;

@@ -8,19 +8,9 @@ namespace ParallelCheckout.FileSystem.Windows;
 /// <summary>
 /// The work tree on Windows. Names go to the native API as they are, so no limit of 260 characters applies.
 /// </summary>
-internal sealed class WindowsWorkTree : IWorkTree
+internal sealed class WindowsWorkTree(string root, RootedNames names, DotFiles dotFiles) : IWorkTree
 {
-    private readonly RootedNames names;
-    private readonly DotFiles dotFiles;
-
-    private WindowsWorkTree(string root, RootedNames names, DotFiles dotFiles)
-    {
-        Root = root;
-        this.names = names;
-        this.dotFiles = dotFiles;
-    }
-
-    public string Root { get; }
+    public string Root => root;
 
     public bool ListsStatus => true;
 
@@ -34,8 +24,7 @@ internal sealed class WindowsWorkTree : IWorkTree
 
         // Each fork adds a reference, so the handle closes with the last of them.
         using var handle = new SafeFileHandle(folder, ownsHandle: true);
-        return new WindowsWorkTree(
-            root, new RootedNames(handle, new HashSet<string>(StringComparer.Ordinal)), dotFiles);
+        return new WindowsWorkTree(root, new RootedNames(handle, []), dotFiles);
     }
 
     public IWorkTree Fork() => new WindowsWorkTree(Root, names.Fork(), dotFiles);
