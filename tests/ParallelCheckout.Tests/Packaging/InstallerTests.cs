@@ -38,7 +38,7 @@ public sealed class InstallerTests(Wine wine, ReleaseFiles release)
         string[] expected =
         [
             "pcheckout.exe", "git-pcheckout.exe", "LICENSE", "THIRD-PARTY-NOTICES.md",
-            "licenses/libgit2.txt", "licenses/dotnet.txt",
+            "licenses/libgit2.txt", "licenses/dotnet.txt", "licenses/LibGit2Sharp.txt",
         ];
         Assert.All(expected, name => Assert.NotNull(zip.GetEntry($"pcheckout/{name}")));
         Assert.Matches("^git2-", Assert.Single(zip.Entries, entry => Path.GetExtension(entry.Name) == ".dll").Name);
