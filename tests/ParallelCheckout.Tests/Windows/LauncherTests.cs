@@ -66,6 +66,7 @@ public sealed class LauncherTests(Wine wine)
         using var git = Installation();
         git.Write("bin/sh.exe", "").Write("usr/bin/sh.exe", git.ReadBytes("mingw64/bin/git.exe"));
         using var repo = TestRepo.Create().Commit("main", ("a", "1")).Commit("topic", ("a", "2")).Checkout("main")
+            .Config("pcheckout.handOver", "false")
             .Hook("post-checkout", "")
             .Write("../run.cmd", $"@set PATH={Wine.WindowsPath(git.Root)}\\cmd\r\n@{program} switch {arguments}\r\n");
         return wine.Run(repo.Root, "cmd", "/c", @"..\run.cmd");
