@@ -45,7 +45,7 @@ internal static class GitForWindowsLayout
     public static Version? VersionOf(string git) =>
         RealGit(git) is { } real
         && File.Exists(real)
-        && FileVersionInfo.GetVersionInfo(real) is { ProductName: "Git", FileMajorPart: > 0 } resource
+        && FileVersionInfo.GetVersionInfo(real) is { FileMajorPart: > 0 } resource
             ? new Version(resource.FileMajorPart, resource.FileMinorPart)
             : null;
 

@@ -1,4 +1,5 @@
 using ParallelCheckout.FileSystem;
+using ParallelCheckout.FileSystem.Windows;
 
 namespace ParallelCheckout.Tests.FileSystem;
 
