@@ -33,21 +33,21 @@ internal static class PoolTuner
         // machine takes the processor away without making most items slow.
         bool blocked = sample.SlowItems > sample.QuickItems
             && sample.Processor < sample.Elapsed * Math.Min(0.3 * sample.Workers, 0.6 * cores);
-
-        // With many workers even a quick device has a queue, which more of them would only make longer.
-        blocked &= storage != StorageKind.Solid
-            || sample.Elapsed * cores > SlowItem / 2 * (sample.SlowItems + sample.QuickItems);
         int most = storage == StorageKind.Rotating ? 16 : MostWorkers;
+        int least = Start(storage, cores).Workers, few = Math.Min(cores + Math.Min(3 * cores, 8), most);
+
+        // Among many workers even a quick device has a queue, and items are slow although plenty get done.
+        bool isBrisk = SlowItem * (sample.SlowItems + sample.QuickItems) > sample.Elapsed * cores;
+        if (sample.HasShortWaits && storage == StorageKind.Solid && (isBrisk || (!blocked && sample.Workers <= few)))
+        {
+            double use = sample.Processor / (sample.Elapsed * cores);
+            int next = sample.Workers + (use < 0.8 ? 1 : use > 0.9 ? -1 : 0);
+            return Math.Max(Math.Clamp(next, least, few), sample.Workers / 2);
+        }
+
         if (blocked)
         {
             return Math.Max(sample.Workers, Math.Min(sample.Workers * 2, most));
-        }
-
-        int least = Start(storage, cores).Workers, few = Math.Min(cores + Math.Min(3 * cores, 8), most);
-        if (sample.HasShortWaits && storage == StorageKind.Solid && sample.Workers <= few)
-        {
-            double use = sample.Processor / (sample.Elapsed * cores);
-            return Math.Clamp(sample.Workers + (use < 0.8 ? 1 : use > 0.95 ? -1 : 0), least, few);
         }
 
         // A passing stall, such as a flush, must not leave a crowd of workers fighting over the cores.

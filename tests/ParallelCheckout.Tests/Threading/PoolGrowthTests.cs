@@ -30,7 +30,7 @@ public sealed class PoolGrowthTests
     [InlineData(false, 4, 0.5, 4)]
     [InlineData(true, 4, 0.5, 5)]
     [InlineData(true, 12, 0.5, 12)]
-    [InlineData(true, 6, 0.9, 6)]
+    [InlineData(true, 6, 0.85, 6)]
     [InlineData(true, 6, 1.0, 5)]
     [InlineData(true, 4, 1.0, 4)]
     public void Idle_cores_earn_a_few_workers_where_items_wait_briefly(bool waits, int workers, double use, int next)
@@ -42,11 +42,11 @@ public sealed class PoolGrowthTests
     }
 
     [Theory]
-    [InlineData(100, 32)]
-    [InlineData(400, 16)]
-    public void Items_that_are_slow_only_for_their_crowd_bring_no_more_workers(int items, int next)
+    [InlineData(50, 64)]
+    [InlineData(200, 16)]
+    public void Items_that_are_slow_only_for_their_crowd_thin_it(int items, int next)
     {
-        var sample = new PoolSample(16, QuickItems: 0, items, TimeSpan.FromMilliseconds(10), Processor: default);
+        var sample = new PoolSample(32, QuickItems: 0, items, TimeSpan.FromMilliseconds(10), default, true);
 
         Assert.Equal(next, PoolTuner.Next(StorageKind.Solid, Cores, sample));
     }
