@@ -23,6 +23,7 @@ internal sealed class CloneDownload : IDisposable
     private readonly CancellationTokenSource stop;
     private readonly Task git;
     private readonly IndexPackRequest? request;
+    private readonly ObjectId likelyHead;
     private PackIndexer? indexer;
     private PackCompanions companions = new();
 
@@ -55,7 +56,12 @@ internal sealed class CloneDownload : IDisposable
         git = ChildProcess.Background(
             () => ChildProcess.Run(start, relay: progress, cancellation: stop.Token).OrThrow(task));
         request = standIn?.Server.AwaitRequest(git);
-        if (request is null && !HasGitSucceeded())
+        if (request is not null)
+        {
+            likelyHead = AdvertisedRefs.Guess(source, standIn!.TraceFile);
+            standIn.KeepTraceEmpty();
+        }
+        else if (!HasGitSucceeded())
         {
             Dispose();
             git.GetAwaiter().GetResult();
@@ -91,7 +97,7 @@ internal sealed class CloneDownload : IDisposable
     }
 
     /// <summary>What HEAD will probably be; none unless a pack is on offer.</summary>
-    public ObjectId GuessHead() => OffersPack ? AdvertisedRefs.Guess(source, standIn!.TraceFile) : default;
+    public ObjectId GuessHead() => likelyHead;
 
     /// <summary>Returns when every check has passed and the repository is whole.</summary>
     public void Finish()

@@ -2,6 +2,7 @@ using System.Diagnostics;
 using System.Net.Sockets;
 using ParallelCheckout.FileSystem;
 using ParallelCheckout.Processes;
+using ParallelCheckout.Repository.Config;
 
 namespace ParallelCheckout.Repository.Transport;
 
@@ -18,7 +19,10 @@ internal sealed class StandInFolder : IDisposable
     private readonly string realPrograms;
 
     /// <summary>A trace that the user has asked for is left alone.</summary>
-    private readonly bool ownsTrace = Environment.GetEnvironmentVariable(PacketTrace) is null;
+    private readonly bool ownsTrace =
+        GitConfig.ParseBool(Environment.GetEnvironmentVariable(PacketTrace) ?? "") == false;
+
+    private Timer? emptying;
 
     private StandInFolder(NewFolder folder, string realPrograms)
     {
@@ -71,8 +75,15 @@ internal sealed class StandInFolder : IDisposable
         }
     }
 
+    /// <summary>
+    /// Git keeps the pack out of its trace only if one packet starts with the whole signature. From any other server
+    /// it all goes there, at three times its size.
+    /// </summary>
+    public void KeepTraceEmpty() => emptying = new Timer(_ => EmptyTrace(), null, dueTime: 250, period: 250);
+
     public void Dispose()
     {
+        emptying?.Dispose();
         Server.Dispose();
         try
         {
@@ -85,6 +96,19 @@ internal sealed class StandInFolder : IDisposable
     }
 
     private static string Word(string path) => Programs.ShellWord(HostPaths.Slashed(path));
+
+    private void EmptyTrace()
+    {
+        try
+        {
+            File.OpenHandle(TraceFile, FileMode.Truncate, FileAccess.Write, FileShare.ReadWrite | FileShare.Delete)
+                .Dispose();
+        }
+        catch (Exception gone) when (gone is IOException or UnauthorizedAccessException)
+        {
+            // There is none, or the clone has just ended.
+        }
+    }
 
     /// <summary>Has git start a child in the way that it will start index-pack.</summary>
     private bool Works()
