@@ -1,5 +1,3 @@
-using System.Buffers.Text;
-using System.Security.Cryptography;
 using ParallelCheckout.Objects;
 
 namespace ParallelCheckout.Index;
@@ -8,8 +6,6 @@ namespace ParallelCheckout.Index;
 /// <param name="changed">The old folders whose ids no longer hold.</param>
 internal sealed class CacheTreeBuilder(ObjectStore objects, HashSet<CacheTree> changed) : IDisposable
 {
-    private readonly IncrementalHash hash = objects.Format.NewHash();
-
     /// <summary>A stack: each folder's listing lies above the unfinished one of its parent.</summary>
     private readonly MemoryStream listings = new();
 
@@ -32,7 +28,7 @@ internal sealed class CacheTreeBuilder(ObjectStore objects, HashSet<CacheTree> c
             if (slash <= 0 || depth == CacheTree.MaxDepth)
             {
                 valid &= slash < 0 && entry.Stage == 0 && !entry.Has(EntryMarks.IntentToAdd);
-                Append(entry.Mode, name, entry.Id);
+                TreeParser.Append(listings, entry.Mode, name, entry.Id);
                 rest = rest[1..];
                 continue;
             }
@@ -42,7 +38,7 @@ internal sealed class CacheTreeBuilder(ObjectStore objects, HashSet<CacheTree> c
             var child = Build(old?.Child(name[..slash]), rest[..count], childFolder, depth + 1);
             children.Add(child);
             valid &= child.IsValid;
-            Append(EntryMode.Tree, name[..slash], child.Id);
+            TreeParser.Append(listings, EntryMode.Tree, name[..slash], child.Id);
             rest = rest[count..];
         }
 
@@ -52,35 +48,11 @@ internal sealed class CacheTreeBuilder(ObjectStore objects, HashSet<CacheTree> c
         return new CacheTree(new GitPath(folder.Name.ToArray()), entries.Length, id, [.. children]);
     }
 
-    public void Dispose()
-    {
-        hash.Dispose();
-        listings.Dispose();
-    }
-
-    private void Append(EntryMode mode, ReadOnlySpan<byte> name, in ObjectId id)
-    {
-        listings.Write(mode switch
-        {
-            EntryMode.File => "100644 "u8,
-            EntryMode.Executable => "100755 "u8,
-            EntryMode.Symlink => "120000 "u8,
-            EntryMode.Submodule => "160000 "u8,
-            _ => "40000 "u8,
-        });
-        listings.Write(name);
-        listings.WriteByte(0);
-        listings.Write(id.Bytes);
-    }
+    public void Dispose() => listings.Dispose();
 
     private ObjectId ExistingTree(ReadOnlySpan<byte> listing)
     {
-        Span<byte> header = stackalloc byte[16];
-        "tree "u8.CopyTo(header);
-        Utf8Formatter.TryFormat(listing.Length, header["tree ".Length..], out _);
-        hash.AppendData(header[..(header.IndexOf((byte)0) + 1)]);
-        hash.AppendData(listing);
-        var id = ObjectFormat.Finish(hash);
+        var id = objects.Format.Hash(ObjectType.Tree, listing);
         return objects.Contains(id) ? id : default;
     }
 }

@@ -1,4 +1,3 @@
-using System.Runtime.InteropServices;
 using ParallelCheckout.FileSystem;
 using ParallelCheckout.Threading;
 
@@ -40,15 +39,7 @@ internal sealed class BlobWalk
         (this.store, this.pool, this.ids) = (store, pool, ids);
         locations = new ObjectLocation[ids.Length];
         pool.Run(ids.Length, () => Stream.Null, (_, item) => locations[item] = store.Locate(ids[item]), batch: 512);
-        List<int> missing = [];
-        for (int item = 0; item < ids.Length; item++)
-        {
-            if (!locations[item].Exists)
-            {
-                missing.Add(item);
-            }
-        }
-
+        List<int> missing = [.. Enumerable.Range(0, ids.Length).Where(item => !locations[item].Exists)];
         if (missing.Count > 0)
         {
             store.Recover(missing.ConvertAll(item => ids[item]));
@@ -76,38 +67,22 @@ internal sealed class BlobWalk
         using var large = new LargeBuffers();
         BlobWorker NewWorker() => new(new BlobLoader(large), newVisitor());
 
-        Dictionary<Pack, List<int>> packed = [];
-        List<int> loose = [];
-        for (int item = 0; item < ids.Length; item++)
+        foreach (var items in Enumerable.Range(0, ids.Length).GroupBy(item => locations[item].Pack))
         {
-            var group = loose;
-            if (locations[item].Pack is { } pack && !packed.TryGetValue(pack, out group))
+            if (items.Key is { } pack)
             {
-                packed[pack] = group = [];
+                RunPacked(pack, [.. items], NewWorker, rank);
             }
-
-            group.Add(item);
-        }
-
-        foreach (var (pack, group) in packed)
-        {
-            RunPacked(pack, [.. group], NewWorker, rank);
-        }
-
-        if (loose.Count > 0)
-        {
-            RunLoose(loose, NewWorker, rank);
+            else
+            {
+                RunLoose(items, NewWorker, rank);
+            }
         }
     }
 
     private void RunPacked(Pack pack, int[] items, Func<BlobWorker> newWorker, Func<int, float>? rank)
     {
-        long[] offsets = new long[items.Length];
-        for (int i = 0; i < items.Length; i++)
-        {
-            offsets[i] = locations[items[i]].Offset;
-        }
-
+        long[] offsets = Array.ConvertAll(items, item => locations[item].Offset);
         Array.Sort(offsets, items);
         foreach (var window in pack.Storage == StorageKind.Solid
             ? [Range.All]
@@ -118,26 +93,16 @@ internal sealed class BlobWalk
         }
     }
 
-    private void RunLoose(List<int> items, Func<BlobWorker> newWorker, Func<int, float>? rank)
+    private void RunLoose(IEnumerable<int> items, Func<BlobWorker> newWorker, Func<int, float>? rank)
     {
-        List<List<int>> groups = [];
-        Dictionary<string, List<int>> open = [];
-        foreach (int item in items)
-        {
-            if (!open.TryGetValue(locations[item].LoosePath!, out var group) || group.Count == MostItemsAtOnce)
-            {
-                groups.Add(open[locations[item].LoosePath!] = group = []);
-            }
-
-            group.Add(item);
-        }
-
+        List<int[]> groups =
+            [.. items.GroupBy(item => locations[item].LoosePath).SelectMany(same => same.Chunk(MostItemsAtOnce))];
         if (rank is not null)
         {
             groups.Sort((a, b) => rank(a[0]).CompareTo(rank(b[0])));
         }
 
-        string PathOf(List<int> group) => locations[group[0]].LoosePath!;
+        string PathOf(int[] group) => locations[group[0]].LoosePath!;
         foreach (var window in store.Storage == StorageKind.Rotating
             ? ReadAhead.Files(groups.ConvertAll(PathOf))
             : [Range.All])
@@ -146,8 +111,7 @@ internal sealed class BlobWalk
             pool.Run(count, newWorker, (worker, i) =>
             {
                 var group = groups[start + i];
-                worker.Visitor.Visit(
-                    CollectionsMarshal.AsSpan(group), worker.Loader.LoadLoose(PathOf(group), ids[group[0]]));
+                worker.Visitor.Visit(group, worker.Loader.LoadLoose(PathOf(group), ids[group[0]]));
                 worker.Loader.DropAll();
             }, batch: 16, inOrder: rank is null ? 0 : count);
         }

@@ -1,4 +1,4 @@
-using System.Text;
+using System.Collections.Concurrent;
 
 namespace ParallelCheckout.Objects;
 
@@ -14,11 +14,10 @@ internal sealed class JoinedTrees
     /// <summary>What a joined tree counts for at least, as each costs a step of the walk.</summary>
     private const int LeastBytes = 1 << 10;
 
-    private readonly Lock gate = new();
-    private Dictionary<ObjectId, byte[]>? joined;
+    private readonly ConcurrentDictionary<ObjectId, byte[]> joined = [];
     private long usedBytes;
 
-    public bool Contains(ObjectId id) => Find(id) is not null;
+    public bool Contains(ObjectId id) => joined.ContainsKey(id);
 
     /// <summary>Refuses a tree whose entries could not each become one path of their own.</summary>
     public byte[] Read(ObjectReader reader, ObjectId id)
@@ -45,10 +44,7 @@ internal sealed class JoinedTrees
         using var tree = new MemoryStream();
         foreach (var (_, name, mode, id) in entries)
         {
-            tree.Write(Encoding.ASCII.GetBytes($"{Convert.ToString((int)mode, 8)} "));
-            tree.Write(name);
-            tree.WriteByte(0);
-            tree.Write(id.Bytes);
+            TreeParser.Append(tree, mode, name, id);
         }
 
         return tree.ToArray();
@@ -63,20 +59,7 @@ internal sealed class JoinedTrees
             : [namesakes.Last()];
 
     private byte[] Listing(ObjectReader reader, ObjectId id) =>
-        id.IsNone ? [] : Find(id) ?? reader.Read(id, ObjectType.Tree);
-
-    private byte[]? Find(ObjectId id)
-    {
-        if (Volatile.Read(ref joined) is null)
-        {
-            return null;
-        }
-
-        lock (gate)
-        {
-            return joined!.GetValueOrDefault(id);
-        }
-    }
+        id.IsNone ? [] : joined.GetValueOrDefault(id) ?? reader.Read(id, ObjectType.Tree);
 
     private byte[] WithFoldersOnce(ObjectReader reader, byte[] tree, ObjectId id) => Write(Entries(tree, id)
         .GroupBy(entry => entry.SortKey)
@@ -101,11 +84,7 @@ internal sealed class JoinedTrees
 
         byte[] tree = Write(entries.GroupBy(entry => entry.SortKey).OrderBy(same => same.Key).SelectMany(Survivors));
         var id = reader.Store.Format.Hash(ObjectType.Tree, tree);
-        lock (gate)
-        {
-            (joined ??= [])[id] = tree;
-        }
-
+        joined[id] = tree;
         return id;
     }
 

@@ -17,7 +17,7 @@ internal readonly record struct LooseObject(ObjectType Type, long Length, Stream
         try
         {
             var (type, length) = ReadHeader(inflated);
-            return new LooseObject(type, length, new ObjectStream(inflated, length, $"'{path}'"));
+            return new(type, length, new ObjectStream(inflated, length, error => Damage.In($"'{path}'", error)));
         }
         catch (Exception error) when (ObjectStream.IsDamage(error))
         {

@@ -1,5 +1,6 @@
 using System.Buffers;
 using System.Runtime.InteropServices;
+using ParallelCheckout.FileSystem.Unix;
 using ParallelCheckout.Objects.Inflation;
 
 namespace ParallelCheckout.Objects;
@@ -9,7 +10,8 @@ namespace ParallelCheckout.Objects;
 /// </summary>
 internal sealed unsafe class ObjectBuffer(int capacity) : MemoryManager<byte>
 {
-    private readonly byte* start = (byte*)NativeMemory.Alloc((nuint)capacity + Inflater.Slack);
+    private readonly byte* start =
+        IsMapped(capacity) ? Map(SizeFor(capacity)) : (byte*)NativeMemory.Alloc(SizeFor(capacity));
 
     public int Capacity => capacity;
 
@@ -28,5 +30,27 @@ internal sealed unsafe class ObjectBuffer(int capacity) : MemoryManager<byte>
 
     public void Free() => Dispose(true);
 
-    protected override void Dispose(bool disposing) => NativeMemory.Free(start);
+    protected override void Dispose(bool disposing)
+    {
+        if (IsMapped(capacity))
+        {
+            _ = Libc.munmap(start, SizeFor(capacity));
+        }
+        else
+        {
+            NativeMemory.Free(start);
+        }
+    }
+
+    /// <summary>Each thread's heap in glibc would keep the largest blocks that it has ever held.</summary>
+    private static bool IsMapped(int capacity) => OperatingSystem.IsLinux() && capacity >= 1 << 20;
+
+    private static nuint SizeFor(int capacity) => (nuint)capacity + Inflater.Slack;
+
+    private static byte* Map(nuint size)
+    {
+        const int ReadWrite = 3, PrivateAnonymous = 0x22;
+        nint pages = Libc.mmap(0, size, ReadWrite, PrivateAnonymous, -1, 0);
+        return pages != -1 ? (byte*)pages : throw new InsufficientMemoryException();
+    }
 }

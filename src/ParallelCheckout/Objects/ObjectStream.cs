@@ -6,12 +6,13 @@ namespace ParallelCheckout.Objects;
 /// An object's inflated content, held to the length its header gave. <see cref="ZLibStream"/> ends
 /// truncated input silently, and only checks the checksum when it is read past the last byte.
 /// </summary>
-internal sealed class ObjectStream(Stream inflated, long length, string place) : ReadOnlyStream
+/// <param name="blame">Makes the error for damage.</param>
+internal sealed class ObjectStream(Stream inflated, long length, Func<Exception, Exception> blame) : ReadOnlyStream
 {
-    private long remaining = length;
+    public long Remaining { get; private set; } = length;
 
     public static ObjectStream Inflate(Stream compressed, long length, string place) =>
-        new(Unzip(compressed), length, place);
+        new(Unzip(compressed), length, error => Damage.In(place, error));
 
     public static Stream Unzip(Stream compressed) =>
         new ZLibStream(new MustNotEnd(compressed), CompressionMode.Decompress);
@@ -33,10 +34,10 @@ internal sealed class ObjectStream(Stream inflated, long length, string place) :
     {
         try
         {
-            int wanted = (int)Math.Min(buffer.Length, remaining);
+            int wanted = (int)Math.Min(buffer.Length, Remaining);
             int count = wanted == 0 ? 0 : inflated.Read(buffer[..wanted]);
-            remaining -= count;
-            if ((count == 0 && wanted > 0) || (remaining == 0 && inflated.ReadByte() >= 0))
+            Remaining -= count;
+            if ((count == 0 && wanted > 0) || (Remaining == 0 && inflated.ReadByte() >= 0))
             {
                 throw new InvalidDataException("its content is not of the size that its header gives");
             }
@@ -45,7 +46,7 @@ internal sealed class ObjectStream(Stream inflated, long length, string place) :
         }
         catch (Exception error) when (IsDamage(error))
         {
-            throw Damage.In(place, error);
+            throw blame(error);
         }
     }
 

@@ -1,4 +1,3 @@
-using System.Buffers;
 using System.Buffers.Binary;
 using ParallelCheckout.FileSystem;
 using ParallelCheckout.Objects.Inflation;
@@ -22,6 +21,8 @@ internal sealed class Pack : IDisposable
 
     /// <summary>No deflate stream expands by more, which exposes a false size before memory is spent on it.</summary>
     public const int BestCompression = 1032;
+
+    private const int LargestCopy = 64 * 1024;
 
     private readonly int idLength;
 
@@ -110,9 +111,10 @@ internal sealed class Pack : IDisposable
     public void Inflate(in PackEntry entry, Span<byte> buffer, Inflater inflater)
     {
         int length = (int)entry.Length;
-        if (Data.IsMapped
-            ? inflater.TryInflate(Data.Mapped(entry.DataOffset), buffer, length)
-            : TryInflateCopy(entry, buffer, inflater))
+        var compressed = Data.IsMapped ? Data.Mapped(entry.DataOffset)
+            : length <= LargestCopy ? Data.Peek(entry.DataOffset, stackalloc byte[length + 128])
+            : [];
+        if (inflater.TryInflate(compressed, buffer, length))
         {
             return;
         }
@@ -131,27 +133,6 @@ internal sealed class Pack : IDisposable
     {
         long found = delta.BaseId.IsNone ? offset - delta.BaseDistance : Index.Find(delta.BaseId);
         return found >= HeaderLength ? found : throw EntryHeader.NoBase();
-    }
-
-    private bool TryInflateCopy(in PackEntry entry, Span<byte> buffer, Inflater inflater)
-    {
-        const int largestCopy = 64 * 1024;
-        if (entry.Length > largestCopy)
-        {
-            return false;
-        }
-
-        int wanted = (int)entry.Length + 128;
-        byte[] scratch = ArrayPool<byte>.Shared.Rent(wanted);
-        try
-        {
-            return inflater.TryInflate(
-                Data.Peek(entry.DataOffset, scratch.AsSpan(0, wanted)), buffer, (int)entry.Length);
-        }
-        finally
-        {
-            ArrayPool<byte>.Shared.Return(scratch);
-        }
     }
 
     private void CheckBelongsToIndex()

@@ -60,18 +60,9 @@ internal sealed class PackWalk
     public void Run(WorkerPool pool, Func<BlobWorker> newWorker, Func<int, float>? rank)
     {
         long heavy = Math.Max(totalWeight / (32L * Environment.ProcessorCount), 4 * JobWeight);
-        int[] order = new int[jobCount];
-        int heavyCount = 0;
-        for (int j = 0; j < jobCount; j++)
-        {
-            heavyCount += jobs[j].Weight > heavy ? 1 : 0;
-        }
-
-        for (int j = 0, front = 0, back = heavyCount; j < jobCount; j++)
-        {
-            order[jobs[j].Weight > heavy ? front++ : back++] = j;
-        }
-
+        var isHeavy = Enumerable.Range(0, jobCount).ToLookup(j => jobs[j].Weight > heavy);
+        int[] order = [.. isHeavy[true], .. isHeavy[false]];
+        int heavyCount = isHeavy[true].Count();
         if (rank is not null)
         {
             float[] ranks = Array.ConvertAll(order, j => rank(items[visits[jobs[j].First].Start]));

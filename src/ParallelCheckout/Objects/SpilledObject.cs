@@ -1,4 +1,3 @@
-using System.Buffers;
 using Microsoft.Win32.SafeHandles;
 
 namespace ParallelCheckout.Objects;
@@ -43,29 +42,22 @@ internal sealed class SpilledObject : IDisposable
     /// <summary>The result of a delta on this object.</summary>
     public SpilledObject Apply(ReadOnlyMemory<byte> data, string? folder = null) => new(folder, result =>
     {
-        byte[] buffer = ArrayPool<byte>.Shared.Rent(1 << 16);
-        try
+        byte[] buffer = new byte[1 << 16];
+        for (var delta = new Delta(data.Span, Length); delta.Next(data.Span, out var piece);)
         {
-            for (var delta = new Delta(data.Span, Length); delta.Next(data.Span, out var piece);)
+            if (!piece.FromBase)
             {
-                if (!piece.FromBase)
-                {
-                    result.Write(data.Span.Slice((int)piece.Start, piece.Length));
-                    continue;
-                }
-
-                using var source = new Reader(handle, piece.Start);
-                for (int left = piece.Length; left > 0; left -= buffer.Length)
-                {
-                    var chunk = buffer.AsSpan(0, Math.Min(left, buffer.Length));
-                    source.ReadExactly(chunk);
-                    result.Write(chunk);
-                }
+                result.Write(data.Span.Slice((int)piece.Start, piece.Length));
+                continue;
             }
-        }
-        finally
-        {
-            ArrayPool<byte>.Shared.Return(buffer);
+
+            using var source = new Reader(handle, piece.Start);
+            for (int left = piece.Length; left > 0; left -= buffer.Length)
+            {
+                var chunk = buffer.AsSpan(0, Math.Min(left, buffer.Length));
+                source.ReadExactly(chunk);
+                result.Write(chunk);
+            }
         }
     });
 

@@ -1,5 +1,3 @@
-using System.Text;
-
 namespace ParallelCheckout.Objects;
 
 /// <summary>Stores a changed copy of a tree. Only the folders that lead to a change are read and written.</summary>
@@ -75,11 +73,7 @@ internal sealed class TreeEditor(ObjectReader reader, ObjectWriter writer)
         using var listing = new MemoryStream();
         foreach (var (name, item) in sorted)
         {
-            var id = item.Id;
-            listing.Write(Encoding.ASCII.GetBytes($"{Convert.ToString((int)item.Mode, toBase: 8)} "));
-            listing.Write(name.Span);
-            listing.WriteByte(0);
-            listing.Write(id.Bytes);
+            TreeParser.Append(listing, item.Mode, name.Span, item.Id);
         }
 
         return writer.Write(ObjectType.Tree, listing.ToArray());

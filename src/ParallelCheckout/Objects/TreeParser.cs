@@ -29,6 +29,22 @@ internal ref struct TreeParser(ReadOnlySpan<byte> tree, ObjectId treeId)
             at < name.Length ? name[at] : mode == EntryMode.Tree ? GitPath.Separator : 0;
     }
 
+    /// <summary>Writes one entry.</summary>
+    public static void Append(Stream tree, EntryMode mode, ReadOnlySpan<byte> name, in ObjectId id)
+    {
+        tree.Write(mode switch
+        {
+            EntryMode.File => "100644 "u8,
+            EntryMode.Executable => "100755 "u8,
+            EntryMode.Symlink => "120000 "u8,
+            EntryMode.Submodule => "160000 "u8,
+            _ => "40000 "u8,
+        });
+        tree.Write(name);
+        tree.WriteByte(0);
+        tree.Write(id.Bytes);
+    }
+
     /// <summary>Refuses a tree whose entries could not each become one path of their own.</summary>
     /// <returns>Whether it lists a folder twice, which git accepts.</returns>
     public static bool Check(ReadOnlySpan<byte> tree, ObjectId treeId)

@@ -45,6 +45,12 @@ internal static unsafe partial class Libc
     public static partial byte* readdir(nint listing);
 
     [LibraryImport(Library)]
+    public static partial nint mmap(nint address, nuint length, int protection, int flags, int file, long offset);
+
+    [LibraryImport(Library)]
+    public static partial int munmap(byte* address, nuint length);
+
+    [LibraryImport(Library)]
     public static partial int closedir(nint listing);
 
     [LibraryImport(Library, StringMarshalling = StringMarshalling.Utf8)]

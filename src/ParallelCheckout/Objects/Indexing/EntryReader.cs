@@ -65,9 +65,10 @@ internal sealed class EntryReader(ReceivedPack pack, int idLength, int readAhead
     {
         if (Spills(header.Type, header.Length))
         {
-            using var stream = new EntryStream(this, offset + header.Size, header.Length);
+            var input = new EntryStream(this, offset + header.Size);
+            using var stream = input.Inflate(header.Length);
             var spilled = SpilledObject.Of(stream, spillFolder);
-            end = stream.End;
+            end = input.End;
             return new SharedContent(spilled);
         }
 
@@ -81,9 +82,10 @@ internal sealed class EntryReader(ReceivedPack pack, int idLength, int readAhead
                 return content;
             }
 
-            using var stream = new EntryStream(this, offset + header.Size, header.Length);
+            var input = new EntryStream(this, offset + header.Size);
+            using var stream = input.Inflate(header.Length);
             ObjectStream.Fill(stream, content.Span);
-            end = stream.End;
+            end = input.End;
             return content;
         }
         catch

@@ -9,6 +9,10 @@ internal sealed class ObjectMaker(
 {
     /// <summary>The work done for objects as they came. Rebuilding bases may cost as much again, and no more.</summary>
     private long credit;
+    private bool hasMadeBlob;
+
+    /// <summary>Set while a reader waits for an object.</summary>
+    public bool IsAwaited { get; set; }
 
     /// <summary>For an entry as it comes. Null if it is a delta that has to wait for its family's turn.</summary>
     public SharedContent? Make(QueuedEntry entry, Rebuilder rebuilder) => Record(entry.Number, rebuilder, () =>
@@ -22,6 +26,7 @@ internal sealed class ObjectMaker(
             {
                 Interlocked.Add(ref credit, content.Length + Rebuilder.StepCost);
                 rebuilder.Cache.Add(entry.Number, content);
+                hasMadeBlob |= entry.Type == ObjectType.Blob;
             }
 
             return content;
@@ -45,17 +50,16 @@ internal sealed class ObjectMaker(
     }
 
     /// <summary>
-    /// A base that has left the cache is made again only while the download leaves time over. Otherwise it is cheaper
-    /// to make it once, for its whole family.
+    /// A base that has left the cache is made again only while the download leaves time over, or a checkout waits for
+    /// its trees ahead of the blobs. Otherwise it is cheaper to make it once, for its whole family.
     /// </summary>
     private SharedContent? Apply(in QueuedEntry delta, Rebuilder rebuilder)
     {
         int number = table[delta.Number].Base;
         queue.AwaitMade(number);
         long before = rebuilder.Cost;
-        using var source = !delta.HasBacklog && Volatile.Read(ref credit) > 0
-            ? rebuilder.Build(number)
-            : rebuilder.Cache.Find(number);
+        bool pays = (!delta.HasBacklog || (IsAwaited && !hasMadeBlob)) && Volatile.Read(ref credit) > 0;
+        using var source = pays ? rebuilder.Build(number) : rebuilder.Cache.Find(number);
         Interlocked.Add(ref credit, before - rebuilder.Cost);
         if (source is null)
         {

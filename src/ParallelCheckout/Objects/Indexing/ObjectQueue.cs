@@ -14,7 +14,8 @@ internal readonly record struct QueuedEntry(
 /// Carries entries from the scanner to the workers, and holds the scanner back to bound the memory. It knows which
 /// objects are being made, so that a delta can wait for its base.
 /// </summary>
-internal sealed class ObjectQueue : IDisposable
+/// <param name="onWait">Called when a worker had to wait for its input.</param>
+internal sealed class ObjectQueue(Action onWait) : IDisposable
 {
     /// <summary>Enough to bridge a large entry, and little enough to stay in the processor's cache.</summary>
     private const long MostWaiting = 4 << 20;
@@ -61,8 +62,7 @@ internal sealed class ObjectQueue : IDisposable
     /// Waits for the next entry, which must be one that the pack promises. <see cref="NoteMade"/> is to follow.
     /// </summary>
     /// <param name="leavesBlobs">Return null if it is a blob.</param>
-    /// <param name="onWait">Called if there is none yet.</param>
-    public QueuedEntry? Take(bool leavesBlobs, Action onWait)
+    public QueuedEntry? Take(bool leavesBlobs)
     {
         lock (waiting)
         {
@@ -103,6 +103,7 @@ internal sealed class ObjectQueue : IDisposable
             while (beingMade.Contains(number))
             {
                 Monitor.Wait(beingMade);
+                onWait();
             }
         }
     }

@@ -28,7 +28,7 @@ internal sealed class PackIndexer : IArrivingObjects, IDisposable
     private readonly WritePolicy policy;
     private readonly CancellationTokenSource stop;
     private readonly ReceivedPack pack;
-    private readonly ObjectQueue queue = new();
+    private readonly ObjectQueue queue;
     private readonly ObjectTable table;
     private readonly BaseCache cache;
     private readonly Rebuilder rebuilder;
@@ -52,6 +52,7 @@ internal sealed class PackIndexer : IArrivingObjects, IDisposable
         long? cacheBytes = null)
     {
         (this.format, this.pool, this.policy) = (format, pool, policy);
+        queue = new ObjectQueue(pool.NoteLackOfWork);
         stop = CancellationTokenSource.CreateLinkedTokenSource(pool.Cancellation);
         pack = new ReceivedPack(source, packFolder, format, policy, stop.Token);
         try
@@ -115,7 +116,7 @@ internal sealed class PackIndexer : IArrivingObjects, IDisposable
 
     public void Deliver(ObjectId[] wanted, Func<IBlobVisitor> newVisitor)
     {
-        var blobs = new WantedBlobs(wanted);
+        var blobs = Enumerable.Range(0, wanted.Length).ToLookup(position => wanted[position], UntrustedIds.Comparer);
         DeliverEarlier(blobs, newVisitor);
         TakeRest(bases => new Worker(NewRebuilder(bases), blobs, newVisitor()));
     }
@@ -199,6 +200,7 @@ internal sealed class PackIndexer : IArrivingObjects, IDisposable
     {
         lock (taking)
         {
+            maker.IsAwaited = true;
             while (!Has(id) && Remaining > 0)
             {
                 bool hasStopped = false;
@@ -211,6 +213,7 @@ internal sealed class PackIndexer : IArrivingObjects, IDisposable
                 }, ObjectsPerBatch);
             }
 
+            maker.IsAwaited = false;
             if (!Has(id))
             {
                 TakeRest(NewWorker);
@@ -222,11 +225,11 @@ internal sealed class PackIndexer : IArrivingObjects, IDisposable
     /// Where no commit has a tag, git sends each tree just before its blobs, so many have gone by before the last tree.
     /// Making them again is worth it while the network leaves time over. After that, the finished pack is quicker.
     /// </summary>
-    private void DeliverEarlier(WantedBlobs blobs, Func<IBlobVisitor> newVisitor)
+    private void DeliverEarlier(ILookup<ObjectId, int> blobs, Func<IBlobVisitor> newVisitor)
     {
         int[] numbers =
         [
-            .. blobs.Distinct.Select(id => table.Find(id))
+            .. blobs.Select(positions => table.Find(positions.Key))
                 .Where(number => number != ObjectTable.None && table[number].Type == ObjectType.Blob)
                 .OrderBy(number => ((long)table[number].Root << 32) + number),
         ];
@@ -260,7 +263,7 @@ internal sealed class PackIndexer : IArrivingObjects, IDisposable
     /// <summary>A visitor's failure does the pack no harm, so the caller may go on without one.</summary>
     private bool TakeOne(Worker worker, bool leavesBlobs)
     {
-        if (queue.Take(leavesBlobs, pool.NoteLackOfWork) is not { } next)
+        if (queue.Take(leavesBlobs) is not { } next)
         {
             return false;
         }
@@ -302,14 +305,15 @@ internal sealed class PackIndexer : IArrivingObjects, IDisposable
         }
     }
 
-    private sealed record Worker(Rebuilder Rebuilder, WantedBlobs? Wanted = null, IBlobVisitor? Visitor = null)
-        : IDisposable
+    /// <param name="Wanted">The positions at which each blob was asked for.</param>
+    private sealed record Worker(
+        Rebuilder Rebuilder, ILookup<ObjectId, int>? Wanted = null, IBlobVisitor? Visitor = null) : IDisposable
     {
         public void Show(in TableRow row, SharedContent? content)
         {
-            if (content is not null && row.Type == ObjectType.Blob)
+            foreach (int position in row.Type == ObjectType.Blob && content is not null ? Wanted?[row.Id] ?? [] : [])
             {
-                Wanted?.Show(row.Id, content, Visitor!);
+                Visitor!.Visit([position], content!.AsBlob());
             }
         }
 
