@@ -19,7 +19,6 @@ public sealed class HandOverTests(Branches branches, ShimShell shell)
     [InlineData("write d/.gitattributes x\tdiff=bash", "grep -W 1")]
     [InlineData("write ../plain/f found", "-C ../plain -c grep.fallbackToNoIndex grep found")]
     [InlineData("write .git/HEAD 0000000000000000000000000000000000000000", "checkout -q main --")]
-    [InlineData(Branches.Conflict, "checkout -q --no-merge --conflict=diff3 -- a")]
     [InlineData("config attr.tree HEAD", "switch topic")]
     [InlineData("config core.repositoryFormatVersion 1; config extensions.future true", "switch topic")]
     public void What_is_not_ours_ends_as_with_git(string steps, string command)

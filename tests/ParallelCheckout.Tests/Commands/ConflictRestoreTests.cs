@@ -23,7 +23,7 @@ public sealed class ConflictRestoreTests
     [InlineData("write .gitattributes text merge=union; restore -m d")]
     [InlineData("write d/text half; restore -m .")]
     [InlineData("git add -A; checkout -m gone d")]
-    [InlineData("git add -A; restore --merge --no-merge d")]
+    [InlineData("checkout --no-merge --conflict=diff3 d; git add -A; restore --merge --no-merge d")]
     [InlineData("restore -m nothing; restore -m --staged d; restore -m --ours d; checkout -m HEAD d; checkout -mf d")]
     public void Conflicts_come_back_as_in_git(string steps)
     {
