@@ -22,6 +22,17 @@ public sealed class SequenceSafetyTests(Forks forks) : IClassFixture<Forks>
         Assert.Equal("new", repo.GitText("show", "HEAD:d/new"));
     }
 
+    [Fact]
+    public void Pruning_between_two_checkouts_spares_the_autostash()
+    {
+        using var repo = forks.Copy("write keep mine");
+
+        repo.PCheckout("rebase", "--autostash", "-x", Prune, "topic").AssertSuccess();
+
+        AssertWhole(repo);
+        Assert.Equal("mine\n", repo.Read("keep"));
+    }
+
     [Theory]
     [InlineData("merge topic", 0, "Finished")]
     [InlineData("rebase topic", 0, "Finished")]

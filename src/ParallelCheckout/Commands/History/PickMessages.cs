@@ -57,7 +57,7 @@ internal sealed class PickMessages
 
     public string OfEmpty(Instruction line) => line.Verb switch
     {
-        Verb.Revert => $"{GitPhrases.NothingToCommit}: the revert would change nothing.\n'git commit",
+        Verb.Revert => "The revert would change nothing.\n'git commit",
         Verb.Fixup or Verb.Squash => "With this the commit would be empty.\n'git commit --amend",
         _ => $"{GitPhrases.PickIsEmpty}\n'git commit",
     } + $" --allow-empty' commits it all the same.\n{WaysOut}";

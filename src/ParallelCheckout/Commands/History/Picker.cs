@@ -147,7 +147,8 @@ internal sealed class Picker(Workspace workspace, Commits commits, Merges merges
         var halted = Pausing(sequence, line, message, amends: line.IsFixup);
         if (!allowsEmpty && tree == (amended is null ? sequence.HeadTree : commits.TreeOf(parents.FirstOrDefault())))
         {
-            return (halted, new Stop.Wait(HistoryOutcome.Halted, messages.OfEmpty(line)));
+            var verdict = new Verdict(HistoryOutcome.Halted, GitPhrases.NothingToCommit, messages.OfEmpty(line));
+            return (halted, new Stop.Wait(verdict));
         }
 
         bool endsFixups = line.IsFixup && !sequence.IsFixupNext;

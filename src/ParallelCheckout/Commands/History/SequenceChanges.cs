@@ -32,7 +32,10 @@ internal static class SequenceChanges
             Approach.ResetHard =>
                 TreeEdits.OneWay(index.Entries, TreeDiff.List(objects, tree, pool)) with { ProtectsUntracked = true },
             Approach.ResetMerge => ResetEdits.Merge(index.Entries, TreeDiff.List(objects, tree, pool)),
-            _ => TreeEdits.TwoWay(index.Entries, TreeDiff.Compare(objects, sequence.CheckedOut, tree, pool)),
+
+            // With no index yet, nothing counts as a staged deletion.
+            _ => TreeEdits.TwoWay(
+                index.Entries, TreeDiff.Compare(objects, index.Exists ? sequence.CheckedOut : default, tree, pool)),
         };
         var head = sequence.Head;
         string? switchedTo = sequence.Steps.Any(step => step is MoveHead) ? head.Branch : null;
@@ -73,7 +76,7 @@ internal static class SequenceChanges
         return [.. Enumerable.Reverse(ordered), .. Enumerable.Reverse(last)];
     }
 
-    /// <summary>The steps that keep git from pruning what the refs and the index are about to name.</summary>
+    /// <summary>The steps that keep git from pruning the autostash, and what refs and index are to name.</summary>
     public static Step[] Holding(Workspace workspace, NewObjects objects, Sequence sequence)
     {
         var tree = sequence.Files.Tree;
@@ -84,7 +87,7 @@ internal static class SequenceChanges
                 MoveHead move => move.To.Commit,
                 _ => default,
             })
-            .Where(id => !id.IsNone).Distinct().ToList();
+            .Append(sequence.Autostash).Where(id => !id.IsNone).Distinct().ToList();
         if (workspace.Invocation.DryRun || (commits.Count == 0 && tree == sequence.CheckedOut))
         {
             return [];
@@ -98,8 +101,7 @@ internal static class SequenceChanges
                 $"tree {tree}\n{string.Concat(commits.Select(id => $"parent {id}\n"))}"
                 + $"author {Nobody}\ncommitter {Nobody}\n\nWhat an unfinished operation needs\n"));
         objects.StoreAll();
-        string name = Hold.OfResult(workspace.Repository);
-        Step[] steps = [new Hold(name, all), new RequireObjects([.. objects.Stored]), new Release(name)];
+        Step[] steps = [new Hold(Hold.OfResult(workspace.Repository), all), new RequireObjects([.. objects.Stored])];
         objects.Stored.Clear();
         return steps;
     }

@@ -93,7 +93,7 @@ internal sealed class Sequencer(Workspace workspace, string description) : IDisp
     }
 
     /// <summary>Makes the sequence come true, with its state files, and takes HEAD as hooks have left it.</summary>
-    public Sequence CheckOut(Sequence sequence) => Reload(saved = Save(sequence));
+    public Sequence CheckOut(Sequence sequence) => Reload(saved = Save(sequence, goesOn: true));
 
     /// <summary>Checks out, and has git commit the index. With the stop to make if it does not.</summary>
     public (Sequence, Stop.Wait?) Commit(Sequence sequence, GitCommit git)
@@ -141,7 +141,7 @@ internal sealed class Sequencer(Workspace workspace, string description) : IDisp
 
     private CheckoutReport Wait(Sequence sequence, Stop.Wait stop)
     {
-        Save(sequence.Take(stop.Verdict).Tell(stop.Verdict.Tell));
+        Save(sequence.Take(stop.Verdict).Tell(stop.Verdict.Tell), goesOn: false);
         (report!.Outcome, report.HaltedWith) = (stop.Verdict.Outcome, stop.HaltedWith);
         return report;
     }
@@ -151,20 +151,25 @@ internal sealed class Sequencer(Workspace workspace, string description) : IDisp
         if (!sequence.Autostash.IsNone && Merges.HasDrivers && !workspace.Invocation.DryRun)
         {
             // A driver that merges the local changes is to see the files that they come back to.
-            sequence = Save(sequence);
+            sequence = Save(sequence, goesOn: true);
         }
 
         sequence = SequenceFiles.Remove(repository, sequence);
         var (edits, tree) = (EditsOf(sequence), sequence.Files.Tree);
-        Carry(sequence, edits, sequence.Autostash.IsNone
+        var stash = sequence.Autostash.IsNone
             ? null
-            : freshStash?.Reapply(edits, tree) ?? Autostash.Reapply(workspace, Index, sequence.Autostash, edits, tree));
+            : freshStash?.Reapply(edits, tree) ?? Autostash.Reapply(workspace, Index, sequence.Autostash, edits, tree);
+        Carry(sequence.Take(new Release(Hold.OfResult(repository))), edits, stash);
         report!.Outcome = outcome;
         return report;
     }
 
-    private Sequence Save(Sequence sequence)
+    private Sequence Save(Sequence sequence, bool goesOn)
     {
+        // No ref of git's holds an autostash, so ours stays for as long as the command runs.
+        sequence = goesOn && !sequence.Autostash.IsNone
+            ? sequence
+            : sequence.Take(new Release(Hold.OfResult(repository)));
         var edits = EditsOf(sequence);
         Carry(SequenceFiles.Write(workspace, sequence), edits, freshStash?.SetAside(edits));
         var tree = sequence.Files.Tree;
@@ -193,7 +198,7 @@ internal sealed class Sequencer(Workspace workspace, string description) : IDisp
 
         // A merge that is up to date only sets ORIG_HEAD, which needs neither a journal nor a new index.
         var done = ReferenceEquals(edits, Edits.Nothing)
-            && steps.TrueForAll(step => step is MoveRef { IsGuarded: false } or Verdict)
+            && steps.TrueForAll(step => step is MoveRef { IsGuarded: false } or Verdict or Release)
             ? Locked.RunSteps(steps)
             : Locked.Run(edits, [.. SequenceChanges.Holding(workspace, Commits.Objects, sequence), .. steps]);
         Locked.Dispose();
