@@ -28,6 +28,8 @@ public sealed class InteractiveRebaseTests(Forks forks) : IClassFixture<Forks>
         + "rebase --update-refs main topic")]
     [InlineData("git branch one topic~; git config rebase.updateRefs true; rebase --no-update-refs main topic")]
     [InlineData("list 1a␣u␣refs/heads/new 2a␣b; rebase -i main topic; rebase --continue")]
+    [InlineData("git config core.editor echo␣x␣touch␣ran>>.git/rebase-merge/git-rebase-todo;:; list 1s/pick/r/; "
+        + "rebase -i main topic")]
     [InlineData("list d; write keep mine; rebase -i --autostash main topic", 1)]
     [InlineData("git config sequence.editor false; rebase -i main topic", 1)]
     [InlineData("list s/^x/x/; rebase -i main main")]

@@ -56,6 +56,7 @@ public sealed class MergeTests(Forks forks) : IClassFixture<Forks>
     [InlineData($"write a mine; merge --autostash clash; {Resolve}; hook pre-commit rm $0 && exit 1; "
         + "merge --continue; merge --continue")]
     [InlineData("write keep mine; merge --autostash clash; merge --quit")]
+    [InlineData("write keep mine; hook post-merge echo made >keep; merge --autostash side")]
     public void An_autostash_comes_back_as_with_git(string steps) => forks.Play(steps).AssertSuccess();
 
     [Fact]

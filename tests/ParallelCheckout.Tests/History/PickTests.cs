@@ -55,6 +55,18 @@ public sealed class PickTests(Forks forks) : IClassFixture<Forks>
     }
 
     [Fact]
+    public void Abort_goes_back_to_the_start_after_an_edited_pick_and_a_refused_one()
+    {
+        using var repo = forks.Copy("write d/new mine");
+        string start = repo.Id("HEAD");
+        repo.PCheckout("cherry-pick", "-e", "..topic").AssertExit(128, "\td/new\n");
+
+        repo.PCheckout("cherry-pick", "--abort").AssertSuccess();
+
+        Assert.Equal((start, "mine\n"), (repo.Id("HEAD"), repo.Read("d/new")));
+    }
+
+    [Fact]
     public void A_local_change_in_the_way_of_a_later_commit_refuses_the_whole_range()
     {
         using var repo = forks.Copy("write b mine");

@@ -61,6 +61,7 @@ public sealed class RebaseTests(Forks forks) : IClassFixture<Forks>
     [InlineData("write a mine; git rebase --autostash clash; rebase --abort")]
     [InlineData("write keep mine; rebase --autostash clash; rebase --quit")]
     [InlineData($"{Hooks}; write keep mine; rebase --autostash topic")]
+    [InlineData("hook post-rewrite git commit -qam Hook --allow-empty; write keep mine; rebase --autostash topic")]
     public void An_autostash_comes_back_as_with_git(string steps) => forks.Play(steps).AssertSuccess();
 
     [Fact]

@@ -77,6 +77,7 @@ public sealed class SequenceSafetyTests(Forks forks) : IClassFixture<Forks>
     [InlineData("post-checkout", "KILL")]
     [InlineData("prepare-commit-msg", "KILL")]
     [InlineData("post-commit", "KILL")]
+    [InlineData("post-rewrite", "KILL")]
     [InlineData("prepare-commit-msg", "TERM")]
     [InlineData("post-commit", "TERM")]
     public void A_rebase_that_is_stopped_in_a_hook_goes_on_from_there(string hook, string signal)

@@ -21,6 +21,13 @@ internal sealed class Advance(Workspace workspace, Commits commits, Merges merge
         int begun = TodoList.Count(Repository, sequence.Done);
         int total = begun + TodoList.Count(Repository, sequence.Todo);
         sequence = sequence with { Pause = null };
+
+        // The program at the last stop may have edited the list.
+        if (options.IsRebase && TodoEditor.Objection(workspace, sequence) is { } objection)
+        {
+            return (sequence, objection);
+        }
+
         while (!sequence.Todo.IsEmpty)
         {
             workspace.Invocation.Cancellation.ThrowIfCancellationRequested();
@@ -95,7 +102,9 @@ internal sealed class Advance(Workspace workspace, Commits commits, Merges merge
     private (Sequence, Stop) EndRebase(Sequence sequence)
     {
         var (start, tip) = (sequence.Start, sequence.Head.Commit);
-        if (start.Branch is { } branch)
+
+        // It has its branch back already if it was killed in the last hook.
+        if (start.Branch is { } branch && !(sequence.Head.Branch == branch && Repository.ReadRef(branch) == tip))
         {
             sequence = sequence
                 .Take(

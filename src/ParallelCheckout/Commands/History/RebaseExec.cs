@@ -23,7 +23,7 @@ internal static class RebaseExec
             : sequencer.StagedFiles(sequence);
         if (exitCode == 0 && changed.Length == 0)
         {
-            return (sequence, TodoEditor.Objection(workspace, sequence));
+            return (sequence, null);
         }
 
         string problem = $"warning: execution {(exitCode == 0 ? "succeeded" : "failed")}: {line.Text}\n"

@@ -7,6 +7,7 @@ using ParallelCheckout.Index;
 using ParallelCheckout.Objects;
 using ParallelCheckout.Planning;
 using ParallelCheckout.Repository;
+using ParallelCheckout.Repository.Hooks;
 using ParallelCheckout.Repository.Refs;
 using ParallelCheckout.Repository.Steps;
 using ParallelCheckout.WorkTree;
@@ -72,7 +73,9 @@ internal sealed class Sequencer(Workspace workspace, string description) : IDisp
                     Stop.Review review => review.Committer.Review(CheckOut(sequence)),
                     Stop.Commit commit => Commit(sequence, commit.Git) switch
                     {
-                        (var committed, null) => advance.After(committed, commit),
+                        // A series notes where it left HEAD, for --abort, before its next pick can be refused.
+                        ({ IsSeries: true, Todo.IsEmpty: false } made, null) => advance.After(CheckOut(made), commit),
+                        (var made, null) => advance.After(made, commit),
                         (var halted, var wait) => (halted, wait with { HaltedWith = null }),
                     },
                     _ => throw new UnreachableException(),
@@ -86,7 +89,7 @@ internal sealed class Sequencer(Workspace workspace, string description) : IDisp
             End(saved, HistoryOutcome.Halted);
             throw;
         }
-        catch (Exception failure) when (saved is not null && WithWayOn(failure, saved.Options) is { } explained)
+        catch (Exception failure) when (saved is not null && WithWayOn(failure, saved) is { } explained)
         {
             throw explained;
         }
@@ -103,6 +106,7 @@ internal sealed class Sequencer(Workspace workspace, string description) : IDisp
                 "A dry run cannot make the commit that comes next. Run this without --dry-run.")
             : CheckOut(sequence);
         int exitCode = UserPrograms.Run(workspace, sequence.Options, git.Program(repository));
+        sequence = sequence.Options.IsRebase ? SequenceFiles.WithListOnDisk(this, sequence) : sequence;
         return exitCode == 0
             ? (Reload(sequence), null)
             : (sequence, new Stop.Wait(HistoryOutcome.Halted) { HaltedWith = exitCode });
@@ -126,10 +130,12 @@ internal sealed class Sequencer(Workspace workspace, string description) : IDisp
     }
 
     /// <summary>Null unless the command can go on from an earlier stop, which the failure does not know.</summary>
-    private Exception? WithWayOn(Exception failure, HistoryOptions options)
+    private Exception? WithWayOn(Exception failure, Sequence stopped)
     {
-        string advice = $"'{description}' had come part of the way. "
-            + $"'pcheckout {options.Command} --continue' goes on from there, and --abort goes back.";
+        string command = $"pcheckout {stopped.Options.Command}";
+        string advice = stopped.IsPrelude
+            ? $"'{description}' had not begun. '{command} --abort' clears it away."
+            : $"'{description}' had come part of the way. '{command} --continue' goes on, and --abort goes back.";
         return Transaction.HasJournal(repository) || GitInProgress.Command(repository) is null ? null : failure switch
         {
             OperationCanceledException interruption => new InterruptedException(advice, interruption),
@@ -148,10 +154,16 @@ internal sealed class Sequencer(Workspace workspace, string description) : IDisp
 
     private CheckoutReport End(Sequence sequence, HistoryOutcome outcome)
     {
-        if (!sequence.Autostash.IsNone && Merges.HasDrivers && !workspace.Invocation.DryRun)
+        // A hook must not see or overwrite the local changes, and a driver must see the files that they come back to.
+        if (!sequence.Autostash.IsNone && !workspace.Invocation.DryRun
+            && (Merges.HasDrivers
+                || sequence.Steps.OfType<RunHook>().Any(hook => HookRunner.Exist(repository, hook.Name))))
         {
-            // A driver that merges the local changes is to see the files that they come back to.
-            sequence = Save(sequence, goesOn: true);
+            sequence = Reload(Save(sequence, goesOn: true));
+
+            // A hook's own commit or reset deals with a merge's autostash.
+            bool isGone = !sequence.Options.IsRebase && repository.ReadRef(StateFiles.Autostash).IsNone;
+            sequence = isGone ? sequence with { Autostash = default } : sequence;
         }
 
         sequence = SequenceFiles.Remove(repository, sequence);

@@ -119,7 +119,9 @@ internal static class StoppedRebase
     private static CheckoutReport GoOn(Sequencer sequencer, Sequence sequence, bool skips, bool edits)
     {
         var (workspace, pause) = (sequencer.Workspace, sequence.Pause!);
-        if (sequence is { Done.IsEmpty: true, Head.Branch: not null })
+        bool isAtStart = sequence.Head.Branch is not null
+            || (sequence.Head == sequence.Start && sequence.Head.Commit != sequence.Onto);
+        if (sequence.Done.IsEmpty && isAtStart)
         {
             throw CheckoutException.Refused(
                 "The rebase ended while its list was being edited, and had not begun. "
