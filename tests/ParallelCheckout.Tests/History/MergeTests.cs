@@ -23,7 +23,7 @@ public sealed class MergeTests(Forks forks) : IClassFixture<Forks>
     [InlineData("merge --squash clash", 1)]
     [InlineData("merge --no-commit topic; merge --continue", 0)]
     [InlineData("merge -Xtheirs clash", 0)]
-    [InlineData("git rm -rq .; delete .git/index; merge ahead", 0)]
+    [InlineData("git rm -rq .; delete .git/index; merge ahead", 1)]
     [InlineData("merge -v --no-verify-signatures topic~ topic base main", 0)]
     [InlineData("merge lone; merge --allow-unrelated-histories lone", 0)]
     [InlineData("git config core.editor echo␣Edited>>; merge --edit topic", 0)]

@@ -32,10 +32,7 @@ internal static class SequenceChanges
             Approach.ResetHard =>
                 TreeEdits.OneWay(index.Entries, TreeDiff.List(objects, tree, pool)) with { ProtectsUntracked = true },
             Approach.ResetMerge => ResetEdits.Merge(index.Entries, TreeDiff.List(objects, tree, pool)),
-
-            // With no index yet, nothing counts as a staged deletion.
-            _ => TreeEdits.TwoWay(
-                index.Entries, TreeDiff.Compare(objects, index.Exists ? sequence.CheckedOut : default, tree, pool)),
+            _ => TreeEdits.TwoWay(index.Entries, TreeDiff.Compare(objects, sequence.CheckedOut, tree, pool)),
         };
         var head = sequence.Head;
         string? switchedTo = sequence.Steps.Any(step => step is MoveHead) ? head.Branch : null;
