@@ -49,7 +49,11 @@ internal abstract class WritingCommand : Subcommand
         }
     }
 
-    public sealed override void Dispose() => workspace?.Dispose();
+    public sealed override void Dispose()
+    {
+        workspace?.Dispose();
+        base.Dispose();
+    }
 
     protected sealed override Route<int> RouteOf(CommandLine line, Session session)
     {

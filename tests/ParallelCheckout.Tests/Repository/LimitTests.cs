@@ -25,7 +25,8 @@ public sealed class LimitTests
         var packs = Directory.GetFiles(repo.PathOf(".git/objects/pack"), "*.pack")
             .Select(file => new PackBytes(file, StorageKind.Remote)).ToList();
 
-        Assert.All(packs, pack => Assert.Equal(File.ReadAllBytes(pack.Path)[9..99], pack.Peek(9, new byte[90])));
+        Assert.All(
+            packs, pack => Assert.Equal(File.ReadAllBytes(pack.Path).AsSpan(9, 90), pack.Peek(9, new byte[90])));
         if (OperatingSystem.IsLinux())
         {
             var open = new DirectoryInfo("/proc/self/fd").GetFileSystemInfos().Select(entry => entry.LinkTarget);

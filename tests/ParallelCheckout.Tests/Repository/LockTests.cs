@@ -38,7 +38,7 @@ public sealed class LockTests(NtfsVolume ntfs)
         {
             for (int turn = 0; turn < 100; turn++)
             {
-                using var locked = GitLock.Take(folder.PathOf("count"), policy);
+                using var locked = GitLock.Take(folder.PathOf("count"), policy, CancellationToken.None);
                 locked.Replace([.. folder.ReadBytes("count"), 1]);
                 if (turn % 3 == 1)
                 {
@@ -60,11 +60,11 @@ public sealed class LockTests(NtfsVolume ntfs)
         using var folder = ntfs.NewFolder().Write("theirs.lock", "");
         var policy = WritePolicy.Default with { LockTimeout = 0 };
 
-        var held = GitLock.Take(folder.PathOf("ours"), policy);
-        Assert.Throws<CheckoutException>(() => GitLock.Take(folder.PathOf("ours"), policy));
+        var held = GitLock.Take(folder.PathOf("ours"), policy, CancellationToken.None);
+        Assert.Throws<CheckoutException>(() => GitLock.Take(folder.PathOf("ours"), policy, CancellationToken.None));
         Assert.Throws<FileSystemException>(() => OwnFiles.RenameIfFree(folder.PathOf("ours.lock"), "theirs.lock"));
         held.LeaveBehind();
-        GitLock.Take(folder.PathOf("ours"), policy).Dispose();
+        GitLock.Take(folder.PathOf("ours"), policy, CancellationToken.None).Dispose();
 
         Assert.Equal([folder.PathOf("theirs.lock")], Directory.GetFiles(folder.Root));
     }
@@ -75,7 +75,7 @@ public sealed class LockTests(NtfsVolume ntfs)
         Needs.Unix();
         using var folder = TestRepo.Empty();
 
-        using (GitLock.Take(folder.PathOf("index"), WritePolicy.Default))
+        using (GitLock.Take(folder.PathOf("index"), WritePolicy.Default, CancellationToken.None))
         {
             folder.Delete("index.lock").Write("index.lock", "theirs");
         }
@@ -143,7 +143,7 @@ public sealed class LockTests(NtfsVolume ntfs)
         repo.Write(".git/pcheckout/journal", "");
         foreach (string file in new[] { "index", "config", "refs/heads/deep", "worktrees/side/index" })
         {
-            GitLock.Take(repo.PathOf($".git/{file}"), WritePolicy.Default).LeaveBehind();
+            GitLock.Take(repo.PathOf($".git/{file}"), WritePolicy.Default, CancellationToken.None).LeaveBehind();
         }
 
         repo.At("../side").PCheckout("switch", "topic").AssertSuccess();

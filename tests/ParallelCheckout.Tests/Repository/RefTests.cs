@@ -123,7 +123,7 @@ public sealed class RefTests
         twins.Both(repo => steps.TakeAllOrNone(Open(repo)));
 
         // As a kill leaves it between the log and the rename.
-        GitLock.Take(twins.Subject.PathOf(".git/HEAD"), WritePolicy.Default).LeaveBehind();
+        GitLock.Take(twins.Subject.PathOf(".git/HEAD"), WritePolicy.Default, CancellationToken.None).LeaveBehind();
         twins.Subject.Write(GitLock.DraftOf(".git/HEAD"), twins.Subject.Read(".git/HEAD"))
             .Write(".git/HEAD", "ref: refs/heads/main\n");
         var repository = Open(twins.Subject);

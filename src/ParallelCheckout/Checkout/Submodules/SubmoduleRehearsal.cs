@@ -126,7 +126,8 @@ internal sealed class SubmoduleRehearsal(Workspace parent, LocalChanges local)
         {
             using var reader = own.Objects.NewReader();
             var head = move.From.Commit;
-            if (TrackedChanges.Staged(own, operation.Index, head.IsNone ? default : reader.PeelToTree(head)).Any())
+            var tree = head.IsNone ? default : reader.PeelToTree(head);
+            if (TrackedChanges.Staged(own, operation.Index, tree).Length > 0)
             {
                 throw CheckoutException.Refused("it has staged changes. Commit or stash them first.");
             }
