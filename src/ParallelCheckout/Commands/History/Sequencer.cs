@@ -51,11 +51,17 @@ internal sealed class Sequencer(Workspace workspace, string description) : IDisp
     }
 
     /// <summary>Sets the local changes aside, if there are any, until the sequence ends.</summary>
-    public Sequence StashChanges(Sequence sequence) =>
-        (freshStash = Autostash.Make(workspace, Locked.Index, sequence.Head))?.Commit is { } stash
-            ? sequence.Print($"Created autostash: {Revisions.Abbreviate(workspace, stash)}", always: true)
-                with { Autostash = stash, OnDisk = Commits.TreeOf(stash) }
-            : sequence;
+    public Sequence StashChanges(Sequence sequence)
+    {
+        freshStash = Autostash.Make(workspace, Locked.Index, sequence.Head);
+        if (freshStash?.Commit is not { } stash)
+        {
+            return sequence;
+        }
+
+        var told = sequence.Print($"Created autostash: {Revisions.Abbreviate(workspace, stash)}", always: true);
+        return told with { Autostash = stash, OnDisk = Commits.TreeOf(stash) };
+    }
 
     /// <param name="stop">Where the sequence stands; null if it is to advance first.</param>
     public CheckoutReport Run(Sequence sequence, Stop? stop = null)
