@@ -128,6 +128,15 @@ internal sealed class ObjectQueue(Action onWait) : IDisposable
         }
     }
 
+    /// <summary>No entry follows whose signal could wake the workers that still sleep.</summary>
+    public void End()
+    {
+        lock (waiting)
+        {
+            Monitor.PulseAll(waiting);
+        }
+    }
+
     /// <summary>From now on every wait, on either side, throws the first error given.</summary>
     public void Fail(Exception error)
     {

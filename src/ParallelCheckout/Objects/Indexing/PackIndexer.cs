@@ -185,6 +185,7 @@ internal sealed class PackIndexer : IArrivingObjects, IDisposable
             var reader = new EntryReader(pack, format.IdLength, ScanReadAhead, spillFolder);
             using var scanner = new PackScanner(reader, format, table, waiting, queue);
             var name = scanner.Scan();
+            queue.End();
             pack.Seal(scanner.Position);
             return name;
         }
