@@ -7,6 +7,7 @@ using ParallelCheckout.Index;
 using ParallelCheckout.Repository;
 using ParallelCheckout.Repository.Refs;
 using ParallelCheckout.Repository.Steps;
+using ParallelCheckout.Submodules;
 using ParallelCheckout.WorkTree;
 
 namespace ParallelCheckout.Checkout;
@@ -102,6 +103,16 @@ internal static class Recovery
         var report = new Runner(target, new PhaseClock(workspace)).Run(plan, new SweepEnding());
         feedback.Warn($"'{journal.Header.Description}' was unfinished, and is now given up.");
         Leftovers.WarnOfStashes(workspace, journal.Header.Steps);
+        foreach (var move in journal.Header.Steps.OfType<MoveSubmodule>())
+        {
+            if (SubmoduleFolders.HasDotGit(workspace, move.Path))
+            {
+                feedback.Warn(
+                    $"the submodule '{move.Path}' may be half moved. 'pcheckout reset --hard' in it gives it the files "
+                    + "of its HEAD, and discards its changes.");
+            }
+        }
+
         return report;
     }
 

@@ -15,12 +15,7 @@ internal sealed class SubmoduleStorage : IDisposable
     /// </summary>
     public void Reserve(List<(Submodule Submodule, string GitDirectory)> wanted)
     {
-        // A kill can leave one behind.
-        foreach (var (_, stale) in wanted.Where(place => IsEmptyFolder(place.GitDirectory)))
-        {
-            Directory.Delete(stale);
-        }
-
+        wanted.ForEach(place => RemoveUnused(place.GitDirectory));
         foreach (var (submodule, gitDirectory) in wanted)
         {
             folders[gitDirectory] = Path.Exists(gitDirectory)
@@ -39,6 +34,15 @@ internal sealed class SubmoduleStorage : IDisposable
 
         // Git insists on making them itself. The folders above them stay, and so keep their names.
         wanted.ForEach(place => Directory.Delete(place.GitDirectory));
+    }
+
+    /// <summary>A kill can leave a folder that was only tried, which git would take for a repository.</summary>
+    public static void RemoveUnused(string gitDirectory)
+    {
+        if (IsEmptyFolder(gitDirectory))
+        {
+            Directory.Delete(gitDirectory);
+        }
     }
 
     public void Keep(string gitDirectory) => folders[gitDirectory].Keep();

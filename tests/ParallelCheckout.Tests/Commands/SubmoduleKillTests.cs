@@ -36,6 +36,27 @@ public sealed class SubmoduleKillTests(Superproject project) : IClassFixture<Sup
     [InlineData("submodule update --recursive")]
     public void So_is_any_update_at_every_step(string command) => KillUpdate(command, stride: 1);
 
+    [Fact]
+    public void Resume_removes_the_folder_that_a_killed_update_had_only_tried()
+    {
+        using var repo = project.Clone.Copy().Setup("submodule", "deinit", "-f", "--all");
+        Directory.CreateDirectory(repo.Delete(".git/modules/libs/one").PathOf(".git/modules/libs/one"));
+
+        repo.PCheckout("resume").AssertExit(1, "no interrupted operation");
+
+        Assert.Equal("1\n", repo.Setup("submodule", "update", "-q", "--init").Read("ext/lib/l.txt"));
+    }
+
+    [Fact]
+    public void Resume_leaves_a_submodule_that_has_files_and_no_index()
+    {
+        using var repo = project.Clone.Copy().Delete(".git/modules/libs/one/index").Write("ext/lib/l.txt", "mine");
+
+        repo.PCheckout("resume").AssertExit(1, "no interrupted operation");
+
+        Assert.True(repo.Exists("ext/lib/.git"));
+    }
+
     /// <summary>Also what ties each repository to its folder, and whatever would stop the next command.</summary>
     private static string State(TestRepo top) => Superproject.State(top) + string.Join(
         '\n',

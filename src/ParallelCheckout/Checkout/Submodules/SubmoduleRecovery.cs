@@ -16,7 +16,10 @@ internal static class SubmoduleRecovery
     public static CheckoutReport? TrySettle(Workspace parent, Direction direction)
     {
         CheckoutReport? sum = null;
-        foreach (var link in parent.ReadIndex().Entries.Where(entry => entry.Mode == EntryMode.Submodule))
+        var entries = parent.ReadIndex().Entries;
+        var map = new Lazy<SubmoduleMap>(() => SubmoduleFolders.Map(parent, entries));
+        string modules = SubmoduleFolders.StorePath(parent, SubmoduleMap.StoreFolder);
+        foreach (var link in entries.Where(entry => entry.Mode == EntryMode.Submodule))
         {
             using var own = SubmoduleFolders.TryOpen(parent, link.Path);
             if (own is not null)
@@ -26,14 +29,18 @@ internal static class SubmoduleRecovery
                 Add(link.Path, Recovery.TrySettle(own, isEarly ? Direction.Back : direction));
                 Add(link.Path, TryDisconnectEmpty(parent, link.Path, own) ?? TrySettle(own, direction));
             }
+            else if (!parent.Invocation.DryRun
+                && Directory.Exists(modules)
+                && map.Value.At(link.Path) is { Name: var name }
+                && SubmoduleMap.IsSafeName(name))
+            {
+                SubmoduleStorage.RemoveUnused(Path.Join(modules, name));
+            }
         }
 
         if (!parent.Invocation.DryRun)
         {
-            GitLock.ClearLeftovers(
-                SubmoduleFolders.StorePath(parent, SubmoduleMap.StoreFolder),
-                SearchOption.AllDirectories,
-                parent.Repository.Config.Writing);
+            GitLock.ClearLeftovers(modules, SearchOption.AllDirectories, parent.Repository.Config.Writing);
         }
 
         return sum;
@@ -54,6 +61,7 @@ internal static class SubmoduleRecovery
         string store = SubmoduleFolders.StoreName(parent, layout.GitDirectory);
         if (parent.Invocation.DryRun
             || File.Exists(layout.IndexFile)
+            || Directory.EnumerateFileSystemEntries(layout.Root).Skip(1).Any()
             || !store.StartsWith(SubmoduleMap.StoreFolder + "/", StringComparison.Ordinal))
         {
             return null;
