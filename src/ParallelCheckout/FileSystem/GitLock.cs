@@ -73,11 +73,21 @@ internal sealed class GitLock : IDisposable
     /// <summary>Fails as <see cref="Take"/> would, but takes nothing.</summary>
     public static void AwaitFree(string file, WritePolicy policy)
     {
-        if (File.Exists(file + Suffix))
+        try
         {
-            Take(file, policy).Dispose();
+            if (File.Exists(file + Suffix))
+            {
+                Take(file, policy).Dispose();
+            }
+        }
+        catch (CheckoutException failure) when (IsFolderGone(failure))
+        {
+            // The lock has gone with it.
         }
     }
+
+    /// <summary>Git removes a folder of refs as soon as it has released the last lock there.</summary>
+    public static bool IsFolderGone(CheckoutException failure) => failure.InnerException is DirectoryNotFoundException;
 
     /// <summary>Removes what dead pcheckouts have left of their locks, but none that guards a journal.</summary>
     public static void ClearLeftovers(string folder, SearchOption depth, WritePolicy policy)

@@ -30,6 +30,33 @@ public sealed class LockTests(NtfsVolume ntfs)
     }
 
     [Fact]
+    public void A_lock_whose_folder_goes_with_it_is_waited_for()
+    {
+        using var repo = Create().Write(".git/refs/heads/a/b.lock", "");
+        RunResult? result = null;
+        var waiting = new Thread(() => result = repo.PCheckout("-c", "pcheckout.lockTimeout=60000", "switch", "-ca/b"));
+        waiting.Start();
+        Assert.False(waiting.Join(400));
+
+        Directory.Move(repo.PathOf(".git/refs/heads/a"), repo.PathOf("../gone"));
+        waiting.Join();
+
+        result!.AssertSuccess();
+        Assert.Equal("a/b", repo.GitText("branch", "--show-current"));
+    }
+
+    [Fact]
+    public void No_ref_is_deleted_while_git_packs_the_refs()
+    {
+        using var repo = TestRepo.Create().Commit("main", ("a", "1")).Checkout("main").Impatient().Write("a", "2");
+        repo.Setup("stash").Write(".git/packed-refs.lock", "");
+
+        repo.PCheckout("stash", "pop").AssertExit(128, "packed-refs.lock");
+
+        Assert.Equal("2", repo.GitText("show", "stash:a"));
+    }
+
+    [Fact]
     public void Nobody_gets_a_lock_that_is_held_however_its_last_holder_ended()
     {
         using var folder = TestRepo.Empty().Write("count", "");

@@ -252,25 +252,44 @@ internal sealed class FileRefs(IRepository repository) : IRefStore
             return;
         }
 
-        if (Delegate is not null || !packed.Find(name).IsNone)
+        if (Delegate is not null || !TryDeleteLoose(name, from))
         {
             new GitProgramRefs(repository).Move(name, from, default, "");
-            return;
+        }
+    }
+
+    /// <summary>False if it is packed. The second lock keeps a gc from packing it meanwhile.</summary>
+    private bool TryDeleteLoose(string name, ObjectId from)
+    {
+        using var locked = Lock(name);
+        using var packing = GitLock.Take(Path.Join(layout.CommonDirectory, "packed-refs"), Policy);
+        if (!packed.Find(name).IsNone)
+        {
+            return false;
         }
 
-        CreateParent(PathOf(name));
-        using var locked = GitLock.Take(PathOf(name), Policy);
         Expect(name, from);
-        foreach (string file in new[] { PathOf(name), LogOf(name) }.Where(File.Exists))
+        OwnFiles.Delete(PathOf(name));
+        OwnFiles.Delete(LogOf(name));
+        return true;
+    }
+
+    private GitLock Lock(string name, int tries = 3)
+    {
+        try
         {
-            OwnFiles.Delete(file);
+            CreateParent(PathOf(name));
+            return GitLock.Take(PathOf(name), Policy);
+        }
+        catch (CheckoutException failure) when (GitLock.IsFolderGone(failure) && tries > 1)
+        {
+            return Lock(name, tries - 1);
         }
     }
 
     private void Replace(string name, string content, Action<NewReflogLines> whileLocked)
     {
-        CreateParent(PathOf(name));
-        using var locked = GitLock.Take(PathOf(name), Policy);
+        using var locked = Lock(name);
         locked.Stage(Encoding.UTF8.GetBytes(content + "\n"), Flushed.Reference);
         var lines = new NewReflogLines(Policy);
         try
