@@ -1,7 +1,6 @@
-using System.Diagnostics;
-using System.Text;
 using ParallelCheckout.Commands.Switching;
 using ParallelCheckout.Processes;
+using ParallelCheckout.Repository;
 
 namespace ParallelCheckout.Cli.Commands;
 
@@ -16,25 +15,24 @@ internal sealed class BisectCommand() : WritingCommand(
 
     protected override Route<CheckoutReport> Choose(CommandLine line, Session session)
     {
-        var feedback = session.Invocation.Feedback;
+        var (feedback, workspace) = (session.Invocation.Feedback, Open(session));
         return line.Has(DryRun)
             ? line.Misuse("--dry-run is not supported here: git records each verdict as it chooses the next commit.")
-            : new Bisect(Open(session), RunTest).Choose(line.AllOperands(1, int.MaxValue));
+            : new Bisect(workspace, RunTest).Choose(line.AllOperands(1, int.MaxValue));
 
-        int RunTest(ProcessStartInfo test)
+        int RunTest(string test)
         {
             feedback.ProgressDone();
 
             // With a flag such as --json, standard output is not the test's to use.
             if (session.Process is { } process && !HasOwnFlag)
             {
-                using var child = ChildProcess.Start(test);
+                using var child = ChildProcess.Start(workspace.Repository.Shell(test));
                 return process.WaitFor(child);
             }
 
-            var result = ChildProcess.Run(test, relay: feedback);
-            feedback.Relay(Encoding.UTF8.GetBytes(result.Output));
-            return result.ExitCode;
+            // A server that the test leaves running would keep standard output from ending.
+            return ChildProcess.Run(workspace.Repository.Shell($"exec >&2; {test}"), relay: feedback).ExitCode;
         }
     }
 }

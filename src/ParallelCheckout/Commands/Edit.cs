@@ -1,5 +1,6 @@
 using System.Text;
 using ParallelCheckout.Checkout;
+using ParallelCheckout.Checkout.Journal;
 using ParallelCheckout.Conversion;
 using ParallelCheckout.FileSystem;
 using ParallelCheckout.Index;
@@ -48,6 +49,12 @@ internal sealed class Edit
             ? (default, inside)
             : (repository.Layout.Prefix, typed);
         path = new GitPath(PathspecParser.Resolve(start, name, given).Text);
+        if (typed != given && index.Find(path) < 0 && !Path.IsPathRooted(given))
+        {
+            // A backslash may be the very reason that it is skipped.
+            path = new GitPath(PathspecParser.Resolve(repository.Layout.Prefix, given, given).Text);
+        }
+
         stages = StagesIn(index);
         if (stages.Length == 0 || !SkipList.Read(repository.Layout.GitDirectory).Contains(path))
         {
@@ -63,7 +70,7 @@ internal sealed class Edit
 
         byte[] identity = [.. path.Span, .. stages.SelectMany(entry => entry.Id.Bytes.ToArray())];
         string folder = repository.Format.Hash(ObjectType.Blob, identity).ToString()[..8];
-        file = Path.Join(repository.Layout.GitDirectory, "pcheckout", "edit", folder, WindowsNames.ForCopy(path));
+        file = Path.Join(FolderOf(repository), folder, WindowsNames.ForCopy(path));
     }
 
     /// <summary>The entry whose mode and line endings the result gets.</summary>
@@ -96,6 +103,12 @@ internal sealed class Edit
                 failure.Kind, $"{failure.Message}\nNothing was staged. Your text is kept in '{edit.file}'.", failure);
         }
     }
+
+    /// <summary>The texts that an editor has saved and that have not been staged.</summary>
+    public static IEnumerable<string> UnstagedTexts(IRepository repository) =>
+        OwnFiles.Below(FolderOf(repository)).Where(text => File.GetLastWriteTimeUtc(text) != Unsaved);
+
+    private static string FolderOf(IRepository repository) => Path.Join(Transaction.StateFolder(repository), "edit");
 
     private static bool HasMarkers(byte[] text) => Encoding.Latin1.GetString(text).Split('\n').Any(line =>
         line.StartsWith("<<<<<<< ", StringComparison.Ordinal) || line.StartsWith(">>>>>>> ", StringComparison.Ordinal));
@@ -200,8 +213,16 @@ internal sealed class Edit
         }
 
         var report = operation.Run(new Edits([new(path, new TreeItem(Ours.Mode, id))], LocalChanges.Protect), []);
-        Directory.Delete(Path.GetDirectoryName(file)!, recursive: true);
         invocation.Feedback.Note(IsConflict ? $"Resolved '{path}'." : $"Staged '{path}'.");
+        try
+        {
+            Directory.Delete(Path.GetDirectoryName(file)!, recursive: true);
+        }
+        catch (Exception held) when (held is IOException or UnauthorizedAccessException)
+        {
+            invocation.Feedback.Warn($"'{file}' is still in use. It is staged, so you can delete it.");
+        }
+
         return report;
     }
 }

@@ -78,6 +78,10 @@ internal static class OwnFiles
         return new FileStream(file, options);
     }
 
+    /// <summary>The files at any depth of a folder, which need not exist.</summary>
+    public static IEnumerable<string> Below(string folder) =>
+        Directory.Exists(folder) ? Directory.EnumerateFiles(folder, "*", SearchOption.AllDirectories) : [];
+
     /// <summary>Git locks and replaces the file that a link leads to, and the link stays.</summary>
     public static string Followed(string file)
     {

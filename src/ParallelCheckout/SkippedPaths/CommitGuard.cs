@@ -155,7 +155,7 @@ internal static class CommitGuard
             ? "A hook now refuses a commit or stash that would lose one. It goes with the last such name."
             : !CanRun(repository)
             ? "No hook could be installed against that, so run 'pcheckout doctor' before you push."
-            : $"Hooks guard against that, but {news} are shared, tracked or not shell scripts, so only git 2.54 or "
+            : $"Hooks guard against that, but pcheckout cannot add its line to {news}, so only git 2.54 or "
                 + "later runs them all. An older git, such as an IDE's own, can commit the loss of a file.";
         feedback.Warn($"{cause}Git drops an invalid name whenever it rebuilds the index. {remedy}");
     }

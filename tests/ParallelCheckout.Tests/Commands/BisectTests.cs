@@ -12,6 +12,7 @@ public sealed class BisectTests
     [InlineData("start; new; old main~9; git new; old; reset main~2")]
     [InlineData("git start main main~9; bad; start; git bad; good main~3; git reset")]
     [InlineData("start --term-old=slow --term-new fast --first-parent main main~4 -- n; slow; fast; next")]
+    [InlineData("start main main~7; start main~7 main; reset")]
     [InlineData("good; reset; start main~9 main; start nowhere --; start main main~9; bad nowhere; new")]
     public void Each_step_leaves_what_gits_does_and_either_can_take_the_next(string steps)
     {

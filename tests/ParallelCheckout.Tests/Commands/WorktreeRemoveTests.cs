@@ -44,6 +44,30 @@ public sealed class WorktreeRemoveTests(NtfsVolume ntfs, Wine wine)
         Assert.Equal(twins.Reference.Exists(".git/worktrees"), twins.Subject.Exists(".git/worktrees"));
     }
 
+    [Theory]
+    [InlineData("saved/1/notes")]
+    [InlineData("edit/1234/aux_.c")]
+    public void Work_that_pcheckout_has_kept_there_takes_force(string kept)
+    {
+        using var repo = TestRepo.Create().Commit("main", ("top", "")).Setup("worktree", "add", "-q", "../fix");
+        repo.Write($".git/worktrees/fix/pcheckout/{kept}", "mine");
+
+        repo.PCheckout("worktree", "remove", "fix").AssertExit(128, Path.GetFileName(kept), "--force");
+
+        Assert.Equal("mine", repo.Read($".git/worktrees/fix/pcheckout/{kept}"));
+        repo.PCheckout("worktree", "remove", "--force", "fix").AssertSuccess();
+    }
+
+    [Fact]
+    public void An_empty_name_is_not_the_current_folder()
+    {
+        using var repo = TestRepo.Create().Commit("main", ("top", "")).Setup("worktree", "add", "-q", "../fix");
+
+        repo.At("../fix").PCheckout("worktree", "remove", "-f", "").AssertExit(128, "not a working tree");
+
+        Assert.True(repo.Exists("../fix/top"));
+    }
+
     [Fact]
     public void It_follows_no_link_and_takes_any_name()
     {

@@ -2,6 +2,7 @@ using System.Globalization;
 using ParallelCheckout.Checkout.Journal;
 using ParallelCheckout.Checkout.Verify;
 using ParallelCheckout.FileSystem;
+using ParallelCheckout.Repository;
 using ParallelCheckout.WorkTree;
 
 namespace ParallelCheckout.Checkout.Apply;
@@ -12,6 +13,8 @@ namespace ParallelCheckout.Checkout.Apply;
 /// </summary>
 internal static class SavedFiles
 {
+    public static IEnumerable<string> All(IRepository repository) => OwnFiles.Below(FolderOf(repository));
+
     /// <summary>Returns where they are now.</summary>
     public static List<string> Keep(Workspace workspace, List<Obstacle> files)
     {
@@ -21,7 +24,7 @@ internal static class SavedFiles
             return places;
         }
 
-        string saved = Path.Join(Transaction.StateFolder(workspace.Repository), "saved");
+        string saved = FolderOf(workspace.Repository);
         string time = DateTime.UtcNow.ToString("yyyyMMdd-HHmmss", CultureInfo.InvariantCulture);
         string root = Enumerable.Range(1, int.MaxValue)
             .Select(n => Path.Join(saved, $"{time}-{n}"))
@@ -75,4 +78,6 @@ internal static class SavedFiles
         content?.CopyTo(copy);
         copy.Commit();
     }
+
+    private static string FolderOf(IRepository repository) => Path.Join(Transaction.StateFolder(repository), "saved");
 }

@@ -1,4 +1,3 @@
-using System.Diagnostics;
 using System.Text;
 using ParallelCheckout.Checkout;
 using ParallelCheckout.FileSystem;
@@ -15,8 +14,8 @@ namespace ParallelCheckout.Commands.Switching;
 /// <c>bisect</c>. Git keeps the state and chooses each commit, in the mode in which it moves BISECT_HEAD and no file.
 /// That mode lasts only while git runs, so plain <c>git bisect</c> can go on at any point.
 /// </summary>
-/// <param name="runTest">Runs the user's command on their streams, and gives its exit code.</param>
-internal sealed class Bisect(Workspace workspace, Func<ProcessStartInfo, int> runTest)
+/// <param name="runTest">Runs the user's shell command on their streams, and gives its exit code.</param>
+internal sealed class Bisect(Workspace workspace, Func<string, int> runTest)
 {
     /// <summary>Given twice, so that after a kill the log tells ours from one that the user asked for.</summary>
     private const string NoCheckout = "--no-checkout";
@@ -57,7 +56,9 @@ internal sealed class Bisect(Workspace workspace, Func<ProcessStartInfo, int> ru
         string? earlierStart = Read("BISECT_START");
         try
         {
-            if (!Step(["start", NoCheckout, NoCheckout, .. arguments]) && report.HaltedWith is null)
+            // Git goes back to the earlier start before it forgets that, even if the new start then fails.
+            if (!Step(["start", NoCheckout, NoCheckout, .. arguments])
+                && (report.HaltedWith is null || Read("BISECT_START") is null))
             {
                 CheckOut(earlierStart, isQuiet: false);
             }
@@ -89,7 +90,7 @@ internal sealed class Bisect(Workspace workspace, Func<ProcessStartInfo, int> ru
         for (bool isFirst = true, goesOn = true; goesOn; isFirst = false)
         {
             int code = Test();
-            if (code >= Signalled || (isFirst && code is NotRunnable or NotFound && FailsOnGoodCommit(code)))
+            if (code is < 0 or >= Signalled || (isFirst && code is NotRunnable or NotFound && FailsOnGoodCommit(code)))
             {
                 throw CheckoutException.Refused(
                     $"bisect run failed: exit code {code} from {command} is no verdict. Nothing was marked by it.");
@@ -104,7 +105,7 @@ internal sealed class Bisect(Workspace workspace, Func<ProcessStartInfo, int> ru
         int Test()
         {
             feedback.Print($"running {command}");
-            int code = runTest(repository.Shell(command));
+            int code = runTest(command);
             workspace.Invocation.Cancellation.ThrowIfCancellationRequested();
             return code;
         }
@@ -116,7 +117,7 @@ internal sealed class Bisect(Workspace workspace, Func<ProcessStartInfo, int> ru
             CheckOut($"{knownGood.Id}", isQuiet: true);
             int other = Test();
             CheckOut($"{current}", isQuiet: true);
-            return other == code || other >= Signalled;
+            return other == code || other is < 0 or >= Signalled;
         }
     }
 

@@ -1,4 +1,5 @@
 using ParallelCheckout.Checkout;
+using ParallelCheckout.Checkout.Apply;
 using ParallelCheckout.Commands.Cleaning;
 using ParallelCheckout.FileSystem;
 using ParallelCheckout.Index;
@@ -49,7 +50,7 @@ internal static class WorktreeRemove
         var found = all.FindAll(other => other.Folder.Length >= end.Length
             && HostPaths.Same(HostPaths.Slashed(other.Folder[^end.Length..]), end)) is [var only]
             ? only
-            : all.Find(other => HostPaths.Same(HostPaths.Real(other.Folder), place));
+            : all.Find(other => name != "" && HostPaths.Same(HostPaths.Real(other.Folder), place));
         return found is not null && found.GitDirectory != workspace.Repository.Layout.CommonDirectory
             ? found
             : throw CheckoutException.Fatal(
@@ -102,6 +103,11 @@ internal static class WorktreeRemove
             entry => entry.Mode == EntryMode.Submodule && target.WorkTree.Stat(entry.Path.Child(".git"u8)).Exists))
         {
             throw CheckoutException.Fatal($"{GitPhrases.WorktreeHasSubmodules}. --force deletes them too.");
+        }
+
+        if (SavedFiles.All(repository).Concat(Edit.UnstagedTexts(repository)).FirstOrDefault() is { } kept)
+        {
+            throw CheckoutException.Fatal($"{GitPhrases.WorktreeHasChanges(name)}\nWork of yours is kept in '{kept}'.");
         }
 
         using var reader = target.Objects.NewReader();
