@@ -43,7 +43,7 @@ public sealed class AsyncLibraryTests
         Assert.True(running.IsCanceled);
         Assert.IsType<CheckoutException>(cancelled.InnerException);
         var refused = await Assert.ThrowsAsync<CheckoutException>(
-            () => PCheckout.MergeAsync(repo.Root, "topic", cancellationToken: Token));
+            () => PCheckout.CheckoutAsync(repo.Root, "topic", cancellationToken: Token));
         Assert.Equal(RefusalKind.UnfinishedOperation, Assert.Single(refused.Refusals).Kind);
         await PCheckout.AbortAsync(repo.Root, cancellationToken: Token);
         Assert.Equal(before, repo.Snapshot(SnapshotParts.Checkout));

@@ -25,12 +25,7 @@ internal sealed class CloneTwins : IDisposable
     {
         // With one thread a server sends the same pack twice.
         string[] settings = ["-c", "pack.threads=1"];
-
-        // Git before 2.41 has to be asked for the .rev file.
-        string[] defaults = options.Any(option => option.StartsWith("pack.", StringComparison.Ordinal))
-            ? []
-            : ["-c", "pack.writeReverseIndex=true"];
-        twins.Reference.Setup([.. settings, .. defaults, "clone", .. options, url, "c"]);
+        twins.Reference.Setup([.. settings, "clone", .. options, url, "c"]);
         var result = Home.PCheckout(WithStandIn, [.. settings, "clone", "--json", .. options, url, "c"]);
         var download = DownloadOf(result);
 
@@ -44,12 +39,16 @@ internal sealed class CloneTwins : IDisposable
 
     public void Dispose() => twins.Dispose();
 
-    /// <summary>Every file of the object store, and the list of shallow commits, with its mode and content.</summary>
+    /// <summary>
+    /// Every file of the object store, and the list of shallow commits, with its mode and content. An older git writes
+    /// no .rev file.
+    /// </summary>
     private static IEnumerable<string> Storage(TestRepo clone)
     {
         var folder = clone.Exists(".git") ? clone.At(".git") : clone;
         return Directory.GetFiles(folder.PathOf("objects"), "*", SearchOption.AllDirectories)
             .Concat(Directory.GetFiles(folder.Root, "shallow*"))
+            .Where(file => Needs.HasGit(2, 41) || Path.GetExtension(file) != ".rev")
             .Order(StringComparer.Ordinal)
             .Select(file => $"{Path.GetRelativePath(folder.Root, file)} {Mode(file)} {Digest(file)}");
     }

@@ -60,6 +60,7 @@ public sealed class SubmoduleTests(Superproject project) : IClassFixture<Superpr
     public void A_pull_rebases_or_detaches_a_submodule_that_is_on_a_branch(
         string flag, string changed, string branch, int exitCode)
     {
+        Needs.GitVersion(2, 45);
         using var twins = project.Twins().Both(repo => repo.Config("submodule.recurse", "true"));
         string file = changed == "" ? "mine.txt" : changed;
         twins.At("ext/lib").Both(lib => lib.Setup("switch", "-qc", "work").Write(file, "mine\n")
@@ -75,6 +76,7 @@ public sealed class SubmoduleTests(Superproject project) : IClassFixture<Superpr
     [Fact]
     public void A_pull_clones_a_new_submodule_and_will_not_rebase_a_commit_that_records_one()
     {
+        Needs.GitVersion(2, 45);
         using var twins = project.Twins()
             .Both(repo => repo.Setup("submodule", "deinit", "-f", "ext").Delete(".git/modules"));
         Same(twins, "pull", "--recurse-submodules", "--ff-only", "origin", "topic").AssertSuccess();

@@ -61,6 +61,7 @@ public sealed class SubmoduleUpdateTests(Superproject project) : IClassFixture<S
     [InlineData("--rebase --recommend-shallow", "rebased into", "rebase.backend=apply")]
     public void A_submodules_own_commits_are_kept_on_its_branch(string options, string deed, string setting = "a.b=c")
     {
+        Needs.GitVersionFor(options, " -v", 2, 40);
         using var twins = project.Twins().Both(repo => repo.Checkout("topic"));
         var lib = twins.At("ext/lib").Both(own => own.Setup("switch", "-qc", "work")
             .Write("same.txt", "mine\n")

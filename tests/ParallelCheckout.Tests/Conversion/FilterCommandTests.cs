@@ -109,7 +109,7 @@ public class FilterCommandTests
 
     [Theory]
     [InlineData("echo partial; echo no key >&2; exit 3", "(exit code 3), saying \"no key\"")]
-    [InlineData("yes flood | head -c 3000000 >&2; exit 1", "saying \"flood\"")]
+    [InlineData("yes flood 2>&- | head -c 3000000 >&2; exit 1", "saying \"flood\"")]
     [InlineData("kill -9 $$", "it failed")]
     public void A_required_filter_that_fails_is_named_and_the_switch_can_be_resumed(string command, string cause)
     {

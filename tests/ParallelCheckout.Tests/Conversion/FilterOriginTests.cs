@@ -27,6 +27,7 @@ public sealed class FilterOriginTests
     [Fact]
     public void A_filter_process_is_told_the_ref_and_the_commit_as_by_git()
     {
+        Needs.GitVersion(2, 45);
         Needs.Program("perl");
         TestFile rules = (".gitattributes", "a filter=log\n");
         using var twins = TwinRepos.Create(repo => repo

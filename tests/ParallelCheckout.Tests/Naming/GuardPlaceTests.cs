@@ -94,7 +94,8 @@ public sealed partial class GuardPlaceTests : IDisposable
         Directory.CreateDirectory(repo.PathOf("../shared"));
         repo.Config("core.hooksPath", repo.PathOf("../shared"));
 
-        repo.PCheckout("switch", "-c", "one").AssertExit(0, "shared", "only git 2.54 or later");
+        repo.PCheckout("switch", "-c", "one")
+            .AssertExit(0, Needs.HasGit(2, 54) ? "only git 2.54 or later" : "No hook could be installed");
 
         Assert.Equal("", repo.PCheckout("switch", "-qc", "two").AssertSuccess().Error);
         Assert.Empty(Directory.GetFiles(repo.PathOf("../shared")));

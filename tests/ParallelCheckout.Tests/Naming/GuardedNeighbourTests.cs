@@ -88,8 +88,9 @@ public sealed class GuardedNeighbourTests : IDisposable
         string errors = string.Concat(commands.Select(command => Git(command).Error));
         if (repo.Read(other) == "" && errors.Split("'pcheckout stash apply ") is [_, var advice, ..])
         {
-            // An older git leaves its autostash behind.
-            repo.PCheckout("stash", "apply", advice.Split('\'')[0]).AssertSuccess();
+            // An older git leaves its autostash behind, and may be given the command that brings it back.
+            string[] settings = ["-c", "core.protectHFS=true", "-c", "pcheckout.handOver=true"];
+            repo.PCheckoutProcess([], [.. settings, "stash", "apply", advice.Split('\'')[0]]).AssertSuccess();
         }
 
         Assert.Equal(("my edit", "mine too"), (repo.Read("global.json"), repo.Read(other)));

@@ -168,6 +168,7 @@ public sealed class SkipUpkeepTests : IDisposable
     [InlineData("delete", "cherry-pick -n other")]
     public void What_is_staged_outlives_git_dropping_the_entry(string kind, params string[] commands)
     {
+        Needs.GitVersionFor(commands[0], "cherry-pick -n", 2, 45);
         TestFile[] files = kind switch
         {
             "change" => [(Skipped, "changed")],
@@ -191,6 +192,7 @@ public sealed class SkipUpkeepTests : IDisposable
     [Fact]
     public void A_commit_of_other_paths_leaves_a_staged_new_name_for_later()
     {
+        Needs.GitVersion(2, 45);
         repo.Setup("branch", "other").Commit("other", [(Skipped, "kept"), ("nul", "new"), .. Others]);
         repo.PCheckout("cherry-pick", "-n", "other").AssertSuccess();
 
@@ -205,6 +207,7 @@ public sealed class SkipUpkeepTests : IDisposable
     [InlineData("stash")]
     public void What_was_unstaged_does_not_come_back(string command)
     {
+        Needs.GitVersion(2, 45);
         repo.Setup("branch", "other").Commit("other", [(Skipped, "changed"), .. Others]);
         repo.PCheckout("cherry-pick", "-n", "other").AssertSuccess();
         repo.PCheckout(command.Split(' ')).AssertSuccess();

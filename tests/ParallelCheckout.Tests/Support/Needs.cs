@@ -43,8 +43,9 @@ internal static class Needs
         That(!OperatingSystem.IsWindows() || Environment.IsPrivilegedProcess, "an elevated prompt");
     }
 
-    public static void GitVersion(int major, int minor) =>
-        That(InstalledGit.Value >= new Version(major, minor), $"git {major}.{minor} or later");
+    public static bool HasGit(int major, int minor) => InstalledGit.Value >= new Version(major, minor);
+
+    public static void GitVersion(int major, int minor) => That(HasGit(major, minor), $"git {major}.{minor} or later");
 
     /// <summary>For the rows of a theory that an older git judges otherwise.</summary>
     public static void GitVersionFor(string row, string feature, int major, int minor)
