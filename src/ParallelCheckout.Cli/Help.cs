@@ -1,4 +1,3 @@
-using System.CommandLine;
 using System.CommandLine.Help;
 using System.Reflection;
 using ParallelCheckout.Cli.Commands;

@@ -14,4 +14,8 @@ internal sealed record Session(Invocation Invocation, Terminal Terminal)
 
     /// <summary>Whether the program was started under the name "git".</summary>
     public bool IsShim => Process is { IsNamedGit: true };
+
+    /// <summary>Opens a file that the user has named; "-" is standard input.</summary>
+    public Stream Open(string file) =>
+        file == "-" ? Terminal.OpenInput() : File.OpenRead(Path.GetFullPath(file, Invocation.Directory));
 }

@@ -88,6 +88,8 @@ internal sealed class LibraryCall : Feedback
         }
     }
 
+    public override void Alert(string message) => Warn(message);
+
     public override void Warn(string message)
     {
         lock (warnings)

@@ -22,11 +22,8 @@ public static partial class PCheckout
         new LibraryCall(".", options, progress, cancellationToken).RunAsync(Cloning(url, directory, scope));
 
     /// <summary>Switches to a branch, or detaches HEAD at any other revision, as <c>git checkout</c> does.</summary>
-    /// <param name="repository">The work tree, or a folder in it.</param>
     /// <param name="revision">A branch, a branch of a remote, a tag or a commit.</param>
-    /// <param name="options">Null for the defaults.</param>
-    /// <param name="progress">Told how far each long step has come.</param>
-    /// <param name="cancellationToken">Stops the work.</param>
+    /// <inheritdoc cref="ResumeAsync" path="/param"/>
     public static Task<CheckoutReport> CheckoutAsync(
         string repository,
         string revision,
@@ -36,12 +33,9 @@ public static partial class PCheckout
         new LibraryCall(repository, options, progress, cancellationToken).RunAsync(Switching(revision, options));
 
     /// <summary>Writes the files of a revision to a folder, with no index. No existing file is replaced.</summary>
-    /// <param name="repository">The work tree, or a folder in it.</param>
     /// <param name="revision">A branch, a tag, a commit or a tree.</param>
     /// <param name="directory">Created if it does not exist.</param>
-    /// <param name="options">Null for the defaults.</param>
-    /// <param name="progress">Told how far each long step has come.</param>
-    /// <param name="cancellationToken">Stops the work.</param>
+    /// <inheritdoc cref="ResumeAsync" path="/param"/>
     public static Task<CheckoutReport> ExportAsync(
         string repository,
         string revision,
@@ -64,10 +58,7 @@ public static partial class PCheckout
         new LibraryCall(repository, options, progress, cancellationToken).RunAsync(InWorkspace(Recovery.Resume));
 
     /// <summary>Undoes an interrupted operation.</summary>
-    /// <param name="repository">The work tree, or a folder in it.</param>
-    /// <param name="options">Null for the defaults.</param>
-    /// <param name="progress">Told how far each long step has come.</param>
-    /// <param name="cancellationToken">Stops the work.</param>
+    /// <inheritdoc cref="ResumeAsync" path="/param"/>
     public static Task<CheckoutReport> AbortAsync(
         string repository,
         CheckoutOptions? options = null,

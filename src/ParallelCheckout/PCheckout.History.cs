@@ -13,11 +13,8 @@ public static partial class PCheckout
 
     /// <summary>Merges a commit into the current branch.</summary>
     /// <remarks>Settings such as <c>merge.ff</c> and <c>merge.autoStash</c> choose how.</remarks>
-    /// <param name="repository">The work tree, or a folder in it.</param>
     /// <param name="revision">What to merge.</param>
-    /// <param name="options">Null for the defaults.</param>
-    /// <param name="progress">Told how far each long step has come.</param>
-    /// <param name="cancellationToken">Stops the work.</param>
+    /// <inheritdoc cref="ResumeAsync" path="/param"/>
     public static Task<CheckoutReport> MergeAsync(
         string repository,
         string revision,
@@ -30,10 +27,7 @@ public static partial class PCheckout
 
     /// <summary>Fetches the current branch's upstream, then merges it or rebases onto it.</summary>
     /// <remarks>Settings such as <c>pull.rebase</c> and <c>pull.ff</c> choose how.</remarks>
-    /// <param name="repository">The work tree, or a folder in it.</param>
-    /// <param name="options">Null for the defaults.</param>
-    /// <param name="progress">Told how far each long step has come.</param>
-    /// <param name="cancellationToken">Stops the work.</param>
+    /// <inheritdoc cref="ResumeAsync" path="/param"/>
     public static Task<CheckoutReport> PullAsync(
         string repository,
         CheckoutOptions? options = null,
@@ -43,11 +37,8 @@ public static partial class PCheckout
             invocation => Pull.Choose(invocation, new PullRequest { Merge = new() { Options = Unattended } }).Run());
 
     /// <summary>Copies the current branch's own commits onto another, in one checkout.</summary>
-    /// <param name="repository">The work tree, or a folder in it.</param>
     /// <param name="upstream">Where the copies go. The commits that it holds are not copied.</param>
-    /// <param name="options">Null for the defaults.</param>
-    /// <param name="progress">Told how far each long step has come.</param>
-    /// <param name="cancellationToken">Stops the work.</param>
+    /// <inheritdoc cref="ResumeAsync" path="/param"/>
     public static Task<CheckoutReport> RebaseAsync(
         string repository,
         string upstream,
@@ -59,11 +50,8 @@ public static partial class PCheckout
                 workspace => Rebase.Choose(workspace, new() { Upstream = upstream, Options = Unattended })));
 
     /// <summary>Copies commits onto the current branch.</summary>
-    /// <param name="repository">The work tree, or a folder in it.</param>
     /// <param name="revisions">A commit, or a range such as <c>main..topic</c>.</param>
-    /// <param name="options">Null for the defaults.</param>
-    /// <param name="progress">Told how far each long step has come.</param>
-    /// <param name="cancellationToken">Stops the work.</param>
+    /// <inheritdoc cref="ResumeAsync" path="/param"/>
     public static Task<CheckoutReport> CherryPickAsync(
         string repository,
         string revisions,
@@ -74,11 +62,8 @@ public static partial class PCheckout
             .RunAsync(InHistory(workspace => Picks.Choose(workspace, [revisions], Picking(GitInProgress.CherryPick))));
 
     /// <summary>Makes commits that undo earlier ones.</summary>
-    /// <param name="repository">The work tree, or a folder in it.</param>
     /// <param name="revisions">A commit, or a range.</param>
-    /// <param name="options">Null for the defaults.</param>
-    /// <param name="progress">Told how far each long step has come.</param>
-    /// <param name="cancellationToken">Stops the work.</param>
+    /// <inheritdoc cref="ResumeAsync" path="/param"/>
     public static Task<CheckoutReport> RevertAsync(
         string repository,
         string revisions,
@@ -89,11 +74,8 @@ public static partial class PCheckout
             .RunAsync(InHistory(workspace => Picks.Choose(workspace, [revisions], Picking(GitInProgress.Revert))));
 
     /// <summary>Goes on with, or gives up, the merge, rebase, cherry-pick or revert that has stopped.</summary>
-    /// <param name="repository">The work tree, or a folder in it.</param>
     /// <param name="sequel">What to do with it.</param>
-    /// <param name="options">Null for the defaults.</param>
-    /// <param name="progress">Told how far each long step has come.</param>
-    /// <param name="cancellationToken">Stops the work.</param>
+    /// <inheritdoc cref="ResumeAsync" path="/param"/>
     public static Task<CheckoutReport> EndStoppedAsync(
         string repository,
         Sequel sequel,
@@ -104,31 +86,26 @@ public static partial class PCheckout
             .RunAsync(InHistory(workspace => EndStopped(workspace, sequel)));
 
     /// <summary>Sets the local changes aside in a new stash.</summary>
-    /// <param name="repository">The work tree, or a folder in it.</param>
     /// <param name="includeUntracked">Takes the untracked files too, but no ignored ones.</param>
-    /// <param name="options">Null for the defaults.</param>
-    /// <param name="progress">Told how far each long step has come.</param>
-    /// <param name="cancellationToken">Stops the work.</param>
+    /// <inheritdoc cref="ResumeAsync" path="/param"/>
     public static Task<CheckoutReport> StashAsync(
         string repository,
         bool includeUntracked = false,
         CheckoutOptions? options = null,
         IProgress<CheckoutProgress>? progress = null,
         CancellationToken cancellationToken = default) =>
-        new LibraryCall(repository, options, progress, cancellationToken)
-            .RunAsync(InWorkspace(workspace => Stash(workspace, includeUntracked)));
+        new LibraryCall(repository, options, progress, cancellationToken).RunAsync(InWorkspace(workspace =>
+            StashPush.Run(workspace, new() { Untracked = includeUntracked ? UntrackedFiles.NotIgnored : default })));
 
     /// <summary>Brings the latest stash back, and drops it unless there are conflicts.</summary>
-    /// <param name="repository">The work tree, or a folder in it.</param>
-    /// <param name="options">Null for the defaults.</param>
-    /// <param name="progress">Told how far each long step has come.</param>
-    /// <param name="cancellationToken">Stops the work.</param>
+    /// <inheritdoc cref="ResumeAsync" path="/param"/>
     public static Task<CheckoutReport> PopStashAsync(
         string repository,
         CheckoutOptions? options = null,
         IProgress<CheckoutProgress>? progress = null,
         CancellationToken cancellationToken = default) =>
-        new LibraryCall(repository, options, progress, cancellationToken).RunAsync(InWorkspace(PopStash));
+        new LibraryCall(repository, options, progress, cancellationToken)
+            .RunAsync(InHistory(workspace => StashApply.Choose(workspace, new() { Drops = true })));
 
     private static Func<Invocation, CheckoutReport> InHistory(Func<Workspace, Route<CheckoutReport>> command) =>
         InWorkspace(workspace => command(workspace).Run());
@@ -144,23 +121,4 @@ public static partial class PCheckout
             null => throw CheckoutException.Refused("No merge, rebase, cherry-pick or revert has stopped here."),
             var other => throw CheckoutException.Usage($"{sequel} does not go with a stopped '{other}'."),
         };
-
-    private static CheckoutReport Stash(Workspace workspace, bool includeUntracked)
-    {
-        var untracked = includeUntracked ? UntrackedFiles.NotIgnored : UntrackedFiles.None;
-        var result = StashPush.Run(workspace, new StashRequest { Untracked = untracked });
-        result.Report.Outcome = result.Commit.IsNone ? HistoryOutcome.UpToDate : HistoryOutcome.Done;
-        return result.Report;
-    }
-
-    private static CheckoutReport PopStash(Workspace workspace)
-    {
-        var result = StashApply.Choose(workspace, new UnstashRequest { Drops = true }).Run();
-        foreach (var path in result.NotRestored)
-        {
-            workspace.Invocation.Feedback.Warn($"'{path}' exists, so the stash's file of that name was not written.");
-        }
-
-        return result.Report;
-    }
 }

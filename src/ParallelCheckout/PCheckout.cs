@@ -26,10 +26,8 @@ public static partial class PCheckout
         new LibraryCall(".", options, null, cancellationToken).Run(Cloning(url, directory, null));
 
     /// <summary>Switches to a branch, or detaches HEAD at any other revision, as <c>git checkout</c> does.</summary>
-    /// <param name="repository">The work tree, or a folder in it.</param>
     /// <param name="revision">A branch, a branch of a remote, a tag or a commit.</param>
-    /// <param name="options">Null for the defaults.</param>
-    /// <param name="cancellationToken">Stops the work.</param>
+    /// <inheritdoc cref="Resume" path="/param"/>
     public static CheckoutReport Checkout(
         string repository,
         string revision,

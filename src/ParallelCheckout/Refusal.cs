@@ -8,6 +8,15 @@ internal sealed class Refusal
     private readonly StringBuilder message = new();
     private readonly List<CheckoutRefusal> reasons = [];
 
+    /// <summary>Refuses for this one reason, unless there are no paths.</summary>
+    public static void ThrowIfAny(
+        RefusalKind reason, string problem, GitPath[] paths, string cure, FailureKind kind = FailureKind.Refused)
+    {
+        var refusal = new Refusal();
+        refusal.Add(reason, problem, paths, cure);
+        refusal.ThrowIfAny(kind);
+    }
+
     public void Add(RefusalKind kind, string problem, IReadOnlyList<GitPath> paths, string cure)
     {
         if (paths.Count == 0)

@@ -1,4 +1,3 @@
-using System.CommandLine;
 using ParallelCheckout.Checkout;
 using ParallelCheckout.WorkTree;
 

@@ -1,4 +1,3 @@
-using System.CommandLine;
 using ParallelCheckout.Commands.Switching;
 
 namespace ParallelCheckout.Cli.Commands;

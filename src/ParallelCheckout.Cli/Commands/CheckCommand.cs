@@ -1,4 +1,3 @@
-using System.CommandLine;
 using ParallelCheckout.Cli.Output;
 using ParallelCheckout.Commands;
 

@@ -1,4 +1,3 @@
-using System.CommandLine;
 using ParallelCheckout.Commands.History;
 
 namespace ParallelCheckout.Cli.Commands;

@@ -1,4 +1,3 @@
-using System.CommandLine;
 using ParallelCheckout.Commands.Cloning;
 using ParallelCheckout.Repository.Transport;
 
@@ -7,13 +6,14 @@ namespace ParallelCheckout.Cli.Commands;
 internal sealed class CloneCommand : WritingCommand
 {
     private readonly Option depth, noCheckout, sparse, shallowSubmodules, jobs;
-    private readonly ForwardedOptions download;
+    private readonly Option[] download;
 
     public CloneCommand()
         : base("clone", "url [folder]", "Download a repository and check it out.")
     {
         depth = Valued("n", "Download only this many commits.", "--depth");
-        download = new ForwardedOptions(
+        download =
+        [
             depth,
             Valued("name", "Check out this branch or tag.", "--branch", "-b"),
             Valued("name", "Download and check out this ref or commit alone.", "--revision"),
@@ -42,7 +42,8 @@ internal sealed class CloneCommand : WritingCommand
             Valued("text", "Send this option to the server.", "--server-option"),
             Valued("uri", "Start from this bundle.", "--bundle-uri"),
             Flag("Use IPv4 only.", "--ipv4", "-4"),
-            Flag("Use IPv6 only.", "--ipv6", "-6"));
+            Flag("Use IPv6 only.", "--ipv6", "-6"),
+        ];
         noCheckout = Flag("Write no files.", "--no-checkout", "-n");
         sparse = Flag("Start with only the files at the top.", "--sparse");
         DeclareSubmodules("Clone the submodules too, and theirs.", "--recursive");
@@ -66,7 +67,7 @@ internal sealed class CloneCommand : WritingCommand
             return Route.Gits("A clone with GIT_WORK_TREE set");
         }
 
-        var source = new CloneSource(operands[0], download.Read(line));
+        var source = new CloneSource(operands[0], line.Forwarded(download));
         var submodules = new SubmoduleRequest
         {
             Initializes = true,

@@ -1,5 +1,5 @@
-using System.CommandLine;
 using System.Globalization;
+using ParallelCheckout.Repository.Transport;
 
 namespace ParallelCheckout.Cli.Commands;
 
@@ -40,8 +40,14 @@ internal sealed class CommandLine(string[] words, FlagReader read)
     /// <summary>Null when the option is not given, or last stands without its optional value.</summary>
     public string? Value(Option option) => read.Uses.FindLast(use => use.Option == option)?.Value;
 
-    /// <summary>Null when neither side of the toggle is given.</summary>
-    public bool? Value(Toggle toggle) => LastOf(toggle.On, toggle.Off) is { } last ? last == toggle.On : null;
+    /// <summary>Null when neither side of the toggle is given, or the command lacks it.</summary>
+    public bool? Value(Toggle? toggle) =>
+        toggle is not null && LastOf(toggle.On, toggle.Off) is { } last ? last == toggle.On : null;
+
+    /// <summary>Options for a download, by their long names and in order, as the later of two opposites wins.</summary>
+    public List<TransportOption> Forwarded(Option[] options) =>
+        read.Uses.FindAll(use => options.Contains(use.Option))
+            .ConvertAll(use => new TransportOption(use.Option.Name, use.Value));
 
     public int? Number(Option option, int least, int most = int.MaxValue)
     {

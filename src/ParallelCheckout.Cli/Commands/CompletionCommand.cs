@@ -1,4 +1,3 @@
-using System.CommandLine;
 using ParallelCheckout.Repository;
 using ParallelCheckout.Repository.Refs;
 using static ParallelCheckout.Cli.Commands.Abbreviations;

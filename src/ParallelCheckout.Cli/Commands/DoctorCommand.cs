@@ -1,4 +1,3 @@
-using System.CommandLine;
 using ParallelCheckout.Cli.Output;
 using ParallelCheckout.Commands.Diagnostics;
 
@@ -23,7 +22,7 @@ internal sealed class DoctorCommand : OwnCommand
         {
             Feedback = new TerminalFeedback(session.Terminal) { Quiet = true, ProgressWanted = false }
         };
-        var report = Doctor.Run(invocation, line.Has(fix) ? Treatment.Fix : Treatment.Report);
+        var report = Doctor.Run(invocation, fixes: line.Has(fix));
         if (line.Has(json))
         {
             DoctorReport.WriteJson(session.Terminal.Output, report);

@@ -1,5 +1,3 @@
-using System.CommandLine;
-
 namespace ParallelCheckout.Cli.Commands;
 
 /// <summary>An option as it was given, with its value if it had one.</summary>

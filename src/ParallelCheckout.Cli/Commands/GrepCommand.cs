@@ -1,17 +1,14 @@
-using System.CommandLine;
 using ParallelCheckout.Cli.Output;
 using ParallelCheckout.Commands;
 using ParallelCheckout.Repository;
 using ParallelCheckout.Repository.Config;
-using ParallelCheckout.Search;
 using ParallelCheckout.Search.Printing;
 
 namespace ParallelCheckout.Cli.Commands;
 
-/// <summary>The order of grep's flags is part of their meaning, so each is applied in its turn.</summary>
 internal sealed class GrepCommand : Subcommand
 {
-    private readonly Dictionary<Option, GrepFlagUse> meanings = [];
+    private readonly GrepFlags flags;
 
     public GrepCommand()
         : base(
@@ -21,18 +18,7 @@ internal sealed class GrepCommand : Subcommand
     {
         // Here -h hides file names.
         HelpFlag.Aliases.Clear();
-        foreach (var flag in GrepFlags.All)
-        {
-            var (name, aliases) = (flag.Names[0], flag.Names[1..]);
-            var option = flag.ValueName is null ? Flag(flag.Description, name, aliases)
-                : flag.ValueIsOptional ? Optional(flag.ValueName, flag.Description!, name, aliases)
-                : Valued(flag.ValueName, flag.Description!, name, aliases);
-            meanings[option] = new(flag, On: true);
-            foreach (string full in flag.Names.Where(full => full is ['-', '-', ..] and not ("--and" or "--not")))
-            {
-                meanings[Flag(null, $"--no-{full[2..]}")] = new(flag, On: false);
-            }
-        }
+        flags = new GrepFlags(this);
     }
 
     public override string NumberFlag => "--context";
@@ -56,26 +42,17 @@ internal sealed class GrepCommand : Subcommand
         }
 
         var repository = OpenRepository(session.Invocation);
-        var request = new GrepRequest(SearchSettings.Defaults(repository.Config), session)
-        {
-            Colour = SearchSettings.WantsColour(repository.Config)
-        };
-        foreach (var use in line.Uses.Select(use => meanings[use.Option] with { Value = use.Value }))
-        {
-            use.Flag.Apply(request, use);
-        }
-
-        request.TakeOperands(line.Paths is { } rest ? ["--", .. rest] : line.Operands);
+        flags.Read(line, repository.Config, session);
         using var pager = Pager.For(Name, repository, session);
-        bool hasColour = request.Colour ?? ShowsColour(session.Terminal, pager, repository.Config);
-        request.Search.Palette = hasColour ? new Palette(repository.Config) : null;
-        var invocation = session.Invocation with { Workers = request.Threads };
+        bool hasColour = flags.Colour ?? ShowsColour(session.Terminal, pager, repository.Config);
+        flags.Search.Palette = hasColour ? new Palette(repository.Config) : null;
+        var invocation = session.Invocation with { Workers = flags.Threads };
         var output = pager ?? session.Terminal.Output;
 
         // Only a match in it shows that a file's language is one that git must search, so the output waits.
-        bool showsFunctions = request.Search.FunctionLine || request.Search.WholeFunction;
+        bool showsFunctions = flags.Search.FunctionLine || flags.Search.WholeFunction;
         using var held = showsFunctions ? new HeldOutput(output) : null;
-        bool found = Grep.Run(invocation, repository, request.Search, request.Scope, held ?? output);
+        bool found = Grep.Run(invocation, repository, flags.Search, flags.Scope, held ?? output);
         held?.Release();
         return Route.Ours(() => found ? 0 : 1);
     }

@@ -1,4 +1,3 @@
-using System.CommandLine;
 using ParallelCheckout.Cli.Output;
 using ParallelCheckout.Commands.History;
 
@@ -48,11 +47,11 @@ internal abstract class HistoryCommand : WritingCommand
             SignOff = line.Value(signOff) == true,
             Sign = line.Value(new Toggle(sign, noSign)),
             Key = line.Value(sign) ?? "",
-            Edit = edit is null ? null : line.Value(edit),
+            Edit = line.Value(edit),
             Cleanup = cleanup is null ? null : line.Value(cleanup),
-            Autostash = autostash is null ? null : line.Value(autostash),
-            SkipsVerification = verify is not null && line.Value(verify) == false,
-            ShowsStat = stat is null ? null : line.Value(stat),
+            Autostash = line.Value(autostash),
+            SkipsVerification = line.Value(verify) == false,
+            ShowsStat = line.Value(stat),
             AtTerminal = session.Terminal.OutputDisplay != Display.Redirected && !Console.IsInputRedirected,
             SharesStreams = session.Process is not null && !line.Has("--json"),
             Quiet = line.Has(Quiet),

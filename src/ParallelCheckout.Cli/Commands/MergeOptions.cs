@@ -1,5 +1,3 @@
-using System.CommandLine;
-
 namespace ParallelCheckout.Cli.Commands;
 
 /// <summary>The options with which <c>switch</c>, <c>checkout</c> and <c>restore</c> merge.</summary>

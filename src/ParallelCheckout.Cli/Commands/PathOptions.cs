@@ -1,4 +1,3 @@
-using System.CommandLine;
 using ParallelCheckout.Planning;
 
 namespace ParallelCheckout.Cli.Commands;

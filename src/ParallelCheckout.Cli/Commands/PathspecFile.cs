@@ -1,5 +1,3 @@
-using System.CommandLine;
-
 namespace ParallelCheckout.Cli.Commands;
 
 /// <summary>The options that take pathspecs from a file.</summary>
@@ -26,9 +24,7 @@ internal sealed class PathspecFile(Subcommand command)
             throw CheckoutException.Fatal($"'{fromFile.Name}' and pathspec arguments cannot be used together.");
         }
 
-        using var reader = new StreamReader(file == "-"
-            ? session.Terminal.OpenInput()
-            : File.OpenRead(Path.GetFullPath(file, session.Invocation.Directory)));
+        using var reader = new StreamReader(session.Open(file));
         string text = reader.ReadToEnd();
         string[] items = line.Has(nul) ? text.Split('\0') : text.Split(["\r\n", "\n"], StringSplitOptions.None);
         items = items[^1] == "" ? items[..^1] : items;

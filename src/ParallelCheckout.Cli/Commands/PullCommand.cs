@@ -1,4 +1,3 @@
-using System.CommandLine;
 using ParallelCheckout.Commands.History;
 
 namespace ParallelCheckout.Cli.Commands;
@@ -7,7 +6,7 @@ internal sealed class PullCommand : HistoryCommand
 {
     private readonly Option rebase, noRebase, verbose;
     private readonly MergeFlags flags;
-    private readonly ForwardedOptions download;
+    private readonly Option[] download;
 
     public PullCommand()
         : base("pull", "[remote [branch]]", "Fetch, then merge the upstream or rebase onto it.")
@@ -15,7 +14,8 @@ internal sealed class PullCommand : HistoryCommand
         rebase = Optional("true|false|interactive", "Rebase the branch onto what is fetched.", "--rebase", "-r");
         noRebase = Flag("Merge, whatever pull.rebase says.", "--no-rebase");
         flags = new MergeFlags(this);
-        download = new ForwardedOptions(
+        download =
+        [
             Flag("Fetch every remote.", "--all"),
             Flag("Forget remote branches that are gone.", "--prune", "-p"),
             Flag(null, "--no-all"),
@@ -28,7 +28,8 @@ internal sealed class PullCommand : HistoryCommand
             Flag("Fetch all history.", "--unshallow"),
             Flag("Overwrite a local ref that has diverged.", "--force", "-f"),
             Flag("Make the pulled branch the upstream.", "--set-upstream"),
-            verbose = Flag("Have the fetch list every ref.", "--verbose", "-v"));
+            verbose = Flag("Have the fetch list every ref.", "--verbose", "-v"),
+        ];
         DeclareSubmodules();
     }
 
@@ -38,7 +39,7 @@ internal sealed class PullCommand : HistoryCommand
         Pull.Choose(session.Invocation, new PullRequest
         {
             Operands = line.AllOperands(0, int.MaxValue),
-            FetchOptions = download.Read(line).FindAll(
+            FetchOptions = line.Forwarded(download).FindAll(
                 option => option.Name != verbose.Name || line.LastOf(Quiet, verbose) == verbose),
             Rebase = line.Value(new Toggle(rebase, noRebase)) switch
             {

@@ -1,4 +1,3 @@
-using System.CommandLine;
 using ParallelCheckout.Commands;
 using ParallelCheckout.Commands.Switching;
 
@@ -39,8 +38,7 @@ internal sealed class ResetCommand : WritingCommand
         }
 
         var workspace = Open(session);
-        return Route.Ours(() => mode == hard
-            ? HardReset.Run(workspace, revision)
-            : GentleReset.Run(workspace, revision, mode == keep ? StagedChanges.Unstage : StagedChanges.Discard));
+        var how = mode == hard ? ResetMode.Hard : mode == keep ? ResetMode.Keep : ResetMode.Merge;
+        return Route.Ours(() => Reset.Run(workspace, revision, how));
     }
 }

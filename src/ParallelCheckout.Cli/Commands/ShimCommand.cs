@@ -1,4 +1,3 @@
-using System.CommandLine;
 using ParallelCheckout.Processes;
 
 namespace ParallelCheckout.Cli.Commands;

@@ -1,4 +1,3 @@
-using System.CommandLine;
 using ParallelCheckout.Commands.Sparse;
 using ParallelCheckout.Repository.Config;
 
@@ -56,19 +55,19 @@ internal sealed class SparseCheckoutCommand : WritingCommand
             ? new SparseRequest(ReadLines(session), SparseSource.Input)
             : new SparseRequest(
                 words[1..], line.Has(skipChecks) ? SparseSource.UncheckedArguments : SparseSource.Arguments);
-        var workspace = Open(session);
+        var sparse = new SparseCheckout(Open(session));
         return Route.Ours(() => action switch
         {
-            "set" => SparseCheckout.Set(workspace, request, mode),
-            "add" => SparseCheckout.Add(workspace, request),
-            "reapply" => SparseCheckout.Reapply(workspace, mode),
-            "disable" => SparseCheckout.Disable(workspace),
+            "set" => sparse.Set(request, mode),
+            "add" => sparse.Add(request),
+            "reapply" => sparse.Reapply(mode),
+            "disable" => sparse.Disable(),
             _ => List(),
         });
 
         CheckoutReport List()
         {
-            session.Terminal.Output.Write(SparseCheckout.List(workspace));
+            session.Terminal.Output.Write(sparse.List());
             return new CheckoutReport();
         }
     }

@@ -1,9 +1,7 @@
-using System.CommandLine;
 using ParallelCheckout.Cli.Output;
 using ParallelCheckout.Commands.Merging;
 using ParallelCheckout.Commands.Stashing;
 using ParallelCheckout.Patterns;
-using ParallelCheckout.WorkTree;
 
 namespace ParallelCheckout.Cli.Commands;
 
@@ -63,9 +61,9 @@ internal sealed class StashCommand : WritingCommand
             null or "push" => Push(line, session, operands, line.Value(message)),
             "save" => Push(line, session, [], operands.Length > 0 ? string.Join(' ', operands) : line.Value(message)),
             "branch" => operands is [var name, .. var rest]
-                ? Unstash(line, session, rest, new() { NewBranch = name })
+                ? Unstash(session, rest, new() { NewBranch = name })
                 : CheckoutException.Fatal("No branch name specified. Give it after 'stash branch'."),
-            _ => Unstash(line, session, operands, new() { RestoresIndex = line.Value(index), Drops = action == "pop" }),
+            _ => Unstash(session, operands, new() { RestoresIndex = line.Value(index), Drops = action == "pop" }),
         };
     }
 
@@ -77,12 +75,10 @@ internal sealed class StashCommand : WritingCommand
             Pathspecs = pathspecFile.Read(line, session, others: pathspecs.Length) ?? pathspecs,
             KeepsIndex = line.Value(keepIndex) == true,
             OnlyStaged = line.Value(staged) == true,
+            Untracked = line.LastOf(untracked.On, untracked.Off, all) is not { } scope || scope == untracked.Off
+                ? UntrackedFiles.None
+                : scope == all ? UntrackedFiles.All : UntrackedFiles.NotIgnored,
         };
-        if (line.LastOf(untracked.On, untracked.Off, all) is { } scope && scope != untracked.Off)
-        {
-            request = request with { Untracked = scope == all ? UntrackedFiles.All : UntrackedFiles.NotIgnored };
-        }
-
         if (request is { OnlyStaged: true, Untracked: not UntrackedFiles.None })
         {
             return CheckoutException.Refused("Can't use --staged and --include-untracked or --all at the same time.");
@@ -90,54 +86,16 @@ internal sealed class StashCommand : WritingCommand
 
         var workspace = Open(session);
         Pathspec.RequireSupported(request.Pathspecs);
-        return request.OnlyStaged && ObjectMerge.WhyGits(workspace.Repository) is { } old ? old : Route.Ours(() =>
-        {
-            var result = StashPush.Run(workspace, request);
-            session.Invocation.Feedback.Print(
-                result.Commit.IsNone ? GitPhrases.NothingToStash : $"{GitPhrases.StashSaved} {result.Message}");
-            return result.Report;
-        });
+        return (request.OnlyStaged ? ObjectMerge.WhyGits(workspace.Repository) : null)
+            ?? Route.Ours(() => StashPush.Run(workspace, request));
     }
 
-    private Route<CheckoutReport> Unstash(CommandLine line, Session session, string[] stashes, UnstashRequest request)
+    private Route<CheckoutReport> Unstash(Session session, string[] stashes, UnstashRequest request)
     {
-        if (stashes.Length > 1)
-        {
-            return CheckoutException.Fatal($"Too many revisions specified: name one stash, not {stashes.Length}.");
-        }
-
-        var workspace = Open(session);
-        return StashApply.Choose(workspace, request with { Stash = stashes.FirstOrDefault() })
-            .Then(result => Tell(line, session, workspace, result, request.Drops));
-    }
-
-    private CheckoutReport Tell(
-        CommandLine line, Session session, Workspace workspace, UnstashResult result, bool drops)
-    {
-        var feedback = session.Invocation.Feedback;
-        if (result.NotRestored.Count > 0)
-        {
-            string paths = string.Concat(result.NotRestored.Select(path => $"\t{path} already exists, no checkout\n"));
-            feedback.Warn(
-                $"could not restore untracked files from stash:\n{paths}'git show {result.Name}^3:PATH' prints one.");
-        }
-
-        if (!line.Has(Quiet) && !session.Invocation.DryRun)
-        {
-            bool hasColour = session.Terminal.OutputDisplay == Display.Colour;
-            string status = GitStatus.Text(workspace.Repository, hasColour);
-            feedback.Print(status.EndsWith('\n') ? status[..^1] : status);
-        }
-
-        if (result.WasDropped)
-        {
-            feedback.Print($"Dropped {result.Name} ({result.Commit})");
-        }
-        else if (drops && !session.Invocation.DryRun)
-        {
-            feedback.Print("The stash entry is kept in case you need it again.", always: true);
-        }
-
-        return result.Report;
+        bool hasColour = session.Terminal.OutputDisplay == Display.Colour;
+        request = request with { Stash = stashes.FirstOrDefault(), AtColourTerminal = hasColour };
+        return stashes.Length > 1
+            ? CheckoutException.Fatal($"Too many revisions specified: name one stash, not {stashes.Length}.")
+            : StashApply.Choose(Open(session), request);
     }
 }

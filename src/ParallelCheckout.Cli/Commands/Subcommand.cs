@@ -1,5 +1,3 @@
-using System.CommandLine;
-
 namespace ParallelCheckout.Cli.Commands;
 
 /// <summary>

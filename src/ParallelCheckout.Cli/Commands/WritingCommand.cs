@@ -1,4 +1,3 @@
-using System.CommandLine;
 using ParallelCheckout.Cli.Output;
 using ParallelCheckout.Conversion;
 using ParallelCheckout.Repository.Refs;
@@ -69,7 +68,7 @@ internal abstract class WritingCommand : Subcommand
             Settings = Settings(line, session.Invocation),
             Workers = line.Number(workers, 1, MostWorkers),
             DryRun = line.Has(DryRun),
-            RecursesIntoSubmodules = submodules is null ? null : line.Value(submodules),
+            RecursesIntoSubmodules = line.Value(submodules),
             Feedback = feedback,
         };
 
@@ -112,24 +111,15 @@ internal abstract class WritingCommand : Subcommand
         string description = "Move the active submodules to their recorded commits too.", params string[] aliases) =>
         submodules = Toggle(description, "--recurse-submodules", aliases);
 
-    private List<string> Settings(CommandLine line, Invocation invocation)
+    private string[] Settings(CommandLine line, Invocation invocation)
     {
-        var settings = new List<string>(invocation.Settings);
-        if (line.Choice(nameRules) is { } rules)
-        {
-            settings.Add($"pcheckout.nameRules={rules}");
-        }
-
-        if (line.Choice(invalidNames) is { } policy)
-        {
-            settings.Add($"pcheckout.invalidNames={policy}");
-        }
-
-        if (line.Has(strict))
-        {
-            settings.Add("pcheckout.strict=true");
-        }
-
-        return settings;
+        string[] Setting(string key, string? value) => value is null ? [] : [$"pcheckout.{key}={value}"];
+        return
+        [
+            .. invocation.Settings,
+            .. Setting("nameRules", line.Choice(nameRules)),
+            .. Setting("invalidNames", line.Choice(invalidNames)),
+            .. Setting("strict", line.Has(strict) ? "true" : null),
+        ];
     }
 }

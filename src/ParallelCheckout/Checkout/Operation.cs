@@ -86,16 +86,13 @@ internal sealed class Operation : IDisposable
         return new Operation(workspace, description, local, mode);
     }
 
-    public static void RefuseConflicts(GitIndex index, FailureKind kind = FailureKind.Refused)
-    {
-        var refusal = new Refusal();
-        refusal.Add(
+    public static void RefuseConflicts(GitIndex index, FailureKind kind = FailureKind.Refused, string? lead = null) =>
+        Refusal.ThrowIfAny(
             RefusalKind.UnresolvedConflicts,
-            "you need to resolve your current index first. These files have conflicts",
+            $"{lead ?? "you need to resolve your current index first."} These files have conflicts",
             [.. index.Unmerged.Select(entry => entry.Path)],
-            "Resolve them and 'git add' them first.");
-        refusal.ThrowIfAny(kind);
-    }
+            "Resolve them and 'git add' them first.",
+            kind);
 
     /// <summary>
     /// Asks a slow question about the refs while the files change. No ref moves until it is answered.

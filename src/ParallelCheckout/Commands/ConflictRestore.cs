@@ -24,14 +24,11 @@ internal static class ConflictRestore
         plan.Unmerged.Clear();
         plan.Unmerged.AddRange(selected[false].Select(stages => stages[0].Path));
 
-        using var reader = workspace.Objects.NewReader();
-        var editor = new TreeEditor(reader, new ObjectWriter(workspace.Objects));
-
         // Git merges only the contents here, and not with the algorithm that it has for trees.
         string[] options = ["diff-algorithm=myers"];
         var merged = new ObjectMerge(workspace) { ConflictStyle = rules.ConflictStyle, StrategyOptions = options }
             .Trees(Side(1, "base"), Side(2, "ours"), Side(3, "theirs"));
-        var files = TreeDiff.List(workspace.Objects, merged.Tree, workspace.Pool);
+        var files = workspace.ListTree(merged.Tree);
         return
         [
             .. selected[true].Zip(files, (stages, file) =>
@@ -42,7 +39,7 @@ internal static class ConflictRestore
         {
             var leaves = selected[true].SelectMany(stages => stages).Where(entry => entry.Stage == stage)
                 .Select(entry => new TreeChange { Path = entry.Path, New = new TreeItem(EntryMode.File, entry.Id) });
-            return new(editor.Apply(default, [.. leaves]), label);
+            return new(workspace.EditTree(default, [.. leaves]), label);
         }
     }
 }

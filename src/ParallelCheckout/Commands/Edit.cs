@@ -149,12 +149,11 @@ internal sealed class Edit
             return null;
         }
 
-        using var reader = workspace.Objects.NewReader();
         string[] sides = [$"{file}~2", $"{file}~1", $"{file}~3"];
         foreach (string side in sides)
         {
             var entry = Array.Find(stages, entry => entry.Stage == side[^1] - '0');
-            File.WriteAllBytes(side, entry.Mode.IsFile() ? reader.Read(entry.Id, ObjectType.Blob) : []);
+            File.WriteAllBytes(side, entry.Mode.IsFile() ? workspace.Reader.Read(entry.Id, ObjectType.Blob) : []);
         }
 
         // The exit code counts the conflicts, up to 127.
@@ -192,15 +191,14 @@ internal sealed class Edit
             throw CheckoutException.Refused($"'{path}' has changed in the index while the editor was open.");
         }
 
-        using var reader = workspace.Objects.NewReader();
         using var converter = NewConverter(workspace, operation.Index);
         ObjectId id;
         using (var text = File.OpenRead(file))
         {
-            id = converter.HashAsBlob(path, text, Ours.Id, reader, new ObjectWriter(workspace.Objects));
+            id = converter.HashAsBlob(path, text, Ours.Id, workspace.Reader, new ObjectWriter(workspace.Objects));
         }
 
-        if (IsConflict && HasMarkers(reader.Read(id, ObjectType.Blob)))
+        if (IsConflict && HasMarkers(workspace.Reader.Read(id, ObjectType.Blob)))
         {
             throw CheckoutException.Refused($"'{path}' still has conflict markers. Edit it again to go on.");
         }

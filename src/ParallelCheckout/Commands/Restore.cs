@@ -3,7 +3,6 @@ using ParallelCheckout.Checkout.Submodules;
 using ParallelCheckout.Commands.Merging;
 using ParallelCheckout.Conversion.Filters;
 using ParallelCheckout.Index;
-using ParallelCheckout.Objects;
 using ParallelCheckout.Patterns;
 using ParallelCheckout.Planning;
 using ParallelCheckout.Repository;
@@ -44,11 +43,8 @@ internal static class Restore
         var repository = workspace.Repository;
         var pathspec = Pathspec.Parse(pathspecs, repository.Layout.Prefix, repository.Layout.WorkTree);
         using var operation = Operation.Begin(workspace, $"restore from {source ?? "the index"}");
-        using var reader = workspace.Objects.NewReader();
-        var origin = source is null ? null : OriginOf(repository, reader, source);
-        var files = origin is null
-            ? null
-            : TreeDiff.List(workspace.Objects, reader.PeelToTree(origin.Treeish), workspace.Pool);
+        var origin = source is null ? null : OriginOf(workspace, source);
+        var files = origin is null ? null : workspace.ListTree(workspace.Reader.PeelToTree(origin.Treeish));
         var plan = new PathspecEdits(operation.Index, files, pathspec, pathspecs.Length, rules);
         var conflicts = rules.Merges ? ConflictRestore.Edits(workspace, operation.Index, pathspec, plan, rules) : [];
         RefuseSkipped(repository, operation.Index, pathspec, plan.Hits);
@@ -84,10 +80,10 @@ internal static class Restore
         }
     }
 
-    private static ContentOrigin OriginOf(IRepository repository, ObjectReader reader, string source)
+    private static ContentOrigin OriginOf(Workspace workspace, string source)
     {
-        var id = Revisions.Known(Revisions.Find(repository, source), source);
-        reader.PeelTags(ref id);
+        var id = Revisions.Known(Revisions.Find(workspace.Repository, source), source);
+        workspace.Reader.PeelTags(ref id);
         return new ContentOrigin(source, id);
     }
 

@@ -95,6 +95,10 @@ internal static class Revisions
     public static ObjectId TreeOf(ObjectReader reader, ObjectId commit) =>
         commit.IsNone ? default : reader.PeelToTree(commit);
 
+    /// <summary>The files of a commit or a tree.</summary>
+    public static TreeChange[] Files(Workspace workspace, string revision) =>
+        workspace.ListTree(workspace.Reader.PeelToTree(Known(Find(workspace.Repository, revision), revision)));
+
     /// <summary>The short id that git would show.</summary>
     public static string Abbreviate(Workspace workspace, ObjectId id)
     {
@@ -111,8 +115,7 @@ internal static class Revisions
     /// <summary>A commit's short id and its subject.</summary>
     public static string Describe(Workspace workspace, ObjectId commit)
     {
-        using var reader = workspace.Objects.NewReader();
-        string subject = CommitInfo.Parse(commit, reader.Read(commit, ObjectType.Commit)).Oneline;
+        string subject = CommitInfo.Parse(commit, workspace.Reader.Read(commit, ObjectType.Commit)).Oneline;
         return $"{Abbreviate(workspace, commit)} {subject}";
     }
 }

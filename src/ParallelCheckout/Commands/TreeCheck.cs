@@ -1,4 +1,5 @@
 using ParallelCheckout.Checkout;
+using ParallelCheckout.Conversion;
 using ParallelCheckout.Index;
 using ParallelCheckout.Naming;
 using ParallelCheckout.Objects;
@@ -15,10 +16,8 @@ internal static class TreeCheck
     {
         using var workspace = Workspace.Open(invocation);
         Recovery.ThrowIfUnfinished(workspace.Repository);
-        using var reader = workspace.Objects.NewReader();
-        var tree = reader.PeelToTree(Revisions.Known(Revisions.Find(workspace.Repository, revision), revision));
         var entries = Array.ConvertAll(
-            TreeDiff.List(workspace.Objects, tree, workspace.Pool),
+            Revisions.Files(workspace, revision),
             file => new IndexEntry { Path = file.Path, Mode = file.New.Mode, Id = file.New.Id });
         return Portability.Inspect(entries, ImpossibleTargets(workspace, entries));
     }
@@ -28,17 +27,11 @@ internal static class TreeCheck
         var links = entries.Where(entry => entry.Mode == EntryMode.Symlink).Select(entry => entry.Id);
         ObjectId[] targets = [.. links.Distinct().Where(id => workspace.Objects.Contains(id))];
         bool[] isPossible = new bool[targets.Length];
-        BlobWalk.Run(workspace.Objects, workspace.Pool, targets, () => new TargetJudge(isPossible));
+        BlobVisitor.InParallel(
+            workspace.Objects,
+            workspace.Pool,
+            targets,
+            (i, blob) => isPossible[i] = LinkTargets.IsPossible(blob.Length));
         return [.. targets.Where((_, item) => !isPossible[item])];
-    }
-
-    private sealed class TargetJudge(bool[] isPossible) : IBlobVisitor
-    {
-        public void Visit(ReadOnlySpan<int> items, Blob blob) =>
-            isPossible[items[0]] = LinkTargets.IsPossible(blob.Length);
-
-        public void Dispose()
-        {
-        }
     }
 }

@@ -21,11 +21,7 @@ internal static class TreeExport
         var repository = Repositories.Open(invocation);
         Recovery.ThrowIfUnfinished(repository);
         using var workspace = new Workspace(invocation, repository, destination: destination);
-        using var reader = workspace.Objects.NewReader();
-        var tree = TreeDiff.List(
-            workspace.Objects,
-            reader.PeelToTree(Revisions.Known(Revisions.Find(repository, revision), revision)),
-            workspace.Pool);
+        var tree = Revisions.Files(workspace, revision);
         var files = tree;
         if (pathspecs.Length > 0)
         {

@@ -48,11 +48,11 @@ internal static class NewWorktree
     }
 
     /// <summary>HEAD is left naming no branch. The lock keeps <c>git worktree prune</c> away meanwhile.</summary>
-    public static void Create(IRepository repository, string folder, string record, LinkStyle style, string lockReason)
+    public static void Create(IRepository repository, string folder, string record, bool isRelative, string lockReason)
     {
         Directory.CreateDirectory(folder);
         File.WriteAllText(LockFile(record), lockReason + "\n");
-        if (style == LinkStyle.Relative)
+        if (isRelative)
         {
             repository.SetConfig("core.repositoryFormatVersion", "1");
             repository.SetConfig("extensions.relativeWorktrees", "true");
@@ -61,7 +61,7 @@ internal static class NewWorktree
         string dotGit = Path.Join(folder, Discovery.DotGit);
         File.WriteAllText(
             Path.Join(record, "gitdir"),
-            HostPaths.Slashed(style == LinkStyle.Relative ? Path.GetRelativePath(record, dotGit) : dotGit) + "\n");
+            HostPaths.Slashed(isRelative ? Path.GetRelativePath(record, dotGit) : dotGit) + "\n");
         File.WriteAllText(Path.Join(record, "commondir"), "../..\n");
         File.WriteAllText(Path.Join(record, RefNames.Head), "ref: refs/heads/.invalid\n");
         Directory.CreateDirectory(Path.Join(record, "refs"));
@@ -70,7 +70,7 @@ internal static class NewWorktree
             Directory.CreateDirectory(Path.Join(record, "reftable"));
         }
 
-        Discovery.Link(folder, style == LinkStyle.Relative ? Path.GetRelativePath(folder, record) : record);
+        Discovery.Link(folder, isRelative ? Path.GetRelativePath(folder, record) : record);
         Inherit(repository, record);
     }
 
@@ -97,10 +97,4 @@ internal static class NewWorktree
             ConfigFile.Set(repository.Config.Writing, copy, ("core.bare", null), ("core.worktree", null));
         }
     }
-}
-
-internal enum LinkStyle
-{
-    Absolute,
-    Relative,
 }

@@ -19,14 +19,11 @@ internal sealed class RepositoryFormat
             throw Unknown(file, $"format version {version}");
         }
 
-        foreach (var entry in Shared)
+        static bool IsUnknown(ConfigEntry entry) =>
+            entry.Key.Split('.', 2) is ["extensions", var name] && Array.IndexOf(KnownExtensions, name) < 0;
+        if (version == 1 && Shared.Find(IsUnknown) is { } extension)
         {
-            if (version == 1
-                && entry.Key.Split('.', 2) is ["extensions", var name]
-                && Array.IndexOf(KnownExtensions, name) < 0)
-            {
-                throw Unknown(file, entry.Key);
-            }
+            throw Unknown(file, extension.Key);
         }
 
         Objects = config.Get("extensions.objectFormat") switch

@@ -33,29 +33,23 @@ internal static class RepositoryPrograms
     private static ProcessStartInfo Inside(IRepository repository, ProcessStartInfo start)
     {
         var layout = repository.Layout;
-        void Set(string name, string? value, string? implied)
+        void Set(string name, string? value, bool isNeeded)
         {
-            if (value != implied)
+            if (isNeeded && value is not null)
             {
-                start.Environment[name] = HostPaths.Slashed(value ?? "");
+                start.Environment[name] = HostPaths.Slashed(value);
             }
         }
 
         // With GIT_DIR alone, git takes the folder it starts in for the work tree, unless the settings say otherwise.
-        Set("GIT_DIR", layout.IsExplicit ? layout.GitDirectory : null, null);
-        Set(
-            "GIT_WORK_TREE",
-            layout.IsExplicit && Host.RepositoryVariable("GIT_WORK_TREE") is not null
-                ? layout.WorkTree
-                : null,
-            null);
-        Set(
-            "GIT_COMMON_DIR",
-            Host.RepositoryVariable("GIT_COMMON_DIR") is null ? null : layout.CommonDirectory,
-            null);
-        Set("GIT_INDEX_FILE", layout.IndexFile, Path.Join(layout.GitDirectory, "index"));
-        Set("GIT_OBJECT_DIRECTORY", layout.ObjectsDirectory, Path.Join(layout.CommonDirectory, "objects"));
-        Set("GIT_PREFIX", layout.Prefix.IsRoot ? "" : layout.Prefix.ToText() + "/", null);
+        static bool WasSet(string name) => Host.RepositoryVariable(name) is not null;
+        string objects = layout.ObjectsDirectory;
+        Set("GIT_DIR", layout.GitDirectory, layout.IsExplicit);
+        Set("GIT_WORK_TREE", layout.WorkTree, layout.IsExplicit && WasSet("GIT_WORK_TREE"));
+        Set("GIT_COMMON_DIR", layout.CommonDirectory, WasSet("GIT_COMMON_DIR"));
+        Set("GIT_INDEX_FILE", layout.IndexFile, layout.IndexFile != Path.Join(layout.GitDirectory, "index"));
+        Set("GIT_OBJECT_DIRECTORY", objects, objects != Path.Join(layout.CommonDirectory, "objects"));
+        Set("GIT_PREFIX", layout.Prefix.IsRoot ? "" : layout.Prefix.ToText() + "/", isNeeded: true);
         return start;
     }
 }

@@ -22,7 +22,7 @@ internal sealed class SubmoduleProgress(Feedback feedback, int total)
     private void Show() => feedback.Progress(
         new ProgressState("Updating submodules", Volatile.Read(ref finished), total, Volatile.Read(ref received)));
 
-    private sealed class Part(SubmoduleProgress whole, Feedback outer) : ForwardingFeedback(outer)
+    private sealed class Part(SubmoduleProgress whole, Feedback outer) : Feedback(outer)
     {
         private long counted;
 

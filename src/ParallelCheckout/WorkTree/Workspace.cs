@@ -13,6 +13,7 @@ namespace ParallelCheckout.WorkTree;
 internal sealed class Workspace : IDisposable
 {
     private IWorkTree? workTree;
+    private ObjectReader? reader;
 
     /// <param name="pool">Given when several repositories share one, as submodules do.</param>
     /// <param name="destination">Where files will be written, if not to the work tree.</param>
@@ -45,6 +46,9 @@ internal sealed class Workspace : IDisposable
 
     public ObjectStore Objects { get; }
 
+    /// <summary>For the command's own thread. A worker makes one for itself.</summary>
+    public ObjectReader Reader => reader ??= Objects.NewReader();
+
     public WorkerPool Pool { get; }
 
     public HeldFileRetry Retry { get; }
@@ -64,6 +68,14 @@ internal sealed class Workspace : IDisposable
     public GitIndex ReadIndex() =>
         IndexReader.Read(Repository.Layout.IndexFile, Repository.Format, () => Objects, Repository.Layout.GitDirectory);
 
+    public TreeChange[] ListTree(ObjectId tree) => TreeDiff.List(Objects, tree, Pool);
+
+    public TreeChange[] CompareTrees(ObjectId from, ObjectId to) => TreeDiff.Compare(Objects, from, to, Pool);
+
+    /// <inheritdoc cref="TreeEditor.Apply"/>
+    public ObjectId EditTree(ObjectId tree, ReadOnlySpan<TreeChange> changes) =>
+        new TreeEditor(Reader, new ObjectWriter(Objects)).Apply(tree, changes);
+
     public IWorkTree OpenFiles(string root)
     {
         var files = WorkTrees.Open(
@@ -77,6 +89,7 @@ internal sealed class Workspace : IDisposable
     public void Dispose()
     {
         workTree?.Dispose();
+        reader?.Dispose();
         Objects.Dispose();
     }
 

@@ -1,3 +1,5 @@
+using System.Text.Json.Nodes;
+
 namespace ParallelCheckout.Tests.Stashing;
 
 /// <summary>The resets and switches that keep local changes.</summary>
@@ -34,6 +36,28 @@ public sealed class MovingWorkTests
 
         Assert.False(twins.Subject.Exists(".git/MERGE_HEAD"));
         Assert.Equal("edit", twins.Subject.Read("src/gone"));
+    }
+
+    [Theory]
+    [InlineData("--keep")]
+    [InlineData("--merge")]
+    public void A_reset_logs_the_at_sign_as_head(string mode)
+    {
+        using var twins = Project.Twins();
+
+        twins.Subject.PCheckout("reset", mode, "@").AssertSuccess();
+
+        Assert.Equal("reset: moving to HEAD", twins.Subject.GitText("reflog", "-1", "--format=%gs").TrimEnd());
+    }
+
+    [Fact]
+    public void The_report_of_a_stash_says_whether_one_was_made()
+    {
+        using var twins = Project.Twins().Both(Project.Work);
+        string? Outcome() =>
+            (string?)JsonNode.Parse(twins.Subject.PCheckout("stash", "--json").AssertSuccess().Output)!["outcome"];
+
+        Assert.Equal(("done", "up-to-date"), (Outcome(), Outcome()));
     }
 
     [Fact]

@@ -1,3 +1,4 @@
+using System.Text;
 using ParallelCheckout.Checkout;
 using ParallelCheckout.Patterns;
 using ParallelCheckout.Repository.Config;
@@ -11,7 +12,7 @@ namespace ParallelCheckout.Commands.Cleaning;
 /// </summary>
 internal static class Clean
 {
-    public static CleanResult Run(Workspace workspace, CleanRequest request)
+    public static CheckoutReport Run(Workspace workspace, CleanRequest request)
     {
         var repository = workspace.Repository;
         bool isDryRun = workspace.Invocation.DryRun;
@@ -37,36 +38,46 @@ internal static class Clean
 
         clock.Lap("remove");
 
-        List<CleanedPath> paths = [];
-        chosen.ForEach(entry => Describe(entry, isInside: false));
-        var report = new CheckoutReport
+        var (feedback, prefix) = (workspace.Invocation.Feedback, repository.Layout.Prefix);
+        byte highestPlain = repository.Config.GetBool("core.quotePath") == false ? byte.MaxValue : (byte)'~';
+        var (remove, skip, refuse) =
+            isDryRun ? ("Would remove", "Would skip", "Would refuse") : ("Removing", "Skipping", "Refusing");
+        List<string> lines = [];
+        var report = clock.Stamp(new CheckoutReport());
+        report.FilesRemoved = all.Count(entry => !entry.IsFolder && !sweeper.Stays(entry.Path));
+        chosen.ForEach(entry => Describe(entry, entry.IsFolder ? entry.Path.Child([]) : entry.Path));
+        if (lines.Count > 0)
         {
-            FilesRemoved = all.Count(entry => !entry.IsFolder && !sweeper.Stays(entry.Path)),
-            FilesLeft = paths.Count(path => path.Outcome == CleanOutcome.Failed),
-        };
-        return new CleanResult(clock.Stamp(report), paths);
+            feedback.Print(string.Join('\n', lines), always: true);
+        }
+
+        return report;
 
         // A folder that is gone stands for all that it held.
-        void Describe(DiskEntry entry, bool isInside)
+        void Describe(DiskEntry entry, GitPath shown)
         {
-            var failure = sweeper.FailureAt(entry.Path);
-            CleanOutcome? outcome = entry switch
+            string name = Encoding.UTF8.GetString(CQuoting.Quote(shown.RelativeTo(prefix), highestPlain));
+            if (!sweeper.Stays(entry.Path))
             {
-                _ when !sweeper.Stays(entry.Path) => CleanOutcome.Removed,
-                _ when failure is not null => CleanOutcome.Failed,
-                _ when IsKeptRepository(entry) => CleanOutcome.KeptRepository,
-                _ when entry.Path == repository.Layout.ShellFolder => CleanOutcome.KeptStartFolder,
-                _ => null,
-            };
-            if (outcome is not null)
-            {
-                paths.Add(new(entry.Path, entry.IsFolder, outcome.Value, failure?.Cause) { IsInsideFolder = isInside });
+                lines.AddRange(request.Quiet ? [] : [$"{remove} {name}"]);
+                return;
             }
 
-            if (outcome != CleanOutcome.Removed)
+            if (sweeper.FailureAt(entry.Path) is { } failure)
             {
-                entry.Children?.ForEach(child => Describe(child, isInside: true));
+                feedback.Warn($"failed to remove {name}: {failure.Cause}");
+                report.FilesLeft++;
             }
+            else if (IsKeptRepository(entry))
+            {
+                lines.AddRange(request.Quiet ? [] : [$"{skip} repository {name}"]);
+            }
+            else if (entry.Path == repository.Layout.ShellFolder)
+            {
+                lines.Add($"{refuse} to remove current working directory");
+            }
+
+            entry.Children?.ForEach(child => Describe(child, child.Path));
         }
     }
 

@@ -31,23 +31,7 @@ internal sealed record CleanRequest
 
     /// <summary>Whether even folders that hold another repository go.</summary>
     public bool Repositories { get; init; }
-}
 
-internal enum CleanOutcome
-{
-    Removed,
-    KeptRepository,
-    KeptStartFolder,
-    Failed,
+    /// <summary>Whether only what is amiss is told. Unlike elsewhere, a dry run is not quiet by itself.</summary>
+    public bool Quiet { get; init; }
 }
-
-/// <summary>A file, or a folder with all that was in it.</summary>
-/// <param name="Failure">Why it could not be removed.</param>
-internal sealed record CleanedPath(GitPath Path, bool IsFolder, CleanOutcome Outcome, string? Failure = null)
-{
-    /// <summary>Whether it is named only because a folder around it could not go whole.</summary>
-    public bool IsInsideFolder { get; init; }
-}
-
-/// <summary>What <c>clean</c> did, or on a dry run would do.</summary>
-internal sealed record CleanResult(CheckoutReport Report, IReadOnlyList<CleanedPath> Paths);

@@ -3,16 +3,10 @@ using ParallelCheckout.WorkTree;
 
 namespace ParallelCheckout.Commands.Diagnostics;
 
-internal enum Treatment
-{
-    Report,
-    Fix,
-}
-
 /// <summary>What is slow or broken on this machine and, when there is one, in this repository.</summary>
 internal static class Doctor
 {
-    public static List<Diagnosis> Run(Invocation invocation, Treatment treatment)
+    public static List<Diagnosis> Run(Invocation invocation, bool fixes)
     {
         var repository = Repositories.TryOpen(invocation);
         var facts = MachineFacts.Measure(repository?.Layout.Root ?? invocation.Directory, invocation);
@@ -25,6 +19,6 @@ internal static class Doctor
         }
 
         using var workspace = new Workspace(invocation, repository);
-        return [.. report, .. new RepositoryChecks(workspace, facts, treatment).Run()];
+        return [.. report, .. new RepositoryChecks(workspace, facts, fixes).Run()];
     }
 }

@@ -9,7 +9,7 @@ using ParallelCheckout.WorkTree;
 namespace ParallelCheckout.Commands.Diagnostics;
 
 /// <summary>Examines a work tree, and repairs it if asked. Only what is amiss gets a line.</summary>
-internal sealed class RepositoryChecks(Workspace workspace, MachineFacts machine, Treatment treatment)
+internal sealed class RepositoryChecks(Workspace workspace, MachineFacts machine, bool fixes)
 {
     private const string FixAdvice = "Run 'pcheckout doctor --fix'";
 
@@ -91,7 +91,7 @@ internal sealed class RepositoryChecks(Workspace workspace, MachineFacts machine
     private void CheckSkips(SkipAudit found)
     {
         var now = found;
-        if (treatment == Treatment.Fix
+        if (fixes
             && (found.Rules.WindowsNames
                 || found.Skipped.Count
                     + found.DroppedFromIndex.Count
@@ -132,7 +132,7 @@ internal sealed class RepositoryChecks(Workspace workspace, MachineFacts machine
             now.Freed);
         if (found.IsGuardMissing || now.IsGuardMissing)
         {
-            string cure = treatment == Treatment.Fix
+            string cure = fixes
                 ? "Free the prepare-commit-msg hook or update git, then run this again."
                 : $"{FixAdvice} to install it.";
             report.Add(Fixable(
@@ -170,22 +170,15 @@ internal sealed class RepositoryChecks(Workspace workspace, MachineFacts machine
             losses.ConvertAll(loss => new PathNote(loss.Path, $"deleted by {loss.Commit}")));
     }
 
-    private bool HasBackslashTarget(IndexEntry entry)
-    {
-        if (entry.Mode != EntryMode.Symlink
-            || workspace.WorkTree.Stat(entry.Path).Kind != FileKind.Link
-            || !workspace.Objects.Contains(entry.Id))
-        {
-            return false;
-        }
-
-        using var reader = workspace.Objects.NewReader();
-        return reader.Read(entry.Id, ObjectType.Blob).Contains((byte)'\\');
-    }
+    private bool HasBackslashTarget(IndexEntry entry) =>
+        entry.Mode == EntryMode.Symlink
+        && workspace.WorkTree.Stat(entry.Path).Kind == FileKind.Link
+        && workspace.Objects.Contains(entry.Id)
+        && workspace.Reader.Read(entry.Id, ObjectType.Blob).Contains((byte)'\\');
 
     private void AddSetting(string check, string detail, string key, string value, List<GitPath> paths)
     {
-        bool sets = paths.Count > 0 && treatment == Treatment.Fix;
+        bool sets = paths.Count > 0 && fixes;
         if (sets)
         {
             workspace.Repository.SetConfig(key, value);

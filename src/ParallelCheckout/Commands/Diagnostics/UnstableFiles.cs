@@ -10,57 +10,55 @@ namespace ParallelCheckout.Commands.Diagnostics;
 /// Finds the blobs that were committed against their attributes: written out and added again they give another blob,
 /// so git shows them as modified whenever it reads them. No filter program is run.
 /// </summary>
-internal sealed class UnstableFiles : IDisposable
+internal sealed class UnstableFiles(
+    Workspace workspace, Attributes attributes, Converter converter, IndexEntry[] suspects, bool[] isUnstable)
+    : IBlobVisitor
 {
-    private readonly Workspace workspace;
-    private readonly Attributes attributes;
-    private readonly Converter converter;
-    private readonly IndexEntry[] suspects;
-    private readonly bool[] isUnstable;
+    private readonly ObjectReader reader = workspace.Objects.NewReader();
 
-    private UnstableFiles(Workspace workspace, IndexEntry[] entries)
+    public static List<GitPath> Find(Workspace workspace, IndexEntry[] entries)
     {
-        this.workspace = workspace;
-
         // What a partial clone lacks is not worth a download.
         var present = Array.FindAll(
             entries, entry => entry.Mode.IsFile() && entry.Stage == 0 && workspace.Objects.Contains(entry.Id));
-        using var reader = workspace.Objects.NewReader();
-        attributes = new Attributes(workspace.Repository, present
+        var attributes = new Attributes(workspace.Repository, present
             .Where(entry => entry.Path.Name.SequenceEqual(".gitattributes"u8))
             .Select(entry => (entry.Path,
                 AttributeFiles.ReadFile(workspace.WorkTree, entry.Path)
-                    ?? AttributeFile.FromBlob(reader.Read(entry.Id, ObjectType.Blob)))));
-        converter = new Converter(
+                    ?? AttributeFile.FromBlob(workspace.Reader.Read(entry.Id, ObjectType.Blob)))));
+        using var converter = new Converter(
             workspace.Repository, attributes, workspace.Invocation.Feedback, workspace.Invocation.Cancellation);
 
         // core.autocrlf alone leaves such blobs as they are, so only a path with an attribute can be at fault.
         string[] names = ["text", "crlf", "eol", "ident", "working-tree-encoding", "filter"];
         var query = attributes.Query(names);
-        suspects = Array.FindAll(present, entry =>
+        var suspects = Array.FindAll(present, entry =>
         {
             var values = new AttributeValue[names.Length];
             query.Get(entry.Path, values);
             return !entry.IsSkipped
                 && Array.Exists(values, value => value.State is AttributeState.Set or AttributeState.Text);
         });
-        isUnstable = new bool[suspects.Length];
-    }
-
-    public static List<GitPath> Find(Workspace workspace, IndexEntry[] entries)
-    {
-        using var search = new UnstableFiles(workspace, entries);
+        bool[] isUnstable = new bool[suspects.Length];
         BlobWalk.Run(
             workspace.Objects,
             workspace.Pool,
-            Array.ConvertAll(search.suspects, entry => entry.Id),
-            () => new Visitor(search));
-        return [.. search.suspects.Where((_, i) => search.isUnstable[i]).Select(entry => entry.Path)];
+            Array.ConvertAll(suspects, entry => entry.Id),
+            () => new UnstableFiles(workspace, attributes, converter, suspects, isUnstable));
+        return [.. suspects.Where((_, i) => isUnstable[i]).Select(entry => entry.Path)];
     }
 
-    public void Dispose() => converter.Dispose();
+    public void Visit(ReadOnlySpan<int> items, Blob blob)
+    {
+        foreach (int item in items)
+        {
+            isUnstable[item] = !Survives(suspects[item], blob);
+        }
+    }
 
-    private bool Survives(in IndexEntry entry, Blob blob, ObjectReader reader)
+    public void Dispose() => reader.Dispose();
+
+    private bool Survives(in IndexEntry entry, Blob blob)
     {
         var config = workspace.Repository.Config;
         if (attributes.Get(entry.Path, "filter").Text is { } driver && config.Subsections("filter").Contains(driver))
@@ -86,20 +84,5 @@ internal sealed class UnstableFiles : IDisposable
             // It is not in its working-tree-encoding.
             return false;
         }
-    }
-
-    private sealed class Visitor(UnstableFiles search) : IBlobVisitor
-    {
-        private readonly ObjectReader reader = search.workspace.Objects.NewReader();
-
-        public void Visit(ReadOnlySpan<int> items, Blob blob)
-        {
-            foreach (int item in items)
-            {
-                search.isUnstable[item] = !search.Survives(search.suspects[item], blob, reader);
-            }
-        }
-
-        public void Dispose() => reader.Dispose();
     }
 }

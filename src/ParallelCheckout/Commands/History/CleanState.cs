@@ -1,3 +1,4 @@
+using ParallelCheckout.Checkout;
 using ParallelCheckout.Index;
 using ParallelCheckout.Objects;
 using ParallelCheckout.Repository;
@@ -9,12 +10,8 @@ namespace ParallelCheckout.Commands.History;
 internal static class CleanState
 {
     /// <param name="doing">As <see cref="GitPhrases.Unmerged"/> takes it.</param>
-    public static void RefuseConflicts(GitIndex index, string doing) => Refuse(
-        FailureKind.Fatal,
-        $"{GitPhrases.Unmerged(doing)} These files have conflicts",
-        [.. index.Unmerged.Select(entry => entry.Path)],
-        "Resolve them and 'git add' them first.",
-        RefusalKind.UnresolvedConflicts);
+    public static void RefuseConflicts(GitIndex index, string doing) =>
+        Operation.RefuseConflicts(index, FailureKind.Fatal, GitPhrases.Unmerged(doing));
 
     /// <summary>Refuses while a merge or a pick waits to be committed: as in git, first for its conflicts.</summary>
     public static void RefuseOpenMerge(Workspace workspace, string doing)
@@ -75,11 +72,6 @@ internal static class CleanState
         return [.. changed.Union(index.Unmerged.Select(entry => entry.Path))];
     }
 
-    public static void Refuse(
-        FailureKind kind, string problem, GitPath[] paths, string cure, RefusalKind reason = RefusalKind.LocalChanges)
-    {
-        var refusal = new Refusal();
-        refusal.Add(reason, problem, paths, cure);
-        refusal.ThrowIfAny(kind);
-    }
+    private static void Refuse(FailureKind kind, string problem, GitPath[] paths, string cure) =>
+        Refusal.ThrowIfAny(RefusalKind.LocalChanges, problem, paths, cure, kind);
 }

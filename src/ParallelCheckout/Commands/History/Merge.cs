@@ -25,9 +25,8 @@ internal sealed record Merge(
     {
         request = request.WithSettings(workspace.Repository);
         CleanState.RefuseOpenMerge(workspace, "Merging");
-        using var reader = workspace.Objects.NewReader();
         var repository = workspace.Repository;
-        var targets = request.Revisions.DefaultIfEmpty().Select(name => MergeTarget.Find(repository, reader, name))
+        var targets = request.Revisions.DefaultIfEmpty().Select(name => MergeTarget.Find(workspace, name))
             .DistinctBy(target => target.Commit).ToList();
 
         // As in git, one that HEAD or another of them holds is dropped.

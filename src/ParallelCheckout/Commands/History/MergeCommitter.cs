@@ -1,3 +1,4 @@
+using System.Text;
 using ParallelCheckout.Commands.Merging;
 using ParallelCheckout.FileSystem;
 using ParallelCheckout.Repository;
@@ -79,15 +80,6 @@ internal sealed class MergeCommitter(Workspace workspace, Commits commits, Merge
     }
 
     /// <summary>The further lines of a header are indented by a space.</summary>
-    private static byte[] MergeTag(ReadOnlySpan<byte> tag)
-    {
-        tag = tag.TrimEnd((byte)'\n');
-        List<byte> header = [.. "mergetag"u8];
-        foreach (var line in tag.Split((byte)'\n'))
-        {
-            header.AddRange([(byte)' ', .. tag[line], (byte)'\n']);
-        }
-
-        return [.. header];
-    }
+    private static byte[] MergeTag(ReadOnlySpan<byte> tag) =>
+        Encoding.Latin1.GetBytes($"mergetag {Encoding.Latin1.GetString(tag).TrimEnd('\n').Replace("\n", "\n ")}\n");
 }

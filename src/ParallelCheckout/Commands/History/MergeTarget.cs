@@ -2,6 +2,7 @@ using System.Text;
 using ParallelCheckout.Objects;
 using ParallelCheckout.Repository;
 using ParallelCheckout.Repository.Refs;
+using ParallelCheckout.WorkTree;
 
 namespace ParallelCheckout.Commands.History;
 
@@ -18,8 +19,9 @@ internal sealed record MergeTarget(string Name, ObjectId Id, ObjectId Commit, st
     public bool IsSignedTag => Tag.AsSpan().IndexOf("\n-----BEGIN "u8) >= 0;
 
     /// <param name="revision">Null for the branch's upstream.</param>
-    public static MergeTarget Find(IRepository repository, ObjectReader reader, string? revision)
+    public static MergeTarget Find(Workspace workspace, string? revision)
     {
+        var (repository, reader) = (workspace.Repository, workspace.Reader);
         if (revision == FetchHead.Name)
         {
             // As a revision this is its first line, which may be any branch. A merge takes what is marked for it.

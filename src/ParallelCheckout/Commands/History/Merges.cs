@@ -33,7 +33,7 @@ internal sealed class Merges(Workspace workspace, NewObjects objects) : IDisposa
         var (engine, ours) = (Engine(sequence), new MergeSide(sequence.Files.Tree, RefNames.Head));
         server ??= sequence.Todo.IsEmpty ? null : engine.Serve();
         var merged = engine.Trees(ancestor, ours, theirs, server);
-        var changes = TreeDiff.Compare(workspace.Objects, ours.Id, merged.Tree, workspace.Pool);
+        var changes = workspace.CompareTrees(ours.Id, merged.Tree);
         objects.Stored.AddRange(
         [
             merged.Tree,
@@ -73,7 +73,7 @@ internal sealed class Merges(Workspace workspace, NewObjects objects) : IDisposa
 
         likeDisk = tree;
         return !known.IsNone && !HasDrivers && !Array.Exists(
-            TreeDiff.Compare(workspace.Objects, known, tree, workspace.Pool),
+            workspace.CompareTrees(known, tree),
             change => Ascii.EqualsIgnoreCase(change.Path.Name, ".gitattributes"u8));
     }
 }

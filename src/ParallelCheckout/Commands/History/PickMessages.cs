@@ -6,22 +6,11 @@ using ParallelCheckout.Repository;
 namespace ParallelCheckout.Commands.History;
 
 /// <summary>The message of a commit that copies or reverts another, and those for the user when that stops.</summary>
-internal sealed class PickMessages
+internal sealed class PickMessages(IRepository repository, Commits commits, HistoryOptions options)
 {
     private const string RevertStart = "Revert \"";
 
-    private readonly IRepository repository;
-    private readonly HistoryOptions options;
-    private readonly Trailers trailers;
-
-    public PickMessages(IRepository repository, Commits commits, HistoryOptions options)
-    {
-        (this.repository, this.options) = (repository, options);
-        Rules = new MessageRules(repository.Config, options.Cleanup);
-        trailers = new Trailers(repository, commits, Rules);
-    }
-
-    public MessageRules Rules { get; }
+    public MessageRules Rules { get; } = new(repository.Config, options.Cleanup);
 
     /// <summary>For a message that no editor sees. One that nothing was added to is copied as it is.</summary>
     public Cleanup Mode => Rules.Chosen switch
@@ -30,6 +19,8 @@ internal sealed class PickMessages
         Cleanup.Scissors => Cleanup.Whitespace,
         var chosen => chosen.Value,
     };
+
+    private Trailers Trailers => field ??= new(repository, commits, Rules);
 
     private bool UsesReference => options.UsesReference ?? repository.Config.GetBool("revert.reference") ?? false;
 
@@ -40,10 +31,10 @@ internal sealed class PickMessages
     {
         var commit = line.Commit!;
         string message = line.Verb == Verb.Revert ? OfRevert(commit, parent) : commit.Message;
-        return SignedOff(options.RecordsOrigin ? trailers.AddOrigin(message, commit.Id) : message);
+        return SignedOff(options.RecordsOrigin ? Trailers.AddOrigin(message, commit.Id) : message);
     }
 
-    public string SignedOff(string message) => options.SignOff ? trailers.SignOff(message) : message;
+    public string SignedOff(string message) => options.SignOff ? Trailers.SignOff(message) : message;
 
     public string OfConflict(Instruction line, string shortId)
     {

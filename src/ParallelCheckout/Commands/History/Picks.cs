@@ -86,10 +86,9 @@ internal static class Picks
     {
         // Each is looked at, as rev-list would pass over a tree or a blob without a word.
         var repository = workspace.Repository;
-        using var reader = workspace.Objects.NewReader();
         var commits = revisions.Where(name => !IsRange(name))
             .Select(name => repository.Resolve(Revisions.Expand(repository, name)) is { IsNone: false } id
-                ? reader.PeelToCommit(id)
+                ? workspace.Reader.PeelToCommit(id)
                 : throw CheckoutException.Fatal(
                     $"{GitPhrases.BadRevision(name)}. No branch, tag or commit has that name."))
             .Distinct().ToList();
@@ -124,7 +123,7 @@ internal static class Picks
     /// <param name="buildsOnIndex">Whether what is staged is the start of the picks, and refuses nothing.</param>
     private static Sequence Clean(Sequencer sequencer, Sequence sequence, bool buildsOnIndex)
     {
-        var (objects, options) = (sequencer.Workspace.Objects, sequence.Options);
+        var options = sequence.Options;
         CleanState.RefuseConflicts(sequencer.Index, options.Reverts ? "Reverting" : "Cherry-picking");
         if (!buildsOnIndex)
         {
@@ -132,9 +131,7 @@ internal static class Picks
             return sequence;
         }
 
-        using var reader = objects.NewReader();
-        var staged = new TreeEditor(reader, new ObjectWriter(objects))
-            .Apply(sequence.HeadTree, sequencer.StagedChanges(sequence));
+        var staged = sequencer.Workspace.EditTree(sequence.HeadTree, sequencer.StagedChanges(sequence));
         return sequence with { Files = MergeResult.Clean(staged), CheckedOut = staged, OnDisk = staged };
     }
 
@@ -179,7 +176,7 @@ internal static class Picks
             }
         }
 
-        return Reset(sequencer, sequence, sequence.Head.Commit);
+        return ResetTo(sequencer, sequence, sequence.Head.Commit);
     }
 
     private static Sequence Abort(Sequencer sequencer, Sequence sequence)
@@ -195,14 +192,14 @@ internal static class Picks
 
         return start.IsNone
             ? throw CheckoutException.Fatal("The branch had no commit to go back to. --quit forgets the command.")
-            : Reset(sequencer, sequence, start);
+            : ResetTo(sequencer, sequence, start);
     }
 
-    private static Sequence Reset(Sequencer sequencer, Sequence sequence, ObjectId commit)
+    private static Sequence ResetTo(Sequencer sequencer, Sequence sequence, ObjectId commit)
     {
         var repository = sequencer.Workspace.Repository;
         return sequence.Resetting(Approach.ResetMerge)
-            .Take(commit.IsNone ? [] : HardReset.Steps(repository, sequence.Head, commit, commit.ToString()))
+            .Take(Reset.Steps(repository, sequence.Head, commit, commit.ToString()))
             .Take(MergeState.End(repository))
             .At(sequence.Head with { Commit = commit }, sequencer.Commits.TreeOf(commit));
     }

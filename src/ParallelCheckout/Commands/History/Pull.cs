@@ -124,10 +124,9 @@ internal sealed class Pull
 
         // Opened only now: the fetch may repack, and Windows cannot delete a pack that is mapped.
         using var workspace = new Workspace(invocation, repository);
-        using var reader = workspace.Objects.NewReader();
 
         // A fetch changes refs, so a dry run goes by the last one.
-        var target = MergeTarget.Find(repository, reader, invocation.DryRun ? TrackingRef() : FetchHead.Name);
+        var target = MergeTarget.Find(workspace, invocation.DryRun ? TrackingRef() : FetchHead.Name);
 
         // Commits below the fork point were the upstream's, which has since rewritten them.
         var upstream = !MayJoin || rebases != true ? default

@@ -20,8 +20,7 @@ internal sealed class Rebase
     private Rebase(Workspace workspace, RebaseRequest request)
     {
         (this.workspace, repository, this.request) = (workspace, workspace.Repository, request);
-        using var reader = workspace.Objects.NewReader();
-        range = new RebaseRange(repository, reader, request);
+        range = new RebaseRange(repository, workspace.Reader, request);
         var given = request.Options;
         options = given with
         {

@@ -78,24 +78,17 @@ internal sealed class RebaseRange
     public List<(ObjectId Id, bool HasEquivalent, string Remark)> List()
     {
         string format = repository.Config.Get("rebase.instructionFormat") is { Length: > 0 } own ? own : "%s";
-        List<string> arguments =
+        string?[] arguments =
         [
             "rev-list", $"--format=%x00%m%x00%H%x00{(format[0] == '#' ? "" : "# ")}{format}", "--encoding=UTF-8",
             "--topo-order", "--reverse", "--right-only", $"{upstream}...{Original.Commit}",
+            looksForEquivalents ? "--cherry-mark" : null,
+            forkPoint.IsNone ? null : $"^{forkPoint}",
         ];
-        if (looksForEquivalents)
-        {
-            arguments.Add("--cherry-mark");
-        }
-
-        if (!forkPoint.IsNone)
-        {
-            arguments.Add($"^{forkPoint}");
-        }
-
+        var git = repository.Git([.. arguments.OfType<string>(), "--"]);
         return
         [
-            .. from line in ChildProcess.Run(repository.Git([.. arguments, "--"])).OrThrow("list commits").Lines
+            .. from line in ChildProcess.Run(git).OrThrow("list commits").Lines
                let fields = line.Split('\0')
                where fields is ["", _, _, _]
                select (ObjectId.Parse(fields[2]), fields[1] == "=", fields[3]),

@@ -16,7 +16,7 @@ internal static class SequenceChanges
 {
     public static Edits Edits(Workspace workspace, Sequence sequence, GitIndex index)
     {
-        var (objects, pool, tree) = (workspace.Objects, workspace.Pool, sequence.Files.Tree);
+        var tree = sequence.Files.Tree;
         if (sequence is { Approach: Approach.Switch, Files.IsClean: true } && tree == sequence.CheckedOut)
         {
             return Planning.Edits.Nothing;
@@ -30,9 +30,9 @@ internal static class SequenceChanges
         var edits = sequence.Approach switch
         {
             Approach.ResetHard =>
-                TreeEdits.OneWay(index.Entries, TreeDiff.List(objects, tree, pool)) with { ProtectsUntracked = true },
-            Approach.ResetMerge => ResetEdits.Merge(index.Entries, TreeDiff.List(objects, tree, pool)),
-            _ => TreeEdits.TwoWay(index.Entries, TreeDiff.Compare(objects, sequence.CheckedOut, tree, pool)),
+                TreeEdits.OneWay(index.Entries, workspace.ListTree(tree)) with { ProtectsUntracked = true },
+            Approach.ResetMerge => ResetEdits.Merge(index.Entries, workspace.ListTree(tree)),
+            _ => TreeEdits.TwoWay(index.Entries, workspace.CompareTrees(sequence.CheckedOut, tree)),
         };
         var head = sequence.Head;
         string? switchedTo = sequence.Steps.Any(step => step is MoveHead) ? head.Branch : null;

@@ -306,8 +306,7 @@ internal static class SequenceFiles
         string.Concat(lines.Select(line => TodoList.Line(line, id) + "\n"));
 
     /// <summary>The text between double quotes, as both a configuration file and a list of options take it.</summary>
-    private static string Quote(string text) =>
-        $"\"{text.Replace(@"\", @"\\", StringComparison.Ordinal).Replace("\"", "\\\"", StringComparison.Ordinal)}\"";
+    private static string Quote(string text) => $"\"{ConfigFile.Escaped(text)}\"";
 
     /// <summary>Git stores the choice as two flags.</summary>
     private static Redundant RedundantFrom(bool drops, bool keeps) =>

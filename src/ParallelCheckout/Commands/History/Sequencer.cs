@@ -4,7 +4,6 @@ using ParallelCheckout.Checkout.Journal;
 using ParallelCheckout.Commands.Merging;
 using ParallelCheckout.Commands.Stashing;
 using ParallelCheckout.Index;
-using ParallelCheckout.Objects;
 using ParallelCheckout.Planning;
 using ParallelCheckout.Repository;
 using ParallelCheckout.Repository.Hooks;

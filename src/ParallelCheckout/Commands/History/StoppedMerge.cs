@@ -70,9 +70,8 @@ internal static class StoppedMerge
 
         if (sequel == Sequel.Abort)
         {
-            var head = sequence.Head;
             sequence = (sequence with { Autostash = stash }).Resetting(Approach.ResetMerge)
-                .Take(head.Commit.IsNone ? [] : HardReset.Steps(repository, head, head.Commit, RefNames.Head))
+                .Take(Reset.Steps(repository, sequence.Head, sequence.Head.Commit))
                 .Write(StateFiles.SquashMessage, null);
         }
 

@@ -172,12 +172,11 @@ internal static class StoppedRebase
         if (sequencer.UnstagedChanges() is [_, ..] unstaged)
         {
             workspace.Invocation.Feedback.Print(GitPhrases.EditConflicts, always: true);
-            CleanState.Refuse(
-                FailureKind.Refused,
+            Refusal.ThrowIfAny(
+                RefusalKind.UnresolvedConflicts,
                 "these files have unresolved conflicts or unstaged changes",
                 unstaged,
-                "Mark each as resolved with 'git add'.",
-                RefusalKind.UnresolvedConflicts);
+                "Mark each as resolved with 'git add'.");
         }
 
         bool belongs = pause.Message is not null

@@ -41,21 +41,20 @@ internal sealed class ConflictLabels(Workspace workspace, MergeSide? ancestor, M
 
     public MergeResult Apply(MergeResult merged)
     {
-        using var reader = workspace.Objects.NewReader();
         List<IndexEntry> stages = [];
         List<TreeChange> changes = [];
         List<(GitPath From, GitPath To)> moves = [];
         foreach (var conflict in merged.Stages.GroupBy(entry => entry.Path))
         {
-            var (oldPath, path) = (conflict.Key, Rename(reader, merged.Tree, conflict.Key));
+            var (oldPath, path) = (conflict.Key, Rename(merged.Tree, conflict.Key));
             stages.AddRange(conflict.Select(entry => entry with
             {
                 Path = path,
-                Id = entry.Stage == 1 ? entry.Id : Relabel(reader, oldPath, new TreeItem(entry.Mode, entry.Id)).Id,
+                Id = entry.Stage == 1 ? entry.Id : Relabel(oldPath, new TreeItem(entry.Mode, entry.Id)).Id,
             }));
 
-            var oldFile = Find(reader, merged.Tree, oldPath);
-            var file = Relabel(reader, oldPath, oldFile);
+            var oldFile = Find(merged.Tree, oldPath);
+            var file = Relabel(oldPath, oldFile);
             if (path != oldPath)
             {
                 changes.Add(new TreeChange { Path = oldPath });
@@ -70,7 +69,7 @@ internal sealed class ConflictLabels(Workspace workspace, MergeSide? ancestor, M
 
         return merged with
         {
-            Tree = new TreeEditor(reader, writer).Apply(merged.Tree, [.. changes.OrderBy(change => change.Path)]),
+            Tree = workspace.EditTree(merged.Tree, [.. changes.OrderBy(change => change.Path)]),
             Theirs = theirs.Id,
             Stages = [.. stages.OrderBy(entry => entry.Path)],
             Messages = Array.ConvertAll(merged.Messages, message => Reword(message, moves)),
@@ -78,8 +77,8 @@ internal sealed class ConflictLabels(Workspace workspace, MergeSide? ancestor, M
     }
 
     /// <summary>Reads each folder once, however many of its files have conflicts.</summary>
-    private TreeItem Find(ObjectReader reader, ObjectId side, GitPath path) =>
-        (files.TryGetValue(side, out var known) ? known : files[side] = new TreeFiles(reader, side))[path];
+    private TreeItem Find(ObjectId side, GitPath path) =>
+        (files.TryGetValue(side, out var known) ? known : files[side] = new TreeFiles(workspace.Reader, side))[path];
 
     private string Reword(string message, List<(GitPath From, GitPath To)> moves)
     {
@@ -97,7 +96,7 @@ internal sealed class ConflictLabels(Workspace workspace, MergeSide? ancestor, M
     private static string AsFileName(string label) => label.Replace('/', '_');
 
     /// <summary>A file that had to make way is named after its side, with a number if that name is taken.</summary>
-    private GitPath Rename(ObjectReader reader, ObjectId tree, GitPath path)
+    private GitPath Rename(ObjectId tree, GitPath path)
     {
         byte[] name = Substitute(path.Span, AsFileName);
         var free = new GitPath(name);
@@ -108,21 +107,21 @@ internal sealed class ConflictLabels(Workspace workspace, MergeSide? ancestor, M
 
         return free;
 
-        bool IsTaken(GitPath wanted) => TreeLookup.Find(reader, tree, wanted).Exists
-            || Array.Exists(sides, side => TreeLookup.Find(reader, side.Id, wanted).Exists);
+        bool IsTaken(GitPath wanted) => TreeLookup.Find(workspace.Reader, tree, wanted).Exists
+            || Array.Exists(sides, side => TreeLookup.Find(workspace.Reader, side.Id, wanted).Exists);
     }
 
-    private TreeItem Relabel(ObjectReader reader, GitPath path, TreeItem item)
+    private TreeItem Relabel(GitPath path, TreeItem item)
     {
         // What a side holds has no new markers, and may be a huge binary.
         if (!item.Mode.IsFile()
-            || Find(reader, ours.Id, path).Id == item.Id
-            || Find(reader, theirs.Id, path).Id == item.Id)
+            || Find(ours.Id, path).Id == item.Id
+            || Find(theirs.Id, path).Id == item.Id)
         {
             return item;
         }
 
-        byte[] content = Substitute(reader.Read(item.Id, ObjectType.Blob), label => label);
+        byte[] content = Substitute(workspace.Reader.Read(item.Id, ObjectType.Blob), label => label);
         return item with { Id = writer.Write(ObjectType.Blob, content) };
     }
 

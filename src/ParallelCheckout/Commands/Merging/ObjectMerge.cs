@@ -118,18 +118,17 @@ internal sealed class ObjectMerge(Workspace workspace)
             return default;
         }
 
-        using var reader = workspace.Objects.NewReader();
         var writer = new ObjectWriter(workspace.Objects);
         ObjectId[] tracked = [ancestor, theirs, AttributeSource];
         var untracked =
-            from folder in TreeDiff.Compare(workspace.Objects, ancestor, theirs, workspace.Pool)
+            from folder in workspace.CompareTrees(ancestor, theirs)
                 .SelectMany(change => change.Path.Folders()).Append(default).Distinct()
             let path = folder.Child(".gitattributes"u8)
             let content = AttributeFiles.ReadFile(workspace.WorkTree, path)
-            where content is not null && !Array.Exists(tracked, tree => TreeLookup.Find(reader, tree, path).Exists)
+            where content is not null && !tracked.Any(tree => TreeLookup.Find(workspace.Reader, tree, path).Exists)
             orderby path
             select new TreeChange { Path = path, New = new(EntryMode.File, writer.Write(ObjectType.Blob, content)) };
-        return new TreeEditor(reader, writer).Apply(AttributeSource, [.. untracked]);
+        return workspace.EditTree(AttributeSource, [.. untracked]);
     }
 
     private ProcessStartInfo Command(string[] last, ConflictLabels? labels)

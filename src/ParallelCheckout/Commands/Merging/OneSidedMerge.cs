@@ -1,4 +1,3 @@
-using System.Buffers;
 using ParallelCheckout.Objects;
 
 namespace ParallelCheckout.Commands.Merging;
@@ -26,7 +25,7 @@ internal sealed class OneSidedMerge(NewObjects objects, bool onlyAsks)
         TreeParser Open(ObjectId tree) => new(objects.Read(tree, ObjectType.Tree), tree);
 
         byte[] ourTree = objects.Read(ours, ObjectType.Tree);
-        var listing = new ArrayBufferWriter<byte>(ourTree.Length + 1);
+        using var listing = new MemoryStream(ourTree.Length);
         var kept = new TreeParser(ourTree, ours);
         bool hasMore = kept.MoveNext(), adds = false;
         for (var change = new TreePair.Walk(Open(ancestor), Open(theirs)); change.MoveNext();)
@@ -35,7 +34,7 @@ internal sealed class OneSidedMerge(NewObjects objects, bool onlyAsks)
             int order = 1;
             while (hasMore && (order = TreeParser.Compare(kept.Name, kept.Mode, change.Name, kind)) < 0)
             {
-                Append(listing, kept.Mode, kept.Name, kept.IdBytes);
+                TreeParser.Append(listing, kept.Mode, kept.Name, kept.Id);
                 hasMore = kept.MoveNext();
             }
 
@@ -53,9 +52,9 @@ internal sealed class OneSidedMerge(NewObjects objects, bool onlyAsks)
                 after = after with { Id = merged };
             }
 
-            if (after is { Exists: true, Id: var id })
+            if (after.Exists)
             {
-                Append(listing, after.Mode, change.Name, id.Bytes);
+                TreeParser.Append(listing, after.Mode, change.Name, after.Id);
             }
 
             adds |= !before.Exists;
@@ -64,10 +63,10 @@ internal sealed class OneSidedMerge(NewObjects objects, bool onlyAsks)
 
         for (; hasMore; hasMore = kept.MoveNext())
         {
-            Append(listing, kept.Mode, kept.Name, kept.IdBytes);
+            TreeParser.Append(listing, kept.Mode, kept.Name, kept.Id);
         }
 
-        byte[] result = listing.WrittenSpan.ToArray();
+        byte[] result = listing.ToArray();
         bool isInDoubt = result.Length == 0 || (adds && HasFileAndFolderOfOneName(result, ours));
         return isInDoubt ? default : onlyAsks ? ours : objects.Add(ObjectType.Tree, result);
     }
@@ -82,21 +81,5 @@ internal sealed class OneSidedMerge(NewObjects objects, bool onlyAsks)
         }
 
         return entries.Mode != EntryMode.None;
-    }
-
-    private static void Append(
-        ArrayBufferWriter<byte> listing, EntryMode mode, ReadOnlySpan<byte> name, ReadOnlySpan<byte> id)
-    {
-        listing.Write(mode switch
-        {
-            EntryMode.Tree => "40000 "u8,
-            EntryMode.File => "100644 "u8,
-            EntryMode.Executable => "100755 "u8,
-            EntryMode.Symlink => "120000 "u8,
-            _ => "160000 "u8,
-        });
-        listing.Write(name);
-        listing.Write("\0"u8);
-        listing.Write(id);
     }
 }

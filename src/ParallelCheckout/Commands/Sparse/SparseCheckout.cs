@@ -1,6 +1,7 @@
 using ParallelCheckout.Checkout;
 using ParallelCheckout.Patterns;
 using ParallelCheckout.Planning;
+using ParallelCheckout.Repository;
 using ParallelCheckout.Repository.Config;
 using ParallelCheckout.Repository.Steps;
 using ParallelCheckout.WorkTree;
@@ -11,94 +12,74 @@ namespace ParallelCheckout.Commands.Sparse;
 /// The <c>sparse-checkout</c> command. The rules and settings are written as the last steps, so a refusal leaves
 /// them as they were.
 /// </summary>
-internal static class SparseCheckout
+internal sealed class SparseCheckout(Workspace workspace)
 {
+    private readonly IRepository repository = workspace.Repository;
+
     private static ReadOnlySpan<byte> TopLevelFiles => "/*\n!/*/\n"u8;
 
+    private GitConfig Config => repository.Config;
+
     /// <param name="mode">Null keeps the mode of a sparse work tree, and otherwise means cone mode.</param>
-    public static CheckoutReport Set(Workspace workspace, SparseRequest request, SparseMode? mode)
+    public CheckoutReport Set(SparseRequest request, SparseMode? mode)
     {
         using var operation = Operation.Begin(workspace, "sparse-checkout set");
-        var config = workspace.Repository.Config;
-        var current = SparseSettings.Mode(config);
+        var current = SparseSettings.Mode(Config);
         mode ??= current == SparseMode.Off ? SparseMode.Cone : null;
-        byte[] file = (mode ?? current) == SparseMode.Cone
-            ? new Cone(request.Folders(workspace, operation.Index), SparseRules.IgnoresCase(config)).ToFile()
+        byte[] file = (mode ?? current) == SparseMode.Cone ? ConeFile(request.Folders(workspace, operation.Index))
             : request is { Items: [], Source: not SparseSource.Input } ? [.. TopLevelFiles]
             : Lines(request.Patterns(workspace, operation.Index));
-        return Apply(
-            workspace,
-            operation,
-            file,
-            mode ?? current,
-            mode is { } chosen
-                ? [FileStep(workspace, file), ModeStep(workspace, chosen)]
-                : [FileStep(workspace, file)]);
+        return Apply(operation, file, mode ?? current, [FileStep(file), .. ModeSteps(mode)]);
     }
 
-    public static CheckoutReport Add(Workspace workspace, SparseRequest request)
+    public CheckoutReport Add(SparseRequest request)
     {
         using var operation = Operation.Begin(workspace, "sparse-checkout add");
-        var config = workspace.Repository.Config;
-        var mode = RequireSparse(workspace);
-        byte[] file = RequireFile(workspace);
-        if (mode == SparseMode.Cone)
-        {
-            var cone = SparseRules.ParseCone(file, config, null)
-                ?? throw CheckoutException.Fatal(
-                    $"'{SparseSettings.FileOf(workspace.Repository)}' is not a list of folders, so none can be added. "
-                    + "Use 'pcheckout sparse-checkout set'.");
-            file = new Cone(
-                [.. cone.Folders, .. request.Folders(workspace, operation.Index)], SparseRules.IgnoresCase(config))
-                .ToFile();
-        }
-        else
-        {
-            file = Lines([.. PatternList.Patterns(file), .. request.Patterns(workspace, operation.Index)]);
-        }
-
-        return Apply(workspace, operation, file, mode, [FileStep(workspace, file)]);
+        var mode = RequireSparse();
+        byte[] file = RequireFile();
+        file = mode != SparseMode.Cone
+            ? Lines([.. PatternList.Patterns(file), .. request.Patterns(workspace, operation.Index)])
+            : SparseRules.ParseCone(file, Config, null) is { } cone
+                ? ConeFile([.. cone.Folders, .. request.Folders(workspace, operation.Index)])
+            : throw CheckoutException.Fatal(
+                $"'{SparseSettings.FileOf(repository)}' is not a list of folders, so none can be added. "
+                + "Use 'pcheckout sparse-checkout set'.");
+        return Apply(operation, file, mode, [FileStep(file)]);
     }
 
     /// <param name="mode">Null keeps the mode.</param>
-    public static CheckoutReport Reapply(Workspace workspace, SparseMode? mode)
+    public CheckoutReport Reapply(SparseMode? mode)
     {
         using var operation = Operation.Begin(workspace, "sparse-checkout reapply");
-        var current = RequireSparse(workspace);
-        return Apply(
-            workspace,
-            operation,
-            RequireFile(workspace),
-            mode ?? current,
-            mode is { } chosen ? [ModeStep(workspace, chosen)] : []);
+        var current = RequireSparse();
+        return Apply(operation, RequireFile(), mode ?? current, ModeSteps(mode));
     }
 
     /// <summary>As in git, the rules' file stays for a later return.</summary>
-    public static CheckoutReport Disable(Workspace workspace)
+    public CheckoutReport Disable()
     {
         using var operation = Operation.Begin(workspace, "sparse-checkout disable");
-        return Apply(workspace, operation, [.. "/*"u8], SparseMode.Patterns, [ModeStep(workspace, SparseMode.Off)]);
+        return Apply(operation, [.. "/*"u8], SparseMode.Patterns, ModeSteps(SparseMode.Off));
     }
 
     /// <summary>The folders of a cone, quoted as git quotes paths, or the patterns; one a line.</summary>
-    public static byte[] List(Workspace workspace)
+    public byte[] List()
     {
-        var (config, feedback) = (workspace.Repository.Config, workspace.Invocation.Feedback);
-        var mode = RequireSparse(workspace);
-        if (SparseSettings.ReadFile(workspace.Repository) is not { } file)
+        var feedback = workspace.Invocation.Feedback;
+        var mode = RequireSparse();
+        if (SparseSettings.ReadFile(repository) is not { } file)
         {
-            feedback.Warn($"'{SparseSettings.FileOf(workspace.Repository)}' is missing, so every file is checked out.");
+            feedback.Warn($"'{SparseSettings.FileOf(repository)}' is missing, so every file is checked out.");
             return [];
         }
 
-        byte highestPlain = config.GetBool("core.quotePath") == false ? byte.MaxValue : (byte)'~';
-        return Lines(mode == SparseMode.Cone && SparseRules.ParseCone(file, config, feedback) is { } cone
+        byte highestPlain = Config.GetBool("core.quotePath") == false ? byte.MaxValue : (byte)'~';
+        return Lines(mode == SparseMode.Cone && SparseRules.ParseCone(file, Config, feedback) is { } cone
             ? cone.Folders.Select(folder => CQuoting.Quote(folder.Span, highestPlain))
             : PatternList.Patterns(file));
     }
 
-    private static CheckoutReport Apply(
-        Workspace workspace, Operation operation, byte[] file, SparseMode mode, IReadOnlyList<Step> steps)
+    private CheckoutReport Apply(Operation operation, byte[] file, SparseMode mode, Step[] steps)
     {
         // After 'clone --no-checkout' there is no index, and an empty one would stage the deletion of every file.
         if (!operation.Index.Exists)
@@ -106,8 +87,7 @@ internal static class SparseCheckout
             return operation.RunSteps(steps);
         }
 
-        var config = workspace.Repository.Config;
-        var rules = SparseRules.Parse(file, mode, config, workspace.Invocation.Feedback);
+        var rules = SparseRules.Parse(file, mode, Config, workspace.Invocation.Feedback);
         var report = operation.Run(Edits.NoEdits, steps, rules);
         if (operation.Index.HasUnmerged)
         {
@@ -119,7 +99,7 @@ internal static class SparseCheckout
 
         if (mode == SparseMode.Cone
             && !workspace.Invocation.DryRun
-            && SparseRules.ParseCone(file, config, null) is { } cone)
+            && SparseRules.ParseCone(file, Config, null) is { } cone)
         {
             LeftoverFolders.Remove(workspace, cone);
         }
@@ -127,25 +107,25 @@ internal static class SparseCheckout
         return report;
     }
 
-    private static WriteStateFile FileStep(Workspace workspace, byte[] file) =>
-        WriteStateFile.FromCurrent(workspace.Repository, SparseSettings.FileName, file);
+    private byte[] ConeFile(List<GitPath> folders) => new Cone(folders, SparseRules.IgnoresCase(Config)).ToFile();
 
-    private static SetSparseMode ModeStep(Workspace workspace, SparseMode mode) =>
-        SetSparseMode.FromCurrent(workspace.Repository, mode);
+    private WriteStateFile FileStep(byte[] file) =>
+        WriteStateFile.FromCurrent(repository, SparseSettings.FileName, file);
 
-    private static SparseMode RequireSparse(Workspace workspace)
+    private Step[] ModeSteps(SparseMode? mode) => mode is { } to ? [SetSparseMode.FromCurrent(repository, to)] : [];
+
+    private SparseMode RequireSparse()
     {
         _ = workspace.WorkTree;
-        return SparseSettings.Mode(workspace.Repository.Config) is not SparseMode.Off and var mode
+        return SparseSettings.Mode(Config) is not SparseMode.Off and var mode
             ? mode
             : throw CheckoutException.Fatal(
                 "this worktree is not sparse. 'pcheckout sparse-checkout set FOLDER...' makes it so.");
     }
 
-    private static byte[] RequireFile(Workspace workspace) => SparseSettings.ReadFile(workspace.Repository)
+    private byte[] RequireFile() => SparseSettings.ReadFile(repository)
         ?? throw CheckoutException.Fatal(
-            $"'{SparseSettings.FileOf(workspace.Repository)}' is missing. "
-            + "'pcheckout sparse-checkout set' writes a new one.");
+            $"'{SparseSettings.FileOf(repository)}' is missing. 'pcheckout sparse-checkout set' writes a new one.");
 
     private static byte[] Lines(IEnumerable<byte[]> lines) => [.. lines.SelectMany(line => line.Append((byte)'\n'))];
 }

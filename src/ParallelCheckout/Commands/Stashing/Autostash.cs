@@ -10,31 +10,25 @@ using ParallelCheckout.WorkTree;
 
 namespace ParallelCheckout.Commands.Stashing;
 
+/// <summary>A command's edits with an autostash joined to them, and the steps to add to the command's own.</summary>
+/// <param name="Tell">Says what has become of the changes.</param>
+internal sealed record StashedRun(Edits Edits, Step[] Steps, Action<Feedback> Tell);
+
 /// <summary>
 /// Local changes that step aside for a command. Git stashes them, runs the command and applies them: three checkouts.
 /// Here that is done in objects and joined to the command's own edits, so one journal covers it all.
 /// </summary>
-internal sealed class Autostash
+internal sealed class Autostash(
+    Workspace workspace, GitIndex index, StashCommit stash, PathEdit[] removal, string message)
 {
     private const string DefaultMessage = "autostash";
 
-    private readonly Workspace workspace;
-    private readonly GitIndex index;
-    private readonly StashCommit stash;
-    private readonly PathEdit[] removal;
-    private readonly string message;
-
-    private Autostash(Workspace workspace, GitIndex index, StashCommit stash, PathEdit[] removal, string message)
-    {
-        (this.workspace, this.index, this.stash, this.removal, this.message) =
-            (workspace, index, stash, removal, message);
-        CleanIndex = index;
-    }
+    private GitIndex? cleanIndex;
 
     public ObjectId Commit => stash.Id;
 
     /// <summary>The index without the local changes, which the command's edits are to start from.</summary>
-    public GitIndex CleanIndex { get; private init; }
+    public GitIndex CleanIndex => cleanIndex ?? index;
 
     /// <summary>Null when no tracked file has changed. It writes nothing but objects.</summary>
     public static Autostash? Make(Workspace workspace, GitIndex index, Head head, string message = DefaultMessage)
@@ -45,9 +39,7 @@ internal sealed class Autostash
         }
 
         Operation.RefuseConflicts(index, FailureKind.Fatal);
-        using var reader = workspace.Objects.NewReader();
-        var work = new LocalWork(
-            workspace, index, reader.PeelToTree(head.Commit), pathspec: null, untrackedPaths: null);
+        var work = new LocalWork(workspace, index, head.Commit, pathspec: null, untrackedPaths: null);
         if (!work.HasTrackedChanges)
         {
             return null;
@@ -56,7 +48,7 @@ internal sealed class Autostash
         var (stash, _) = work.WriteTrees().Write(workspace, head, message);
         return new Autostash(workspace, index, stash, work.Removal(keepsIndex: false), message)
         {
-            CleanIndex = work.CleanIndex()
+            cleanIndex = work.CleanIndex()
         };
     }
 
@@ -65,17 +57,16 @@ internal sealed class Autostash
     /// </summary>
     public static StashedRun Reapply(Workspace workspace, GitIndex index, ObjectId commit, Edits edits, ObjectId tree)
     {
-        using var reader = workspace.Objects.NewReader();
-        var stash = StashCommit.Read(reader, commit, commit.ToString());
+        var stash = StashCommit.Read(workspace.Reader, commit, commit.ToString());
         return new Autostash(workspace, index, stash, [], DefaultMessage).Reapply(edits, tree);
     }
 
     /// <summary>Moves the stash of a command that is given up to the list of stashes.</summary>
     public static StashedRun Store(Workspace workspace, ObjectId commit) =>
-        new(Edits.Nothing, PushStash.For(workspace.Repository, commit, DefaultMessage), AutostashOutcome.Stored);
+        new(Edits.Nothing, PushStash.For(workspace.Repository, commit, DefaultMessage), TellOfStoring);
 
     /// <summary>For a command that stops half-way. It is for the caller to record <see cref="Commit"/>.</summary>
-    public StashedRun SetAside(Edits edits) => new(Around(edits, []), HoldMeanwhile(), AutostashOutcome.SetAside);
+    public StashedRun SetAside(Edits edits) => new(Around(edits, []), HoldMeanwhile(), _ => { });
 
     /// <summary>For a command that ends: the changes come back unstaged, as far as they can.</summary>
     /// <param name="tree">What <paramref name="edits"/> make of the index.</param>
@@ -85,25 +76,29 @@ internal sealed class Autostash
         var repository = workspace.Repository;
         var engine = new ObjectMerge(workspace) { ConflictStyle = conflictStyle, AttributeSource = tree };
         var back = new StashEdits(workspace, engine, stash, tree);
-        var merged = back.MergeFiles(labels ?? new StashLabels());
+        var merged = back.Merge(stash.Files, labels);
         var after = back.For(merged, indexTree: default, index);
         var keep = PushStash.For(repository, Commit, message);
         if (IsAnythingInTheWay(EditSequence.Join(removal, edits.Paths), after))
         {
-            return new(Around(edits, []), keep, AutostashOutcome.Stored);
+            return new(Around(edits, []), keep, TellOfStoring);
         }
 
         var mark = MoveRef.FromCurrent(repository, "AUTO_MERGE", merged.Tree);
         return merged.IsClean
-            ? new(Around(edits, after), HoldMeanwhile(), AutostashOutcome.Applied)
+            ? new(Around(edits, after), HoldMeanwhile(), feedback => feedback.Note("Applied autostash."))
             : new(
                 Around(edits, after),
                 [.. keep, mark, .. Rerere.AfterConflict(repository, autoUpdate: null)],
-                AutostashOutcome.Conflicted)
-            {
-                Conflicts = merged.ConflictedPaths,
-            };
+                feedback => feedback.Warn(
+                    "your local changes came back with conflicts:\n"
+                    + string.Concat(merged.ConflictedPaths.Select(path => $"\t{path}\n"))
+                    + "They are also in a stash. Resolve the conflicts and run 'git stash drop', "
+                    + "or put it off with 'git reset --hard' and a later 'git stash pop'."));
     }
+
+    private static void TellOfStoring(Feedback feedback) =>
+        feedback.Warn("Your changes are safe in the stash. 'git stash pop' brings them back.");
 
     private Step[] HoldMeanwhile()
     {

@@ -31,13 +31,9 @@ internal sealed class LocalWork
     /// <param name="index">Without conflicts.</param>
     /// <param name="untrackedPaths">Sorted; null for a stash that has no part for them.</param>
     public LocalWork(
-        Workspace workspace,
-        GitIndex index,
-        ObjectId headTree,
-        Pathspec? pathspec,
-        IEnumerable<GitPath>? untrackedPaths)
+        Workspace workspace, GitIndex index, ObjectId head, Pathspec? pathspec, IEnumerable<GitPath>? untrackedPaths)
     {
-        (this.workspace, this.index, this.headTree) = (workspace, index, headTree);
+        (this.workspace, this.index, headTree) = (workspace, index, workspace.Reader.PeelToTree(head));
         writer = new ObjectWriter(workspace.Objects);
         using var batch = writer.Together(workspace.Pool);
         staged = TrackedChanges.Staged(workspace, index, headTree);
@@ -65,16 +61,13 @@ internal sealed class LocalWork
     public StashCommit WriteTrees()
     {
         var intended = changed.Where(file => file.Status.Exists && EntryAt(file.Path).Has(EntryMarks.IntentToAdd));
-        var refusal = new Refusal();
-        refusal.Add(
+        Refusal.ThrowIfAny(
             RefusalKind.LocalChanges,
             "a stash cannot hold the intent to add these files",
             [.. intended.Select(file => file.Path)],
             "Stage them with 'git add' first.");
-        refusal.ThrowIfAny();
 
-        using var reader = workspace.Objects.NewReader();
-        var editor = new TreeEditor(reader, writer);
+        var editor = new TreeEditor(workspace.Reader, writer);
         var indexTree = editor.Apply(headTree, staged);
 
         // Git passes over a folder, and over a new file that is gone again.
@@ -117,18 +110,15 @@ internal sealed class LocalWork
     {
         var edited = changed.Concat(unstaged).Where(file => selectedStaged.ContainsKey(file.Path))
             .ToDictionary(file => file.Path);
-        using var reader = workspace.Objects.NewReader();
-        var files = new TreeEditor(reader, writer).Apply(indexTree, AsChanges(edited.Values));
+        var files = new TreeEditor(workspace.Reader, writer).Apply(indexTree, AsChanges(edited.Values));
         var merged = new ObjectMerge(workspace).Trees(new(indexTree, ""), new(files, ""), new(headTree, ""));
-        var refusal = new Refusal();
-        refusal.Add(
+        Refusal.ThrowIfAny(
             RefusalKind.LocalChanges,
             "Cannot remove worktree changes. In these files what is staged has been edited again",
             merged.ConflictedPaths,
             "Stage those edits too, or stash everything.");
-        refusal.ThrowIfAny();
 
-        var onDisk = TreeDiff.Compare(workspace.Objects, files, merged.Tree, workspace.Pool).Select(change =>
+        var onDisk = workspace.CompareTrees(files, merged.Tree).Select(change =>
             new PathEdit(change.Path, change.New, EditScope.WorkTreeOnly)
             {
                 Saved = edited.TryGetValue(change.Path, out var file) ? new(file.Item, file.Status.Stat) : null

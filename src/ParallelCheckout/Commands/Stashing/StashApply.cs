@@ -14,12 +14,11 @@ namespace ParallelCheckout.Commands.Stashing;
 /// <summary><c>stash apply</c>, <c>stash pop</c> and <c>stash branch</c>.</summary>
 internal static class StashApply
 {
-    public static Route<UnstashResult> Choose(Workspace workspace, UnstashRequest request)
+    public static Route<CheckoutReport> Choose(Workspace workspace, UnstashRequest request)
     {
-        using var reader = workspace.Objects.NewReader();
         var (id, name, isListed) = Find(workspace.Repository, request.Stash ?? "0");
-        var stash = StashCommit.Read(reader, id, name);
-        var headTree = Revisions.TreeOf(reader, workspace.Repository.ReadHead().Commit);
+        var stash = StashCommit.Read(workspace.Reader, id, name);
+        var headTree = Revisions.TreeOf(workspace.Reader, workspace.Repository.ReadHead().Commit);
         bool mayMerge = (request.NewBranch is null && headTree != stash.Base)
             || TrackedChanges.Staged(workspace, workspace.ReadIndex(), headTree).Length > 0;
         if (mayMerge && ObjectMerge.WhyGits(workspace.Repository) is { } oldGit)
@@ -33,9 +32,9 @@ internal static class StashApply
             return Switch.Choose(workspace, new() { NewBranch = request.NewBranch, Target = $"{stash.Parent}" })
                 .Then(switched =>
                 {
-                    var result = Run(workspace, asked, stash, name);
-                    result.Report.Include(default, switched);
-                    return result;
+                    var report = Run(workspace, asked, stash, name);
+                    report.Include(default, switched);
+                    return report;
                 });
         }
 
@@ -44,22 +43,20 @@ internal static class StashApply
             : CheckoutException.Fatal($"'{name}' is not a stash reference, so it cannot be popped. Use 'stash apply'.");
     }
 
-    private static UnstashResult Run(Workspace workspace, UnstashRequest request, StashCommit stash, string name)
+    private static CheckoutReport Run(Workspace workspace, UnstashRequest request, StashCommit stash, string name)
     {
         var (repository, feedback) = (workspace.Repository, workspace.Invocation.Feedback);
         using var operation = Operation.Begin(workspace, request.Drops ? "stash pop" : "stash apply");
-        using var reader = workspace.Objects.NewReader();
         var index = operation.Index;
         Operation.RefuseConflicts(index);
 
         var head = repository.ReadHead();
-        var headTree = Revisions.TreeOf(reader, head.Commit);
-        var current = new TreeEditor(reader, new ObjectWriter(workspace.Objects))
-            .Apply(headTree, TrackedChanges.Staged(workspace, index, headTree));
+        var headTree = Revisions.TreeOf(workspace.Reader, head.Commit);
+        var current = workspace.EditTree(headTree, TrackedChanges.Staged(workspace, index, headTree));
         var back = new StashEdits(workspace, new ObjectMerge(workspace), stash, current);
         bool restoresIndex = request.RestoresIndex ?? repository.Config.GetBool("stash.index") ?? false;
         var indexTree = restoresIndex ? back.MergeIndex() : default;
-        var merged = back.MergeFiles(new StashLabels());
+        var merged = back.Merge(stash.Files);
         var tracked = back.For(merged, indexTree, index);
         var untracked = UntrackedEdits.For(workspace, index, stash.Untracked, tracked);
 
@@ -92,10 +89,24 @@ internal static class StashApply
             feedback.Alert("Index was not unstashed.");
         }
 
+        untracked.WarnOfTaken(feedback, name);
+        if (feedback.ShowsNotes)
+        {
+            string status = GitStatus.Text(repository, request.AtColourTerminal);
+            feedback.Print(status.EndsWith('\n') ? status[..^1] : status);
+        }
+
+        if (request.Drops && !workspace.Invocation.DryRun)
+        {
+            feedback.Print(
+                drops ? $"Dropped {name} ({stash.Id})" : "The stash entry is kept in case you need it again.",
+                always: !drops);
+        }
+
         report.Outcome = untracked.Taken.Count > 0 ? HistoryOutcome.Halted
             : merged.IsClean ? HistoryOutcome.Done
             : HistoryOutcome.Conflicted;
-        return new(report, name, stash.Id, merged, untracked.Taken, drops && !workspace.Invocation.DryRun);
+        return report;
     }
 
     private static (ObjectId Id, string Name, bool IsListed) Find(IRepository repository, string given)

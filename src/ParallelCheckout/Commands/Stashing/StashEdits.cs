@@ -15,8 +15,12 @@ internal sealed record StashLabels(
 /// <summary>The edits that bring a stash's changes to tracked files back, onto the tree that the index holds.</summary>
 internal sealed class StashEdits(Workspace workspace, ObjectMerge engine, StashCommit stash, ObjectId current)
 {
-    public MergeResult MergeFiles(StashLabels labels) =>
-        engine.Trees(new(stash.Base, labels.Base), new(current, labels.Ours), new(stash.Files, labels.Theirs));
+    /// <param name="tree">The stash's files or its index.</param>
+    public MergeResult Merge(ObjectId tree, StashLabels? labels = null)
+    {
+        var (ancestor, ours, theirs) = labels ?? new();
+        return engine.Trees(new(stash.Base, ancestor), new(current, ours), new(tree, theirs));
+    }
 
     /// <summary>The index with what was staged staged again; none if nothing was, or all of it is.</summary>
     public ObjectId MergeIndex()
@@ -26,9 +30,7 @@ internal sealed class StashEdits(Workspace workspace, ObjectMerge engine, StashC
             return default;
         }
 
-        var labels = new StashLabels();
-        var merged = engine.Trees(
-            new(stash.Base, labels.Base), new(current, labels.Ours), new(stash.Index, labels.Theirs));
+        var merged = Merge(stash.Index);
         return merged.IsClean ? merged.Tree : throw CheckoutException.Fatal("conflicts in index. Try without --index.");
     }
 
@@ -37,7 +39,7 @@ internal sealed class StashEdits(Workspace workspace, ObjectMerge engine, StashC
     /// </param>
     public PathEdit[] For(MergeResult merged, ObjectId indexTree, GitIndex index)
     {
-        var changes = TreeDiff.Compare(workspace.Objects, current, merged.Tree, workspace.Pool);
+        var changes = workspace.CompareTrees(current, merged.Tree);
         var files = Array.ConvertAll(changes, change => new PathEdit(change.Path, change.New));
         if (!merged.IsClean)
         {
@@ -68,6 +70,6 @@ internal sealed class StashEdits(Workspace workspace, ObjectMerge engine, StashC
     }
 
     private PathEdit[] IndexEdits(ObjectId from, ObjectId to) => Array.ConvertAll(
-        TreeDiff.Compare(workspace.Objects, from, to, workspace.Pool),
+        workspace.CompareTrees(from, to),
         change => new PathEdit(change.Path, change.New, EditScope.IndexOnly));
 }

@@ -12,12 +12,11 @@ namespace ParallelCheckout.Commands.Stashing;
 /// <summary><c>stash push</c>.</summary>
 internal static class StashPush
 {
-    public static StashPushResult Run(Workspace workspace, StashRequest request)
+    public static CheckoutReport Run(Workspace workspace, StashRequest request)
     {
         var repository = workspace.Repository;
         var pathspec = Pathspec.Parse(request.Pathspecs, repository.Layout.Prefix, repository.Layout.WorkTree);
         using var operation = Operation.Begin(workspace, "stash");
-        using var reader = workspace.Objects.NewReader();
         var (index, head) = (operation.Index, repository.ReadHead());
         bool takesUntracked = request.Untracked != UntrackedFiles.None;
         bool[] hits = Hits(index, pathspec, request.Pathspecs.Count);
@@ -35,11 +34,10 @@ internal static class StashPush
 
         var untracked = UntrackedWork.Find(workspace, index, pathspec, hits, request.Untracked);
         var untrackedPaths = takesUntracked ? untracked.Files.Select(file => file.Path) : null;
-        var work = new LocalWork(
-            workspace, index, reader.PeelToTree(head.Commit), pathspec.IsEmpty ? null : pathspec, untrackedPaths);
+        var work = new LocalWork(workspace, index, head.Commit, pathspec.IsEmpty ? null : pathspec, untrackedPaths);
         if (!work.HasTrackedChanges && untracked.IsEmpty)
         {
-            return new(operation.RunSteps([]), default, "");
+            return End(workspace, operation.RunSteps([]), HistoryOutcome.UpToDate, GitPhrases.NothingToStash);
         }
 
         RefuseUnmatched(request, hits, "Check the spelling.");
@@ -74,12 +72,19 @@ internal static class StashPush
         }
 
         untracked.WarnOfUnfit(workspace.Invocation.Feedback);
-        return new(report, stash.Id, message);
+        return End(workspace, report, HistoryOutcome.Done, $"{GitPhrases.StashSaved} {message}");
     }
 
     /// <summary>Git's stash runs a reset, which shows in the reflog and ends a merge.</summary>
     public static Step[] ResetSteps(IRepository repository, Head head) =>
-        [.. HardReset.Steps(repository, head, head.Commit, RefNames.Head), .. MergeState.End(repository)];
+        [.. Reset.Steps(repository, head, head.Commit), .. MergeState.End(repository)];
+
+    private static CheckoutReport End(Workspace workspace, CheckoutReport report, HistoryOutcome outcome, string line)
+    {
+        workspace.Invocation.Feedback.Print(line);
+        report.Outcome = outcome;
+        return report;
+    }
 
     private static bool[] Hits(GitIndex index, Pathspec pathspec, int count)
     {

@@ -1,6 +1,3 @@
-using ParallelCheckout.Commands.Merging;
-using ParallelCheckout.Objects;
-
 namespace ParallelCheckout.Commands.Stashing;
 
 /// <summary>Which untracked files a stash takes.</summary>
@@ -28,10 +25,6 @@ internal sealed record StashRequest
     public bool OnlyStaged { get; init; }
 }
 
-/// <param name="Commit">None when there was nothing to save.</param>
-/// <param name="Message">As <c>git stash list</c> shows it.</param>
-internal sealed record StashPushResult(CheckoutReport Report, ObjectId Commit, string Message);
-
 /// <summary>What <c>stash apply</c>, <c>pop</c> or <c>branch</c> was asked to do.</summary>
 internal sealed record UnstashRequest
 {
@@ -46,15 +39,7 @@ internal sealed record UnstashRequest
 
     /// <summary>A branch to create and switch to first, at the commit that the stash was made on.</summary>
     public string? NewBranch { get; init; }
-}
 
-/// <param name="Name">The stash as git would name it.</param>
-/// <param name="Merge">How its changes to tracked files merged.</param>
-/// <param name="NotRestored">Its untracked files whose names are taken.</param>
-internal sealed record UnstashResult(
-    CheckoutReport Report,
-    string Name,
-    ObjectId Commit,
-    MergeResult Merge,
-    IReadOnlyList<GitPath> NotRestored,
-    bool WasDropped);
+    /// <summary>Whether the status that follows goes to a terminal with colours.</summary>
+    public bool AtColourTerminal { get; init; }
+}

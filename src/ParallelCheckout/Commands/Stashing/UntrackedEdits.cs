@@ -22,7 +22,7 @@ internal sealed record UntrackedEdits(PathEdit[] Edits, List<GitPath> Taken)
             (edit.Item.Exists ? aboveWritten : aboveRemoved).UnionWith(edit.Path.Folders());
         }
 
-        var files = TreeDiff.List(workspace.Objects, tree, workspace.Pool);
+        var files = workspace.ListTree(tree);
         var statuses = LocalFiles.Stat(workspace, files.Select(file => file.Path));
         List<PathEdit> edits = [];
         List<GitPath> taken = [];
@@ -49,5 +49,15 @@ internal sealed record UntrackedEdits(PathEdit[] Edits, List<GitPath> Taken)
         }
 
         return new([.. edits], taken);
+    }
+
+    public void WarnOfTaken(Feedback feedback, string stash)
+    {
+        if (Taken.Count > 0)
+        {
+            string paths = string.Concat(Taken.Select(path => $"\t{path} already exists, no checkout\n"));
+            feedback.Warn(
+                $"could not restore untracked files from stash:\n{paths}'git show {stash}^3:PATH' prints one.");
+        }
     }
 }

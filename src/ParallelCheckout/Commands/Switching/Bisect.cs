@@ -1,7 +1,6 @@
 using System.Text;
 using ParallelCheckout.Checkout;
 using ParallelCheckout.FileSystem;
-using ParallelCheckout.Objects;
 using ParallelCheckout.Processes;
 using ParallelCheckout.Repository;
 using ParallelCheckout.Repository.Refs;
@@ -163,7 +162,7 @@ internal sealed class Bisect(Workspace workspace, Func<string, int> runTest)
         .GetString(OwnFiles.Read(Path.Join(repository.Layout.GitDirectory, "BISECT_LOG")) ?? [])
         .Replace($" '{NoCheckout}' '{NoCheckout}'", "", StringComparison.Ordinal);
 
-    private sealed class WithoutNotes(Feedback outer) : ForwardingFeedback(outer)
+    private sealed class WithoutNotes(Feedback outer) : Feedback(outer)
     {
         public override void Note(string message)
         {

@@ -38,9 +38,8 @@ internal static class WorktreeAdd
     {
         Recovery.ThrowIfUnfinished(workspace.Repository);
         string path = HostPaths.Real(Path.Combine(workspace.Invocation.Directory, request.Path));
-        using var reader = workspace.Objects.NewReader();
-        var destination = WorktreeStart.Find(workspace.Repository, reader, request, Path.GetFileName(path));
-        var tree = Revisions.TreeOf(reader, destination.Commit);
+        var destination = WorktreeStart.Find(workspace, request, Path.GetFileName(path));
+        var tree = Revisions.TreeOf(workspace.Reader, destination.Commit);
         return Route.Ours(() => Run(workspace, request, path, destination, tree));
     }
 
@@ -68,12 +67,7 @@ internal static class WorktreeAdd
         using var record = NewWorktree.ClaimRecord(repository, path);
         bool isRelative = request.UsesRelativePaths ?? repository.Config.GetBool("worktree.useRelativePaths") ?? false;
         destination.Setup.TakeAllOrNone(repository);
-        NewWorktree.Create(
-            repository,
-            path,
-            record.Path,
-            isRelative ? LinkStyle.Relative : LinkStyle.Absolute,
-            request.LockReason ?? "initializing");
+        NewWorktree.Create(repository, path, record.Path, isRelative, request.LockReason ?? "initializing");
 
         invocation = invocation with { Directory = path };
         var added = Repositories.Reopen(path, invocation);
@@ -87,7 +81,7 @@ internal static class WorktreeAdd
             OwnFiles.Delete(NewWorktree.LockFile(record.Path));
         }
 
-        var steps = head.Commit.IsNone ? [] : HardReset.Steps(added, head, head.Commit, RefNames.Head);
+        var steps = Reset.Steps(added, head, head.Commit);
         var report = request.ChecksOut ? CheckOut(invocation, added, tree, steps) : new();
         folder.Keep();
         record.Keep();

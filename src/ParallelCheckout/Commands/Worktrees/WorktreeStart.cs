@@ -1,7 +1,7 @@
 using ParallelCheckout.Commands.Switching;
-using ParallelCheckout.Objects;
 using ParallelCheckout.Repository;
 using ParallelCheckout.Repository.Refs;
+using ParallelCheckout.WorkTree;
 
 namespace ParallelCheckout.Commands.Worktrees;
 
@@ -9,9 +9,9 @@ namespace ParallelCheckout.Commands.Worktrees;
 internal static class WorktreeStart
 {
     /// <summary>Makes sense of a request, or refuses it. Changes nothing. The commit is none for an orphan.</summary>
-    public static Destination Find(
-        IRepository repository, ObjectReader reader, WorktreeRequest request, string folderName)
+    public static Destination Find(Workspace workspace, WorktreeRequest request, string folderName)
     {
+        var repository = workspace.Repository;
         var head = repository.ReadHead();
         var wanted = request.Switch;
         bool guesses = wanted is { Target: null, NewBranch: null, Detach: false, IsOrphan: false }
@@ -31,7 +31,7 @@ internal static class WorktreeStart
         }
 
         var destination = Destination.Find(
-            repository, reader, head, wanted with { Guess = false, IgnoreOtherWorktrees = true });
+            repository, workspace.Reader, head, wanted with { Guess = false, IgnoreOtherWorktrees = true });
         if (destination.Commit.IsNone)
         {
             throw CheckoutException.Fatal(

@@ -11,16 +11,8 @@ internal static class Aliases
     /// <summary>What the name stands for; null if it is no alias, or one for the shell, or a malformed one.</summary>
     public static List<string>? Words(GitConfig config, string name)
     {
-        string? text = null;
-        foreach (var entry in config.Entries)
-        {
-            if (entry.Key == $"alias.{name}.command"
-                || entry.Key.Equals($"alias.{name}", StringComparison.OrdinalIgnoreCase))
-            {
-                text = entry.Value;
-            }
-        }
-
+        string? text = config.Entries.LastOrDefault(entry => entry.Key == $"alias.{name}.command"
+            || entry.Key.Equals($"alias.{name}", StringComparison.OrdinalIgnoreCase))?.Value;
         return text is null or ['!', ..] ? null : Split(text);
     }
 

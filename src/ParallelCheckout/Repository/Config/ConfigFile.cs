@@ -24,6 +24,9 @@ internal static class ConfigFile
         static string Bytes(string text) => Encoding.Latin1.GetString(Encoding.UTF8.GetBytes(text));
     }
 
+    /// <summary>The text as it stands between double quotes.</summary>
+    public static string Escaped(string text) => text.Replace(@"\", @"\\").Replace("\"", "\\\"");
+
     private static string Edit(string text, string file, string key, string? value)
     {
         if (key.Contains('\n') || key.LastIndexOf('.') is not (> 0 and var dot))
@@ -83,8 +86,6 @@ internal static class ConfigFile
     private static string Header(string section) => section.Split('.', 2) is [var name, var subsection]
         ? $"[{name} \"{Escaped(subsection)}\"]\n"
         : $"[{section}]\n";
-
-    private static string Escaped(string text) => text.Replace(@"\", @"\\").Replace("\"", "\\\"");
 
     private static string Quoted(string value)
     {

@@ -5,13 +5,9 @@ namespace ParallelCheckout.Repository.Config;
 /// <summary>
 /// Which tracked paths a sparse checkout keeps on disk. It remembers the last folder, so it serves one thread.
 /// </summary>
-internal sealed class SparseRules
+internal sealed class SparseRules(Cone? cone, PatternList? patterns)
 {
-    private readonly Cone? cone;
-    private readonly PatternList? patterns;
     private (GitPath Path, bool IsIncluded) lastFolder;
-
-    private SparseRules(Cone? cone, PatternList? patterns) => (this.cone, this.patterns) = (cone, patterns);
 
     /// <summary>
     /// Null when the work tree is not sparse. As in git, that is also so while the rules' file is missing.

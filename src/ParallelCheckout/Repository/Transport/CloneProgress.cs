@@ -3,7 +3,7 @@ using ParallelCheckout.Objects.Indexing;
 namespace ParallelCheckout.Repository.Transport;
 
 /// <summary>Makes one line of what a download receives and indexes, and of the files written meanwhile.</summary>
-internal sealed class CloneProgress(Feedback outer) : ForwardingFeedback(outer), IDisposable
+internal sealed class CloneProgress(Feedback outer) : Feedback(outer), IDisposable
 {
     /// <summary>Git's words, which editors look for to draw their own bar.</summary>
     public const string Title = "Receiving objects";
