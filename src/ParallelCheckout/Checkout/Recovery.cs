@@ -2,12 +2,12 @@ using ParallelCheckout.Checkout.Apply;
 using ParallelCheckout.Checkout.Commit;
 using ParallelCheckout.Checkout.Journal;
 using ParallelCheckout.Checkout.Submodules;
+using ParallelCheckout.Checkout.Verify;
 using ParallelCheckout.FileSystem;
 using ParallelCheckout.Index;
 using ParallelCheckout.Repository;
 using ParallelCheckout.Repository.Refs;
 using ParallelCheckout.Repository.Steps;
-using ParallelCheckout.Submodules;
 using ParallelCheckout.WorkTree;
 
 namespace ParallelCheckout.Checkout;
@@ -79,7 +79,7 @@ internal static class Recovery
 
     /// <summary>
     /// For a command that discards all changes: removes the files of an unfinished operation that the index does not
-    /// know, as that command would not see them.
+    /// know, and puts its submodules back, as that command would see neither.
     /// </summary>
     public static CheckoutReport Sweep(Workspace workspace, GitIndex index)
     {
@@ -98,21 +98,12 @@ internal static class Recovery
         }
 
         var target = TargetFolder.WorkTreeOf(workspace);
-        var recorded = journal.Over(index, path => index.Find(path) < 0);
-        var plan = Reconciler.Check(target, recorded, new RecoveryGoal(Direction.Back) { OnlyRemoves = true });
+        var goal = new RecoveryGoal(Direction.Back) { OnlyRemoves = true };
+        var (plan, vacated) = Reconcile(target, journal, index, goal);
         var report = new Runner(target, new PhaseClock(workspace)).Run(plan, new SweepEnding());
+        report.Include(default, vacated);
         feedback.Warn($"'{journal.Header.Description}' was unfinished, and is now given up.");
         Leftovers.WarnOfStashes(workspace, journal.Header.Steps);
-        foreach (var move in journal.Header.Steps.OfType<MoveSubmodule>())
-        {
-            if (SubmoduleFolders.HasDotGit(workspace, move.Path))
-            {
-                feedback.Warn(
-                    $"the submodule '{move.Path}' may be half moved. 'pcheckout reset --hard' in it gives it the files "
-                    + "of its HEAD, and discards its changes.");
-            }
-        }
-
         return report;
     }
 
@@ -214,6 +205,23 @@ internal static class Recovery
         }
     }
 
+    /// <summary>The submodules that go are emptied first, as the plan is made from what is on disk.</summary>
+    private static (CheckedPlan Plan, CheckoutReport Vacated) Reconcile(
+        TargetFolder target, StoredJournal journal, GitIndex index, RecoveryGoal goal)
+    {
+        var (workspace, recorded) = (target.Workspace, journal.Over(index));
+        var submodules = SubmoduleUpdate.Recorded(workspace, journal.Header.Steps, recorded.Plan, goal.Direction);
+        var vacated = workspace.Invocation.DryRun ? new() : submodules.Vacate();
+        var folders = submodules.Occupied();
+        if (folders.Count > 0 || goal.OnlyRemoves)
+        {
+            recorded = journal.Over(index, path => !folders.Exists(folder => path.IsInside(folder))
+                && (!goal.OnlyRemoves || index.Find(path) < 0 || submodules.Moves.Any(move => move.Path == path)));
+        }
+
+        return (Reconciler.Check(target, recorded, goal) with { Submodules = submodules }, vacated);
+    }
+
     private static CheckoutReport Settle(
         Workspace workspace,
         Transaction? transaction,
@@ -223,15 +231,7 @@ internal static class Recovery
         PhaseClock clock)
     {
         var target = TargetFolder.WorkTreeOf(workspace);
-        var recorded = journal.Over(index);
-        var submodules = SubmoduleUpdate.Recorded(workspace, journal.Header.Steps, recorded.Plan, goal.Direction);
-        var vacated = transaction is null ? new() : submodules.Vacate();
-        if (submodules.Occupied() is [_, ..] folders)
-        {
-            recorded = journal.Over(index, path => !folders.Exists(folder => path.IsInside(folder)));
-        }
-
-        var plan = Reconciler.Check(target, recorded, goal) with { Submodules = submodules };
+        var (plan, vacated) = Reconcile(target, journal, index, goal);
         clock.Lap("guard");
         if (transaction is null)
         {

@@ -126,6 +126,13 @@ public sealed class SubmoduleKillTests(Superproject project) : IClassFixture<Sup
                     hasJournal ? expected : state == before ? before : after, state, $"{moment}: {result}");
                 Assert.True(!hasJournal || result.ExitCode == 0, $"{moment}: {result}");
             }
+
+            if (hasJournal)
+            {
+                // Giving it up puts the submodules back, even for a command that does not take them along.
+                var result = repo.PCheckout("checkout", "--no-recurse-submodules", "-fB", from, start.Id("HEAD"));
+                Snapshots.AssertEqual(before, State(repo), $"{moment}: {result.AssertSuccess()}");
+            }
         }
 
         Assert.NotEqual(0, unfinished);

@@ -46,6 +46,8 @@ internal sealed class ExportEnding : Ending
 /// <summary>Clears away an unfinished operation's files, whose journal stays until a new one replaces it.</summary>
 internal sealed class SweepEnding : Ending
 {
+    public SweepEnding() => HasBegun = true;
+
     public override Exception Fail(Exception failure, CheckedPlan plan, Applier applier) =>
         Failures.Explain(failure, Recovery.Advice);
 }

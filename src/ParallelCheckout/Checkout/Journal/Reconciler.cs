@@ -16,7 +16,7 @@ internal sealed record RecoveryGoal(Direction Direction)
     /// <summary>A file that is neither side's stays where it is, and is not moved aside.</summary>
     public bool LeavesEdits { get; init; }
 
-    /// <summary>The operation's files go, and no old one comes back.</summary>
+    /// <summary>The operation's files go, and nothing old comes back but a submodule's folder.</summary>
     public bool OnlyRemoves { get; init; }
 
     /// <summary>Paths whose content cannot be had, which stay as they are.</summary>
@@ -89,8 +89,8 @@ internal sealed class Reconciler(RecordedPlan recorded, RecoveryGoal goal, Plan 
         for (int item = 0; item < work.Length; item++)
         {
             var (path, was, target, old, _) = plan.Work[item];
-            work[item] = new PathWork(
-                path, target, recorded.Seen[item].Exists && !goal.OnlyRemoves ? was : default, old, old);
+            bool returns = recorded.Seen[item].Exists && (!goal.OnlyRemoves || was.Mode == EntryMode.Submodule);
+            work[item] = new PathWork(path, target, returns ? was : default, old, old);
         }
 
         return plan with
