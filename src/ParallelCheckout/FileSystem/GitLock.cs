@@ -29,7 +29,7 @@ internal sealed class GitLock : IDisposable
         "pcheckout lock 1\nIf no pcheckout is running, run 'pcheckout resume' or 'pcheckout abort'.\n"u8;
 
     /// <summary>Where the next content waits between <see cref="Stage"/> and <see cref="Commit"/>.</summary>
-    public static string DraftOf(string file) => file + ContentDraft;
+    public static string DraftOf(string file) => Stem(file) + ContentDraft;
 
     /// <summary>Waits for another program's lock as long as the policy says. The file's folder must exist.</summary>
     public static GitLock Take(string file, WritePolicy policy, CancellationToken cancellation = default)
@@ -78,6 +78,11 @@ internal sealed class GitLock : IDisposable
             if (File.Exists(file + Suffix))
             {
                 Take(file, policy).Dispose();
+            }
+            else if (Path.GetFileName(file) is var name && NameLimit.Shortened(name) != name)
+            {
+                // Only trying shows whether the volume has room for the name and the ending.
+                Take(Path.Join(HostPaths.Existing(Path.GetDirectoryName(file)!), name), policy).Dispose();
             }
         }
         catch (CheckoutException failure) when (IsFolderGone(failure))
@@ -168,9 +173,13 @@ internal sealed class GitLock : IDisposable
         }
     }
 
+    /// <summary>The drafts' endings are longer than git's, for which a long name may leave just enough room.</summary>
+    private static string Stem(string file) =>
+        Path.Join(Path.GetDirectoryName(file), NameLimit.Shortened(Path.GetFileName(file)));
+
     private static GitLock? TryCreate(string file, WritePolicy policy)
     {
-        string draft = file + MarkDraft;
+        string draft = Stem(file) + MarkDraft;
         FileStream? held = null;
         try
         {

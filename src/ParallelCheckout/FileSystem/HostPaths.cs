@@ -21,6 +21,10 @@ internal static class HostPaths
         return Path.GetDirectoryName(path) is { } parent ? Path.Join(Real(parent), Path.GetFileName(path)) : path;
     }
 
+    /// <summary>The path, or the nearest folder above it that exists.</summary>
+    public static string Existing(string path) =>
+        !Path.Exists(path) && Path.GetDirectoryName(path) is { } parent ? Existing(parent) : path;
+
     /// <summary>The path as git writes it.</summary>
     public static string Slashed(string path) => path.Replace(Path.DirectorySeparatorChar, '/');
 

@@ -1,4 +1,5 @@
 using System.Runtime.InteropServices;
+using System.Security.Cryptography;
 using System.Text;
 using ParallelCheckout.FileSystem.Unix;
 
@@ -20,6 +21,11 @@ internal sealed partial class NameLimit(string folder, VolumeFamily family)
 
     /// <summary>Windows' volumes, shares and macOS count UTF-16 units.</summary>
     private readonly bool countsBytes = family == VolumeFamily.Unix;
+
+    /// <summary>The name, or a hash in place of one that may leave no room for a short ending.</summary>
+    public static string Shortened(string name) => Encoding.UTF8.GetByteCount(name) < Lowest - 8
+        ? name
+        : Convert.ToHexStringLower(SHA256.HashData(Encoding.UTF8.GetBytes(name)));
 
     public bool Allows(ReadOnlySpan<byte> name) =>
         (countsBytes ? name.Length : Encoding.UTF8.GetCharCount(name)) <= most;

@@ -18,11 +18,14 @@ internal static class OwnFiles
     public static byte[]? Read(string file, int limitBytes = StateLimitBytes)
     {
         using var stream = TryOpen(file);
-        if (stream is null)
-        {
-            return null;
-        }
+        return stream is null ? null : TryRead(stream, limitBytes) ?? throw CheckoutException.Fatal(
+            $"'{file}' is larger than the {limitBytes >> 20} MiB that pcheckout reads of such a file. "
+            + "If it is damaged, repair or remove it; if not, use git here.");
+    }
 
+    /// <summary>Null when it holds more than the limit.</summary>
+    public static byte[]? TryRead(Stream stream, int limitBytes)
+    {
         // A pipe or a device has no length to go by.
         long length = stream.CanSeek ? stream.Length : 0;
         byte[] content = [];
@@ -37,9 +40,7 @@ internal static class OwnFiles
             }
         }
 
-        throw CheckoutException.Fatal(
-            $"'{file}' is larger than the {limitBytes >> 20} MiB that pcheckout reads of such a file. "
-            + "If it is damaged, repair or remove it; if not, use git here.");
+        return null;
     }
 
     /// <summary>Null when there is no such file. Asking first is far cheaper than an exception.</summary>

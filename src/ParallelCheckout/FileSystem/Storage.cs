@@ -13,14 +13,7 @@ internal enum StorageKind
 internal static class Storage
 {
     /// <summary>What holds the path, or would once it is created. Storage that does not tell counts as solid.</summary>
-    public static StorageKind Probe(string absolutePath)
-    {
-        string path = absolutePath;
-        while (!Path.Exists(path) && Path.GetDirectoryName(path) is { } parent)
-        {
-            path = parent;
-        }
-
-        return OperatingSystem.IsWindows() ? WindowsVolume.Probe(path) : Kernel.Current.Probe(path);
-    }
+    public static StorageKind Probe(string absolutePath) => OperatingSystem.IsWindows()
+        ? WindowsVolume.Probe(HostPaths.Existing(absolutePath))
+        : Kernel.Current.Probe(HostPaths.Existing(absolutePath));
 }

@@ -29,6 +29,39 @@ public sealed class LockTests(NtfsVolume ntfs)
         Assert.Empty(Locks(repo));
     }
 
+    [Theory]
+    [InlineData("", 'x', 250, 0)]
+    [InlineData("deep/", 'é', 125, 0)]
+    [InlineData("", 'x', 251, 128)]
+    [InlineData("deep/", 'x', 251, 128)]
+    public void A_branch_may_have_as_long_a_name_as_in_git(string folder, char letter, int count, int exitCode)
+    {
+        Assert.SkipUnless(OperatingSystem.IsLinux(), "Other systems count otherwise.");
+        using var twins = new TwinRepos(Create(), Create());
+        string[] command = ["switch", "-c", folder + new string(letter, count), "topic"];
+        string before = twins.Subject.Snapshot();
+
+        twins.Reference.Git(command).AssertExit(exitCode);
+        twins.Subject.PCheckout(command).AssertExit(exitCode);
+
+        Assert.Equal(exitCode == 0 ? twins.Reference.Snapshot() : before, twins.Subject.Snapshot());
+        Assert.Empty(Locks(twins.Subject));
+    }
+
+    [Fact]
+    public void So_may_a_worktree_that_holds_an_autostash()
+    {
+        Needs.Unix();
+        Needs.GitVersion(2, 45);
+        string folder = "../" + new string('w', 200);
+        using var repo = Create().Setup("worktree", "add", "-q", "--detach", folder);
+        repo.At(folder).Write("b", "mine").Setup("add", "b");
+
+        repo.At(folder).PCheckout("rebase", "--autostash", "topic").AssertSuccess();
+
+        Assert.Equal(("2\n", "mine"), (repo.At(folder).Read("a"), repo.At(folder).Read("b")));
+    }
+
     [Fact]
     public void A_lock_whose_folder_goes_with_it_is_waited_for()
     {

@@ -1,3 +1,4 @@
+using ParallelCheckout.FileSystem;
 using ParallelCheckout.Objects;
 using ParallelCheckout.Repository.Refs;
 
@@ -32,7 +33,8 @@ internal sealed record Hold(string Name, ObjectId Commit, string Why = "") : Ref
 
     private static string NameIn(RepositoryLayout layout, string what) => layout.GitDirectory == layout.CommonDirectory
         ? $"refs/pcheckout/{what}"
-        : $"refs/pcheckout/{what}-{Convert.ToHexStringLower(GitPath.From(Path.GetFileName(layout.GitDirectory)).Span)}";
+        : "refs/pcheckout/" + NameLimit.Shortened(
+            $"{what}-{Convert.ToHexStringLower(GitPath.From(Path.GetFileName(layout.GitDirectory)).Span)}");
 }
 
 /// <summary>Ends a <see cref="Hold"/>, once the refs, the index or git's state files name what it held.</summary>

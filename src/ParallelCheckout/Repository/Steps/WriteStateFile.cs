@@ -10,13 +10,11 @@ internal sealed record WriteStateFile(string Name, byte[]? From, byte[]? To) : S
         new(name, OwnFiles.Read(Path.Join(repository.Layout.GitDirectory, name)), to);
 
     /// <summary>The steps that remove a folder such as "sequencer", if it is there.</summary>
-    public static List<Step> RemoveFolder(IRepository repository, string name)
-    {
-        string root = repository.Layout.GitDirectory, folder = Path.Join(root, name);
-        string[] files = Directory.Exists(folder) ? Directory.GetFiles(folder, "*", SearchOption.AllDirectories) : [];
-        return [.. files.Select(
-            file => FromCurrent(repository, HostPaths.Slashed(Path.GetRelativePath(root, file)), null))];
-    }
+    public static List<Step> RemoveFolder(IRepository repository, string name) =>
+    [
+        .. OwnFiles.Below(StateFiles.PathOf(repository, name))
+            .Select(file => FromCurrent(repository, HostPaths.Below(repository.Layout.GitDirectory, file)!, null)),
+    ];
 
     public override void Check(IRepository repository) =>
         AwaitUnlocked(repository, Path.Join(repository.Layout.GitDirectory, Name));
