@@ -6,6 +6,7 @@ using ParallelCheckout.Processes;
 using ParallelCheckout.Repository;
 using ParallelCheckout.Repository.Refs;
 using ParallelCheckout.Repository.Transport;
+using ParallelCheckout.Submodules;
 using ParallelCheckout.WorkTree;
 
 namespace ParallelCheckout.Commands;
@@ -15,7 +16,8 @@ namespace ParallelCheckout.Commands;
 /// writes one of the second over its twin. Once a remote is known to have any, each pull asks for its refs first. No
 /// negative refspec goes into the configuration, where it would outlast its cause and stop clients built on libgit2.
 /// </summary>
-internal sealed class UnheldRefs(IRepository repository, Invocation invocation)
+/// <param name="isForSubmodule">As <see cref="CloneSource.IsForSubmodule"/>.</param>
+internal sealed class UnheldRefs(IRepository repository, Invocation invocation, bool isForSubmodule = false)
 {
     private const int MostNamed = 10, MostTagsAtOnce = 100;
 
@@ -53,10 +55,16 @@ internal sealed class UnheldRefs(IRepository repository, Invocation invocation)
     }
 
     /// <summary>Git writes a clone's refs into one file, which holds any name. It could never update these.</summary>
-    public void LeaveOutOfClone()
+    public void CompleteClone(CloneSource source)
     {
         if (repository.Layout.WorkTree is null || repository.Config.Subsections("remote") is not [.., var remote])
         {
+            return;
+        }
+
+        if (source.IsDetached)
+        {
+            FetchRest(source, remote);
             return;
         }
 
@@ -71,6 +79,11 @@ internal sealed class UnheldRefs(IRepository repository, Invocation invocation)
                 .Where(line => isKept = line.StartsWith('^') ? isKept : !names.Contains(NameIn(line)));
             using var locked = GitLock.Take(file, repository.Config.Writing);
             locked.Replace(Encoding.Latin1.GetBytes(string.Join('\n', kept)), Flushed.Reference);
+            if (repository.ReadRef($"{RefNames.Remotes}{remote}/{RefNames.Head}").IsNone)
+            {
+                OwnFiles.Delete(repository.Refs.FileToLock($"{RefNames.Remotes}{remote}/{RefNames.Head}"));
+            }
+
             File.WriteAllText(Reminder, "");
             Warn(remote, unheld);
         }
@@ -84,6 +97,56 @@ internal sealed class UnheldRefs(IRepository repository, Invocation invocation)
 
     private static bool IsTag(string name) => name.StartsWith(RefNames.Tags, StringComparison.Ordinal);
 
+    /// <summary>Git has cloned one commit, and set up no refspec.</summary>
+    private void FetchRest(CloneSource source, string remote)
+    {
+        File.WriteAllText(Reminder, "");
+        if (!source.IsSingleBranch)
+        {
+            repository.SetConfig($"remote.{remote}.fetch", $"+{RefNames.Heads}*:{RefNames.Remotes}{remote}/*");
+            var depth = source.Options.Where(option => option.Name is "--depth" or "--shallow-since");
+            FetchHeld([.. depth], [remote], pulled: null, "clone");
+        }
+
+        if (!isForSubmodule)
+        {
+            invocation.Feedback.Warn(
+                "the volume cannot hold the name of the branch, so HEAD is detached at its commit. "
+                + "'pcheckout switch -c NAME' makes a branch there.");
+        }
+    }
+
+    /// <summary>Git fetches into submodules too, and fails if one meets such a name. Each then goes alone.</summary>
+    private void Download(IRepository into, IReadOnlyList<TransportOption> options, string[] operands, string action)
+    {
+        try
+        {
+            Downloads.Fetch(into, options, operands, action, invocation, isForSubmodule);
+        }
+        catch (CheckoutException) when (Submodules().Exists(own => own.MetAnyBelow()))
+        {
+            var alone = invocation with { RecursesIntoSubmodules = false };
+            Downloads.Fetch(into, options, operands, action, alone, isForSubmodule);
+            Submodules().ForEach(own => own.Fetch([], [], action));
+        }
+    }
+
+    private bool MetAnyBelow() =>
+        Find(FetchHead.Refs(repository), []).Count > 0 || Submodules().Exists(own => own.MetAnyBelow());
+
+    private List<UnheldRefs> Submodules()
+    {
+        using var workspace = new Workspace(invocation, repository);
+        List<UnheldRefs> found = [];
+        foreach (var link in workspace.ReadIndex().Entries.Where(entry => entry.Mode == EntryMode.Submodule))
+        {
+            using var own = SubmoduleFolders.TryOpen(workspace, link.Path);
+            found.AddRange(own is null ? [] : [new UnheldRefs(own.Repository, own.Invocation, isForSubmodule: true)]);
+        }
+
+        return found;
+    }
+
     /// <summary>False if it met such a name. Git lists all that it has fetched, even what it fails to store.</summary>
     private bool TryFetchAll(IReadOnlyList<TransportOption> options, string[] operands, string action)
     {
@@ -91,7 +154,7 @@ internal sealed class UnheldRefs(IRepository repository, Invocation invocation)
         bool MetAny() => Find(FetchHead.Refs(repository), tags).Count > 0;
         try
         {
-            Downloads.Fetch(repository, options, operands, action, invocation);
+            Download(repository, options, operands, action);
             if (!MetAny())
             {
                 return true;
@@ -116,10 +179,15 @@ internal sealed class UnheldRefs(IRepository repository, Invocation invocation)
     /// <summary>Returns whether it left any out.</summary>
     private bool FetchHeld(List<TransportOption> options, string[] operands, string? pulled, string action)
     {
-        string remote = operands[0];
+        var (config, remote) = (repository.Config, operands[0]);
         string? tagRule = options.FindLast(option => option.Name is "--tags" or "--no-tags")?.Name
-            ?? repository.Config.Get($"remote.{remote}.tagOpt");
+            ?? config.Get($"remote.{remote}.tagOpt");
         var list = repository.Git("ls-remote", "--heads", tagRule == NoTags.Name ? "--refs" : "--tags", "--", remote);
+        if (isForSubmodule)
+        {
+            Downloads.Distrust(list);
+        }
+
         var offered = ChildProcess.Run(list, relay: invocation.Feedback, cancellation: invocation.Cancellation)
             .OrThrow("fetch").Lines.Select(line => line.Split('\t')).DistinctBy(fields => fields[1])
             .ToDictionary(fields => fields[1], fields => ObjectId.Parse(fields[0]));
@@ -132,9 +200,9 @@ internal sealed class UnheldRefs(IRepository repository, Invocation invocation)
             (operands, options) = ([remote, pulled], [.. options, new("--refmap", "")]);
         }
 
-        string[] settings = [.. invocation.Settings, .. unheld.Select(name => $"remote.{remote}.fetch=^{name}")];
-        var without = Repositories.Open(invocation with { Settings = settings });
-        Downloads.Fetch(without, options, operands, action, invocation);
+        string[] settings = [.. config.Settings, .. unheld.Select(name => $"remote.{remote}.fetch=^{name}")];
+        var without = new GitRepository(repository.Layout, new RepositoryFormat(repository.Layout), settings);
+        Download(without, options, operands, action);
         if (unheld.Exists(IsTag))
         {
             // No refspec keeps git from following a tag, so the others are followed here.
@@ -147,8 +215,7 @@ internal sealed class UnheldRefs(IRepository repository, Invocation invocation)
 
             foreach (string[] some in tags.Select(name => $"{name}:{name}").Chunk(MostTagsAtOnce))
             {
-                Downloads.Fetch(
-                    repository, [NoTags, new("--no-write-fetch-head")], [remote, .. some], action, invocation);
+                Download(repository, [NoTags, new("--no-write-fetch-head")], [remote, .. some], action);
             }
         }
 

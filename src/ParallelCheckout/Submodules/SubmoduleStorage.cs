@@ -2,38 +2,36 @@ using ParallelCheckout.FileSystem;
 
 namespace ParallelCheckout.Submodules;
 
-/// <summary>
-/// The folders of submodules' repositories that are being downloaded. Each goes again unless it is kept.
-/// </summary>
-internal sealed class SubmoduleStorage : IDisposable
+/// <summary>The folders of submodules' repositories that are about to be downloaded.</summary>
+internal static class SubmoduleStorage
 {
-    private readonly Dictionary<string, NewFolder> folders = [];
-
     /// <summary>
     /// Tries all the folders before any download starts. The volume then shows if two names are one folder or one
     /// lies in another, under whatever spelling, where one repository's files could pass for the other's hooks.
     /// </summary>
-    public void Reserve(List<(Submodule Submodule, string GitDirectory)> wanted)
+    public static void Try(List<(Submodule Submodule, string GitDirectory)> wanted)
     {
         wanted.ForEach(place => RemoveUnused(place.GitDirectory));
-        foreach (var (submodule, gitDirectory) in wanted)
+        List<NewFolder> tried = [];
+        try
         {
-            folders[gitDirectory] = Path.Exists(gitDirectory)
-                ? throw SubmoduleMap.Hostile(submodule, "would be stored in the place of something else")
-                : new NewFolder(gitDirectory);
-            Directory.CreateDirectory(gitDirectory);
-        }
-
-        foreach (var (submodule, gitDirectory) in wanted)
-        {
-            if (!IsEmptyFolder(gitDirectory))
+            foreach (var (submodule, gitDirectory) in wanted)
             {
-                throw SubmoduleMap.Hostile(submodule, "is named so that one lies inside the repository of another");
+                tried.Add(Path.Exists(gitDirectory)
+                    ? throw SubmoduleMap.Hostile(submodule, "would be stored in the place of something else")
+                    : NewFolder.JustMade(Directory.CreateDirectory(gitDirectory).FullName));
+            }
+
+            if (wanted.Find(place => !IsEmptyFolder(place.GitDirectory)).Submodule is { } outer)
+            {
+                throw SubmoduleMap.Hostile(outer, "is named so that one lies inside the repository of another");
             }
         }
-
-        // Git insists on making them itself. The folders above them stay, and so keep their names.
-        wanted.ForEach(place => Directory.Delete(place.GitDirectory));
+        finally
+        {
+            // Git insists on making them itself. The folders above them stay, and so keep their names.
+            tried.ForEach(folder => folder.Dispose());
+        }
     }
 
     /// <summary>A kill can leave a folder that was only tried, which git would take for a repository.</summary>
@@ -42,16 +40,6 @@ internal sealed class SubmoduleStorage : IDisposable
         if (IsEmptyFolder(gitDirectory))
         {
             Directory.Delete(gitDirectory);
-        }
-    }
-
-    public void Keep(string gitDirectory) => folders[gitDirectory].Keep();
-
-    public void Dispose()
-    {
-        foreach (var folder in folders.Values)
-        {
-            folder.Dispose();
         }
     }
 

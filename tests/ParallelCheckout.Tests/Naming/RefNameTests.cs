@@ -61,6 +61,66 @@ public sealed class RefNameTests(NtfsVolume ntfs) : IDisposable
     }
 
     [Theory]
+    [InlineData("aux", "-b", "aux")]
+    [InlineData("fix|it", "--depth=1")]
+    [InlineData("nul/x", "--origin=up")]
+    public void A_clone_of_such_a_branch_is_detached_at_its_commit(string branch, params string[] options)
+    {
+        Needs.GitVersion(2, 49);
+        server.Commit(branch, ("a", "2"));
+        server.Setup("symbolic-ref", "HEAD", RefNames.Heads + (options[0] == "-b" ? "main" : branch));
+        var clone = ntfs.NewFolder();
+
+        clone.PCheckout(["clone", .. options, server.Url, "."]).AssertExit(0, "HEAD is detached");
+
+        Assert.Equal(("2", server.Id(branch)), (clone.Read("a"), clone.Id("HEAD")));
+        Assert.Equal(
+            options[0] != "--depth=1", clone.GitText("branch", "-r").EndsWith("/topic/one", StringComparison.Ordinal));
+        clone.Setup("fsck").AssertClean();
+        server.Commit(branch, ("a", "3"));
+        clone.PCheckout("pull", clone.GitText("remote"), branch).AssertSuccess();
+        Assert.Equal("3", clone.Read("a"));
+    }
+
+    [Theory]
+    [InlineData("aux", "main")]
+    [InlineData("Fix", "Fix")]
+    public void A_default_branch_stands_in_the_way_of_no_clone(string usual, string wanted)
+    {
+        server.Commit(usual, ("a", "2")).Setup("symbolic-ref", "HEAD", RefNames.Heads + usual);
+        var clone = ntfs.NewFolder();
+
+        clone.PCheckout("clone", "-b", wanted, server.Url, ".").AssertSuccess();
+
+        Assert.Equal(server.Id(wanted), clone.Setup("fsck").Id("@{u}"));
+    }
+
+    [Theory]
+    [InlineData("main", "pull --recurse-submodules")]
+    [InlineData("main", "pull --no-recurse-submodules; submodule update")]
+    [InlineData("main", "submodule update --remote")]
+    [InlineData("aux", "pull; submodule update")]
+    public void A_submodule_leaves_them_out_too(string usual, string commands)
+    {
+        Needs.GitVersionFor(usual, "aux", 2, 49);
+        server.Commit(usual, ("a", "2")).Setup("symbolic-ref", "HEAD", RefNames.Heads + usual);
+        using var top = TestRepo.Create();
+        void Record() => top.Commit(
+            "main",
+            (".gitmodules", Commands.Superproject.Section("lib", "lib", server.Url)),
+            TestFile.Submodule("lib", server.Id("main")));
+        Record();
+        var clone = ntfs.NewFolder();
+        clone.PCheckout("clone", "--recurse-submodules", top.Url, ".").AssertSuccess();
+        server.Commit("main", ("a", "3")).Setup("branch", "fix|it", "main");
+        Record();
+
+        Assert.All(commands.Split("; "), command => clone.PCheckout(command.Split(' ')).AssertSuccess());
+
+        Assert.Equal(("3", server.Id("main")), (clone.Read("lib/a"), clone.At("lib").Id("origin/main")));
+    }
+
+    [Theory]
     [InlineData(false, "switch FIX", "'fix'")]
     [InlineData(true, "switch FIX", "'fix'")]
     [InlineData(false, "checkout Fix", "'fix'")]

@@ -24,7 +24,10 @@ internal sealed record CloneRequest(CloneSource Source, string? Directory)
 /// <summary><c>clone</c>: a download without files, then a checkout.</summary>
 internal static class Clone
 {
-    public static CheckoutReport Run(Invocation invocation, CloneRequest request)
+    public static CheckoutReport Run(Invocation invocation, CloneRequest request) => UnheldHeadException.Retry(
+        request.Source, invocation, source => Try(invocation, request with { Source = source }));
+
+    private static CheckoutReport Try(Invocation invocation, CloneRequest request)
     {
         var source = request.Source;
         if (source.IsBare && (request.IsSparse || request.Submodules is not null))
@@ -67,7 +70,7 @@ internal static class Clone
             Kept(clone, Retry, () => SubmoduleCheckout.Run(clone.Whole!, submodules, report));
         }
 
-        new UnheldRefs(clone.Open(), invocation).LeaveOutOfClone();
+        new UnheldRefs(clone.Open(), invocation).CompleteClone(source);
         return report;
     }
 

@@ -129,10 +129,10 @@ internal sealed class SubmoduleCheckout(Workspace top, SubmoduleRequest request,
     /// <summary>Returns the jobs that did not fail.</summary>
     private List<SubmoduleJob> RunLevel(List<SubmoduleJob> level)
     {
-        using var storage = new SubmoduleStorage();
-        storage.Reserve([.. level.Where(job => job.Url is not null).Select(job => (job.Submodule, job.GitDirectory))]);
+        var clones = level.FindAll(job => job.Url is not null);
+        SubmoduleStorage.Try(clones.ConvertAll(job => (job.Submodule, job.GitDirectory)));
         var progress = new SubmoduleProgress(Feedback, level.Count);
-        var runner = new SubmoduleRunner(request, storage);
+        var runner = new SubmoduleRunner(request);
         var results = new SubmoduleResult?[level.Count];
         bool[] isSound = new bool[level.Count];
         NewPool().Run(level.Count, () => Stream.Null, (_, i) =>

@@ -18,7 +18,7 @@ namespace ParallelCheckout.Commands.Cloning;
 internal sealed record SubmoduleResult(CheckoutReport Report, string Deed);
 
 /// <summary>Brings submodules to their commits, downloading what each lacks. Any number may run at once.</summary>
-internal sealed class SubmoduleRunner(SubmoduleRequest request, SubmoduleStorage storage)
+internal sealed class SubmoduleRunner(SubmoduleRequest request)
 {
     private readonly Lock firstConnection = new();
     private readonly Lock oneAtATime = new();
@@ -63,27 +63,35 @@ internal sealed class SubmoduleRunner(SubmoduleRequest request, SubmoduleStorage
                 $"Unable to find {GitPath.From(name)} revision. Name its branch with 'git submodule set-branch'.");
     }
 
+    private int? DepthOf(SubmoduleJob job) => job.Submodule.IsShallow ? 1 : request.Depth;
+
     private SubmoduleResult Clone(SubmoduleJob job, Invocation invocation)
     {
-        int? depth = job.Submodule.IsShallow ? 1 : request.Depth;
         TransportOption[] branches = request.IsSingleBranch is bool isSingle
             ? [new(isSingle ? "--single-branch" : "--no-single-branch")]
             : [];
         TransportOption[] filter = request.Filter is null ? [] : [new("--filter", request.Filter)];
         TransportOption[] options =
-            [new("--separate-git-dir", job.GitDirectory), .. DepthOption(depth), .. branches, .. filter];
+            [new("--separate-git-dir", job.GitDirectory), .. DepthOption(DepthOf(job)), .. branches, .. filter];
         job.Parent.Invocation.Feedback.Note($"Cloning the submodule '{job.PathFromTop}'");
-        using var folder = new NewFolder(job.Folder);
-        using var clone = Connect(new CloneSource(job.Url!, options) { IsForSubmodule = true }, job, invocation);
+        return UnheldHeadException.Retry(
+            new(job.Url!, options) { IsForSubmodule = true }, invocation, source => Clone(source, job, invocation));
+    }
+
+    private SubmoduleResult Clone(CloneSource source, SubmoduleJob job, Invocation invocation)
+    {
+        using NewFolder folder = new(job.Folder), store = new(job.GitDirectory);
+        using var clone = Connect(source, job, invocation);
         var (commit, hasOwnCommand) = (job.Commit, job.Mode is ['!', ..]);
         var report = clone.Run(hasOwnCommand || request.FollowsRemote ? default : commit, workspace =>
         {
             // Git's link to the repository is an absolute path.
             SubmoduleMap.Connect(job.GitDirectory, job.Folder);
             folder.Keep();
-            storage.Keep(job.GitDirectory);
+            store.Keep();
+            new UnheldRefs(workspace.Repository, workspace.Invocation, isForSubmodule: true).CompleteClone(source);
             commit = request.FollowsRemote ? RemoteTip(job, workspace) : commit;
-            FetchByName(job, workspace, commit, depth);
+            FetchByName(job, workspace, commit, DepthOf(job));
             using var reader = workspace.Objects.NewReader();
             return hasOwnCommand ? null : Detach(workspace.Repository, reader.PeelToCommit(commit));
         });
@@ -145,8 +153,8 @@ internal sealed class SubmoduleRunner(SubmoduleRequest request, SubmoduleStorage
     {
         if (request.Fetches)
         {
-            var (repository, invocation) = (workspace.Repository, workspace.Invocation);
-            Downloads.Fetch(repository, DepthOption(depth), operands, "fetch", invocation, isForSubmodule: true);
+            new UnheldRefs(workspace.Repository, workspace.Invocation, isForSubmodule: true)
+                .Fetch(DepthOption(depth), operands, "fetch");
             workspace.Objects.Rescan();
         }
     }

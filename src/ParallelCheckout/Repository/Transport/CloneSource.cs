@@ -17,6 +17,9 @@ internal sealed record CloneSource(string Url, IReadOnlyList<TransportOption> Op
     /// </summary>
     public bool IsForSubmodule { get; init; }
 
+    /// <summary>Whether this is the second try that <see cref="UnheldHeadException"/> calls for.</summary>
+    public bool IsDetached { get; init; }
+
     public bool IsBare => Has("--bare") || Has("--mirror");
 
     public bool IsSingleBranch =>
