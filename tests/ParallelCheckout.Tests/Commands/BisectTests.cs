@@ -1,4 +1,6 @@
+using ParallelCheckout.Commands.Switching;
 using ParallelCheckout.Tests.Naming;
+using ParallelCheckout.WorkTree;
 
 namespace ParallelCheckout.Tests.Commands;
 
@@ -61,6 +63,38 @@ public sealed class BisectTests
         twins.Run(["bisect", .. step.Split(' ')]).AssertExit(1, "would be overwritten by checkout");
 
         AssertSame(twins);
+    }
+
+    [Fact]
+    public void A_server_that_the_test_leaves_running_does_not_hold_the_run()
+    {
+        Needs.Unix();
+        using var twins = TwinRepos.CopyOf(Counting.Value).Both(repo => repo.Setup("bisect", "start", "@", "@~9"));
+        const string Test = "echo testing; test $(cat n) -lt 6";
+        twins.Reference.Setup("bisect", "run", "sh", "-c", Test);
+
+        // Each server ends only once the run has.
+        twins.Subject.Write("../running", "").PCheckout(
+            "bisect", "--json", "run", "sh", "-c", $"while test -e ../running; do sleep .1; done 2>&- & {Test}")
+            .AssertExit(0, "testing");
+
+        twins.Subject.Delete("../running");
+        AssertSame(twins);
+    }
+
+    [Theory]
+    [InlineData(-1073741819)]
+    [InlineData(127, -1073741819)]
+    public void The_negative_code_of_a_crash_on_Windows_is_no_verdict(params int[] codes)
+    {
+        using var repo = Counting.Value.Copy().Setup("bisect", "start", "@", "@~9");
+        using var workspace = Workspace.Open(new Invocation { Directory = repo.Root });
+        var (left, before) = (new Queue<int>(codes), repo.GitText("bisect", "log"));
+
+        var route = new Bisect(workspace, _ => left.Dequeue()).Choose(["run", "test"]);
+
+        Assert.Contains("no verdict", Assert.Throws<CheckoutException>(route.Run).Message, StringComparison.Ordinal);
+        Assert.Equal(before, repo.GitText("bisect", "log"));
     }
 
     [Fact]

@@ -69,6 +69,29 @@ public sealed class EditTests(NtfsVolume ntfs) : IDisposable
     }
 
     [Fact]
+    public void A_backslash_in_the_name_is_not_taken_for_a_folder()
+    {
+        var repo = scratch.Init().Config("pcheckout.nameRules", "windows").Commit("main", (@"d/a\b", "1"), ("d/z", ""));
+        repo.PCheckout("checkout", "main").AssertSuccess();
+
+        Edit(repo.At("d"), @"a\b", """echo mine >"$1" """).AssertExit(0, "Staged");
+
+        Assert.Equal("mine", repo.GitText("show", @":d/a\b"));
+    }
+
+    [Fact]
+    public void A_copy_that_cannot_be_removed_does_not_fail_what_is_staged()
+    {
+        var repo = CheckOut(onNtfs: false);
+
+        // Even root cannot remove from .NET a file whose name is not UTF-8.
+        Assert.SkipUnless(OperatingSystem.IsLinux(), "Other systems have no such names.");
+        Edit(repo, Loser, """echo mine >"$1"; : >"$1$(printf '\377')" """).AssertExit(0, "Staged", "still in use");
+
+        Assert.Equal("mine", repo.GitText("show", $":{Loser}"));
+    }
+
+    [Fact]
     public void Nothing_is_staged_without_a_change_or_for_a_path_that_is_not_skipped()
     {
         var repo = CheckOut(onNtfs: false);
