@@ -17,16 +17,25 @@ namespace ParallelCheckout.Checkout;
 internal sealed class SkipUpkeep
 {
     private readonly PathMap<Skip> list;
-    private readonly List<PathEdit> dropped;
+    private readonly List<PathEdit> dropped = [];
+    private readonly List<Loss> losses = [];
     private bool changesList;
 
     private SkipUpkeep(Workspace workspace, GitIndex index, Intent intent)
     {
         list = SkipList.Read(workspace.Repository.Layout.GitDirectory);
-        var missing = new MissingEntries(
-            workspace, index, list.Values.Where(skip => skip.State != SkipState.Released), intent);
-        bool allowsDeleting = Environment.GetEnvironmentVariable(CommitGuard.ReleaseVariable) == "1";
-        dropped = allowsDeleting ? [] : missing.Dropped.ConvertAll(file => new PathEdit(file.Skip.Path, file.Item));
+        var watched = MissingEntries.Watched(workspace, index, list).FindAll(skip => skip.State != SkipState.Released);
+        var missing = new MissingEntries(workspace, index, watched, intent);
+        if (Environment.GetEnvironmentVariable(CommitGuard.ReleaseVariable) != "1")
+        {
+            var gone = watched.Where(skip => index.Find(skip.Path) < 0).ToDictionary(skip => skip.Path);
+            losses = LocalCommits.JustLost(workspace, gone.Keys.Except(missing.Meant.Select(skip => skip.Path)));
+            dropped = [.. missing.Dropped.Concat(losses.Select(loss => (Skip: gone[loss.Path], loss.Item)))
+                .Select(file => MissingEntries.PutBack(file.Skip, file.Item))
+                .DistinctBy(edit => edit.Path)
+                .OrderBy(edit => edit.Path)];
+        }
+
         missing.Meant.ForEach(AddLine);
         SkipListUpdate.StagedNews(workspace, list.Values, index.Entries).ForEach(AddLine);
 
@@ -76,7 +85,8 @@ internal sealed class SkipUpkeep
         var repository = workspace.Repository;
         SkipList.Write(repository.Layout.GitDirectory, Skip.Sorted(upkeep.list.Values), repository.Config.Writing);
         operation.Run(new Edits([.. upkeep.dropped], LocalChanges.Protect), []);
-        SkipMessages.WarnPutBack(workspace.Invocation.Feedback, upkeep.dropped.ConvertAll(edit => edit.Path));
+        SkipMessages.WarnPutBack(
+            workspace.Invocation.Feedback, upkeep.dropped.ConvertAll(edit => edit.Path), upkeep.losses);
     });
 
     /// <summary>Runs a git command between two upkeeps, and returns its exit code.</summary>
@@ -85,6 +95,11 @@ internal sealed class SkipUpkeep
     {
         RunIfDue(invocation, Intent.Unknown);
         var repository = Repositories.Open(invocation);
+        if (command == "push")
+        {
+            SkipMessages.RefusePush(Uncommitted(invocation));
+        }
+
         var (exitCode, trace) = GitErrors.Watch(repository, git);
         var intent = command switch
         {
@@ -101,6 +116,21 @@ internal sealed class SkipUpkeep
             }
         });
         return exitCode;
+    }
+
+    /// <summary>What a commit has lost and an upkeep has put back, until that is committed.</summary>
+    private static List<Loss> Uncommitted(Invocation invocation)
+    {
+        List<Loss> losses = [];
+        OrWarn(invocation, () =>
+        {
+            using var workspace = Workspace.Open(invocation);
+            var index = workspace.ReadIndex();
+            var paths = SkipList.Read(workspace.Repository.Layout.GitDirectory).Values
+                .SelectMany(skip => new[] { skip.Path, skip.Holder });
+            losses = LocalCommits.JustLost(workspace, paths.Where(path => index.Find(path) >= 0).Distinct());
+        });
+        return losses;
     }
 
     /// <summary>This takes the lock only when there is something to do.</summary>

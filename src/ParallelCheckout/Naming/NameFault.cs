@@ -37,6 +37,9 @@ internal static class NameFaults
     public static bool IsCollision(this NameFault fault) =>
         fault is >= NameFault.CaseCollision and <= NameFault.NameCollision;
 
+    /// <summary>Of two names that collide, "stage all" in libgit2 drops either.</summary>
+    public static bool MayBeDropped(this NameFault fault) => fault.IsInvalidName() || fault.IsCollision();
+
     /// <summary>Whether NTFS can store the name although most Windows programs cannot open it.</summary>
     public static bool CanBeForced(this NameFault fault) =>
         fault is NameFault.FinalDotOrSpace or NameFault.ReservedName;

@@ -46,12 +46,11 @@ internal sealed record Skip(GitPath Path, NameFault Fault, GitPath Holder = defa
             : NameFault.NameCollision,
         holder);
 
-    public static List<Skip> Sorted(IEnumerable<Skip> skips)
-    {
-        List<Skip> sorted = [.. skips];
-        sorted.Sort((a, b) => a.Path.CompareTo(b.Path));
-        return sorted;
-    }
+    public static List<Skip> Sorted(IEnumerable<Skip> skips) => [.. skips.OrderBy(skip => skip.Path)];
+
+    /// <param name="newName">Stands as the holder, if the entry was renamed.</param>
+    public Skip Released(GitPath newName = default) =>
+        this with { State = SkipState.Released, Holder = newName, Staged = null };
 
     public SkippedPath ForReport() => new(Path.ToText(), Fault.Code(), Reason);
 }

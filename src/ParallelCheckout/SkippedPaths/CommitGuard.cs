@@ -9,6 +9,7 @@ namespace ParallelCheckout.SkippedPaths;
 
 /// <summary>
 /// Git drops an entry with an invalid name whenever it rebuilds the index, and a merge then commits the deletion.
+/// An IDE's "stage all" drops one of two names that collide.
 /// This installs, renews and removes the hooks that refuse such a commit or stash. They go in files, which any git
 /// runs, and in the configuration too, which outlasts a tool that rewrites the files or moves their folder.
 /// </summary>
@@ -56,7 +57,7 @@ internal static class CommitGuard
             DeleteScripts(common, "*-guard");
             foreach (string folder in GitDirectories(common))
             {
-                if (ListsInvalidName(folder) || File.Exists(ScriptIn(folder)))
+                if (IsNeeded(folder) || File.Exists(ScriptIn(folder)))
                 {
                     HookFiles.Write(repository, ScriptIn(folder), Encoding.UTF8.GetBytes(text));
                 }
@@ -66,7 +67,10 @@ internal static class CommitGuard
         // Each work tree then has a folder of its own, and this one cannot speak for the others.
         bool hasManyFolders = repository.Config.Get("core.hooksPath") is not null && GitDirectories(common).Length > 1;
         List<string> lacking = [];
-        foreach (var hook in All)
+
+        // Git itself drops no name that collides, so there it is enough to watch the commits.
+        bool hasInvalidName = GitDirectories(common).Any(folder => Lists(folder, NameFaults.IsInvalidName));
+        foreach (var hook in hasInvalidName ? All : [Main])
         {
             bool hasFile = HookFiles.TryAdd(repository, hook.Event);
             lacking.AddRange(hasFile ? [] : [hook.Event]);
@@ -81,7 +85,7 @@ internal static class CommitGuard
             File.SetLastWriteTimeUtc(script, DateTime.UtcNow);
         }
 
-        Tell(repository, lacking, feedback);
+        Tell(repository, lacking, hasInvalidName, feedback);
     }
 
     /// <summary>
@@ -94,16 +98,16 @@ internal static class CommitGuard
         {
             Remove(repository);
         }
-        else if (IsInstalled(repository) && (File.Exists(ScriptIn(folder)) || ListsInvalidName(folder)))
+        else if (IsInstalled(repository) && (File.Exists(ScriptIn(folder)) || IsNeeded(folder)))
         {
             Install(repository, feedback);
         }
     }
 
-    /// <summary>All work trees share the hooks, so they stay while any of them lists an invalid name.</summary>
+    /// <summary>All work trees share the hooks, so they stay while any of them needs them.</summary>
     public static void RemoveIfUnneeded(IRepository repository)
     {
-        if (!GitDirectories(repository.Layout.CommonDirectory).Any(ListsInvalidName))
+        if (!GitDirectories(repository.Layout.CommonDirectory).Any(IsNeeded))
         {
             Remove(repository);
         }
@@ -137,7 +141,7 @@ internal static class CommitGuard
         }
     }
 
-    private static void Tell(IRepository repository, List<string> lacking, Feedback? feedback)
+    private static void Tell(IRepository repository, List<string> lacking, bool hasInvalidName, Feedback? feedback)
     {
         string told = ScriptIn(repository.Layout.GitDirectory) + "-told";
         string news = lacking.Count == 0 ? "" : $"{string.Join(", ", lacking)} in '{HookRunner.Folder(repository)}'";
@@ -157,20 +161,24 @@ internal static class CommitGuard
             ? "No hook could be installed against that, so run 'pcheckout doctor' before you push."
             : $"Hooks guard against that, but pcheckout cannot add its line to {news}, so only git 2.54 or "
                 + "later runs them all. An older git, such as an IDE's own, can commit the loss of a file.";
-        feedback.Warn($"{cause}Git drops an invalid name whenever it rebuilds the index. {remedy}");
+        feedback.Warn(hasInvalidName
+            ? $"{cause}Git drops an invalid name whenever it rebuilds the index. {remedy}"
+            : $"An IDE's \"stage all\" can drop one of two names that collide. {remedy}");
     }
 
     private static void DeleteScripts(string gitDirectory, string pattern)
     {
-        string folder = Path.Join(gitDirectory, "pcheckout");
+        string folder = Path.GetDirectoryName(ScriptIn(gitDirectory))!;
         string[] scripts = Directory.Exists(folder) ? Directory.GetFiles(folder, pattern) : [];
         Array.ForEach(scripts, script => OwnFiles.Delete(script));
     }
 
     private static string ScriptIn(string gitDirectory) => Path.Join(gitDirectory, GuardScript.RelativePath);
 
-    private static bool ListsInvalidName(string gitDirectory) =>
-        SkipList.Read(gitDirectory).Values.Any(skip => skip.Fault.IsInvalidName());
+    private static bool IsNeeded(string gitDirectory) => Lists(gitDirectory, NameFaults.MayBeDropped);
+
+    private static bool Lists(string gitDirectory, Func<NameFault, bool> kind) =>
+        SkipList.Read(gitDirectory).Values.Any(skip => kind(skip.Fault));
 
     private static string[] GitDirectories(string common) => Directory.Exists(Path.Join(common, "worktrees"))
         ? [common, .. Directory.GetDirectories(Path.Join(common, "worktrees"))]

@@ -21,7 +21,7 @@ internal sealed class GuardCall(Workspace workspace)
     public const int Refused = 3;
 
     private const string OnPurpose =
-        $"To delete one on purpose, 'git rm --sparse' it and commit with {CommitGuard.ReleaseVariable}=1 set.";
+        $"To delete one on purpose, 'git rm --cached --sparse' it and commit with {CommitGuard.ReleaseVariable}=1 set.";
 
     private readonly IRepository repository = workspace.Repository;
     private readonly PathMap<Skip> list = SkipList.Read(workspace.Repository.Layout.GitDirectory);
@@ -87,12 +87,7 @@ internal sealed class GuardCall(Workspace workspace)
 
     private string? JudgeCommit()
     {
-        if (!LacksAnEntry)
-        {
-            return null;
-        }
-
-        if (index.IsMiscounted())
+        if (LacksAnEntry && index.IsMiscounted())
         {
             return "git has dropped paths that pcheckout skipped, so this commit would be wrong about their neighbours:"
                 + Lines(Invalid.Select(skip => skip.Path).Where(path => index.Find(path) < 0))
@@ -103,11 +98,12 @@ internal sealed class GuardCall(Workspace workspace)
 
         // A commit of some paths is built from HEAD in an index of its own, and rightly lacks what else is staged.
         bool isPartial = Path.GetFileName(repository.Layout.IndexFile).Split('-') is ["next", "index", _];
-        var lines = isPartial ? Invalid.Select(skip => skip with { Staged = null }) : Invalid;
+        var lines = MissingEntries.Watched(workspace, index, list)
+            .Select(skip => isPartial ? skip with { Staged = null } : skip);
         var missing = new MissingEntries(workspace, index, lines, mayDelete ? Intent.Remove : Intent.Unknown);
         if (missing.Dropped.Count > 0)
         {
-            return "this commit would delete paths that pcheckout skipped. Git drops such names unasked:"
+            return "this commit would delete paths that pcheckout skipped. Git and IDEs drop such names unasked:"
                 + Lines(missing.Dropped.Select(file => file.Skip.Path))
                 + $"\nTo keep them, run 'pcheckout doctor --fix' and commit again.\n{OnPurpose}";
         }
@@ -221,7 +217,7 @@ internal sealed class GuardCall(Workspace workspace)
     {
         if (HostPaths.Same(repository.Layout.IndexFile, Path.Join(repository.Layout.GitDirectory, "index")))
         {
-            Store(SkipListUpdate.StagedNews(workspace, Invalid, index.Entries));
+            Store(SkipListUpdate.StagedNews(workspace, list.Values, index.Entries));
         }
     }
 

@@ -2,6 +2,7 @@ using ParallelCheckout.Index;
 using ParallelCheckout.Objects;
 using ParallelCheckout.Processes;
 using ParallelCheckout.Repository;
+using ParallelCheckout.Repository.Refs;
 using ParallelCheckout.WorkTree;
 
 namespace ParallelCheckout.SkippedPaths;
@@ -13,20 +14,36 @@ internal sealed record Loss(GitPath Path, ObjectId Commit, TreeItem Item);
 /// Searches the commits that git made in this work tree for files that they lost.
 /// Only the reflog tells these commits from one that deleted a path elsewhere, on purpose.
 /// </summary>
-internal sealed class LocalCommits(Workspace workspace, ObjectReader reader, ObjectId head)
+internal sealed class LocalCommits(Workspace workspace, ObjectReader reader)
 {
     private const int ReflogDepth = 500;
 
     private readonly IRepository repository = workspace.Repository;
+    private readonly ObjectId head = workspace.Repository.ReadHead().Commit;
     private List<Commit>? commits;
 
     /// <summary>Newest first.</summary>
     private List<Commit> Commits => commits ??= ReadReflog();
 
+    /// <summary>
+    /// The paths that HEAD lacks because a plain commit has deleted them since the last checkout. The guard releases
+    /// one that is meant to go, so of a watched path this is the work of a client that runs no hooks.
+    /// </summary>
+    public static List<Loss> JustLost(Workspace workspace, IEnumerable<GitPath> watched)
+    {
+        using var reader = workspace.Objects.NewReader();
+        var history = new LocalCommits(workspace, reader);
+        var inHead = new TreeFiles(reader, history.head);
+        var gone = watched.Where(path => CommitGuard.IsWanted(workspace.Repository) && !inHead[path].Exists);
+        return [.. gone.Select(path => history.Deleting(path, onlyFresh: true)).OfType<Loss>()];
+    }
+
     /// <summary>The commit of HEAD's history that deleted this path, if one was made here.</summary>
-    public Loss? Deleting(GitPath path) => Commits.Find(commit => Deletes(commit, path)) is { } found
-        ? new Loss(path, found.Id, TreeLookup.Find(reader, found.Parent, path))
-        : null;
+    public Loss? Deleting(GitPath path, bool onlyFresh = false) =>
+        Commits.Find(commit => (commit.IsFresh || !onlyFresh) && Deletes(commit, path)) is { } found
+        && TreeLookup.Find(reader, found.Parent, path) is { Mode: not EntryMode.Tree } item
+            ? new Loss(path, found.Id, item)
+            : null;
 
     /// <summary>
     /// The files that HEAD lacks because a commit kept an invalid name and deleted what comes right after its folder.
@@ -107,6 +124,7 @@ internal sealed class LocalCommits(Workspace workspace, ObjectReader reader, Obj
     private List<Commit> ReadReflog()
     {
         List<Commit> found = [];
+        bool hasLeft = false;
         if (head.IsNone || Programs.Find("git") is null)
         {
             return found;
@@ -115,17 +133,19 @@ internal sealed class LocalCommits(Workspace workspace, ObjectReader reader, Obj
         string[] log = ["log", "-g", $"-{ReflogDepth}", "--no-show-signature", "--format=%H %P%x09%gs", "HEAD", "--"];
         foreach (string line in ChildProcess.Run(repository.Git(log)).Lines)
         {
+            hasLeft |= line.Contains("\tcheckout: ", StringComparison.Ordinal);
             if (line.Split('\t', 2) is [var ids, var message]
                 && MakesCommit(message)
                 && ids.Split(' ', StringSplitOptions.RemoveEmptyEntries) is [var id, var parent, .. var merged])
             {
                 var sides = Array.ConvertAll(merged, side => ObjectId.Parse(side));
-                found.Add(new Commit(ObjectId.Parse(id), ObjectId.Parse(parent), sides));
+                bool isFresh = !hasLeft && message.StartsWith("commit", StringComparison.Ordinal);
+                found.Add(new Commit(ObjectId.Parse(id), ObjectId.Parse(parent), sides, isFresh));
             }
         }
 
         return found;
     }
 
-    private sealed record Commit(ObjectId Id, ObjectId Parent, ObjectId[] Merged);
+    private sealed record Commit(ObjectId Id, ObjectId Parent, ObjectId[] Merged, bool IsFresh);
 }

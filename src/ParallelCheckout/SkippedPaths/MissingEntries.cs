@@ -1,6 +1,8 @@
+using ParallelCheckout.FileSystem;
 using ParallelCheckout.Index;
 using ParallelCheckout.Naming;
 using ParallelCheckout.Objects;
+using ParallelCheckout.Planning;
 using ParallelCheckout.Repository;
 using ParallelCheckout.Repository.Refs;
 using ParallelCheckout.WorkTree;
@@ -16,7 +18,7 @@ internal enum Intent
 }
 
 /// <summary>
-/// The invalid names that the index lacks, although HEAD has them or they were staged, parted into those that git has
+/// The watched paths that the index lacks, although HEAD has them or they were staged, parted into those that were
 /// dropped and those that were meant to go.
 /// </summary>
 internal sealed class MissingEntries
@@ -24,7 +26,7 @@ internal sealed class MissingEntries
     private readonly IRepository repository;
     private readonly GitIndex index;
 
-    /// <param name="listed">The lines of the list.</param>
+    /// <param name="listed">Some of <see cref="Watched"/>.</param>
     public MissingEntries(Workspace workspace, GitIndex index, IEnumerable<Skip> listed, Intent intent = Intent.Unknown)
     {
         (repository, this.index) = (workspace.Repository, index);
@@ -41,8 +43,8 @@ internal sealed class MissingEntries
         var expected = missing.ConvertAll(skip => (Skip: skip, Item: Expected(skip)));
         var unexplained = expected.FindAll(file => file.Item.Exists);
         Meant.AddRange(expected
-            .Where(file => !file.Item.Exists && inHead[file.Skip.Path].Exists)
-            .Select(file => Released(file.Skip, default)));
+            .Where(file => !file.Item.Exists && (inHead[file.Skip.Path].Exists || intent == Intent.Remove))
+            .Select(file => file.Skip.Released()));
         var contents = unexplained.Select(file => file.Item.Id).ToHashSet();
 
         // "git mv" takes the mark along, except into a sparse checkout's cone.
@@ -55,11 +57,11 @@ internal sealed class MissingEntries
             var candidates = newNames[sameContent.Key];
             if (sameContent.Count() <= candidates.Count())
             {
-                Meant.AddRange(sameContent.Zip(candidates, (file, name) => Released(file.Skip, name)));
+                Meant.AddRange(sameContent.Zip(candidates, (file, name) => file.Skip.Released(name)));
             }
             else if (intent == Intent.Remove)
             {
-                Meant.AddRange(sameContent.Select(file => Released(file.Skip, default)));
+                Meant.AddRange(sameContent.Select(file => file.Skip.Released()));
             }
             else
             {
@@ -92,38 +94,50 @@ internal sealed class MissingEntries
     /// </summary>
     public List<Skip> Meant { get; } = [];
 
-    private static Skip Released(Skip skip, GitPath newName) =>
-        skip with { State = SkipState.Released, Holder = newName, Staged = null };
+    /// <summary>
+    /// The lines whose entries another program may drop, and a line for each winner that has lost its entry but not
+    /// its file.
+    /// </summary>
+    public static List<Skip> Watched(Workspace workspace, GitIndex index, PathMap<Skip> list) =>
+    [
+        .. list.Values.Where(skip => skip.Fault.MayBeDropped()),
+        .. list.Values
+            .Where(loser => loser.Fault.IsCollision() && index.Entries.IsSkipped(loser.Path))
+            .Select(loser => new Skip(loser.Holder, loser.Fault, loser.Path, SkipState.Written))
+            .Where(winner => !list.Contains(winner.Path)
+                && index.Find(winner.Path) < 0
+                && workspace.WorkTree.Stat(winner.Path).Kind is FileKind.File or FileKind.Link)
+            .DistinctBy(winner => winner.Path),
+    ];
+
+    /// <summary>A winner's file is there, with whatever the user has done to it.</summary>
+    public static PathEdit PutBack(Skip skip, TreeItem item) => new(
+        skip.Path,
+        item,
+        skip.State == SkipState.Written && skip.Fault.IsCollision() ? EditScope.IndexOnly : EditScope.Both);
 
     private bool IsMissing(Skip skip) =>
-        skip.Fault.IsInvalidName()
-        && index.Find(skip.Path) < 0
-        && (skip.Holder.IsRoot ? skip.State != SkipState.Released : index.Find(skip.Holder) < 0);
+        index.Find(skip.Path) < 0
+        && (skip.State != SkipState.Released || (!skip.Holder.IsRoot && index.Find(skip.Holder) < 0));
 
     /// <summary>The two commits whose difference an unfinished merge, pick or revert brings in.</summary>
     private (ObjectId From, ObjectId To) IncomingChange(ObjectReader reader, ObjectId head)
     {
-        string gitDirectory = repository.Layout.GitDirectory;
-        string? merging = TextFiles.Read(Path.Join(gitDirectory, "MERGE_HEAD"))?.Split('\n')[0];
+        string? merging = StateFiles.Read(repository, StateFiles.MergeHead)?.Split('\n')[0];
         if (merging is not null && !head.IsNone && ObjectId.TryParse(merging.Trim(), out var side))
         {
             return (repository.MergeBases(head, side) is [var fork, ..] ? fork : default, side);
         }
 
-        if (repository.ReadRef("CHERRY_PICK_HEAD") is { IsNone: false } picked)
-        {
-            return (reader.FirstParent(picked), picked);
-        }
-
-        if (repository.ReadRef("REVERT_HEAD") is { IsNone: false } reverted)
+        if (repository.ReadRef(StateFiles.RevertHead) is { IsNone: false } reverted)
         {
             return (reverted, reader.FirstParent(reverted));
         }
 
-        // This ref can outlast its rebase.
-        return Directory.Exists(Path.Join(gitDirectory, "rebase-merge"))
-            && repository.ReadRef("REBASE_HEAD") is { IsNone: false } rebased
-                ? (reader.FirstParent(rebased), rebased)
-                : default;
+        // The second ref can outlast its rebase.
+        var picked = repository.ReadRef(StateFiles.PickHead) is { IsNone: false } pick ? pick
+            : StateFiles.Exists(repository, StateFiles.RebaseFolder) ? repository.ReadRef(StateFiles.RebaseHead)
+            : default;
+        return picked.IsNone ? default : (reader.FirstParent(picked), picked);
     }
 }

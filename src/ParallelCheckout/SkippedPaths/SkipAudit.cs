@@ -13,7 +13,7 @@ namespace ParallelCheckout.SkippedPaths;
 /// </summary>
 internal sealed class SkipAudit
 {
-    private readonly SortedDictionary<GitPath, TreeItem> repairs = [];
+    private readonly SortedDictionary<GitPath, PathEdit> repairs = [];
 
     private SkipAudit(Workspace workspace, GitIndex index)
     {
@@ -39,12 +39,12 @@ internal sealed class SkipAudit
         List<Skip> missing = [];
         using var reader = workspace.Objects.NewReader();
         var head = repository.ReadHead().Commit;
-        var listed = list.Values.Where(skip => skip.Fault.IsInvalidName()).ToDictionary(skip => skip.Path);
+        var listed = MissingEntries.Watched(workspace, index, list).ToDictionary(skip => skip.Path);
         foreach (var file in head.IsNone || !index.Exists || !(Rules.WindowsNames || listed.Count > 0)
             ? []
             : TreeDiff.List(workspace.Objects, reader.PeelToTree(head), workspace.Pool))
         {
-            bool isListed = listed.Remove(file.Path);
+            bool isListed = listed.Remove(file.Path, out var line);
             if (!isListed && !(Rules.WindowsNames && WindowsNames.Fault(file.Path) != NameFault.None))
             {
                 continue;
@@ -53,7 +53,7 @@ internal sealed class SkipAudit
             int at = index.Find(file.Path);
             if (at < 0)
             {
-                missing.Add(list.Get(file.Path) ?? new Skip(file.Path, WindowsNames.Fault(file.Path)));
+                missing.Add(line ?? new Skip(file.Path, WindowsNames.Fault(file.Path)));
             }
             else if (!isListed && index.Entries[at].IsSkipped)
             {
@@ -61,7 +61,7 @@ internal sealed class SkipAudit
                 isListShort = true;
                 if (sparse?.Includes(file.Path) != false)
                 {
-                    repairs[file.Path] = index.Entries[at].Item();
+                    repairs[file.Path] = new(file.Path, index.Entries[at].Item());
                 }
             }
         }
@@ -70,10 +70,10 @@ internal sealed class SkipAudit
         foreach (var (skip, item) in new MissingEntries(workspace, index, missing).Dropped)
         {
             DroppedFromIndex.Add(skip.Path);
-            repairs[skip.Path] = item;
+            repairs[skip.Path] = MissingEntries.PutBack(skip, item);
         }
 
-        var history = new LocalCommits(workspace, reader, head);
+        var history = new LocalCommits(workspace, reader);
         foreach (var skip in listed.Values.OrderBy(skip => skip.Path))
         {
             if (skip.State != SkipState.Released
@@ -81,7 +81,7 @@ internal sealed class SkipAudit
                 && history.Deleting(skip.Path) is { } loss)
             {
                 DroppedFromHead.Add((skip.Path, loss.Commit));
-                repairs[skip.Path] = loss.Item;
+                repairs[skip.Path] = MissingEntries.PutBack(skip, loss.Item);
             }
         }
 
@@ -97,7 +97,7 @@ internal sealed class SkipAudit
 
     public List<Skip> Skipped { get; }
 
-    /// <summary>Invalid names that HEAD has and the index lacks: the next commit would delete them.</summary>
+    /// <summary>Watched paths that HEAD has and the index lacks: the next commit would delete them.</summary>
     public List<GitPath> DroppedFromIndex { get; } = [];
 
     /// <summary>Skipped paths that a commit made here has deleted, without the guard's leave.</summary>
@@ -118,9 +118,8 @@ internal sealed class SkipAudit
     public static SkipAudit Inspect(Workspace workspace) => new(workspace, workspace.ReadIndex());
 
     /// <summary>The edits that put dropped entries back, and make ours the marks that the list lacks.</summary>
-    public static Edits Repairs(Workspace workspace, GitIndex index) => new(
-        [.. new SkipAudit(workspace, index).repairs.Select(repair => new PathEdit(repair.Key, repair.Value))],
-        LocalChanges.Protect);
+    public static Edits Repairs(Workspace workspace, GitIndex index) =>
+        new([.. new SkipAudit(workspace, index).repairs.Values], LocalChanges.Protect);
 
     private void FindUnlistedLosers(IndexEntry[] entries, PathMap<Skip> list, Volume volume, SparseRules? sparse)
     {
@@ -142,7 +141,7 @@ internal sealed class SkipAudit
                 && volume.IsSameFile(collision.Loser, collision.Winner))
             {
                 UnlistedLosers.Add(new Skip(collision.Loser, NameFault.CaseCollision, collision.Winner));
-                repairs[collision.Loser] = entries[loser].Item();
+                repairs[collision.Loser] = new(collision.Loser, entries[loser].Item());
             }
         }
     }

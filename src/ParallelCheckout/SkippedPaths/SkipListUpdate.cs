@@ -17,20 +17,20 @@ internal sealed class SkipListUpdate(Workspace workspace, Plan plan)
     private readonly IRepository repository = workspace.Repository;
     private PathMap<Skip> stored = plan.Placement.Listed;
 
-    /// <summary>The lines of invalid names that do not yet say what these entries have staged, put right.</summary>
+    /// <summary>The lines that do not yet say what these entries have staged, put right.</summary>
     public static List<Skip> StagedNews(Workspace workspace, IEnumerable<Skip> lines, IndexEntry[] entries)
     {
         using var reader = workspace.Objects.NewReader();
         var inHead = new TreeFiles(reader, workspace.Repository.ReadHead().Commit);
         List<Skip> news = [];
-        foreach (var line in lines.Where(line => line.Fault.IsInvalidName()))
+        foreach (var line in lines.Where(line => line.Fault.MayBeDropped()))
         {
             var old = inHead[line.Path];
             var now = entries.StagesAt(GitIndex.Find(entries, line.Path)) is [var entry, ..]
                 ? line with
                 {
                     State = line.State == SkipState.Released ? SkipState.Absent : line.State,
-                    Holder = default,
+                    Holder = line.State == SkipState.Released ? default : line.Holder,
                     Staged = entry.Item() == old || entry.Stage > 0 ? null : new StagedChange(entry.Item(), old.Id),
                 }
                 : line with { Staged = line.Staged?.InHead == old.Id ? line.Staged : null };
@@ -53,7 +53,7 @@ internal sealed class SkipListUpdate(Workspace workspace, Plan plan)
     /// <summary>Installs the guard if these skips need one. It is told of later, after the skips themselves.</summary>
     public void Guard(List<Skip> skips)
     {
-        if (skips.Exists(skip => skip.Fault.IsInvalidName()) && CommitGuard.IsMissing(repository))
+        if (skips.Exists(skip => skip.Fault.MayBeDropped()) && CommitGuard.IsMissing(repository))
         {
             CommitGuard.Install(repository, feedback: null);
         }
@@ -70,31 +70,32 @@ internal sealed class SkipListUpdate(Workspace workspace, Plan plan)
         }
 
         var current = ByPath(skips);
-        bool wasGuarded = HasInvalidName();
+        var holders = skips.Select(skip => skip.Holder).ToHashSet();
+        bool wasGuarded = NeedsGuard();
         using var reader = workspace.Objects.NewReader();
         var inHead = new TreeFiles(reader, repository.ReadHead().Commit);
         List<Skip> kept =
             [.. stored.Values.Select(Settled).Where(skip => IsMarked(skip) || IsConflicted(skip) || IsDropped(skip))];
         Store(ByPath(kept.Concat(StagedNews(workspace, kept, entries))));
-        if (wasGuarded && !HasInvalidName())
+        if (wasGuarded && !NeedsGuard())
         {
             CommitGuard.RemoveIfUnneeded(repository);
         }
 
         // What this operation has taken out of the index is a staged deletion, and no mistake of git's.
-        Skip Settled(Skip skip) => plan.Before.Find(skip.Path) >= 0 && GitIndex.Find(entries, skip.Path) < 0
-            ? skip with { State = SkipState.Released, Staged = null }
-            : skip;
+        Skip Settled(Skip skip) =>
+            plan.Before.Find(skip.Path) >= 0 && GitIndex.Find(entries, skip.Path) < 0 ? skip.Released() : skip;
 
         bool IsMarked(Skip skip) => current.Contains(skip.Path) && entries.IsSkipped(skip.Path);
 
         // The stages of a conflict carry no mark, so only the list knows that they have no file.
         bool IsConflicted(Skip skip) => GitIndex.Find(entries, skip.Path) is >= 0 and var at && entries[at].Stage > 0;
 
-        // An entry that git has dropped from the index needs the guard most of all.
-        bool IsDropped(Skip skip) => skip.Fault.IsInvalidName()
+        // An entry that git has dropped from the index needs the guard most of all. And a winner that was released
+        // must not pass for dropped while its file holds the name.
+        bool IsDropped(Skip skip) => skip.Fault.MayBeDropped()
             && GitIndex.Find(entries, skip.Path) < 0
-            && (inHead[skip.Path].Exists || skip.Staged is { InHead.IsNone: true });
+            && (inHead[skip.Path].Exists || skip.Staged is { InHead.IsNone: true } || holders.Contains(skip.Path));
     }
 
     private static PathMap<Skip> ByPath(IEnumerable<Skip> skips)
@@ -108,7 +109,7 @@ internal sealed class SkipListUpdate(Workspace workspace, Plan plan)
         return map;
     }
 
-    private bool HasInvalidName() => stored.Values.Any(skip => skip.Fault.IsInvalidName());
+    private bool NeedsGuard() => stored.Values.Any(skip => skip.Fault.MayBeDropped());
 
     private void Store(PathMap<Skip> skips)
     {

@@ -7,6 +7,8 @@ namespace ParallelCheckout.SkippedPaths;
 /// <summary>Words the refusals about skipped paths, and the notice of a repair.</summary>
 internal static class SkipMessages
 {
+    private const string OnPurpose = "To delete such a path, run 'pcheckout rm --cached --sparse PATH' and commit.";
+
     public static void RefuseEditedLosers(List<Skip> losers) => Refuse(
         "these files must make way for a name that collides with theirs, and have local changes",
         losers,
@@ -49,16 +51,26 @@ internal static class SkipMessages
     public static string Cures(IEnumerable<Skip> skips) =>
         string.Join(' ', skips.Select(skip => SkipWarning.Cure(skip.Fault)).Distinct());
 
-    public static void WarnPutBack(Feedback feedback, List<GitPath> paths)
+    public static void WarnPutBack(Feedback feedback, List<GitPath> paths, List<Loss> losses)
     {
         if (paths.Count > 0)
         {
             string rest = paths.Count > 1 ? $" and {paths.Count - 1} more" : "";
             feedback.Warn(
-                $"put back in the index what git had dropped: '{paths[0]}'{rest}.\n"
-                + "To delete such a path, run 'pcheckout rm --sparse PATH' and commit.");
+                $"put back in the index what git had dropped: '{paths[0]}'{rest}.\n{Lost(losses)}{OnPurpose}");
         }
     }
+
+    public static void RefusePush(List<Loss> losses)
+    {
+        if (losses.Count > 0)
+        {
+            throw CheckoutException.Refused($"{Lost(losses)}Nothing was pushed. {OnPurpose}");
+        }
+    }
+
+    private static string Lost(List<Loss> losses) => string.Concat(losses.Select(loss =>
+        $"commit {loss.Commit} has deleted '{loss.Path}', as an IDE does unasked. It is staged again: commit it.\n"));
 
     private static void Refuse(
         string problem, List<Skip> skips, string cure, RefusalKind kind = RefusalKind.InvalidNames)

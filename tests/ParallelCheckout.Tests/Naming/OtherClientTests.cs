@@ -2,9 +2,11 @@ using LibGit2Sharp;
 
 namespace ParallelCheckout.Tests.Naming;
 
-/// <summary>A client that is built on libgit2 runs no hook, so only the marks protect a skipped path.</summary>
+/// <summary>A client that is built on libgit2 runs no hook, so the marks and the next command must do.</summary>
 public sealed class OtherClientTests(NtfsVolume ntfs)
 {
+    private const string Loser = "lib/Util.h", Winner = "lib/util.h";
+
     [Theory]
     [InlineData(false, "10:30.txt", "Lib/Util.h", "a/b/aux.c")]
     [InlineData(true, "10:30.txt", "a/b/aux.c")]
@@ -18,13 +20,88 @@ public sealed class OtherClientTests(NtfsVolume ntfs)
         repo.PCheckout("switch", "next").AssertSuccess();
         repo.Write("z", "edited").Write("new", "");
 
-        using (var client = new LibGit2Sharp.Repository(repo.Root))
+        StageAll(repo, commits: true);
+
+        Assert.Equal("A\tnew\nM\tz", repo.GitText("diff", "--name-status", "HEAD^!"));
+    }
+
+    [Theory]
+    [InlineData(Winner, "switch -c work")]
+    [InlineData(Loser, "switch -c work")]
+    [InlineData(Winner, "doctor --fix")]
+    [InlineData(Loser, "doctor --fix")]
+    public void A_colliding_name_that_staging_all_drops_stops_gits_commit_and_comes_back(string dropped, string cure)
+    {
+        var repo = Colliding(dropped).Write(Winner, "mine");
+        StageAll(repo, commits: false);
+
+        repo.Git("commit", "-m", "All").AssertExit(1, dropped, "doctor --fix");
+        repo.PCheckout(cure.Split(' ')).AssertExit(0, "put back");
+
+        Assert.Equal($" M {Winner}\nM  z", Status(repo));
+        Assert.Equal("mine", repo.Read(Winner));
+        Assert.Equal([Loser], repo.Marked());
+    }
+
+    [Theory]
+    [InlineData(Winner, true)]
+    [InlineData(Loser, true)]
+    [InlineData(Winner, false)]
+    [InlineData(Loser, false)]
+    public void A_commit_that_lost_one_is_not_pushed_until_it_is_back_or_given_up(string dropped, bool isWanted)
+    {
+        using var server = TestRepo.Create("--bare");
+        var repo = Colliding(dropped).Config("pcheckout.handOver", "true");
+        string start = repo.Id("HEAD");
+        StageAll(repo, commits: true);
+        RunResult Push() => repo.PCheckoutProcess([], "push", server.Url, "main");
+
+        Push().AssertExit(1, $"commit {repo.Id("HEAD")} has deleted '{dropped}'", "Nothing was pushed");
+        Push().AssertExit(1, "Nothing was pushed");
+        Assert.Equal($"A  {dropped}", Status(repo));
+        repo.PCheckoutProcess([], isWanted ? ["commit", "-m", "Back"] : ["rm", "--cached", "--sparse", dropped])
+            .AssertSuccess();
+        Push().AssertSuccess();
+
+        Assert.Equal(
+            isWanted ? "M\tz" : $"D\t{dropped}\nM\tz", server.GitText("diff", "--name-status", start, "main"));
+    }
+
+    [Theory]
+    [InlineData(Winner)]
+    [InlineData(Loser)]
+    public void One_that_is_deleted_on_purpose_stays_deleted(string path)
+    {
+        var repo = Colliding(path).Setup("rm", "--cached", "--sparse", path);
+        var allowed = new Dictionary<string, string?> { ["PCHECKOUT_ALLOW_DELETE"] = "1" };
+        RunResult.Of("git", repo.Root, ["commit", "-m", "Gone"], environment: allowed).AssertSuccess();
+
+        repo.PCheckout("restore", "z").AssertSuccess();
+        repo.PCheckout("restore", "z").AssertSuccess();
+
+        Assert.Equal("", repo.GitText("diff", "--cached", "--name-status"));
+    }
+
+    /// <summary>This driver lists names in lower case, which git takes for untracked ones.</summary>
+    private static string Status(TestRepo repo) => repo.GitText("status", "--porcelain", "-uno");
+
+    private static void StageAll(TestRepo repo, bool commits)
+    {
+        using var client = new LibGit2Sharp.Repository(repo.Root);
+        LibGit2Sharp.Commands.Stage(client, "*");
+        if (commits)
         {
-            LibGit2Sharp.Commands.Stage(client, "*");
             var author = new Signature("Test", "test@example.invalid", DateTimeOffset.UnixEpoch);
             client.Commit("All", author, author);
         }
+    }
 
-        Assert.Equal("A\tnew\nM\tz", repo.GitText("diff", "--name-status", "HEAD^!"));
+    /// <summary>Which of the two libgit2 drops depends on where its binary search lands.</summary>
+    private TestRepo Colliding(string toDrop)
+    {
+        TestFile[] before = toDrop == Winner ? [] : [("a", ""), ("b", "")];
+        var repo = ntfs.NewFolder().Init().Commit("main", [.. before, (Loser, "1"), (Winner, "2"), ("z", "")]);
+        repo.PCheckout("checkout", "main").AssertSuccess();
+        return repo.Write("z", "edited");
     }
 }
