@@ -1,10 +1,10 @@
 using System.Runtime.InteropServices;
+using Microsoft.Win32.SafeHandles;
 
 namespace ParallelCheckout.FileSystem.Windows;
 
 internal static unsafe partial class Kernel32
 {
-    public const nint InvalidHandle = -1;
     public const uint OPEN_EXISTING = 3, FILE_FLAG_BACKUP_SEMANTICS = 0x02000000;
     public const uint SYMBOLIC_LINK_FLAG_DIRECTORY = 1, SYMBOLIC_LINK_FLAG_ALLOW_UNPRIVILEGED_CREATE = 2;
 
@@ -23,7 +23,7 @@ internal static unsafe partial class Kernel32
     }
 
     /// <summary>Opens a folder or a device, following links, and keeps nobody else out.</summary>
-    public static nint OpenShared(string path, uint access) =>
+    public static SafeFileHandle OpenShared(string path, uint access) =>
         CreateFileW(Verbatim(path), access, NtDll.FILE_SHARE_ALL, 0, OPEN_EXISTING, FILE_FLAG_BACKUP_SEMANTICS, 0);
 
     // The result is one byte wide; read as four, a failure can look like success.
@@ -55,7 +55,7 @@ internal static unsafe partial class Kernel32
 
     [LibraryImport(Library)]
     public static partial int DeviceIoControl(
-        nint handle,
+        SafeFileHandle handle,
         uint code,
         void* input,
         int inputLength,
@@ -65,6 +65,6 @@ internal static unsafe partial class Kernel32
         nint overlapped);
 
     [LibraryImport(Library, SetLastError = true, StringMarshalling = StringMarshalling.Utf16)]
-    private static partial nint CreateFileW(
+    private static partial SafeFileHandle CreateFileW(
         string path, uint access, uint share, nint security, uint disposition, uint flags, nint template);
 }

@@ -96,10 +96,11 @@ internal static unsafe partial class NtDll
 
     [LibraryImport(Library)]
     public static partial NtStatus NtQueryInformationFile(
-        nint handle, IoStatus* io, void* buffer, int length, int kind);
+        nint handle, out IoStatus io, void* buffer, int length, int kind);
 
     [LibraryImport(Library)]
-    public static partial NtStatus NtSetInformationFile(nint handle, IoStatus* io, void* buffer, int length, int kind);
+    public static partial NtStatus NtSetInformationFile(
+        nint handle, out IoStatus io, void* buffer, int length, int kind);
 
     [LibraryImport(Library)]
     public static partial NtStatus NtQueryDirectoryFile(
@@ -130,18 +131,6 @@ internal static unsafe partial class NtDll
 
     [LibraryImport(Library)]
     public static partial int RtlNtStatusToDosError(NtStatus status);
-
-    public static NtStatus Query(nint handle, int kind, void* buffer, int length)
-    {
-        IoStatus io;
-        return NtQueryInformationFile(handle, &io, buffer, length, kind);
-    }
-
-    public static NtStatus Set(nint handle, int kind, void* buffer, int length)
-    {
-        IoStatus io;
-        return NtSetInformationFile(handle, &io, buffer, length, kind);
-    }
 
     [StructLayout(LayoutKind.Sequential)]
     public struct UnicodeString

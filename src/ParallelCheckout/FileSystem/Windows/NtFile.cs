@@ -11,17 +11,26 @@ internal enum NameInUse
     Replace,
 }
 
-/// <summary>An open file or folder and what can be done to it. Disposing closes it.</summary>
-internal readonly unsafe ref struct NtFile(nint handle)
+/// <summary>
+/// A file or folder and what can be done to it. If it could not be opened, each request fails for that reason.
+/// Disposing closes it.
+/// </summary>
+internal readonly unsafe ref struct NtFile(nint handle, NtStatus opened = NtStatus.Success)
 {
+    public nint Handle => handle;
+
+    public NtStatus Status => opened;
+
+    public bool IsOpen => opened == NtStatus.Success;
+
     public NtStatus Describe(out FileFacts facts, out FileKind kind)
     {
         FileFacts found = default;
         uint* attributesAndTag = stackalloc uint[] { 0, 0 };
-        var status = Query(handle, FileNetworkOpenInformation, &found, sizeof(FileFacts));
+        var status = Query(FileNetworkOpenInformation, &found, sizeof(FileFacts));
         if ((found.Attributes & FileAttributes.ReparsePoint) != 0)
         {
-            _ = Query(handle, FileAttributeTagInformation, attributesAndTag, 2 * sizeof(uint));
+            _ = Query(FileAttributeTagInformation, attributesAndTag, 2 * sizeof(uint));
         }
 
         (facts, kind) = (found, WindowsFormats.KindOf(found.Attributes, attributesAndTag[1]));
@@ -32,7 +41,7 @@ internal readonly unsafe ref struct NtFile(nint handle)
     public FileId? Identity()
     {
         ulong* wide = stackalloc ulong[3];
-        if (Query(handle, FileIdInformation, wide, 3 * sizeof(ulong)) == NtStatus.Success)
+        if (Query(FileIdInformation, wide, 3 * sizeof(ulong)) == NtStatus.Success)
         {
             return new FileId(wide[0], wide[1], wide[2]);
         }
@@ -52,21 +61,21 @@ internal readonly unsafe ref struct NtFile(nint handle)
     {
         const uint Delete = 1, PosixSemantics = 2, IgnoreReadOnly = 0x10;
         uint flags = Delete | PosixSemantics | IgnoreReadOnly;
-        return Set(handle, FileDispositionInformationEx, &flags, sizeof(uint));
+        return Set(FileDispositionInformationEx, &flags, sizeof(uint));
     }
 
     /// <summary>Frees the name when the last handle closes. It fails on a read-only file.</summary>
     public NtStatus DeleteOnLastClose()
     {
         byte delete = 1;
-        return Set(handle, FileDispositionInformation, &delete, 1);
+        return Set(FileDispositionInformation, &delete, 1);
     }
 
     public NtStatus SetAttributes(FileAttributes attributes)
     {
         // 0 would mean "no change".
         var basic = new BasicInformation { Attributes = attributes | FileAttributes.Normal };
-        return Set(handle, FileBasicInformation, &basic, sizeof(BasicInformation));
+        return Set(FileBasicInformation, &basic, sizeof(BasicInformation));
     }
 
     /// <summary>
@@ -78,7 +87,7 @@ internal readonly unsafe ref struct NtFile(nint handle)
         var status = Describe(out var facts, out var kind);
         var basic = new BasicInformation { LastWriteTime = facts.LastWriteTime };
         return status == NtStatus.Success
-            && Set(handle, FileBasicInformation, &basic, sizeof(BasicInformation)) == NtStatus.Success
+            && Set(FileBasicInformation, &basic, sizeof(BasicInformation)) == NtStatus.Success
                 ? WindowsFormats.Status(kind, facts.CreationTime, facts.LastWriteTime, facts.EndOfFile)
                 : null;
     }
@@ -101,8 +110,10 @@ internal readonly unsafe ref struct NtFile(nint handle)
     {
         const int LargestReparseData = 16384;
         byte* data = stackalloc byte[LargestReparseData];
-        IoStatus io;
-        var status = NtFsControlFile(handle, 0, 0, 0, &io, FSCTL_GET_REPARSE_POINT, null, 0, data, LargestReparseData);
+        IoStatus io = default;
+        var status = IsOpen
+            ? NtFsControlFile(handle, 0, 0, 0, &io, FSCTL_GET_REPARSE_POINT, null, 0, data, LargestReparseData)
+            : opened;
         target = status == NtStatus.Success
             ? WindowsFormats.LinkTarget(new ReadOnlySpan<byte>(data, (int)io.Information))
             : [];
@@ -136,7 +147,13 @@ internal readonly unsafe ref struct NtFile(nint handle)
         }
     }
 
-    public void Dispose() => _ = NtClose(handle);
+    public void Dispose() => _ = IsOpen ? NtClose(handle) : opened;
+
+    private NtStatus Query(int kind, void* buffer, int length) =>
+        IsOpen ? NtQueryInformationFile(handle, out _, buffer, length, kind) : opened;
+
+    private NtStatus Set(int kind, void* buffer, int length) =>
+        IsOpen ? NtSetInformationFile(handle, out _, buffer, length, kind) : opened;
 
     private NtStatus Rename(int kind, uint flags, string nativePath)
     {
@@ -148,7 +165,7 @@ internal readonly unsafe ref struct NtFile(nint handle)
         {
             *(uint*)start = flags;
             *(int*)(start + lengthOffset) = length;
-            return Set(handle, kind, start, request.Length);
+            return Set(kind, start, request.Length);
         }
     }
 

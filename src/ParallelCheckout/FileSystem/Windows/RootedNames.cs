@@ -32,25 +32,27 @@ internal sealed unsafe class RootedNames : IDisposable
 
     public RootedNames Fork() => new(root, plainFolders);
 
-    /// <summary>Opens the path itself, not what a link there points to. The caller closes the handle.</summary>
-    public NtStatus Open(GitPath path, uint access, uint options, out nint handle) =>
-        Request(path, new Call(access, FILE_OPEN, options | FILE_OPEN_REPARSE_POINT), out handle);
+    /// <summary>Opens the path itself, not what a link there points to.</summary>
+    public NtFile Open(GitPath path, uint access, uint options = 0) =>
+        Request(path, new Call(access, FILE_OPEN, options | FILE_OPEN_REPARSE_POINT));
 
     /// <summary>
     /// Opens with the help of the driver behind a reparse point: a placeholder has no content without it.
     /// </summary>
-    public NtStatus OpenContent(GitPath path, uint access, uint options, out nint handle) =>
-        Request(path, new Call(access, FILE_OPEN, options), out handle);
+    public NtFile OpenContent(GitPath path, uint options) => Request(path, new(FILE_GENERIC_READ, FILE_OPEN, options));
 
-    public NtStatus Create(GitPath path, uint access, uint options, FileAttributes attributes, out nint handle) =>
-        Request(path, new Call(access, FILE_CREATE, options | FILE_OPEN_REPARSE_POINT, attributes), out handle);
+    public NtFile Create(GitPath path, uint access, uint options, FileAttributes attributes) =>
+        Request(path, new Call(access, FILE_CREATE, options | FILE_OPEN_REPARSE_POINT, attributes));
 
-    public NtStatus Describe(GitPath path, out FileFacts facts, out FileKind kind) =>
-        Describe(Request(path, Look, out nint handle), handle, out facts, out kind);
+    public NtStatus Describe(GitPath path, out FileFacts facts, out FileKind kind)
+    {
+        using var file = Request(path, Look);
+        return file.Describe(out facts, out kind);
+    }
 
     /// <summary>Proves that every leading component is a plain folder, for a call that takes a whole path.</summary>
     public NtStatus Reach(GitPath path) =>
-        Spell(path) is var length and >= 0 ? CheckFolders(length, Trust.Nothing) : NtStatus.NameInvalid;
+        Spell(path) is var length and >= 0 ? CheckFolders(length) : NtStatus.NameInvalid;
 
     /// <summary>Spares the look at a folder that has just been made, or found to be plain.</summary>
     public void RememberFolder(GitPath path) => Remember(Spell(path));
@@ -75,18 +77,6 @@ internal sealed unsafe class RootedNames : IDisposable
         }
     }
 
-    private static NtStatus Describe(NtStatus opened, nint handle, out FileFacts facts, out FileKind kind)
-    {
-        (facts, kind) = (default, FileKind.Missing);
-        if (opened != NtStatus.Success)
-        {
-            return opened;
-        }
-
-        using var file = new NtFile(handle);
-        return file.Describe(out facts, out kind);
-    }
-
     private int Spell(GitPath path)
     {
         if (name.Length < path.Length)
@@ -97,34 +87,34 @@ internal sealed unsafe class RootedNames : IDisposable
         return WindowsFormats.NativeName(path, name);
     }
 
-    private NtStatus Request(GitPath path, Call call, out nint handle)
+    private NtFile Request(GitPath path, Call call)
     {
-        handle = 0;
         int length = Spell(path);
-        var status = length < 0 ? NtStatus.NameInvalid : CheckFolders(length, Trust.KnownFolders);
+        var status = length < 0 ? NtStatus.NameInvalid : CheckFolders(length, DeepestKnownFolder(length));
         if (status != NtStatus.Success)
         {
-            return status;
+            return new NtFile(0, status);
         }
 
-        status = Send(length, call, OBJ_DONT_REPARSE, out handle);
-        if (status is not (NtStatus.ReparsePointEncountered or NtStatus.PathNotFound or NtStatus.InvalidParameter))
+        var file = Send(length, call, OBJ_DONT_REPARSE);
+        if (file.Status is not (NtStatus.ReparsePointEncountered or NtStatus.PathNotFound or NtStatus.InvalidParameter))
         {
-            return status;
+            return file;
         }
 
         // A folder changed, or a reparse point on the way is no link, or this Windows is older than the flag.
-        status = CheckFolders(length, Trust.Nothing);
-        return status == NtStatus.Success ? Send(length, call, 0, out handle) : status;
+        status = CheckFolders(length);
+        return status == NtStatus.Success ? Send(length, call, 0) : new NtFile(0, status);
     }
 
     /// <summary>Looks at the leading folders of the name, from the top down, so that no look passes a link.</summary>
-    private NtStatus CheckFolders(int length, Trust trust)
+    /// <param name="known">Where the part of the name ends that needs no look.</param>
+    private NtStatus CheckFolders(int length, int known = -1)
     {
-        int known = trust == Trust.KnownFolders ? DeepestKnownFolder(length) : -1;
         while (Array.IndexOf(name, '\\', known + 1, length - known - 1) is var end and >= 0)
         {
-            var status = Describe(Send(end, Look, 0, out nint handle), handle, out _, out var kind);
+            using var folder = Send(end, Look, 0);
+            var status = folder.Describe(out _, out var kind);
             if (status != NtStatus.Success || kind != FileKind.Folder)
             {
                 return status != NtStatus.Success ? status : NtStatus.NotADirectory;
@@ -159,7 +149,7 @@ internal sealed unsafe class RootedNames : IDisposable
         }
     }
 
-    private NtStatus Send(int length, Call call, uint flags, out nint handle)
+    private NtFile Send(int length, Call call, uint flags)
     {
         ObjectDisposedException.ThrowIf(disposed, this);
         fixed (char* text = name)
@@ -183,15 +173,8 @@ internal sealed unsafe class RootedNames : IDisposable
             var status = NtCreateFile(
                 &opened, call.Access | SYNCHRONIZE, &target, &io, null, call.Attributes, FILE_SHARE_ALL,
                 call.Disposition, call.Options | FILE_SYNCHRONOUS_IO_NONALERT, null, 0);
-            handle = opened;
-            return status;
+            return new NtFile(opened, status);
         }
-    }
-
-    private enum Trust
-    {
-        Nothing,
-        KnownFolders,
     }
 
     private readonly record struct Call(uint Access, uint Disposition, uint Options, FileAttributes Attributes = 0);

@@ -20,15 +20,9 @@ internal static unsafe partial class WindowsHost
     /// </summary>
     public static string? FinalPath(string path)
     {
-        nint handle = Kernel32.OpenShared(Path.GetFullPath(path), 0);
-        if (handle == Kernel32.InvalidHandle)
-        {
-            return null;
-        }
-
+        using var file = Kernel32.OpenShared(Path.GetFullPath(path), 0);
         char* buffer = stackalloc char[MaxPathLength];
-        int length = GetFinalPathNameByHandleW(handle, buffer, MaxPathLength, 0);
-        _ = NtDll.NtClose(handle);
+        int length = file.IsInvalid ? 0 : GetFinalPathNameByHandleW(file, buffer, MaxPathLength, 0);
         return new string(buffer, 0, length) switch
         {
             "" => null,
@@ -85,5 +79,5 @@ internal static unsafe partial class WindowsHost
     private static partial int NtFlushBuffersFileEx(nint file, uint flags, nint parameters, uint length, nint* status);
 
     [LibraryImport("kernel32.dll")]
-    private static partial int GetFinalPathNameByHandleW(nint file, char* buffer, int length, uint flags);
+    private static partial int GetFinalPathNameByHandleW(SafeFileHandle file, char* buffer, int length, uint flags);
 }

@@ -72,14 +72,9 @@ internal static unsafe class WindowsVolume
 
     private static bool Control(string path, uint access, uint code, void* buffer, int length)
     {
-        nint handle = Kernel32.OpenShared(path, access);
-        if (handle == Kernel32.InvalidHandle)
-        {
-            return false;
-        }
-
-        using var file = new NtFile(handle);
+        using var file = Kernel32.OpenShared(path, access);
         int returned;
-        return Kernel32.DeviceIoControl(handle, code, buffer, length, buffer, length, &returned, 0) != 0;
+        return !file.IsInvalid
+            && Kernel32.DeviceIoControl(file, code, buffer, length, buffer, length, &returned, 0) != 0;
     }
 }

@@ -16,22 +16,19 @@ internal sealed class WindowsWorkTree(string root, RootedNames names, DotFiles d
 
     public static WindowsWorkTree Open(string root, DotFiles dotFiles)
     {
-        nint folder = Kernel32.OpenShared(root, FILE_TRAVERSE | FILE_READ_ATTRIBUTES);
-        if (folder == Kernel32.InvalidHandle)
-        {
-            throw WindowsErrors.Failure(Marshal.GetLastPInvokeError(), "open", GitPath.From(root));
-        }
-
         // Each fork adds a reference, so the handle closes with the last of them.
-        using var handle = new SafeFileHandle(folder, ownsHandle: true);
-        return new WindowsWorkTree(root, new RootedNames(handle, []), dotFiles);
+        using var folder = Kernel32.OpenShared(root, FILE_TRAVERSE | FILE_READ_ATTRIBUTES);
+        return folder.IsInvalid
+            ? throw WindowsErrors.Failure(Marshal.GetLastPInvokeError(), "open", GitPath.From(root))
+            : new WindowsWorkTree(root, new RootedNames(folder, []), dotFiles);
     }
 
     public IWorkTree Fork() => new WindowsWorkTree(Root, names.Fork(), dotFiles);
 
     public FileStatus Stat(GitPath path)
     {
-        var status = names.Describe(path, out var facts, out var kind);
+        using var file = names.Open(path, FILE_READ_ATTRIBUTES);
+        var status = file.Describe(out var facts, out var kind);
         if (status != NtStatus.Success)
         {
             return status.IsAbsent() ? FileStatus.Absent(status.Kind()) : throw status.Failure("look at", path);
@@ -39,21 +36,17 @@ internal sealed class WindowsWorkTree(string root, RootedNames names, DotFiles d
 
         // To git, the size of a link is the length of its target.
         long length = kind != FileKind.Link ? facts.EndOfFile
-            : ReadLink(path, out byte[] target) == NtStatus.Success ? target.Length
+            : file.ReadLink(out byte[] target) == NtStatus.Success ? target.Length
             : 0;
         return WindowsFormats.Status(kind, facts.CreationTime, facts.LastWriteTime, length);
     }
 
     public FileId? Identify(GitPath path)
     {
-        var status = names.Open(path, FILE_READ_ATTRIBUTES, 0, out nint handle);
-        if (status != NtStatus.Success)
-        {
-            return status.IsAbsent() ? null : throw status.Failure("look at", path);
-        }
-
-        using var file = new NtFile(handle);
-        return file.Identity() ?? throw NtStatus.NotSupported.Failure("identify", path);
+        using var file = names.Open(path, FILE_READ_ATTRIBUTES);
+        return file.IsOpen ? file.Identity() ?? throw NtStatus.NotSupported.Failure("identify", path)
+            : file.Status.IsAbsent() ? null
+            : throw file.Status.Failure("look at", path);
     }
 
     public List<FolderEntry> List(GitPath folder)
@@ -75,22 +68,19 @@ internal sealed class WindowsWorkTree(string root, RootedNames names, DotFiles d
 
     public byte[] ReadLink(GitPath path)
     {
-        ReadLink(path, out byte[] target).Check("read the link", path);
+        using var link = names.Open(path, FILE_READ_ATTRIBUTES);
+        link.ReadLink(out byte[] target).Check("read the link", path);
         return target;
     }
 
     public NewFile CreateFile(GitPath path, bool executable)
     {
         // A file server may refuse a write that makes the file longer without the right to append (MS-SMB2 3.3.5.13).
-        var status = names.Create(
-            path,
-            FILE_WRITE_DATA | FILE_APPEND_DATA | FILE_READ_ATTRIBUTES | FILE_WRITE_ATTRIBUTES,
-            FILE_NON_DIRECTORY_FILE,
-            AttributesFor(path),
-            out nint handle);
-        return status == NtStatus.Success
-            ? new WindowsNewFile(this, path, handle)
-            : throw WhyNotCreated(status, path).Failure("create", path);
+        const uint Access = FILE_WRITE_DATA | FILE_APPEND_DATA | FILE_READ_ATTRIBUTES | FILE_WRITE_ATTRIBUTES;
+        var file = names.Create(path, Access, FILE_NON_DIRECTORY_FILE, AttributesFor(path));
+        return file.IsOpen
+            ? new WindowsNewFile(this, path, file.Handle)
+            : throw WhyNotCreated(file.Status, path).Failure("create", path);
     }
 
     public StatData CreateLink(GitPath path, ReadOnlySpan<byte> target, LinkKind kind)
@@ -106,8 +96,8 @@ internal sealed class WindowsWorkTree(string root, RootedNames names, DotFiles d
 
         uint flags = Kernel32.SYMBOLIC_LINK_FLAG_ALLOW_UNPRIVILEGED_CREATE
             | (kind == LinkKind.Folder ? Kernel32.SYMBOLIC_LINK_FLAG_DIRECTORY : 0);
-        if (Kernel32.CreateSymbolicLinkW(
-            Absolute(path), Encoding.UTF8.GetString(target).Replace('/', '\\'), flags) == 0)
+        string link = Kernel32.Verbatim(Path.Join(Root, path.ToText()));
+        if (Kernel32.CreateSymbolicLinkW(link, Encoding.UTF8.GetString(target).Replace('/', '\\'), flags) == 0)
         {
             throw WindowsErrors.Failure(Marshal.GetLastPInvokeError(), Verb, path);
         }
@@ -122,17 +112,16 @@ internal sealed class WindowsWorkTree(string root, RootedNames names, DotFiles d
 
     public bool CreateFolder(GitPath path)
     {
-        var status = names.Create(path, FILE_READ_DATA, FILE_DIRECTORY_FILE, AttributesFor(path), out nint handle);
-        if (status == NtStatus.Success)
+        using var folder = names.Create(path, FILE_READ_DATA, FILE_DIRECTORY_FILE, AttributesFor(path));
+        if (folder.IsOpen)
         {
-            _ = NtClose(handle);
             names.RememberFolder(path);
             return true;
         }
 
-        return WhyNotCreated(status, path) == NtStatus.NameCollision
+        return WhyNotCreated(folder.Status, path) == NtStatus.NameCollision
             ? false
-            : throw status.Failure("create the folder", path);
+            : throw folder.Status.Failure("create the folder", path);
     }
 
     public void Remove(GitPath path)
@@ -176,8 +165,8 @@ internal sealed class WindowsWorkTree(string root, RootedNames names, DotFiles d
     /// <summary>Renames to an absolute path on the same volume.</summary>
     public void Move(GitPath from, string destination, NameInUse inUse)
     {
-        names.Open(from, DELETE, 0, out nint handle).Check("rename", from);
-        using var file = new NtFile(handle);
+        using var file = names.Open(from, DELETE);
+        file.Status.Check("rename", from);
         var status = file.Rename(@"\??\" + Kernel32.Verbatim(destination)[@"\\?\".Length..], inUse);
         names.ForgetFolders();
 
@@ -197,10 +186,9 @@ internal sealed class WindowsWorkTree(string root, RootedNames names, DotFiles d
 
     internal NtStatus Delete(GitPath path, uint options)
     {
-        var status = names.Open(path, DELETE, options, out nint handle);
-        if (status == NtStatus.Success)
+        NtStatus status;
+        using (var file = names.Open(path, DELETE, options))
         {
-            using var file = new NtFile(handle);
             status = file.DeleteAtOnce();
             status = status.IsUnsupported() ? file.DeleteOnLastClose() : status;
         }
@@ -213,14 +201,13 @@ internal sealed class WindowsWorkTree(string root, RootedNames names, DotFiles d
     /// <summary>Null when the read-only attribute is not the obstacle.</summary>
     private NtStatus? DeleteReadOnly(GitPath path, uint options)
     {
-        if (names.Describe(path, out var facts, out _) != NtStatus.Success
-            || (facts.Attributes & FileAttributes.ReadOnly) == 0
-            || names.Open(path, DELETE | FILE_WRITE_ATTRIBUTES, options, out nint handle) != NtStatus.Success)
+        using var file = names.Open(path, DELETE | FILE_READ_ATTRIBUTES | FILE_WRITE_ATTRIBUTES, options);
+        if (file.Describe(out var facts, out _) != NtStatus.Success
+            || (facts.Attributes & FileAttributes.ReadOnly) == 0)
         {
             return null;
         }
 
-        using var file = new NtFile(handle);
         _ = file.SetAttributes(facts.Attributes & ~FileAttributes.ReadOnly);
         var status = file.DeleteOnLastClose();
         if (status != NtStatus.Success)
@@ -235,49 +222,25 @@ internal sealed class WindowsWorkTree(string root, RootedNames names, DotFiles d
     private nint? OpenPlainFolder(GitPath path)
     {
         const FileAttributes RecallOnOpen = (FileAttributes)0x40000, RecallOnDataAccess = (FileAttributes)0x400000;
-        if (names.Open(path, FILE_GENERIC_READ, FILE_DIRECTORY_FILE, out nint handle) != NtStatus.Success)
-        {
-            return null;
-        }
-
-        if (new NtFile(handle).Describe(out var facts, out _) == NtStatus.Success
+        var folder = names.Open(path, FILE_GENERIC_READ, FILE_DIRECTORY_FILE);
+        if (folder.Describe(out var facts, out _) == NtStatus.Success
             && (facts.Attributes & (FileAttributes.ReparsePoint | RecallOnOpen | RecallOnDataAccess)) == 0)
         {
             names.RememberFolder(path);
-            return handle;
+            return folder.Handle;
         }
 
-        _ = NtClose(handle);
+        folder.Dispose();
         return null;
     }
 
     private nint? OpenContent(GitPath path, FileKind expected, string verb)
     {
         var status = names.Describe(path, out _, out var kind);
-        if (status == NtStatus.Success && kind == expected
-            && (status = names.OpenContent(
-                path,
-                FILE_GENERIC_READ,
-                kind == FileKind.Folder ? FILE_DIRECTORY_FILE : FILE_NON_DIRECTORY_FILE,
-                out nint handle)) == NtStatus.Success)
-        {
-            return handle;
-        }
-
-        return status == NtStatus.Success || status.IsAbsent() ? null : throw status.Failure(verb, path);
-    }
-
-    private NtStatus ReadLink(GitPath path, out byte[] target)
-    {
-        target = [];
-        var status = names.Open(path, FILE_READ_ATTRIBUTES, 0, out nint handle);
-        if (status != NtStatus.Success)
-        {
-            return status;
-        }
-
-        using var link = new NtFile(handle);
-        return link.ReadLink(out target);
+        var file = status == NtStatus.Success && kind == expected
+            ? names.OpenContent(path, kind == FileKind.Folder ? FILE_DIRECTORY_FILE : FILE_NON_DIRECTORY_FILE)
+            : new NtFile(0, status == NtStatus.Success ? NtStatus.NameNotFound : status);
+        return file.IsOpen ? file.Handle : file.Status.IsAbsent() ? null : throw file.Status.Failure(verb, path);
     }
 
     /// <summary>A name that something of another kind has taken is reported in several ways.</summary>
@@ -289,6 +252,4 @@ internal sealed class WindowsWorkTree(string root, RootedNames names, DotFiles d
 
     private FileAttributes AttributesFor(GitPath path) =>
         dotFiles == DotFiles.Hidden && path.Name is [(byte)'.', ..] ? FileAttributes.Hidden : FileAttributes.Normal;
-
-    private string Absolute(GitPath path) => Kernel32.Verbatim(Path.Join(Root, path.ToText()));
 }
