@@ -4,12 +4,8 @@ namespace ParallelCheckout.Patterns;
 /// Which pairs of neighbouring bytes a text holds, hashed into 128 bits and without regard to case. A path that
 /// lacks a pair of a pattern's plain parts cannot match it, which rules out most of many patterns at a glance.
 /// </summary>
-internal readonly struct BytePairs
+internal readonly record struct BytePairs(UInt128 Bits)
 {
-    private readonly UInt128 bits;
-
-    private BytePairs(UInt128 bits) => this.bits = bits;
-
     // "**/" can match nothing, so a slash is not certain to be in the path either.
     private static ReadOnlySpan<byte> Uncertain => "*?\\/"u8;
 
@@ -36,14 +32,14 @@ internal readonly struct BytePairs
             : OfPlainParts(pattern[..open]) | (close > open ? OfPlainParts(pattern[(close + 1)..]) : 0));
     }
 
-    public bool Includes(in BytePairs other) => (other.bits & ~bits) == 0;
+    public bool Includes(in BytePairs other) => (other.Bits & ~Bits) == 0;
 
     private static UInt128 OfPlainParts(ReadOnlySpan<byte> pattern)
     {
         UInt128 bits = 0;
         foreach (var part in pattern.SplitAny(Uncertain))
         {
-            bits |= In(pattern[part]).bits;
+            bits |= In(pattern[part]).Bits;
         }
 
         return bits;

@@ -1,4 +1,3 @@
-using System.Text;
 using ParallelCheckout.Objects;
 
 namespace ParallelCheckout.Patterns;
@@ -16,9 +15,9 @@ internal enum PathspecDefault
 /// </summary>
 internal sealed class Pathspec
 {
-    // Keys hold one char for each byte. Ignoring their case only widens the set of candidates.
-    private readonly Dictionary<string, List<PathspecItem>> byAnchor = new(StringComparer.OrdinalIgnoreCase);
-    private readonly HashSet<string> foldersAboveAnchors = new(StringComparer.OrdinalIgnoreCase);
+    // Ignoring case only widens the set of candidates.
+    private readonly Dictionary<GitPath, List<PathspecItem>> byAnchor = new(new PathComparer(GlobOptions.IgnoreCase));
+    private readonly HashSet<GitPath> foldersAboveAnchors = new(new PathComparer(GlobOptions.IgnoreCase));
     private readonly List<int> exclusions = [];
     private readonly int maxDepth;
     private int longestAnchor;
@@ -86,12 +85,9 @@ internal sealed class Pathspec
         bool included = false, excluded = false;
         bool isFolder = mode is EntryMode.Submodule or EntryMode.Tree;
         var pairs = hasWildcards ? BytePairs.In(path.Span) : default;
-        var anchors = byAnchor.GetAlternateLookup<ReadOnlySpan<char>>();
-        Span<char> key = path.Length <= 256 ? stackalloc char[256] : new char[path.Length];
-        Encoding.Latin1.GetChars(path.Span, key);
         for (var above = path; ; above = above.Parent)
         {
-            if (above.Length <= longestAnchor && anchors.TryGetValue(key[..above.Length], out var items))
+            if (above.Length <= longestAnchor && byAnchor.TryGetValue(above, out var items))
             {
                 foreach (var item in items)
                 {
@@ -115,27 +111,14 @@ internal sealed class Pathspec
     }
 
     /// <summary>False only when no path below the folder can match.</summary>
-    public bool MayMatchInside(GitPath folder)
-    {
-        for (var above = folder; ; above = above.Parent)
-        {
-            if (byAnchor.TryGetValue(Key(above.Span), out var items) && items.Exists(item => !item.Excludes))
-            {
-                return true;
-            }
-
-            if (above.IsRoot)
-            {
-                return folder.IsRoot || foldersAboveAnchors.Contains(Key(folder.Span));
-            }
-        }
-    }
-
-    private static string Key(ReadOnlySpan<byte> path) => Encoding.Latin1.GetString(path);
+    public bool MayMatchInside(GitPath folder) => folder.IsRoot
+        || foldersAboveAnchors.Contains(folder)
+        || folder.Folders().Append(folder).Append(default).Any(above =>
+            byAnchor.TryGetValue(above, out var items) && items.Exists(item => !item.Excludes));
 
     private void Add(PathspecItem item)
     {
-        string anchor = Key(item.Anchor);
+        var anchor = new GitPath(item.Anchor.ToArray());
         if (!byAnchor.TryGetValue(anchor, out var items))
         {
             byAnchor[anchor] = items = [];
@@ -150,9 +133,6 @@ internal sealed class Pathspec
             return;
         }
 
-        for (int slash = anchor.IndexOf('/'); slash >= 0; slash = anchor.IndexOf('/', slash + 1))
-        {
-            foldersAboveAnchors.Add(anchor[..slash]);
-        }
+        foldersAboveAnchors.UnionWith(anchor.Folders());
     }
 }

@@ -38,7 +38,7 @@ internal static class ChildProcess
         using var error = new MemoryStream();
         var errorStream = process.StandardError.BaseStream;
         var inputStream = process.StandardInput.BaseStream;
-        var draining = Background(() => Drain(errorStream, relay, error));
+        var draining = Background(() => Pump(errorStream, relay is null ? error.Write : relay.Relay));
         Background(() => Feed(inputStream, Encoding.UTF8.GetBytes(input)));
         string output = process.StandardOutput.ReadToEnd();
         process.WaitForExit();
@@ -63,6 +63,15 @@ internal static class ChildProcess
     /// <summary>On a thread of its own: the shared pool grows too slowly for work that blocks.</summary>
     public static Task Background(Action work) =>
         Task.Factory.StartNew(work, CancellationToken.None, TaskCreationOptions.LongRunning, TaskScheduler.Default);
+
+    /// <summary>Passes on each piece of a stream as it comes.</summary>
+    public static void Pump(Stream source, Action<ReadOnlySpan<byte>> take)
+    {
+        for (byte[] buffer = new byte[4096]; source.Read(buffer) is > 0 and var count;)
+        {
+            take(buffer.AsSpan(0, count));
+        }
+    }
 
     /// <summary>Writes a program's whole input, and closes it.</summary>
     public static void Feed(Stream stream, byte[] input) => Feed(stream, new MemoryStream(input));
@@ -104,22 +113,6 @@ internal static class ChildProcess
         catch (Exception closed) when (closed is IOException or ObjectDisposedException)
         {
             // The program ended without reading it all; its exit code tells the rest.
-        }
-    }
-
-    private static void Drain(Stream stream, Feedback? relay, MemoryStream kept)
-    {
-        byte[] buffer = new byte[4096];
-        while (stream.Read(buffer) is > 0 and var count)
-        {
-            if (relay is null)
-            {
-                kept.Write(buffer, 0, count);
-            }
-            else
-            {
-                relay.Relay(buffer.AsSpan(0, count));
-            }
         }
     }
 }

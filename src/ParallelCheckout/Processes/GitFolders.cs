@@ -11,28 +11,28 @@ internal static class GitFolders
 {
     public static string? Home()
     {
-        string? home = Variable("HOME");
+        string? home = Programs.Variable("HOME");
         if (home is not null || !OperatingSystem.IsWindows())
         {
             return home;
         }
 
         // For a service this pair names System32, which Git for Windows passes over.
-        string drive = Variable("HOMEDRIVE") + Variable("HOMEPATH");
+        string drive = Programs.Variable("HOMEDRIVE") + Programs.Variable("HOMEPATH");
         bool usable = Directory.Exists(drive)
             && !drive.Equals(Environment.SystemDirectory, StringComparison.OrdinalIgnoreCase);
-        return usable ? drive : Variable("USERPROFILE");
+        return usable ? drive : Programs.Variable("USERPROFILE");
     }
 
     /// <summary>The user's "config", "ignore" or "attributes" file, which need not exist.</summary>
     public static string? UserFile(string name)
     {
-        if (Variable("XDG_CONFIG_HOME") is { } folder)
+        if (Programs.Variable("XDG_CONFIG_HOME") is { } folder)
         {
             return Path.Join(folder, "git", name);
         }
 
-        string? roaming = OperatingSystem.IsWindows() && Variable("APPDATA") is { } data
+        string? roaming = OperatingSystem.IsWindows() && Programs.Variable("APPDATA") is { } data
             ? Path.Join(data, "Git", name)
             : null;
         return File.Exists(roaming) ? roaming : Home() is { } home ? Path.Join(home, ".config", "git", name) : null;
@@ -55,7 +55,7 @@ internal static class GitFolders
         }
 
         // Scoop puts a shim on PATH, and names the real folder in this variable.
-        string? root = GitForWindowsLayout.RootOf(git) ?? Variable("GIT_INSTALL_ROOT");
+        string? root = GitForWindowsLayout.RootOf(git) ?? Programs.Variable("GIT_INSTALL_ROOT");
         if (GitForWindowsLayout.IsRoot(root))
         {
             return root;
@@ -92,7 +92,4 @@ internal static class GitFolders
 
         return path is "~" or ['~', '/', ..] && Home() is { } home ? home + path[1..] : path;
     }
-
-    private static string? Variable(string name) =>
-        Environment.GetEnvironmentVariable(name) is { Length: > 0 } value ? value : null;
 }

@@ -24,6 +24,10 @@ internal static class Programs
     /// </summary>
     public static string? ExecPath => GitsOwnFolder.Value;
 
+    /// <summary>Null for one that is unset or empty.</summary>
+    public static string? Variable(string name) =>
+        Environment.GetEnvironmentVariable(name) is { Length: > 0 } value ? value : null;
+
     /// <summary>The first on PATH. For "git" that is git itself, and never pcheckout under that name.</summary>
     public static string? Find(string name)
     {

@@ -17,14 +17,6 @@ internal sealed class BlobResult
 
     /// <summary>The same blob can be text at one path and binary at another.</summary>
     public bool HoldsFor(in SearchTarget target) => !Dropped && (Rules is null || Rules == target.Rules());
-
-    public void Replay(IOutputSink sink)
-    {
-        for (int i = 0; i < Parts?.Count; i++)
-        {
-            sink.Accept(Parts[i]);
-        }
-    }
 }
 
 /// <summary>

@@ -35,7 +35,7 @@ internal sealed class FileSearcher
         options = query.Options;
         matcher = new LineMatcher(query);
         printer = new LinePrinter(options, matcher);
-        context = new LineContext(options, printer, () => Rules.FunctionLines);
+        context = new LineContext(options, printer, () => Rules.FunctionLines.Value);
         matchesPastEnd = query.IsPlainList && matcher.PosixMatchesEmpty();
     }
 

@@ -27,10 +27,8 @@ internal sealed class FunctionLines
         }
     }
 
-    public delegate bool Matcher(ReadOnlySpan<byte> line);
-
     /// <summary>A test for one thread.</summary>
-    public Matcher NewMatcher()
+    public Predicate<ReadOnlySpan<byte>> NewMatcher()
     {
         if (rules.Count == 0)
         {

@@ -5,7 +5,7 @@ namespace ParallelCheckout.Search;
 /// <summary>Chooses the lines that are shown around a selected one: -A, -B, -p and -W. One a worker.</summary>
 internal sealed class LineContext(SearchOptions options, LinePrinter printer, Func<FunctionLines> functionLines)
 {
-    private readonly Dictionary<FunctionLines, FunctionLines.Matcher> matchers = [];
+    private readonly Dictionary<FunctionLines, Predicate<ReadOnlySpan<byte>>> matchers = [];
     private long shownThrough;
     private bool inFunction;
 

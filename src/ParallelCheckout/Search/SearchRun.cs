@@ -101,7 +101,7 @@ internal sealed class SearchRun(SearchQuery query, Workspace workspace, Stream d
                 }
                 else if (known.HoldsFor(Target))
                 {
-                    known.Replay(this);
+                    known.Parts?.ForEach(part => Accept(part));
                 }
                 else
                 {
@@ -119,7 +119,7 @@ internal sealed class SearchRun(SearchQuery query, Workspace workspace, Stream d
         }
 
         public bool Accept(OutputPart part) =>
-            run.output.Add(file, name ??= FileNames.Of(Target, run.startFolder, run.options), part);
+            run.output.Add(file, name ??= Target.Name(run.startFolder, run.options), part);
 
         public void Dispose()
         {

@@ -1,3 +1,4 @@
+using ParallelCheckout.Processes;
 using ParallelCheckout.Repository.Config;
 using ParallelCheckout.Search.Syntax;
 
@@ -18,9 +19,7 @@ internal static class SearchSettings
             "perl" => PatternSyntax.Perl,
             _ => throw CheckoutException.Fatal("grep.patternType must be basic, extended, fixed, perl or default."),
         },
-        Unit = UnitOf(
-            Locale("LC_ALL") ?? Locale("LC_CTYPE") ?? Locale("LANG"),
-            OperatingSystem.IsWindows() ? TextUnit.Utf8 : TextUnit.Byte),
+        Unit = IsLocaleUtf8() ? TextUnit.Utf8 : TextUnit.Byte,
         LineNumbers = config.GetBool("grep.lineNumber") == true,
         Columns = config.GetBool("grep.column") == true,
         FullNames = config.GetBool("grep.fullName") == true,
@@ -40,12 +39,8 @@ internal static class SearchSettings
         };
     }
 
-    private static string? Locale(string variable) =>
-        Environment.GetEnvironmentVariable(variable) is { Length: > 0 } name ? name : null;
-
-    private static TextUnit UnitOf(string? locale, TextUnit whenUnset) => locale is null
-        ? whenUnset
-        : locale.Replace("-", "", StringComparison.Ordinal).Contains("utf8", StringComparison.OrdinalIgnoreCase)
-            ? TextUnit.Utf8
-        : TextUnit.Byte;
+    private static bool IsLocaleUtf8() =>
+        (Programs.Variable("LC_ALL") ?? Programs.Variable("LC_CTYPE") ?? Programs.Variable("LANG"))
+            ?.Replace("-", "", StringComparison.Ordinal).Contains("utf8", StringComparison.OrdinalIgnoreCase)
+        ?? OperatingSystem.IsWindows();
 }

@@ -33,14 +33,7 @@ internal sealed class MergeTreeProcess : IDisposable
         stopper = new ProcessStopper(process, invocation.Cancellation);
         output = new BufferedStream(process.StandardOutput.BaseStream);
         var error = process.StandardError.BaseStream;
-        relaying = ChildProcess.Background(() =>
-        {
-            byte[] buffer = new byte[4096];
-            while (error.Read(buffer) is > 0 and var count)
-            {
-                invocation.Feedback.Relay(buffer.AsSpan(0, count));
-            }
-        });
+        relaying = ChildProcess.Background(() => ChildProcess.Pump(error, invocation.Feedback.Relay));
     }
 
     /// <summary>Null if git has failed, and said why.</summary>

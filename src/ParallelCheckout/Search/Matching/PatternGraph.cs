@@ -13,6 +13,7 @@ internal sealed class PatternGraph
 {
     private readonly List<Node> nodes = [];
     private readonly Stack<int> pending = new();
+    private readonly List<int> ways = [];
     private readonly long[] seenAt;
     private readonly int accept;
     private long step;
@@ -76,6 +77,23 @@ internal sealed class PatternGraph
         }
 
         return seenAt[accept] == step;
+    }
+
+    /// <summary>
+    /// POSIX takes the longest match at a position, where .NET takes the first that it finds: "a|ab" in "ab".
+    /// Once .NET has found the start, this finds the end.
+    /// </summary>
+    public int LongestEnd(ReadOnlySpan<char> subject, int start)
+    {
+        int longest = start;
+        ways.Add(Entry);
+        for (int at = start, width; ways.Count > 0; at += width)
+        {
+            Rune.DecodeFromUtf16(subject[at..], out _, out width);
+            longest = Advance(ways, subject, at) ? at : longest;
+        }
+
+        return longest;
     }
 
     private static bool Passes(PatternNode? test, ReadOnlySpan<char> line, int at) => test switch

@@ -32,7 +32,7 @@ internal sealed class PatternMatcher
     // Where each finder next stops in the current text, so that none passes over a byte twice.
     private readonly int[] foundAt;
     private readonly TieredRegex?[] regexByRepertoire = new TieredRegex?[2];
-    private LongestMatch? longest;
+    private PatternGraph? graph;
 
     public PatternMatcher(SearchPattern pattern, DecodedLine decoded)
     {
@@ -53,7 +53,7 @@ internal sealed class PatternMatcher
 
     private TieredRegex Regex => regexByRepertoire[(int)decoded.Repertoire] ??=
         new TieredRegex(
-            RegexWriter.Write(pattern.Tree!, decoded.Repertoire), pattern.Source, TieredRegex.DefaultPatience);
+            new RegexWriter(decoded.Repertoire).Write(pattern.Tree!), pattern.Source, TieredRegex.DefaultPatience);
 
     public void StartText() => foundAt.AsSpan().Fill(-1);
 
@@ -151,13 +151,13 @@ internal sealed class PatternMatcher
     private LineSpan Find(int subjectStart, int startAt)
     {
         var subject = decoded.Chars[subjectStart..];
-        if ((pattern.MovesStart ? Regex.FindFromMark(subject, startAt) : Regex.Find(subject, startAt)) is not { } found)
+        if (Regex.Find(subject, startAt) is not { } found)
         {
             return LineSpan.None;
         }
 
         int end = pattern.NeedsLongest
-            ? (longest ??= new LongestMatch(pattern.Tree!)).End(subject, found.Start.Value)
+            ? (graph ??= new PatternGraph(pattern.Tree!)).LongestEnd(subject, found.Start.Value)
             : found.End.Value;
         return new LineSpan(
             decoded.ByteOffset(subjectStart + found.Start.Value), decoded.ByteOffset(subjectStart + end));

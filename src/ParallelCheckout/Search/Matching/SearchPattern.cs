@@ -1,5 +1,6 @@
 using ParallelCheckout.Patterns;
 using ParallelCheckout.Search.Syntax;
+using static ParallelCheckout.Search.Syntax.PatternNode;
 
 namespace ParallelCheckout.Search.Matching;
 
@@ -8,6 +9,8 @@ namespace ParallelCheckout.Search.Matching;
 /// </summary>
 internal sealed class SearchPattern
 {
+    private const int LargestGraph = 200_000;
+
     public SearchPattern(byte[] source, PatternOptions options)
     {
         Source = new GitPath(source);
@@ -20,14 +23,15 @@ internal sealed class SearchPattern
 
         Tree = PatternParser.Parse(source, options);
         IsPosix = !plain && options.Syntax != PatternSyntax.Perl;
-        MovesStart = Tree.Has(node => node is PatternNode.Anchor { Kind: AnchorKind.MatchStart });
         double graphSize = PatternGraph.SizeOf(Tree);
         FitsAutomaton = graphSize <= LineAutomaton.LargestGraph;
-        if (IsPosix && LongestMatch.IsNeededFor(Tree))
+
+        // Where only single characters repeat and nothing branches, greed alone finds the longest match.
+        if (IsPosix && Tree.Has(node => node is Choice or Repeat { Body: not OneOf }))
         {
-            ExtentObstacle = Tree.Has(node => node is PatternNode.BackReference)
+            ExtentObstacle = Tree.Has(node => node is BackReference)
                 ? "a back-reference beside alternatives or repeated groups"
-                : graphSize > LongestMatch.LargestGraph ? "repeat counts that multiply this far"
+                : graphSize > LargestGraph ? "repeat counts that multiply this far"
                 : null;
             NeedsLongest = ExtentObstacle is null;
         }
@@ -49,8 +53,6 @@ internal sealed class SearchPattern
     public bool IsPosix { get; }
 
     public bool FitsAutomaton { get; }
-
-    public bool MovesStart { get; }
 
     public bool NeedsLongest { get; }
 

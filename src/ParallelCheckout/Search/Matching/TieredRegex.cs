@@ -18,6 +18,8 @@ internal sealed class TieredRegex(string expression, GitPath shownAs, TimeSpan p
     // Some thousand times what an honest pattern needs.
     private static readonly TimeSpan AllowancePerChar = TimeSpan.FromMicroseconds(10);
 
+    private readonly Query find =
+        expression.Contains(RegexWriter.MatchStartGroup, StringComparison.Ordinal) ? FirstMatchFromMark : FirstMatch;
     private Regex regex = new(expression, RegexOptions.None, InterpreterShare);
     private TimeSpan allowance = InterpreterShare;
 
@@ -26,10 +28,7 @@ internal sealed class TieredRegex(string expression, GitPath shownAs, TimeSpan p
     public bool IsMatch(ReadOnlySpan<char> subject) =>
         Run(static (regex, subject, _) => regex.IsMatch(subject) ? Range.All : null, subject, 0) is not null;
 
-    public Range? Find(ReadOnlySpan<char> subject, int startAt) => Run(FirstMatch, subject, startAt);
-
-    /// <summary>For a pattern with <c>\K</c>. Only a search in a string reports groups.</summary>
-    public Range? FindFromMark(ReadOnlySpan<char> subject, int startAt) => Run(FirstMatchFromMark, subject, startAt);
+    public Range? Find(ReadOnlySpan<char> subject, int startAt) => Run(find, subject, startAt);
 
     private static Range? FirstMatch(Regex regex, ReadOnlySpan<char> subject, int startAt)
     {
@@ -37,6 +36,7 @@ internal sealed class TieredRegex(string expression, GitPath shownAs, TimeSpan p
         return matches.MoveNext() ? matches.Current.Index..(matches.Current.Index + matches.Current.Length) : null;
     }
 
+    /// <summary>For a pattern with <c>\K</c>. Only a search in a string reports groups.</summary>
     private static Range? FirstMatchFromMark(Regex regex, ReadOnlySpan<char> subject, int startAt)
     {
         var match = regex.Match(subject.ToString(), startAt);

@@ -124,7 +124,7 @@ internal sealed class LinePrinter(SearchOptions options, LineMatcher matcher)
         if (options.Heading ? LastShown == 0 : options.FileNames)
         {
             WriteName();
-            WriteSign(options.Heading ? null : role);
+            WriteSign(role, options.Heading);
         }
 
         (LastShown, Part.ShowsLine) = (number, true);
@@ -142,17 +142,9 @@ internal sealed class LinePrinter(SearchOptions options, LineMatcher matcher)
     }
 
     /// <summary>A heading has a line feed in place of a sign.</summary>
-    private void WriteSign(LineRole? role)
-    {
-        if (role is null || options.NulSeparated)
-        {
-            Write(role is null ? "\n"u8 : "\0"u8);
-        }
-        else
-        {
-            Write([(byte)role], Ink.Separator);
-        }
-    }
+    private void WriteSign(LineRole role, bool isHeading = false) => Write(
+        [isHeading ? (byte)'\n' : options.NulSeparated ? (byte)0 : (byte)role],
+        isHeading || options.NulSeparated ? null : Ink.Separator);
 
     private void WriteName()
     {

@@ -6,24 +6,20 @@ namespace ParallelCheckout.Search.Sources;
 /// <summary>
 /// What a path's attributes and diff driver mean for a search. Paths with equal attributes share one. Thread-safe.
 /// </summary>
-internal sealed class FileRules(
-    bool? isBinary, Lazy<FunctionLines> functionLines, TextConverter? converter, WorkTreeEncoding? encoding)
+/// <param name="IsBinary">Null when the content decides.</param>
+internal sealed record FileRules(
+    bool? IsBinary, Lazy<FunctionLines> FunctionLines, TextConverter? Converter, WorkTreeEncoding? Encoding)
 {
-    /// <summary>Null when the content decides.</summary>
-    public bool? IsBinary => isBinary;
-
-    public FunctionLines FunctionLines => functionLines.Value;
-
     /// <summary>The text that --textconv or --decode makes of the content; null when it is searched as it is.</summary>
     public Spool? ToText(in SearchTarget target, Blob content, SearchOptions options)
     {
-        if (options.TextConversion && converter is not null)
+        if (options.TextConversion && Converter is not null)
         {
-            return converter.Run(target, content);
+            return Converter.Run(target, content);
         }
 
         // A blob is UTF-8 whatever its working-tree-encoding.
-        return options.Decode ? Decode(content, target.Id.IsNone ? encoding : null) ?? DecodeByMark(content) : null;
+        return options.Decode ? Decode(content, target.Id.IsNone ? Encoding : null) ?? DecodeByMark(content) : null;
     }
 
     private static Spool? Decode(Blob content, WorkTreeEncoding? from)

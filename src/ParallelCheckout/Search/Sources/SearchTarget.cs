@@ -1,3 +1,4 @@
+using System.Text;
 using ParallelCheckout.Objects;
 
 namespace ParallelCheckout.Search.Sources;
@@ -31,4 +32,19 @@ internal readonly record struct SearchTarget(SearchPlace Place, GitPath Path, Ob
     public uint StagedLength { get; init; }
 
     public FileRules Rules() => Place.Repository.Rules.For(Place.Kind == PlaceKind.Tree ? default : Path);
+
+    /// <summary>As git shows it: the revision, then the path from the start folder, quoted if need be.</summary>
+    public byte[] Name(GitPath startFolder, SearchOptions options)
+    {
+        if (Place.Kind == PlaceKind.Blob)
+        {
+            return Encoding.UTF8.GetBytes(Place.Revision!);
+        }
+
+        byte[] name = Place.FullPath(Path).RelativeTo(options.FullNames ? default : startFolder);
+        byte[] shown = options.NulSeparated
+            ? name
+            : CQuoting.Quote(name, highestPlain: options.QuoteNonAscii ? (byte)'~' : byte.MaxValue);
+        return Place.Revision is { } revision ? [.. Encoding.UTF8.GetBytes($"{revision}:"), .. shown] : shown;
+    }
 }

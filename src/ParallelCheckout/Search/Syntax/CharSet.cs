@@ -24,6 +24,8 @@ internal sealed class CharSet
 
     public IEnumerable<CharRange> Ranges => edges.Chunk(2).Select(pair => new CharRange(pair[0], pair[1] - 1));
 
+    public IEnumerable<int> Members => edges.Chunk(2).SelectMany(pair => Enumerable.Range(pair[0], pair[1] - pair[0]));
+
     public static CharSet operator |(CharSet left, CharSet right) => Combine(left, right, static (a, b) => a || b);
 
     public static CharSet operator &(CharSet left, CharSet right) => Combine(left, right, static (a, b) => a && b);
@@ -57,21 +59,6 @@ internal sealed class CharSet
     {
         int found = Array.BinarySearch(edges, codePoint);
         return (found >= 0 ? found + 1 : ~found) % 2 == 1;
-    }
-
-    /// <summary>The members in order, or null when there are more than <paramref name="limit"/>.</summary>
-    public List<int>? Members(int limit)
-    {
-        var members = new List<int>();
-        for (int i = 0; i < edges.Length; i += 2)
-        {
-            for (int member = edges[i]; member < edges[i + 1] && members.Count <= limit; member++)
-            {
-                members.Add(member);
-            }
-        }
-
-        return members.Count <= limit ? members : null;
     }
 
     private static CharSet Combine(CharSet left, CharSet right, Func<bool, bool, bool> rule)

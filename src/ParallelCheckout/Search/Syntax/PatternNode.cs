@@ -3,33 +3,26 @@ namespace ParallelCheckout.Search.Syntax;
 /// <summary>A parsed pattern, with nothing left in it of the syntax that it was written in.</summary>
 internal abstract record PatternNode
 {
-    protected virtual PatternNode[] Children => [];
-
     /// <summary>Whether this node or any below it passes the test.</summary>
-    public bool Has(Predicate<PatternNode> test) => test(this) || Array.Exists(Children, child => child.Has(test));
+    public bool Has(Predicate<PatternNode> test) => test(this) || this switch
+    {
+        Sequence sequence => Array.Exists(sequence.Items, item => item.Has(test)),
+        Choice choice => Array.Exists(choice.Options, option => option.Has(test)),
+        Repeat repeat => repeat.Body.Has(test),
+        Group group => group.Body.Has(test),
+        _ => false,
+    };
 
     /// <summary>One character.</summary>
     public sealed record OneOf(CharSet Set) : PatternNode;
 
-    public sealed record Sequence(PatternNode[] Items) : PatternNode
-    {
-        protected override PatternNode[] Children => Items;
-    }
+    public sealed record Sequence(PatternNode[] Items) : PatternNode;
 
-    public sealed record Choice(PatternNode[] Options) : PatternNode
-    {
-        protected override PatternNode[] Children => Options;
-    }
+    public sealed record Choice(PatternNode[] Options) : PatternNode;
 
-    public sealed record Repeat(PatternNode Body, int Min, int? Max, Appetite Appetite = Appetite.Greedy) : PatternNode
-    {
-        protected override PatternNode[] Children => [Body];
-    }
+    public sealed record Repeat(PatternNode Body, int Min, int? Max, bool IsLazy = false) : PatternNode;
 
-    public sealed record Group(PatternNode Body, GroupKind Kind) : PatternNode
-    {
-        protected override PatternNode[] Children => [Body];
-    }
+    public sealed record Group(PatternNode Body, GroupKind Kind) : PatternNode;
 
     public sealed record Anchor(AnchorKind Kind) : PatternNode;
 
@@ -39,12 +32,6 @@ internal abstract record PatternNode
     public sealed record WordEdge(EdgeKind Kind, CharSet Word) : PatternNode;
 
     public sealed record BackReference(int Number, bool IgnoreCase) : PatternNode;
-}
-
-internal enum Appetite
-{
-    Greedy,
-    Lazy,
 }
 
 internal enum GroupKind

@@ -6,7 +6,8 @@ using static ParallelCheckout.Search.Syntax.PatternNode;
 namespace ParallelCheckout.Search.Syntax;
 
 /// <summary>The cursor and the checks that the syntaxes share.</summary>
-internal abstract class PatternParser(byte[] pattern, PatternOptions options)
+internal abstract class PatternParser(
+    byte[] pattern, PatternOptions options, CaseFolding unicodeFolding, Func<string, CharSet?> namedClass)
 {
     // Every later stage recurses over the tree.
     private const int MaxNesting = 250;
@@ -21,7 +22,7 @@ internal abstract class PatternParser(byte[] pattern, PatternOptions options)
 
     protected ReadOnlySpan<char> Rest => text.AsSpan(position);
 
-    protected abstract CaseFolding UnicodeFolding { get; }
+    protected virtual bool IgnoresCase => options.IgnoreCase;
 
     /// <summary>
     /// Whether the pattern stands for itself, in which case git hands it to PCRE2 whatever its syntax.
@@ -45,8 +46,17 @@ internal abstract class PatternParser(byte[] pattern, PatternOptions options)
 
     protected abstract PatternNode ParseWhole();
 
-    protected static PatternNode Either(List<PatternNode> options) =>
-        options.Count == 1 ? options[0] : new Choice([.. options]);
+    /// <summary>Reads the branches that stand between bars.</summary>
+    protected PatternNode ParseChoice(string bar, Func<List<PatternNode>> parseBranch)
+    {
+        List<PatternNode> branches = [];
+        do
+        {
+            branches.Add(new Sequence([.. parseBranch()]));
+        }
+        while (Takes(bar));
+        return branches is [var only] ? only : new Choice([.. branches]);
+    }
 
     protected bool Sees(string token) => Rest.StartsWith(token);
 
@@ -92,12 +102,15 @@ internal abstract class PatternParser(byte[] pattern, PatternOptions options)
     protected CharSet RangeOf(int first, int last) =>
         first <= last ? CharSet.Range(first, last) : throw Invalid("a range ends before it starts");
 
-    protected CharSet Folded(CharSet set) =>
-        (options.Unit == TextUnit.Byte ? CaseFolding.Ascii : UnicodeFolding).Widen(set);
+    protected CharSet Cased(CharSet set) =>
+        IgnoresCase ? (options.Unit == TextUnit.Byte ? CaseFolding.Ascii : unicodeFolding).Widen(set) : set;
+
+    protected OneOf Literal(int character) => new(Cased(CharSet.Of(character)));
 
     /// <summary>Without a character set, no byte above ASCII is a letter or in any other class.</summary>
-    protected CharSet InLocale(CharSet namedClass) =>
-        options.Unit == TextUnit.Byte ? namedClass & CharClasses.Ascii : namedClass;
+    protected CharSet Class(string name) =>
+        (namedClass(name) ?? throw Invalid("it names an unknown character class"))
+        & (options.Unit == TextUnit.Byte ? CharClasses.Ascii : CharSet.All);
 
     protected PatternNode Nested(Func<PatternNode> parse)
     {
@@ -117,7 +130,5 @@ internal abstract class PatternParser(byte[] pattern, PatternOptions options)
     /// </summary>
     protected CheckoutException TextAnchor(char letter) => Unsupported($@"the anchor \{letter}", "write ^ or $");
 
-    private Sequence ParsePlainText() =>
-        new([.. text.EnumerateRunes().Select(rune => CharSet.Of(rune.Value))
-            .Select(set => new OneOf(options.IgnoreCase ? Folded(set) : set))]);
+    private Sequence ParsePlainText() => new([.. text.EnumerateRunes().Select(rune => Literal(rune.Value))]);
 }

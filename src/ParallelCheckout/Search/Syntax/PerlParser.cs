@@ -25,27 +25,20 @@ internal sealed class PerlParser(byte[] pattern, PatternOptions options) : PerlS
             : whole;
     }
 
-    private PatternNode ParseChoice()
+    private PatternNode ParseChoice() => ParseChoice("|", () =>
     {
-        var branches = new List<PatternNode>();
-        do
+        List<PatternNode> items = [];
+        for (SkipIgnored(); !Rest.IsEmpty && (IsQuoting || Rest[0] is not ('|' or ')')); SkipIgnored())
         {
-            var items = new List<PatternNode>();
-            for (SkipIgnored(); !Rest.IsEmpty && (IsQuoting || Rest[0] is not ('|' or ')')); SkipIgnored())
+            bool isGroup = Sees("(");
+            if (ParseAtom() is { } atom)
             {
-                bool isGroup = Sees("(");
-                var atom = ParseAtom();
-                if (atom is not null)
-                {
-                    items.Add(atom is Anchor or WordEdge && !isGroup ? atom : ParseRepeat(atom));
-                }
+                items.Add(atom is Anchor or WordEdge && !isGroup ? atom : ParseRepeat(atom));
             }
-
-            branches.Add(new Sequence([.. items]));
         }
-        while (Takes("|"));
-        return Either(branches);
-    }
+
+        return items;
+    });
 
     private void SkipIgnored()
     {
@@ -79,8 +72,7 @@ internal sealed class PerlParser(byte[] pattern, PatternOptions options) : PerlS
         SkipIgnored();
         return !IsQuoting && Takes("+")
             ? new Group(new Repeat(body, min, max), GroupKind.Atomic)
-            : new Repeat(
-                body, min, max, (!IsQuoting && Takes("?")) != modes.Contains('U') ? Appetite.Lazy : Appetite.Greedy);
+            : new Repeat(body, min, max, IsLazy: (!IsQuoting && Takes("?")) != modes.Contains('U'));
     }
 
     private (int Min, int? Max)? ParseBounds()
@@ -235,6 +227,4 @@ internal sealed class PerlParser(byte[] pattern, PatternOptions options) : PerlS
             ? new BackReference(number, IgnoresCase)
             : throw Invalid("a back-reference names no earlier group");
     }
-
-    private OneOf Literal(int character) => new(Cased(CharSet.Of(character)));
 }

@@ -5,21 +5,11 @@ namespace ParallelCheckout.Search.Syntax;
 /// <summary>
 /// The parts of Perl syntax that stand for one character: brackets, class escapes and character codes.
 /// </summary>
-internal abstract class PerlSetParser(byte[] pattern, PatternOptions options) : PatternParser(pattern, options)
+internal abstract class PerlSetParser(byte[] pattern, PatternOptions options)
+    : PatternParser(pattern, options, CaseFolding.Perl, Perl)
 {
-    protected const string LoneBackslash = "it ends in a backslash";
-
-    protected override CaseFolding UnicodeFolding => CaseFolding.Perl;
-
-    protected abstract bool IgnoresCase { get; }
-
     /// <summary>Whether the cursor is between <c>\Q</c> and <c>\E</c>.</summary>
     protected bool IsQuoting { get; private set; }
-
-    protected CharSet Cased(CharSet set) => IgnoresCase ? Folded(set) : set;
-
-    protected CharSet Class(string name) =>
-        InLocale(Perl(name) ?? throw Invalid("it names an unknown character class"));
 
     protected bool TakesQuoteMark()
     {
@@ -79,7 +69,7 @@ internal abstract class PerlSetParser(byte[] pattern, PatternOptions options) : 
             return Code(TakeDigits("01234567", 3), 8);
         }
 
-        return TakeCharacter(LoneBackslash) switch
+        return TakeCharacter("it ends in a backslash") switch
         {
             'a' => '\a',
             'b' => '\b',

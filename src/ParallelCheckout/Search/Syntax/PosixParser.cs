@@ -6,16 +6,14 @@ namespace ParallelCheckout.Search.Syntax;
 /// Basic and extended expressions (https://pubs.opengroup.org/onlinepubs/9799919799/basedefs/V1_chap09.html)
 /// with GNU's additions. Where the standard leaves a case open, this does what git does with the GNU C library.
 /// </summary>
-internal sealed class PosixParser(byte[] pattern, PatternOptions options) : PatternParser(pattern, options)
+internal sealed class PosixParser(byte[] pattern, PatternOptions options)
+    : PatternParser(pattern, options, CaseFolding.Posix, CharClasses.Posix)
 {
     private const int MaxRepeat = 32767;
-    private const string OpenBracket = "a '[' is not closed";
 
     private readonly HashSet<int> closedGroups = [];
     private int groups;
     private int openGroups;
-
-    protected override CaseFolding UnicodeFolding => CaseFolding.Posix;
 
     private bool IsBasic => Options.Syntax == PatternSyntax.Basic;
 
@@ -25,34 +23,21 @@ internal sealed class PosixParser(byte[] pattern, PatternOptions options) : Patt
 
     private CharSet EdgeWord => Word | CharSet.Of(CharSet.StrayLetter);
 
-    protected override PatternNode ParseWhole()
-    {
-        if (Rest.Contains('\0'))
-        {
-            throw Invalid("only -P can search for a NUL byte");
-        }
-
-        return ParseChoice();
-    }
+    protected override PatternNode ParseWhole() =>
+        Rest.Contains('\0') ? throw Invalid("only -P can search for a NUL byte") : ParseChoice();
 
     private string Operator(char sign) => IsBasic ? $"\\{sign}" : $"{sign}";
 
-    private PatternNode ParseChoice()
+    private PatternNode ParseChoice() => ParseChoice(Operator('|'), () =>
     {
-        var branches = new List<PatternNode>();
-        do
+        List<PatternNode> items = [];
+        while (!AtBranchEnd)
         {
-            var items = new List<PatternNode>();
-            while (!AtBranchEnd)
-            {
-                items.Add(ParseAnchor(items.Count) ?? ParseRepeats(ParseAtom()));
-            }
-
-            branches.Add(new Sequence([.. items]));
+            items.Add(ParseAnchor(items.Count) ?? ParseRepeats(ParseAtom()));
         }
-        while (Takes(Operator('|')));
-        return Either(branches);
-    }
+
+        return items;
+    });
 
     private PatternNode? ParseAnchor(int itemsBefore)
     {
@@ -157,16 +142,9 @@ internal sealed class PosixParser(byte[] pattern, PatternOptions options) : Patt
         string? element = Takes("[.") ? TakeUntil(".]") : Takes("[=") ? TakeUntil("=]") : null;
         return element switch
         {
-            null => Sees("[:") ? throw Invalid("a range ends in a class") : TakeCharacter(OpenBracket),
+            null => Sees("[:") ? throw Invalid("a range ends in a class") : TakeCharacter("a '[' is not closed"),
             [char single] => single,
             _ => throw Invalid("a collating element is not one character"),
         };
     }
-
-    private CharSet Class(string name) =>
-        InLocale(CharClasses.Posix(name) ?? throw Invalid("it names an unknown character class"));
-
-    private OneOf Literal(int character) => new(Cased(CharSet.Of(character)));
-
-    private CharSet Cased(CharSet set) => Options.IgnoreCase ? Folded(set) : set;
 }

@@ -1,5 +1,4 @@
 using System.Globalization;
-using System.Text;
 using static ParallelCheckout.Search.Syntax.PatternNode;
 
 namespace ParallelCheckout.Search.Syntax;
@@ -18,42 +17,27 @@ internal enum Repertoire
 /// Writes a pattern in .NET's syntax. Sets are spelled out, so that none of .NET's own rules for
 /// classes and case apply.
 /// </summary>
-internal sealed class RegexWriter
+internal sealed class RegexWriter(Repertoire repertoire)
 {
     /// <summary>The group that marks where <c>\K</c> was passed.</summary>
     public const string MatchStartGroup = "start";
 
     private const int FirstPair = 0x10000;
 
-    private readonly StringBuilder text = new();
-    private readonly Repertoire repertoire;
-
-    private RegexWriter(Repertoire repertoire) => this.repertoire = repertoire;
-
-    public static string Write(PatternNode pattern, Repertoire repertoire)
+    public string Write(PatternNode pattern)
     {
-        var writer = new RegexWriter(repertoire);
-        if (repertoire == Repertoire.Unicode
-            && pattern.Has(node => node is WordEdge or Group { Kind: GroupKind.NotAhead or GroupKind.NotBehind }))
-        {
-            // These could hold between the halves of a surrogate pair.
-            writer.text.Append(@"(?<![\uD800-\uDBFF])");
-        }
-
-        writer.Append(pattern);
-        return writer.text.ToString();
+        // These could hold between the halves of a surrogate pair.
+        bool needsGuard = repertoire == Repertoire.Unicode
+            && pattern.Has(node => node is WordEdge or Group { Kind: GroupKind.NotAhead or GroupKind.NotBehind });
+        return (needsGuard ? @"(?<![\uD800-\uDBFF])" : "") + Spell(pattern);
     }
 
     private static string Escape(int unit) => string.Create(CultureInfo.InvariantCulture, $@"\u{unit:X4}");
 
     private static string Bracket(IEnumerable<CharRange> ranges)
     {
-        var members = new StringBuilder();
-        foreach (var (first, last) in ranges)
-        {
-            members.Append(first == last ? Escape(first) : $"{Escape(first)}-{Escape(last)}");
-        }
-
+        string members = string.Concat(ranges.Select(range =>
+            range.First == range.Last ? Escape(range.First) : $"{Escape(range.First)}-{Escape(range.Last)}"));
         return members.Length == 0 ? @"[^\u0000-\uFFFF]" : $"[{members}]";
     }
 
@@ -111,59 +95,22 @@ internal sealed class RegexWriter
         };
     }
 
-    private void Append(PatternNode node)
+    private string Spell(PatternNode node) => node switch
     {
-        switch (node)
-        {
-            case Sequence sequence:
-                Array.ForEach(sequence.Items, Append);
-                break;
-            case Choice choice:
-                for (int i = 0; i < choice.Options.Length; i++)
-                {
-                    text.Append(i == 0 ? "(?:" : "|");
-                    Append(choice.Options[i]);
-                }
-
-                text.Append(')');
-                break;
-            case Repeat repeat:
-                Enclose("(?:", repeat.Body);
-                text.Append(
-                    CultureInfo.InvariantCulture,
-                    $"{{{repeat.Min},{repeat.Max}}}{(repeat.Appetite == Appetite.Lazy ? "?" : "")}");
-                break;
-            case Group group:
-                Enclose(
-                    group.Kind switch
-                    {
-                        GroupKind.Capture => "(",
-                        GroupKind.Atomic => "(?>",
-                        GroupKind.Ahead => "(?=",
-                        GroupKind.NotAhead => "(?!",
-                        GroupKind.Behind => "(?<=",
-                        _ => "(?<!",
-                    },
-                    group.Body);
-                break;
-            default:
-                text.Append(node switch
-                {
-                    OneOf one => OneCharacter(one.Set),
-                    WordEdge edge => Edge(edge),
-                    BackReference reference => $@"(?{(reference.IgnoreCase ? "i" : "")}:\k<{reference.Number}>)",
-                    Anchor { Kind: AnchorKind.LineStart } => @"\A",
-                    Anchor { Kind: AnchorKind.LineEnd } => @"\z",
-                    _ => $"(?<{MatchStartGroup}>)",
-                });
-                break;
-        }
-    }
-
-    private void Enclose(string opening, PatternNode body)
-    {
-        text.Append(opening);
-        Append(body);
-        text.Append(')');
-    }
+        Sequence sequence => string.Concat(sequence.Items.Select(Spell)),
+        Choice choice => $"(?:{string.Join('|', choice.Options.Select(Spell))})",
+        Repeat repeat => $"(?:{Spell(repeat.Body)}){{{repeat.Min},{repeat.Max}}}{(repeat.IsLazy ? "?" : "")}",
+        Group { Kind: GroupKind.Capture } group => $"({Spell(group.Body)})",
+        Group { Kind: GroupKind.Atomic } group => $"(?>{Spell(group.Body)})",
+        Group { Kind: GroupKind.Ahead } group => $"(?={Spell(group.Body)})",
+        Group { Kind: GroupKind.NotAhead } group => $"(?!{Spell(group.Body)})",
+        Group { Kind: GroupKind.Behind } group => $"(?<={Spell(group.Body)})",
+        Group group => $"(?<!{Spell(group.Body)})",
+        OneOf one => OneCharacter(one.Set),
+        WordEdge edge => Edge(edge),
+        BackReference reference => $@"(?{(reference.IgnoreCase ? "i" : "")}:\k<{reference.Number}>)",
+        Anchor { Kind: AnchorKind.LineStart } => @"\A",
+        Anchor { Kind: AnchorKind.LineEnd } => @"\z",
+        _ => $"(?<{MatchStartGroup}>)",
+    };
 }

@@ -92,26 +92,18 @@ internal sealed class RequiredText
     }
 
     /// <summary>Every text that the node can match, when those are few.</summary>
-    private List<string>? Exact(PatternNode node)
+    private List<string>? Exact(PatternNode node) => node switch
     {
-        switch (node)
-        {
-            case OneOf one:
-                return one.Set.Members(MaxSetSize) is { } members ? Spellings(members) : null;
-            case Sequence { Items.Length: <= 4 * MaxRunLength } sequence:
-                List<string>? texts = [""];
-                Array.ForEach(sequence.Items, item => texts = texts is null ? null : Product(texts, Exact(item)));
-                return texts;
-            case Choice choice:
-                return Union(choice.Options, Exact);
-            case Repeat { Min: 0, Max: 1 } optional:
-                return Exact(optional.Body) is { } body ? ["", .. body] : null;
-            case Group { Kind: GroupKind.Capture or GroupKind.Atomic } group:
-                return Exact(group.Body);
-            default:
-                return node is Anchor or WordEdge or Group ? [""] : null;
-        }
-    }
+        OneOf one =>
+            one.Set.Members.Take(MaxSetSize + 1).ToList() is { Count: <= MaxSetSize } few ? Spellings(few) : null,
+        Sequence { Items.Length: <= 4 * MaxRunLength } sequence => sequence.Items.Aggregate(
+            (List<string>?)[""], (texts, item) => texts is null ? null : Product(texts, Exact(item))),
+        Choice choice => Union(choice.Options, Exact),
+        Repeat { Min: 0, Max: 1 } optional => Exact(optional.Body) is { } body ? ["", .. body] : null,
+        Group { Kind: GroupKind.Capture or GroupKind.Atomic } group => Exact(group.Body),
+        Anchor or WordEdge or Group => [""],
+        _ => null,
+    };
 
     /// <summary>
     /// Letters such as the Kelvin sign are a third case of an ASCII letter. They would multiply the texts, and are
