@@ -1,4 +1,3 @@
-using System.Security.Cryptography;
 using ParallelCheckout.FileSystem;
 using ParallelCheckout.Objects;
 using ParallelCheckout.Patterns;
@@ -11,25 +10,11 @@ namespace ParallelCheckout.Index;
 /// <summary>
 /// Writes an index. It is never split: git splits it at its next write where the config asks for that.
 /// </summary>
-internal sealed class IndexWriter
+internal static class IndexWriter
 {
-    /// <summary>Small enough to stay in the processor's cache between being filled, hashed and written.</summary>
-    private const int BufferLength = 128 * 1024;
-
     /// <summary>More than an entry takes without its path.</summary>
     private const int EntryOverhead = 128;
     private const EntryMarks ExtendedMarks = EntryMarks.SkipWorktree | EntryMarks.IntentToAdd;
-
-    private readonly Stream destination;
-    private readonly IncrementalHash? hash;
-    private byte[] buffer = GC.AllocateUninitializedArray<byte>(BufferLength);
-    private int used;
-
-    private IndexWriter(Stream destination, IncrementalHash? hash)
-    {
-        this.destination = destination;
-        this.hash = hash;
-    }
 
     /// <summary>
     /// Returns the checksum, which is all zeros under <c>index.skipHash</c>. Stat data is written as given.
@@ -62,16 +47,15 @@ internal sealed class IndexWriter
         }
 
         bool manyFiles = config.GetBool("feature.manyFiles") ?? false;
-        using var hash = config.GetBool("index.skipHash") ?? manyFiles ? null : format.NewHash();
-        var writer = new IndexWriter(destination, hash);
+        using var output = new HashedOutput(destination, format, config.GetBool("index.skipHash") ?? manyFiles);
         long wanted = previous.Exists
             ? previous.Version
             : VersionOfNewIndex(config) ?? (manyFiles ? CompressedVersion : OldestVersion);
-        writer.WriteEntries(stored, wanted == CompressedVersion ? CompressedVersion : PlainVersion(stored), statOf);
+        WriteEntries(output, stored, wanted == CompressedVersion ? CompressedVersion : PlainVersion(stored), statOf);
 
         using var extension = new MemoryStream();
         tree?.WriteTo(extension);
-        writer.WriteExtension(CacheTreeName, extension);
+        WriteExtension(output, CacheTreeName, extension);
         if (resolveUndo == ResolveUndo.Keep && (previous.HasUnmerged || previous.Resolved.Length > 0))
         {
             foreach (var conflict in ResolvedConflict.After(previous, entries))
@@ -79,27 +63,25 @@ internal sealed class IndexWriter
                 conflict.WriteTo(extension);
             }
 
-            writer.WriteExtension(ResolveUndoName, extension);
+            WriteExtension(output, ResolveUndoName, extension);
         }
 
         if (previous.Caches is { } caches)
         {
             var (untracked, monitor) = caches.After(entries, previous.Written);
             untracked?.WriteTo(extension);
-            writer.WriteExtension(UntrackedName, extension);
+            WriteExtension(output, UntrackedName, extension);
             monitor?.WriteTo(extension, stored);
-            writer.WriteExtension(MonitorName, extension);
+            WriteExtension(output, MonitorName, extension);
         }
 
         if (isSparse)
         {
-            writer.WriteExtensionHeader(SparseName, 0);
+            output.Write(SparseName);
+            output.Write(0);
         }
 
-        writer.Flush();
-        var checksum = hash is null ? format.Zero : ObjectFormat.Finish(hash);
-        destination.Write(checksum.Bytes);
-        return checksum;
+        return output.End();
     }
 
     private static long? VersionOfNewIndex(GitConfig config) =>
@@ -160,19 +142,19 @@ internal sealed class IndexWriter
         return at + (2 * FlagsLength);
     }
 
-    private void WriteEntries(IndexEntry[] entries, int version, Func<int, StatData>? statOf)
+    private static void WriteEntries(
+        HashedOutput output, IndexEntry[] entries, int version, Func<int, StatData>? statOf)
     {
-        Signature.CopyTo(buffer);
-        WriteInt32BigEndian(buffer.AsSpan(Word), version);
-        WriteInt32BigEndian(buffer.AsSpan(2 * Word), entries.Length);
-        used = HeaderLength;
+        output.Write(Signature);
+        output.Write((uint)version);
+        output.Write((uint)entries.Length);
 
         ReadOnlySpan<byte> previous = default;
         for (int place = 0; place < entries.Length; place++)
         {
             ref readonly var entry = ref entries[place];
             var path = entry.Path.Span;
-            var data = Room(EntryOverhead + path.Length);
+            var data = output.Room(EntryOverhead + path.Length);
             int at = PutFields(data, entry, statOf?.Invoke(place) ?? entry.Stat);
             int kept = 0;
             if (version == CompressedVersion)
@@ -185,53 +167,19 @@ internal sealed class IndexWriter
             path[kept..].CopyTo(data[at..]);
             at += path.Length - kept;
             WriteUInt64BigEndian(data[at..], 0);
-            used += version == CompressedVersion ? at + 1 : Padded(at);
+            output.Advance(version == CompressedVersion ? at + 1 : Padded(at));
         }
     }
 
     /// <summary>Writes <paramref name="content"/>, unless it is empty, and empties it.</summary>
-    private void WriteExtension(ReadOnlySpan<byte> name, MemoryStream content)
+    private static void WriteExtension(HashedOutput output, ReadOnlySpan<byte> name, MemoryStream content)
     {
         if (content.Length > 0)
         {
-            WriteExtensionHeader(name, (int)content.Length);
-            Flush();
-            Emit(content.GetBuffer().AsSpan(0, (int)content.Length));
+            output.Write(name);
+            output.Write((uint)content.Length);
+            output.Write(content.GetBuffer().AsSpan(0, (int)content.Length));
             content.SetLength(0);
         }
-    }
-
-    private void WriteExtensionHeader(ReadOnlySpan<byte> name, int length)
-    {
-        var header = Room(ExtensionHeaderLength);
-        name.CopyTo(header);
-        WriteInt32BigEndian(header[Word..], length);
-        used += ExtensionHeaderLength;
-    }
-
-    private Span<byte> Room(int length)
-    {
-        if (length > buffer.Length - used)
-        {
-            Flush();
-            if (length > buffer.Length)
-            {
-                buffer = new byte[2 * length];
-            }
-        }
-
-        return buffer.AsSpan(used);
-    }
-
-    private void Flush()
-    {
-        Emit(buffer.AsSpan(0, used));
-        used = 0;
-    }
-
-    private void Emit(ReadOnlySpan<byte> data)
-    {
-        hash?.AppendData(data);
-        destination.Write(data);
     }
 }

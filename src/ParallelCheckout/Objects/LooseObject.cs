@@ -39,18 +39,12 @@ internal readonly record struct LooseObject(ObjectType Type, long Length, Stream
 
         header = header[..used];
         int space = header.IndexOf((byte)' ');
-        var word = header[..Math.Max(space, 0)];
         var digits = header[(space + 1)..];
-        ObjectType? type = word.SequenceEqual("blob"u8) ? ObjectType.Blob
-            : word.SequenceEqual("tree"u8) ? ObjectType.Tree
-            : word.SequenceEqual("commit"u8) ? ObjectType.Commit
-            : word.SequenceEqual("tag"u8) ? ObjectType.Tag
-            : null;
-        return type is not null
+        return ObjectTypes.Named(header[..Math.Max(space, 0)]) is { } type
             && Utf8Parser.TryParse(digits, out long length, out int parsed)
             && parsed == digits.Length
             && length >= 0
-            ? (type.Value, length)
+            ? (type, length)
             : throw new InvalidDataException("its header is not a type and a size");
     }
 }

@@ -77,4 +77,10 @@ internal static class ObjectTypes
         ObjectType.Blob => "blob",
         _ => "tag",
     };
+
+    public static ObjectType? Named(ReadOnlySpan<byte> word) => word.SequenceEqual("blob"u8) ? ObjectType.Blob
+        : word.SequenceEqual("tree"u8) ? ObjectType.Tree
+        : word.SequenceEqual("commit"u8) ? ObjectType.Commit
+        : word.SequenceEqual("tag"u8) ? ObjectType.Tag
+        : null;
 }

@@ -41,30 +41,24 @@ internal sealed class BaseCache(long budgetBytes)
 
             places[number] = oldestFirst.AddLast((number, content.Share()));
             weight += content.Weight;
-            while (weight > budgetBytes && places.Count > AlwaysKept)
-            {
-                DropOldest();
-            }
+            Trim(budgetBytes, AlwaysKept);
         }
     }
 
-    public void Clear()
+    public void Clear() => Trim(mostBytes: 0, kept: 0);
+
+    private void Trim(long mostBytes, int kept)
     {
         lock (places)
         {
-            while (places.Count > 0)
+            while (weight > mostBytes && places.Count > kept)
             {
-                DropOldest();
+                var (number, content) = oldestFirst.First!.Value;
+                oldestFirst.RemoveFirst();
+                places.Remove(number);
+                weight -= content.Weight;
+                content.Dispose();
             }
         }
-    }
-
-    private void DropOldest()
-    {
-        var (number, content) = oldestFirst.First!.Value;
-        oldestFirst.RemoveFirst();
-        places.Remove(number);
-        weight -= content.Weight;
-        content.Dispose();
     }
 }

@@ -96,15 +96,8 @@ internal sealed class Connectivity(ObjectTable table, ObjectFormat format)
     private void ReadTag(in ObjectId id, ReadOnlySpan<byte> tag, List<Link> links)
     {
         var target = TakeLine(ref tag, "object "u8) ?? throw Malformed(id, ObjectType.Tag);
-        var type = tag switch
-        {
-            _ when tag.StartsWith("type commit\n"u8) => ObjectType.Commit,
-            _ when tag.StartsWith("type tree\n"u8) => ObjectType.Tree,
-            _ when tag.StartsWith("type blob\n"u8) => ObjectType.Blob,
-            _ when tag.StartsWith("type tag\n"u8) => ObjectType.Tag,
-            _ => throw Malformed(id, ObjectType.Tag),
-        };
-        links.Add(new Link(target, type));
+        var word = tag.StartsWith("type "u8) && tag.IndexOf((byte)'\n') is >= 0 and int end ? tag[5..end] : [];
+        links.Add(new Link(target, ObjectTypes.Named(word) ?? throw Malformed(id, ObjectType.Tag)));
     }
 
     /// <summary>Moves past a line that is the key and an id.</summary>

@@ -1,5 +1,4 @@
 using System.Buffers.Binary;
-using System.Security.Cryptography;
 
 namespace ParallelCheckout.Objects.Indexing;
 
@@ -15,7 +14,7 @@ internal sealed class IndexFiles(ObjectTable table, ObjectFormat format, ObjectI
 
     public void WriteIndex(Stream file)
     {
-        using var output = new Output(file, format);
+        using var output = new HashedOutput(file, format);
         output.Write([0xFF, (byte)'t', (byte)'O', (byte)'c']);
         output.Write(2);
         for (int first = 0, count = 0; first <= byte.MaxValue; first++)
@@ -50,7 +49,8 @@ internal sealed class IndexFiles(ObjectTable table, ObjectFormat format, ObjectI
             output.Write((uint)offset);
         }
 
-        output.End(packChecksum);
+        output.Write(packChecksum.Bytes);
+        output.End();
     }
 
     public void WriteReverseIndex(Stream file)
@@ -61,12 +61,13 @@ internal sealed class IndexFiles(ObjectTable table, ObjectFormat format, ObjectI
             places[byId[place]] = place;
         }
 
-        using var output = new Output(file, format);
+        using var output = new HashedOutput(file, format);
         output.Write("RIDX"u8);
         output.Write(1);
         output.Write(format == ObjectFormat.Sha1 ? 1u : 2u);
         Array.ForEach(places, output.Write);
-        output.End(packChecksum);
+        output.Write(packChecksum.Bytes);
+        output.End();
     }
 
     /// <summary>Sorts plain numbers first, which leaves few ids to compare. Copies keep the pack's order.</summary>
@@ -97,45 +98,5 @@ internal sealed class IndexFiles(ObjectTable table, ObjectFormat format, ObjectI
 
         int Compare(int x, int y) =>
             table[x].Id.Bytes.SequenceCompareTo(table[y].Id.Bytes) is not 0 and int order ? order : x - y;
-    }
-
-    /// <summary>A file that ends with the checksum of its pack and then its own.</summary>
-    private sealed class Output(Stream file, ObjectFormat format) : IDisposable
-    {
-        private readonly IncrementalHash checksum = format.NewHash();
-        private readonly byte[] buffer = new byte[64 * 1024];
-        private int used;
-
-        public void Write(uint number) => BinaryPrimitives.WriteUInt32BigEndian(Room(sizeof(uint)), number);
-
-        public void Write(ReadOnlySpan<byte> bytes) => bytes.CopyTo(Room(bytes.Length));
-
-        public void End(in ObjectId pack)
-        {
-            Write(pack.Bytes);
-            Flush();
-            var own = ObjectFormat.Finish(checksum);
-            file.Write(own.Bytes);
-        }
-
-        public void Dispose() => checksum.Dispose();
-
-        private Span<byte> Room(int length)
-        {
-            if (used + length > buffer.Length)
-            {
-                Flush();
-            }
-
-            used += length;
-            return buffer.AsSpan(used - length, length);
-        }
-
-        private void Flush()
-        {
-            checksum.AppendData(buffer, 0, used);
-            file.Write(buffer, 0, used);
-            used = 0;
-        }
     }
 }

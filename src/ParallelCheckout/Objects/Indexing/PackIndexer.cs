@@ -182,8 +182,8 @@ internal sealed class PackIndexer : IArrivingObjects, IDisposable
     {
         try
         {
-            var reader = new EntryReader(pack, format.IdLength, ScanReadAhead, spillFolder);
-            using var scanner = new PackScanner(reader, format, table, waiting, queue);
+            using var reader = new EntryReader(pack, format.IdLength, ScanReadAhead, spillFolder);
+            var scanner = new PackScanner(reader, format, table, waiting, queue);
             var name = scanner.Scan();
             queue.End();
             pack.Seal(scanner.Position);

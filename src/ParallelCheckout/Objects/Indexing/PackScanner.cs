@@ -7,7 +7,7 @@ namespace ParallelCheckout.Objects.Indexing;
 /// and queues it for the workers.
 /// </summary>
 internal sealed class PackScanner(
-    EntryReader reader, ObjectFormat format, ObjectTable table, WaitingDeltas waiting, ObjectQueue queue) : IDisposable
+    EntryReader reader, ObjectFormat format, ObjectTable table, WaitingDeltas waiting, ObjectQueue queue)
 {
     private const int LargeObject = 4 << 20;
 
@@ -37,8 +37,6 @@ internal sealed class PackScanner(
         Position += format.IdLength;
         return claimed;
     }
-
-    public void Dispose() => reader.Dispose();
 
     private void ScanEntry(int number)
     {
