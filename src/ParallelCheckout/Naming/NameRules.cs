@@ -3,9 +3,6 @@ namespace ParallelCheckout.Naming;
 /// <summary>Which names a volume can hold and tell apart. A value, so that Windows' rules run on any system.</summary>
 internal sealed record NameRules
 {
-    /// <summary>Any bytes, each spelling a file of its own. Git's defaults on Linux.</summary>
-    public static NameRules Posix { get; } = new();
-
     public static NameRules Windows { get; } = new() { WindowsNames = true, IgnoresCase = true };
 
     /// <summary>

@@ -1,7 +1,6 @@
 using ParallelCheckout.Checkout.Apply;
 using ParallelCheckout.Checkout.Journal;
 using ParallelCheckout.Checkout.Verify;
-using ParallelCheckout.Naming;
 using ParallelCheckout.Planning;
 using ParallelCheckout.Repository.Refs;
 using ParallelCheckout.Repository.Steps;
@@ -14,17 +13,9 @@ namespace ParallelCheckout.Checkout.Commit;
 internal sealed class CommandEnding(Workspace workspace, Transaction transaction, JournalHeader header, Task sideWork)
     : IndexEnding(workspace, transaction, header.Steps)
 {
-    private bool areFilesDone;
-
-    public override void Commit(CheckedPlan plan, Written written, List<Skip> skips)
-    {
-        areFilesDone = true;
-        base.Commit(plan, written, skips);
-    }
-
     public override Exception Fail(Exception failure, CheckedPlan plan, Applier applier)
     {
-        if (!areFilesDone && !IsRestore(plan.Plan) && StartedEmpty(plan) && applier.TryTakeBack())
+        if (!AreFilesDone && !IsRestore(plan.Plan) && StartedEmpty(plan) && applier.TryTakeBack())
         {
             Transaction.Forget();
             return Failures.Explain(failure, "Nothing was checked out.");

@@ -26,6 +26,8 @@ internal abstract class IndexEnding(Workspace workspace, Transaction transaction
     /// <summary>Those that are to be taken.</summary>
     protected IReadOnlyList<Step> Steps => steps;
 
+    protected bool AreFilesDone { get; private set; }
+
     public sealed override void Record(CheckedPlan plan)
     {
         workspace.Invocation.Cancellation.ThrowIfCancellationRequested();
@@ -48,6 +50,7 @@ internal abstract class IndexEnding(Workspace workspace, Transaction transaction
 
     public override void Commit(CheckedPlan plan, Written written, List<Skip> skips)
     {
+        AreFilesDone = true;
         list!.Add(written.LateSkips);
         list.Guard(skips);
         var entries = index!.Entries(skips);

@@ -118,13 +118,7 @@ internal sealed class NextIndex : IDisposable
 
     private CacheTree BuildTree()
     {
-        var changes = plan.Plan.Changes;
-        var paths = new GitPath[changes.Length];
-        for (int i = 0; i < paths.Length; i++)
-        {
-            paths[i] = changes[i].Path;
-        }
-
+        var paths = Array.ConvertAll(plan.Plan.Changes, change => change.Path);
         return CacheTree.Update(plan.Plan.Before.Tree, plan.Plan.Entries, paths, plan.Workspace.Objects);
     }
 }

@@ -9,9 +9,8 @@ namespace ParallelCheckout.Checkout.Journal;
 /// Reads what <see cref="FieldWriter"/> wrote. Damage is a <see cref="FormatException"/> or an
 /// <see cref="IOException"/>.
 /// </summary>
-internal sealed class FieldReader(MemoryStream source) : IDisposable
+internal sealed class FieldReader(MemoryStream source) : BinaryReader(source, Encoding.UTF8)
 {
-    private readonly BinaryReader input = new(source, Encoding.UTF8);
     private GitPath previous;
 
     public static void Require(bool condition)
@@ -22,24 +21,24 @@ internal sealed class FieldReader(MemoryStream source) : IDisposable
         }
     }
 
-    public byte Byte() => input.ReadByte();
+    public byte Byte() => ReadByte();
 
-    public uint Number() => input.ReadUInt32();
+    public uint Number() => ReadUInt32();
 
-    public bool Flag() => input.ReadBoolean();
+    public bool Flag() => ReadBoolean();
 
-    public string Text() => input.ReadString();
+    public string Text() => ReadString();
 
     public string[] Texts() => [.. List(Text)];
 
     public string? OptionalText() => Flag() ? Text() : null;
 
-    public byte[]? OptionalBytes() => input.Read7BitEncodedInt() is not 0 and int count ? Bytes(count - 1) : null;
+    public byte[]? OptionalBytes() => Read7BitEncodedInt() is not 0 and int count ? Bytes(count - 1) : null;
 
     public List<T> List<T>(Func<T> read)
     {
         List<T> items = [];
-        for (int count = input.Read7BitEncodedInt(); items.Count < count;)
+        for (int count = Read7BitEncodedInt(); items.Count < count;)
         {
             items.Add(read());
         }
@@ -60,12 +59,12 @@ internal sealed class FieldReader(MemoryStream source) : IDisposable
 
     public GitPath Path()
     {
-        int shared = input.Read7BitEncodedInt(), rest = input.Read7BitEncodedInt();
+        int shared = Read7BitEncodedInt(), rest = Read7BitEncodedInt();
         Require((uint)shared <= previous.Length);
         return previous = new GitPath([.. previous.Span[..shared], .. Bytes(rest)]);
     }
 
-    public TreeItem Item() => new((EntryMode)input.ReadUInt16(), Id());
+    public TreeItem Item() => new((EntryMode)ReadUInt16(), Id());
 
     public FileStatus Status()
     {
@@ -75,11 +74,9 @@ internal sealed class FieldReader(MemoryStream source) : IDisposable
             : status;
     }
 
-    public void Dispose() => input.Dispose();
-
     private byte[] Bytes(int count)
     {
         Require(count >= 0 && count <= source.Length - source.Position);
-        return input.ReadBytes(count);
+        return ReadBytes(count);
     }
 }

@@ -10,30 +10,29 @@ namespace ParallelCheckout.Checkout.Journal;
 /// Writes the parts of a journal: numbers little-endian, counts and strings as BinaryWriter has them.
 /// <see cref="FieldReader"/> mirrors it.
 /// </summary>
-internal sealed class FieldWriter(Stream destination) : IDisposable
+internal sealed class FieldWriter(Stream destination) : BinaryWriter(destination, Encoding.UTF8, leaveOpen: true)
 {
-    private readonly BinaryWriter output = new(destination, Encoding.UTF8, leaveOpen: true);
     private GitPath previous;
 
-    public void Byte(byte value) => output.Write(value);
+    public void Byte(byte value) => Write(value);
 
     public FieldWriter Number(uint value)
     {
-        output.Write(value);
+        Write(value);
         return this;
     }
 
-    public void Count(int count) => output.Write7BitEncodedInt(count);
+    public void Count(int count) => Write7BitEncodedInt(count);
 
     public FieldWriter Flag(bool value)
     {
-        output.Write(value);
+        Write(value);
         return this;
     }
 
     public FieldWriter Text(string text)
     {
-        output.Write(text);
+        Write(text);
         return this;
     }
 
@@ -56,37 +55,33 @@ internal sealed class FieldWriter(Stream destination) : IDisposable
     public FieldWriter OptionalBytes(byte[]? bytes)
     {
         Count(bytes is null ? 0 : bytes.Length + 1);
-        destination.Write(bytes);
+        OutStream.Write(bytes);
         return this;
     }
 
     public FieldWriter Id(in ObjectId id)
     {
         Byte((byte)id.Bytes.Length);
-        destination.Write(id.Bytes);
+        OutStream.Write(id.Bytes);
         return this;
     }
 
     public FieldWriter Head(in Head head) => Text(head.Branch ?? "").Id(head.Commit);
 
-    public void Time(Timestamp time)
-    {
-        Number(time.Seconds);
-        Number(time.Nanoseconds);
-    }
+    public void Time(Timestamp time) => Number(time.Seconds).Number(time.Nanoseconds);
 
     public void Path(GitPath path)
     {
         int shared = path.Span.CommonPrefixLength(previous.Span);
         Count(shared);
         Count(path.Length - shared);
-        destination.Write(path.Span[shared..]);
+        OutStream.Write(path.Span[shared..]);
         previous = path;
     }
 
     public void Item(in TreeItem item)
     {
-        output.Write((ushort)item.Mode);
+        Write((ushort)item.Mode);
         Id(item.Id);
     }
 
@@ -101,6 +96,4 @@ internal sealed class FieldWriter(Stream destination) : IDisposable
             Number(status.Stat.Size);
         }
     }
-
-    public void Dispose() => output.Dispose();
 }

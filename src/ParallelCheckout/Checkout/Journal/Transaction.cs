@@ -23,11 +23,30 @@ internal sealed class Transaction : IDisposable
     private readonly FileStream owner;
     private GitLock? indexLock;
 
-    private Transaction(IRepository repository, CancellationToken cancellation)
+    private Transaction(IRepository repository, bool needsLock, CancellationToken cancellation)
     {
         (this.repository, policy) = (repository, repository.Config.Writing);
         indexFile = OwnFiles.Followed(repository.Layout.IndexFile);
         owner = AwaitTurn(policy.Retry(cancellation));
+        try
+        {
+            indexLock = needsLock ? GitLock.Take(indexFile, policy, cancellation) : GitLock.TakeOver(indexFile, policy);
+            if (FoundStaleLock || IsUnfinished)
+            {
+                var journal = TryReadJournal(repository);
+                (journal?.Header.Steps ?? []).SettleLocks(repository, areUnmarked: journal?.Version < 3);
+            }
+
+            if (needsLock && File.Exists(PathOf(repository, Done)))
+            {
+                CompleteForDeadOwner();
+            }
+        }
+        catch
+        {
+            Dispose();
+            throw;
+        }
     }
 
     /// <summary>
@@ -37,17 +56,17 @@ internal sealed class Transaction : IDisposable
 
     public bool IsUnfinished => HasJournal(repository) || File.Exists(PathOf(repository, Done));
 
-    public bool FoundStaleLock => indexLock is { WasLeftBehind: true };
+    private bool FoundStaleLock => indexLock is { WasLeftBehind: true };
 
     private string NextIndex => indexFile + ".pcheckout";
 
     public static string StateFolder(IRepository repository) => Path.Join(repository.Layout.GitDirectory, "pcheckout");
 
     /// <summary>Without git's lock, which may be another program's by now.</summary>
-    public static Transaction Own(IRepository repository) => Start(repository, needsLock: false, default);
+    public static Transaction Own(IRepository repository) => new(repository, needsLock: false, default);
 
     public static Transaction Begin(IRepository repository, CancellationToken cancellation = default) =>
-        Start(repository, needsLock: true, cancellation);
+        new(repository, needsLock: true, cancellation);
 
     public static bool HasLiveOwner(IRepository repository)
     {
@@ -118,34 +137,6 @@ internal sealed class Transaction : IDisposable
         if (held is not null && IsUnfinished)
         {
             held.LeaveBehind();
-        }
-    }
-
-    private static Transaction Start(IRepository repository, bool needsLock, CancellationToken cancellation)
-    {
-        var transaction = new Transaction(repository, cancellation);
-        try
-        {
-            var (file, policy) = (transaction.indexFile, transaction.policy);
-            transaction.indexLock =
-                needsLock ? GitLock.Take(file, policy, cancellation) : GitLock.TakeOver(file, policy);
-            if (transaction.FoundStaleLock || transaction.IsUnfinished)
-            {
-                var journal = TryReadJournal(repository);
-                (journal?.Header.Steps ?? []).SettleLocks(repository, areUnmarked: journal?.Version < 3);
-            }
-
-            if (needsLock && File.Exists(PathOf(repository, Done)))
-            {
-                transaction.CompleteForDeadOwner();
-            }
-
-            return transaction;
-        }
-        catch
-        {
-            transaction.Dispose();
-            throw;
         }
     }
 

@@ -1,5 +1,5 @@
-using ParallelCheckout.Naming;
 using ParallelCheckout.FileSystem;
+using ParallelCheckout.Naming;
 using ParallelCheckout.Objects;
 using ParallelCheckout.WorkTree;
 
@@ -65,11 +65,9 @@ internal sealed class ObstacleSearch(FileActions actions, IWorkTree files)
 
     private void LookInside(GitPath top, bool mustGo)
     {
-        for (List<GitPath> pending = [top]; pending.Count > 0;)
+        for (var pending = new Stack<GitPath>([top]); pending.TryPop(out var folder);)
         {
             Survey.Target.Pool.Cancellation.ThrowIfCancellationRequested();
-            var folder = pending[^1];
-            pending.RemoveAt(pending.Count - 1);
             if (mustGo)
             {
                 obstacles.Folders.Add(folder);
@@ -80,7 +78,7 @@ internal sealed class ObstacleSearch(FileActions actions, IWorkTree files)
                 var inside = new Obstacle(folder.Child(name), new FileStatus(kind), mustGo);
                 if (kind == FileKind.Folder)
                 {
-                    pending.Add(inside.Path);
+                    pending.Push(inside.Path);
                 }
 
                 if (kind == FileKind.Folder ? inside.IsRepository : !IsRemoved(inside.Path))

@@ -10,10 +10,8 @@ namespace ParallelCheckout.Checkout.Verify;
 /// Goes through what a survey found at the plan's names. A file that is there under another name stays, and the
 /// newcomer loses: otherwise it would pass for an obstacle, and go if it is ignored or the switch is forced.
 /// </summary>
-internal sealed class TakenNames(Plan plan, Survey survey, ChangeDetector changes) : IDisposable
+internal sealed class TakenNames(Plan plan, Survey survey, ChangeDetector changes, FileReader reader, Volume volume)
 {
-    private readonly FileReader reader = survey.Target.NewReader();
-    private readonly Volume volume = survey.Target.NewVolume();
     private readonly Dictionary<Folder, Taken> takenFolders = [];
     private readonly List<PathFact> facts = [];
     private HashSet<GitPath>? tracked;
@@ -26,15 +24,11 @@ internal sealed class TakenNames(Plan plan, Survey survey, ChangeDetector change
             return [];
         }
 
-        using var search = new TakenNames(plan, survey, changes);
+        using var reader = survey.Target.NewReader();
+        using var volume = survey.Target.NewVolume();
+        var search = new TakenNames(plan, survey, changes, reader, volume);
         search.Run();
         return search.facts;
-    }
-
-    public void Dispose()
-    {
-        reader.Dispose();
-        volume.Dispose();
     }
 
     private void Run()

@@ -1,5 +1,4 @@
 using ParallelCheckout.FileSystem;
-using ParallelCheckout.Index;
 using ParallelCheckout.WorkTree;
 
 namespace ParallelCheckout.Checkout.Verify;
@@ -38,7 +37,7 @@ internal sealed record VacatedPaths(List<GitPath> Occupants, List<GitPath> Chang
         void Sort(Obstacle inside)
         {
             int at = plan.Before.Find(inside.Path);
-            if (at < 0 && !IsTracked(plan.Before, inside.Path.Parent))
+            if (at < 0 && inside.Path.Folders().All(folder => plan.Before.Find(folder) < 0))
             {
                 found.Occupants.Add(inside.Path);
             }
@@ -48,7 +47,4 @@ internal sealed record VacatedPaths(List<GitPath> Occupants, List<GitPath> Chang
             }
         }
     }
-
-    private static bool IsTracked(GitIndex index, GitPath folder) =>
-        !folder.IsRoot && (index.Find(folder) >= 0 || IsTracked(index, folder.Parent));
 }

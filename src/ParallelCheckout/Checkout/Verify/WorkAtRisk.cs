@@ -68,9 +68,7 @@ internal static class WorkAtRisk
             return [.. inTheWay, .. occupants];
         }
 
-        using var reader = target.NewReader();
-        var rules = new IgnoreRules(
-            target.Workspace.Repository, path => AttributeFiles.ReadIgnoreFile(reader, index, path));
+        var rules = new IgnoreRules(target.Workspace.Repository, UntrackedScan.IgnoreFiles(target.Workspace, index));
         return
         [
             .. inTheWay.FindAll(path => index.Find(path) >= 0 || !rules.IsIgnored(path, isFolder: false)),
@@ -82,14 +80,9 @@ internal static class WorkAtRisk
     {
         var target = actions.Survey.Target;
         var start = target.IsExport ? default : target.Workspace.Repository.Layout.ShellFolder;
-        for (; !start.IsRoot; start = start.Parent)
-        {
-            if (actions.Find(start, FileAction.Write) is { Target.Mode: not EntryMode.Submodule })
-            {
-                return [start];
-            }
-        }
+        return start.IsRoot ? [] : [.. start.Folders().Prepend(start).Where(BecomesFile)];
 
-        return [];
+        bool BecomesFile(GitPath path) =>
+            actions.Find(path, FileAction.Write) is { Target.Mode: not EntryMode.Submodule };
     }
 }

@@ -99,7 +99,7 @@ internal sealed class SwitchReport(Workspace workspace, SwitchRequest request, H
 
     private void TellOfDetached()
     {
-        if (from.Branch is not null && !request.Detach && WantsAdvice("detachedHead"))
+        if (from.Branch is not null && !request.Detach && WantsAdvice())
         {
             feedback.Note("You are in 'detached HEAD' state: 'git switch -c NAME' keeps what you commit here.");
         }
@@ -165,7 +165,7 @@ internal sealed class SwitchReport(Workspace workspace, SwitchRequest request, H
         });
     }
 
-    private bool WantsAdvice(string topic) =>
-        repository.Config.GetBool($"advice.{topic}") != false
+    private bool WantsAdvice() =>
+        repository.Config.GetBool("advice.detachedHead") != false
         && (Environment.GetEnvironmentVariable("GIT_ADVICE") is not { } text || GitConfig.ParseBool(text) != false);
 }
