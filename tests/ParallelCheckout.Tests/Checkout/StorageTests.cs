@@ -59,9 +59,7 @@ public sealed class StorageTests
     [Trait("Size", "Huge")]
     public void A_blob_over_4_GiB_streams_from_a_loose_object_and_from_a_pack()
     {
-        Assert.SkipUnless(
-            Environment.GetEnvironmentVariable("PCHECKOUT_HUGE_TESTS") == "1",
-            "Takes minutes and 4 GiB of disk: set PCHECKOUT_HUGE_TESTS=1.");
+        Needs.HugeTests();
         const long length = (4L << 30) + (1 << 20);
         using var repo = TestRepo.Create().Config("core.compression", "1");
         using (var file = File.Create(repo.PathOf("huge.bin")))

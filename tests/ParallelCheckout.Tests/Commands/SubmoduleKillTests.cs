@@ -73,9 +73,7 @@ public sealed class SubmoduleKillTests(Superproject project) : IClassFixture<Sup
     private static IEnumerable<(TestRepo Repo, string Moment)> Kills(TestRepo start, string[] command, int stride)
     {
         Assert.SkipUnless(OperatingSystem.IsLinux(), "Runs only on Linux.");
-        Assert.SkipUnless(
-            stride > 1 || Environment.GetEnvironmentVariable("PCHECKOUT_HUGE_TESTS") == "1",
-            "Takes minutes: set PCHECKOUT_HUGE_TESTS=1.");
+        Assert.SkipUnless(stride > 1 || Needs.RunsHugeTests, "Takes minutes: set PCHECKOUT_HUGE_TESTS=1.");
         foreach (string call in Calls)
         {
             for (int count = Math.Min(stride, 4); ; count += stride)

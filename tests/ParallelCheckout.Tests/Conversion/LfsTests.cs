@@ -254,9 +254,7 @@ public sealed class LfsTests : IDisposable
     [Trait("Size", "Huge")]
     public void A_file_of_over_4_GiB_is_written_whole_in_bounded_memory()
     {
-        Assert.SkipUnless(
-            Environment.GetEnvironmentVariable("PCHECKOUT_HUGE_TESTS") == "1",
-            "Writes 4 GiB; set PCHECKOUT_HUGE_TESTS=1.");
+        Needs.HugeTests();
         const long Size = (4L << 30) + (1 << 20);
         using var repo = TestRepo.Create();
         using (var file = File.Create(repo.PathOf("../huge")))

@@ -8,7 +8,7 @@ public sealed class HistoryKillTests(Forks forks) : IClassFixture<Forks>
     private const SnapshotParts Compared = SnapshotParts.Checkout | SnapshotParts.Refs;
 
     /// <summary>Every step takes minutes, so they are all tried only with PCHECKOUT_HUGE_TESTS=1.</summary>
-    private static readonly int Stride = Environment.GetEnvironmentVariable("PCHECKOUT_HUGE_TESTS") == "1" ? 1 : 7;
+    private static readonly int Stride = Needs.RunsHugeTests ? 1 : 7;
 
     [Theory]
     [InlineData("git checkout topic; write keep mine; write d/x main", "rebase --autostash main")]

@@ -7,21 +7,11 @@ namespace ParallelCheckout.Tests.Naming;
 /// </summary>
 public sealed partial class GuardPlaceTests : IDisposable
 {
-    private const string Skipped = "drv/.g\u200cit/aux.c";
+    private const string Skipped = GuardedNeighbourTests.Skipped;
     private const string Script = ".git/pcheckout/guard";
     private const string HuskyHook = "#!/usr/bin/env sh\n. \"$(dirname \"$0\")/h\"";
 
-    private static readonly TestFile[] Files = [(Skipped, "kept"), ("drv/main.c", ""), ("global.json", ""), ("z", "")];
-
-    private readonly TestRepo repo;
-
-    public GuardPlaceTests()
-    {
-        Assert.SkipUnless(OperatingSystem.IsLinux(), "Elsewhere the stand-in name is refused outright.");
-        repo = TestRepo.Empty().Init().Config("pcheckout.nameRules", "windows").Commits(
-            [("base", [.. Files, ("README", "1")]), ("side", [.. Files, ("README", "1"), ("b", "side")])]);
-        repo.Setup("branch", "main", "base").Commit("main", [.. Files, ("README", "2")]);
-    }
+    private readonly TestRepo repo = GuardedNeighbourTests.NewRepo();
 
     /// <summary>Every git on PATH. The system's is older than the first, where a newer one was installed.</summary>
     private static string[] Gits =>

@@ -8,19 +8,20 @@ namespace ParallelCheckout.Tests.Naming;
 /// </summary>
 public sealed class GuardedNeighbourTests : IDisposable
 {
-    private const string Skipped = "drv/.g\u200cit/aux.c";
+    internal const string Skipped = "drv/.g\u200cit/aux.c";
     private const string Unguarded = "-c pcheckout.guard=false";
 
     private static readonly TestFile[] Files = [(Skipped, "kept"), ("drv/main.c", ""), ("global.json", ""), ("z", "")];
 
-    private readonly TestRepo repo;
+    private readonly TestRepo repo = NewRepo();
 
-    public GuardedNeighbourTests()
+    internal static TestRepo NewRepo()
     {
         Assert.SkipUnless(OperatingSystem.IsLinux(), "Elsewhere the stand-in name is refused outright.");
-        repo = TestRepo.Empty().Init().Config("pcheckout.nameRules", "windows").Commits(
+        var repo = TestRepo.Empty().Init().Config("pcheckout.nameRules", "windows").Commits(
             [("base", [.. Files, ("README", "1")]), ("side", [.. Files, ("README", "1"), ("b", "side")])]);
         repo.Setup("branch", "main", "base").Commit("main", [.. Files, ("README", "2")]);
+        return repo;
     }
 
     public void Dispose() => repo.Dispose();

@@ -9,6 +9,8 @@ internal static class Needs
         Version.Parse(string.Join(
             '.', RunResult.Of("git", Path.GetTempPath(), ["version"]).Output.Split(' ')[2].Split('.')[..2])));
 
+    public static bool RunsHugeTests => Environment.GetEnvironmentVariable("PCHECKOUT_HUGE_TESTS") == "1";
+
     public static void That(bool available, string what)
     {
         // Much of it does not exist for Windows, whose verdict lists the reasons for skipping instead.
@@ -29,6 +31,9 @@ internal static class Needs
         That(found is not null, $"{name} on PATH");
         return found!;
     }
+
+    public static void HugeTests() =>
+        Assert.SkipUnless(RunsHugeTests, "Takes minutes, and up to 4 GiB of disk: set PCHECKOUT_HUGE_TESTS=1.");
 
     public static void Root()
     {

@@ -74,8 +74,7 @@ public sealed class PackIndexerTests
     [Trait("Size", "Huge")]
     public void A_pack_over_four_gibibytes_has_gits_index()
     {
-        Assert.SkipUnless(
-            Environment.GetEnvironmentVariable("PCHECKOUT_HUGE_TESTS") == "1", "Set PCHECKOUT_HUGE_TESTS=1.");
+        Needs.HugeTests();
         using var origin = TestRepo.Create().Config("core.compression", "0").Config("core.bigFileThreshold", "1m");
         using (var file = File.Create(origin.PathOf("huge")))
         {
