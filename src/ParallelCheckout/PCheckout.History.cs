@@ -1,4 +1,3 @@
-using ParallelCheckout.Commands;
 using ParallelCheckout.Commands.History;
 using ParallelCheckout.Commands.Stashing;
 using ParallelCheckout.Repository;

@@ -4,20 +4,12 @@ using ParallelCheckout.Repository.Transport;
 namespace ParallelCheckout.Cli.Commands;
 
 /// <summary>A command line that has been read. As in git, the last of several options wins.</summary>
-internal sealed class CommandLine(string[] words, FlagReader read)
+/// <param name="Words">The command's name and its arguments as typed, which is how reflogs quote them.</param>
+/// <param name="Uses">Every option that was given, in order.</param>
+/// <param name="Operands">Those before any <c>--</c>.</param>
+/// <param name="Paths">The operands after <c>--</c>; null when there is no <c>--</c>.</param>
+internal sealed record CommandLine(string[] Words, List<FlagUse> Uses, string[] Operands, string[]? Paths)
 {
-    /// <summary>The command's name and its arguments as they were typed, which is how reflogs quote them.</summary>
-    public string[] Words => words;
-
-    /// <summary>Every option that was given, in order.</summary>
-    public IReadOnlyList<FlagUse> Uses => read.Uses;
-
-    /// <summary>The operands before any <c>--</c>.</summary>
-    public string[] Operands { get; } = [.. read.Operands];
-
-    /// <summary>The operands after <c>--</c>; null when there is no <c>--</c>.</summary>
-    public string[]? Paths => read.Paths;
-
     /// <summary>The operands on both sides of <c>--</c>, whose number must be within the bounds.</summary>
     public string[] AllOperands(int least, int most)
     {
@@ -32,13 +24,13 @@ internal sealed class CommandLine(string[] words, FlagReader read)
 
     public bool Has(Option option) => LastOf(option) is not null;
 
-    public bool Has(string optionName) => read.Uses.Exists(use => use.Option.Name == optionName);
+    public bool Has(string optionName) => Uses.Exists(use => use.Option.Name == optionName);
 
     public string[] All(Option option) =>
-        [.. read.Uses.FindAll(use => use.Option == option && use.Value is not null).ConvertAll(use => use.Value!)];
+        [.. Uses.FindAll(use => use.Option == option && use.Value is not null).ConvertAll(use => use.Value!)];
 
     /// <summary>Null when the option is not given, or last stands without its optional value.</summary>
-    public string? Value(Option option) => read.Uses.FindLast(use => use.Option == option)?.Value;
+    public string? Value(Option option) => Uses.FindLast(use => use.Option == option)?.Value;
 
     /// <summary>Null when neither side of the toggle is given, or the command lacks it.</summary>
     public bool? Value(Toggle? toggle) =>
@@ -46,7 +38,7 @@ internal sealed class CommandLine(string[] words, FlagReader read)
 
     /// <summary>Options for a download, by their long names and in order, as the later of two opposites wins.</summary>
     public List<TransportOption> Forwarded(Option[] options) =>
-        read.Uses.FindAll(use => options.Contains(use.Option))
+        Uses.FindAll(use => options.Contains(use.Option))
             .ConvertAll(use => new TransportOption(use.Option.Name, use.Value));
 
     public int? Number(Option option, int least, int most = int.MaxValue)
@@ -90,5 +82,5 @@ internal sealed class CommandLine(string[] words, FlagReader read)
 
     /// <summary>A form that pcheckout does not take. If the command is also git's, git gets it.</summary>
     public CheckoutException Misuse(string problem) =>
-        CheckoutException.Usage($"{problem} See 'pcheckout {words[0]} --help'.");
+        CheckoutException.Usage($"{problem} See 'pcheckout {Words[0]} --help'.");
 }

@@ -39,7 +39,7 @@ internal abstract class Subcommand : Command, IDisposable
         try
         {
             var read = new FlagReader(this, args, session.Invocation);
-            var line = Line = new CommandLine(args, read);
+            var line = Line = new CommandLine(args, read.Uses, [.. read.Operands], read.Paths);
             if (line.Has(HelpFlag))
             {
                 return ShowHelp(session);

@@ -86,10 +86,9 @@ internal static class Revisions
         $"'{RefNames.Short(name)}' is spelled '{RefNames.Short(real)}' here, where case does not tell branches apart. "
         + "Use that name, or another.");
 
-    public static ObjectId Known(ObjectId found, string revision) => found.IsNone ? throw Unknown(revision) : found;
-
-    public static CheckoutException Unknown(string revision) =>
-        CheckoutException.Fatal($"invalid reference: {revision}. No branch, tag or commit has that name.");
+    public static ObjectId Known(ObjectId found, string revision) => found.IsNone
+        ? throw CheckoutException.Fatal($"invalid reference: {revision}. No branch, tag or commit has that name.")
+        : found;
 
     /// <summary>None for an unborn branch's missing commit.</summary>
     public static ObjectId TreeOf(ObjectReader reader, ObjectId commit) =>
