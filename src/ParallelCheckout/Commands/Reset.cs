@@ -36,7 +36,7 @@ internal static class Reset
         var commit = name == RefNames.Head
             ? head.Commit
             : reader.PeelToCommit(Revisions.Known(repository.ResolveCommit(name), name));
-        var tree = Revisions.TreeOf(reader, commit);
+        var tree = workspace.TreeOf(commit);
         var edits = mode switch
         {
             ResetMode.Hard => operation.OneWay(tree) with { Origin = new ContentOrigin(name, commit) },

@@ -90,10 +90,6 @@ internal static class Revisions
         ? throw CheckoutException.Fatal($"invalid reference: {revision}. No branch, tag or commit has that name.")
         : found;
 
-    /// <summary>None for an unborn branch's missing commit.</summary>
-    public static ObjectId TreeOf(ObjectReader reader, ObjectId commit) =>
-        commit.IsNone ? default : reader.PeelToTree(commit);
-
     /// <summary>The files of a commit or a tree.</summary>
     public static TreeChange[] Files(Workspace workspace, string revision) =>
         workspace.ListTree(workspace.Reader.PeelToTree(Known(Find(workspace.Repository, revision), revision)));

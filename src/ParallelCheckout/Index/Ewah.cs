@@ -1,4 +1,5 @@
 using System.Collections;
+using System.Runtime.InteropServices;
 using static System.Buffers.Binary.BinaryPrimitives;
 
 namespace ParallelCheckout.Index;
@@ -85,19 +86,10 @@ internal static class Ewah
     /// <summary>As in git, a bitmap ends with its last set bit.</summary>
     private static (ulong[] Words, int BitCount) Pack(BitArray bits)
     {
-        int bitCount = bits.Length;
-        while (bitCount > 0 && !bits[bitCount - 1])
-        {
-            bitCount--;
-        }
-
-        ulong[] words = new ulong[(bitCount + WordBits - 1) / WordBits];
-        for (int i = 0; i < bitCount; i++)
-        {
-            words[i / WordBits] |= bits[i] ? 1UL << (i % WordBits) : 0;
-        }
-
-        return (words, bitCount);
+        ulong[] words = new ulong[(bits.Length + WordBits - 1) / WordBits];
+        CollectionsMarshal.AsBytes(bits).CopyTo(MemoryMarshal.AsBytes(words.AsSpan()));
+        int count = words.AsSpan().LastIndexOfAnyExcept(0UL) + 1;
+        return (words[..count], count == 0 ? 0 : (count * WordBits) - (int)ulong.LeadingZeroCount(words[count - 1]));
     }
 
     private static bool TrySet(BitArray bits, long first, ulong word)

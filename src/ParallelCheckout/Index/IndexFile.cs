@@ -11,10 +11,6 @@ namespace ParallelCheckout.Index;
 /// </summary>
 internal sealed class IndexFile
 {
-    private IndexFile()
-    {
-    }
-
     public int Version { get; private init; }
 
     public IndexEntry[] Entries { get; private init; } = [];

@@ -3,8 +3,11 @@ namespace ParallelCheckout.Index;
 /// <summary>Questions about sorted entries, of an index that was read or of one that is planned.</summary>
 internal static class IndexQueries
 {
-    public static bool IsSkipped(this IndexEntry[] entries, GitPath path) =>
-        GitIndex.Find(entries, path) is >= 0 and int at && entries[at].IsSkipped;
+    /// <summary>The path's first entry; one with no mode and no marks if it has none.</summary>
+    public static IndexEntry At(this IndexEntry[] entries, GitPath path) =>
+        GitIndex.Find(entries, path) is >= 0 and int at ? entries[at] : default;
+
+    public static bool IsSkipped(this IndexEntry[] entries, GitPath path) => entries.At(path).IsSkipped;
 
     /// <summary>Whether any entry below the folder is meant to be on disk.</summary>
     public static bool HasFilesInside(this IndexEntry[] entries, GitPath folder)

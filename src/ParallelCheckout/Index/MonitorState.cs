@@ -8,21 +8,10 @@ namespace ParallelCheckout.Index;
 /// https://git-scm.com/docs/gitformat-index#_file_system_monitor_cache
 /// The token is kept as it is, so the monitor will tell git of every file that has been touched since, by anyone.
 /// </summary>
-internal sealed class MonitorState
+internal sealed class MonitorState(ReadOnlyMemory<byte> versionAndToken, IndexEntry[] entries, BitArray dirty)
 {
     private const int TimeVersion = 1;
     private const int TextVersion = 2;
-
-    private readonly ReadOnlyMemory<byte> versionAndToken;
-    private readonly IndexEntry[] entries;
-    private readonly BitArray dirty;
-
-    private MonitorState(ReadOnlyMemory<byte> versionAndToken, IndexEntry[] entries, BitArray dirty)
-    {
-        this.versionAndToken = versionAndToken;
-        this.entries = entries;
-        this.dirty = dirty;
-    }
 
     /// <summary>Null for the first version of the protocol, in which it is a time.</summary>
     public string? Token => versionAndToken.Span is [0, 0, 0, TextVersion, .. var text, 0]

@@ -14,20 +14,9 @@ internal enum ResolveUndo
 }
 
 /// <summary>The stages of a conflict that was resolved, from which <c>git checkout -m</c> can bring it back.</summary>
-internal sealed class ResolvedConflict(GitPath path)
+internal sealed record ResolvedConflict(GitPath Path, IndexEntry[] Stages)
 {
     private const int StageCount = 3;
-
-    private readonly EntryMode[] modes = new EntryMode[StageCount];
-    private readonly ObjectId[] ids = new ObjectId[StageCount];
-
-    public GitPath Path => path;
-
-    public IndexEntry[] Stages =>
-    [
-        .. modes.Select((mode, i) => new IndexEntry { Path = path, Mode = mode, Id = ids[i], Stage = (byte)(i + 1) })
-            .Where(entry => entry.Mode != EntryMode.None)
-    ];
 
     /// <summary>Malformed data counts as no record, as it does for git.</summary>
     public static ResolvedConflict[] Parse(ExtensionParser parser)
@@ -35,79 +24,58 @@ internal sealed class ResolvedConflict(GitPath path)
         var conflicts = new List<ResolvedConflict>();
         while (parser.TryText('\0', out var path))
         {
-            var conflict = new ResolvedConflict(path);
-            if (!conflict.TryParseStages(ref parser))
+            if (ParseStages(ref parser, path) is not { } stages)
             {
                 return [];
             }
 
-            conflicts.Add(conflict);
+            conflicts.Add(new(path, stages));
         }
 
         return [.. conflicts];
     }
 
     /// <summary>The earlier records, and one for each path that was unmerged and is no longer.</summary>
-    public static IEnumerable<ResolvedConflict> After(GitIndex previous, IndexEntry[] entries)
-    {
-        var conflicts = new Dictionary<GitPath, ResolvedConflict>();
-        foreach (var conflict in previous.Resolved.Where(conflict => !IsUnmerged(entries, conflict.Path)))
-        {
-            conflicts[conflict.Path] = conflict;
-        }
-
-        foreach (var stages in previous.Unmerged.GroupBy(entry => entry.Path))
-        {
-            if (!IsUnmerged(entries, stages.Key))
-            {
-                var conflict = conflicts[stages.Key] = new ResolvedConflict(stages.Key);
-                foreach (var entry in stages)
-                {
-                    conflict.modes[entry.Stage - 1] = entry.Mode;
-                    conflict.ids[entry.Stage - 1] = entry.Id;
-                }
-            }
-        }
-
-        return conflicts.Values.OrderBy(conflict => conflict.Path);
-    }
+    public static IEnumerable<ResolvedConflict> After(GitIndex previous, IndexEntry[] entries) => previous.Unmerged
+        .GroupBy(entry => entry.Path, (path, stages) => new ResolvedConflict(path, [.. stages]))
+        .UnionBy(previous.Resolved, conflict => conflict.Path)
+        .Where(conflict => entries.At(conflict.Path).Stage == 0)
+        .OrderBy(conflict => conflict.Path);
 
     public void WriteTo(Stream destination)
     {
+        var modes = Enumerable.Range(1, StageCount)
+            .Select(stage => Convert.ToString((int)Array.Find(Stages, entry => entry.Stage == stage).Mode, 8));
         destination.Write(Path.Span);
-        destination.Write(
-            Encoding.ASCII.GetBytes($"\0{string.Concat(modes.Select(mode => Convert.ToString((int)mode, 8) + '\0'))}"));
-        foreach (var id in ids)
-        {
-            destination.Write(id.Bytes);
-        }
+        destination.Write(Encoding.ASCII.GetBytes($"\0{string.Join('\0', modes)}\0"));
+        Array.ForEach(Stages, entry => destination.Write(entry.Id.Bytes));
     }
 
-    private static bool IsUnmerged(IndexEntry[] entries, GitPath path) =>
-        GitIndex.Find(entries, path) is >= 0 and int at && entries[at].Stage != 0;
-
-    private bool TryParseStages(ref ExtensionParser parser)
+    private static IndexEntry[]? ParseStages(ref ExtensionParser parser, GitPath path)
     {
-        for (int stage = 0; stage < StageCount; stage++)
+        var stages = new IndexEntry[StageCount];
+        for (byte stage = 1; stage <= StageCount; stage++)
         {
             if (!parser.TryText('\0', out var octal)
                 || octal.Length is 0 or > 6
                 || octal.Span.ContainsAnyExceptInRange((byte)'0', (byte)'7'))
             {
-                return false;
+                return null;
             }
 
-            modes[stage] = (EntryMode)Convert.ToInt32(octal.ToText(), 8);
+            var mode = (EntryMode)Convert.ToInt32(octal.ToText(), 8);
+            stages[stage - 1] = new() { Path = path, Stage = stage, Mode = mode };
         }
 
-        for (int stage = 0; stage < StageCount; stage++)
+        stages = Array.FindAll(stages, entry => entry.Mode != EntryMode.None);
+        foreach (ref var entry in stages.AsSpan())
         {
-            if (modes[stage] != EntryMode.None && !parser.TryId(out ids[stage]))
+            if (!parser.TryId(out entry.Id))
             {
-                return false;
+                return null;
             }
         }
 
-        return true;
+        return stages;
     }
 }

@@ -34,12 +34,9 @@ internal sealed record StatusCaches(
         List<GitPath> paths = [];
         for (int from = 0, to = 0; from < before.Length || to < after.Length;)
         {
-            int order = from == before.Length ? 1 : -1;
-            if (from < before.Length && to < after.Length)
-            {
-                order = before[from].Path.CompareTo(after[to].Path);
-            }
-
+            int order = from == before.Length ? 1
+                : to == after.Length ? -1
+                : before[from].Path.CompareTo(after[to].Path);
             if (order != 0 || !before[from].IsSameKind(after[to]))
             {
                 paths.Add(order < 0 ? before[from].Path : after[to].Path);

@@ -11,7 +11,7 @@ namespace ParallelCheckout.Index;
 /// Git itself notices what changes on disk, by a folder's time or from its monitor, and a changed ignore file by its
 /// hash. What it cannot notice is that the index now tracks other paths, so those folders are marked for a new look.
 /// </summary>
-internal sealed class UntrackedCache
+internal sealed class UntrackedCache(ReadOnlyMemory<byte> header, int folderCount)
 {
     /// <summary>An entry's stat data without the mode.</summary>
     private const int StatLength = IdOffset - Word;
@@ -19,20 +19,12 @@ internal sealed class UntrackedCache
     /// <summary>Two counts and the end of an empty name.</summary>
     private const int ShortestFolder = 3;
 
-    private readonly ReadOnlyMemory<byte> header;
-
     /// <summary>Each comes before those inside it.</summary>
-    private readonly Folder[] folders;
+    private readonly Folder[] folders = new Folder[folderCount];
     private BitArray valid = new(0);
     private BitArray checkOnly = new(0);
     private BitArray hasIgnoreFile = new(0);
     private ReadOnlyMemory<byte> ignoreFileIds;
-
-    private UntrackedCache(ReadOnlyMemory<byte> header, int folderCount)
-    {
-        this.header = header;
-        folders = new Folder[folderCount];
-    }
 
     /// <summary>Null for malformed data: it is only a cache.</summary>
     public static UntrackedCache? Parse(ExtensionParser parser)

@@ -13,18 +13,8 @@ internal enum ObjectType : byte
 }
 
 /// <summary>The hash function that names a repository's objects.</summary>
-internal sealed class ObjectFormat
+internal sealed class ObjectFormat(HashAlgorithmName algorithm, string emptyBlob, string emptyTree)
 {
-    private readonly HashAlgorithmName algorithm;
-
-    private ObjectFormat(HashAlgorithmName algorithm, string emptyBlob, string emptyTree)
-    {
-        this.algorithm = algorithm;
-        EmptyBlob = ObjectId.Parse(emptyBlob);
-        EmptyTree = ObjectId.Parse(emptyTree);
-        IdLength = emptyBlob.Length / 2;
-    }
-
     public static ObjectFormat Sha1 { get; } = new(
         HashAlgorithmName.SHA1,
         "e69de29bb2d1d6434b8b29ae775ad8c2e48c5391",
@@ -35,11 +25,11 @@ internal sealed class ObjectFormat
         "473a0f4c3be8a93681a267e3b1e9a7dcda1185436fe141f7749120a303721813",
         "6ef19b41225c5369f1c104d45d8d85efa9b057b53b14b4b9b939dd74decc5321");
 
-    public int IdLength { get; }
+    public int IdLength { get; } = emptyBlob.Length / 2;
 
-    public ObjectId EmptyBlob { get; }
+    public ObjectId EmptyBlob { get; } = ObjectId.Parse(emptyBlob);
 
-    public ObjectId EmptyTree { get; }
+    public ObjectId EmptyTree { get; } = ObjectId.Parse(emptyTree);
 
     /// <summary>The id of all zeros, which hooks are given for "no commit".</summary>
     public ObjectId Zero => new(new byte[IdLength]);

@@ -35,7 +35,7 @@ internal static class EditSequence
                 return edit;
             }
 
-            var entry = index.Find(edit.Path) is >= 0 and int at ? index.Entries[at] : default;
+            var entry = index.Entries.At(edit.Path);
 
             // A saved file that stores as its entry differs from it in form, which no stash brings back.
             bool endsAsItBegan = !entry.IsSkipped

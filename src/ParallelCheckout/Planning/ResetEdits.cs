@@ -37,12 +37,9 @@ internal static class ResetEdits
         List<TreeChange> changes = [];
         for (int leaf = 0, at = 0; leaf < leaves.Length || at < index.Length;)
         {
-            int order = at == index.Length ? -1 : 1;
-            if (at < index.Length && leaf < leaves.Length)
-            {
-                order = leaves[leaf].Path.CompareTo(index[at].Path);
-            }
-
+            int order = at == index.Length ? -1
+                : leaf == leaves.Length ? 1
+                : leaves[leaf].Path.CompareTo(index[at].Path);
             var change = order <= 0 ? leaves[leaf++] : new TreeChange { Path = index[at].Path };
             bool isSettled = true;
             for (; order >= 0 && at < index.Length && index[at].Path == change.Path; at++)

@@ -81,7 +81,7 @@ internal static class AttributeFiles
     /// <summary>A .gitignore outside a sparse checkout still counts.</summary>
     public static byte[]? ReadIgnoreFile(FileReader reader, GitIndex index, GitPath path) =>
         ReadFile(reader.Files, path)
-        ?? (index.Find(path) is >= 0 and int at && index.Entries[at] is { IsSkipped: true } entry && entry.Mode.IsFile()
+        ?? (index.Entries.At(path) is { IsSkipped: true } entry && entry.Mode.IsFile()
             ? reader.Objects.Read(entry.Id, ObjectType.Blob)
             : null);
 

@@ -68,6 +68,9 @@ internal sealed class Workspace : IDisposable
     public GitIndex ReadIndex() =>
         IndexReader.Read(Repository.Layout.IndexFile, Repository.Format, () => Objects, Repository.Layout.GitDirectory);
 
+    /// <summary>None for an unborn branch's missing commit.</summary>
+    public ObjectId TreeOf(ObjectId commit) => commit.IsNone ? default : Reader.PeelToTree(commit);
+
     public TreeChange[] ListTree(ObjectId tree) => TreeDiff.List(Objects, tree, Pool);
 
     public TreeChange[] CompareTrees(ObjectId from, ObjectId to) => TreeDiff.Compare(Objects, from, to, Pool);

@@ -25,7 +25,7 @@ internal static class MergeEdits
         // The other files keep our side, with any local changes. One that a sparse checkout hid has to appear.
         foreach (var (path, stages) in conflicts)
         {
-            var ours = index.Find(path) is >= 0 and var at ? index.Entries[at] : default;
+            var ours = index.Entries.At(path);
             paths.Add(new PathEdit(path, ours.Item(), ours.IsSkipped ? EditScope.Both : EditScope.IndexOnly)
             {
                 Entries = stages

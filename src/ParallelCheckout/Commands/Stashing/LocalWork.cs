@@ -55,12 +55,13 @@ internal sealed class LocalWork
     /// <summary>As in git, changes to submodules alone are not worth a stash.</summary>
     public bool HasTrackedChanges =>
         selectedStaged.Values.Any(change => IsNoSubmodule(change.Old) || IsNoSubmodule(change.New))
-        || Array.Exists(changed, file => IsNoSubmodule(EntryAt(file.Path).Item()));
+        || Array.Exists(changed, file => IsNoSubmodule(index.Entries.At(file.Path).Item()));
 
     /// <summary>The trees of the stash, which has no commit yet.</summary>
     public StashCommit WriteTrees()
     {
-        var intended = changed.Where(file => file.Status.Exists && EntryAt(file.Path).Has(EntryMarks.IntentToAdd));
+        var intended = changed
+            .Where(file => file.Status.Exists && index.Entries.At(file.Path).Has(EntryMarks.IntentToAdd));
         Refusal.ThrowIfAny(
             RefusalKind.LocalChanges,
             "a stash cannot hold the intent to add these files",
@@ -98,7 +99,7 @@ internal sealed class LocalWork
 
         PathEdit Removing(LocalFile file)
         {
-            var entry = EntryAt(file.Path);
+            var entry = index.Entries.At(file.Path);
             var target = keepsIndex && !entry.Has(EntryMarks.IntentToAdd) ? entry.Item() : InHead(file.Path);
             var scope = target.Exists || entry.Item().Exists ? EditScope.Both : EditScope.WorkTreeOnly;
             return new PathEdit(file.Path, target, scope) { Saved = new SavedFile(file.Item, file.Status.Stat) };
@@ -135,7 +136,7 @@ internal sealed class LocalWork
             entry => !entry.Has(EntryMarks.IntentToAdd) && !selectedStaged.ContainsKey(entry.Path));
         var restored = staged.SelectMany(change => EditSequence.Staging(change.Path, change.Old));
         bool isClean = staged.Length == 0
-            && !Array.Exists(changed, file => EntryAt(file.Path).Has(EntryMarks.IntentToAdd));
+            && !Array.Exists(changed, file => index.Entries.At(file.Path).Has(EntryMarks.IntentToAdd));
         return isClean ? index : new GitIndex
         {
             Entries = [.. kept.Concat(restored).OrderBy(entry => entry.Path)],
@@ -149,8 +150,6 @@ internal sealed class LocalWork
     private static TreeChange[] AsChanges(IEnumerable<LocalFile> files) => Array.ConvertAll(
         [.. files.OrderBy(file => file.Path)], file => new TreeChange { Path = file.Path, New = file.Item });
 
-    private IndexEntry EntryAt(GitPath path) => index.Find(path) is >= 0 and int at ? index.Entries[at] : default;
-
     private TreeItem InHead(GitPath path)
     {
         if (selectedStaged.TryGetValue(path, out var change))
@@ -158,7 +157,7 @@ internal sealed class LocalWork
             return change.Old;
         }
 
-        var entry = EntryAt(path);
+        var entry = index.Entries.At(path);
         return entry.Has(EntryMarks.IntentToAdd) ? default : entry.Item();
     }
 }

@@ -18,7 +18,7 @@ internal static class StashApply
     {
         var (id, name, isListed) = Find(workspace.Repository, request.Stash ?? "0");
         var stash = StashCommit.Read(workspace.Reader, id, name);
-        var headTree = Revisions.TreeOf(workspace.Reader, workspace.Repository.ReadHead().Commit);
+        var headTree = workspace.TreeOf(workspace.Repository.ReadHead().Commit);
         bool mayMerge = (request.NewBranch is null && headTree != stash.Base)
             || TrackedChanges.Staged(workspace, workspace.ReadIndex(), headTree).Length > 0;
         if (mayMerge && ObjectMerge.WhyGits(workspace.Repository) is { } oldGit)
@@ -51,7 +51,7 @@ internal static class StashApply
         Operation.RefuseConflicts(index);
 
         var head = repository.ReadHead();
-        var headTree = Revisions.TreeOf(workspace.Reader, head.Commit);
+        var headTree = workspace.TreeOf(head.Commit);
         var current = workspace.EditTree(headTree, TrackedChanges.Staged(workspace, index, headTree));
         var back = new StashEdits(workspace, new ObjectMerge(workspace), stash, current);
         bool restoresIndex = request.RestoresIndex ?? repository.Config.GetBool("stash.index") ?? false;

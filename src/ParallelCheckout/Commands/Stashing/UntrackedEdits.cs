@@ -37,8 +37,7 @@ internal sealed record UntrackedEdits(PathEdit[] Edits, List<GitPath> Taken)
                 _ => removed.Contains(path),
             };
             bool isWanted = written.Contains(path) || aboveWritten.Contains(path) || written.Overlaps(path.Folders());
-            bool isWithheld = index.Find(path) is >= 0 and int at && index.Entries[at].IsSkipped;
-            if (isVacated && !isWanted && !isWithheld)
+            if (isVacated && !isWanted && !index.Entries.IsSkipped(path))
             {
                 edits.Add(new PathEdit(path, file.New, EditScope.WorkTreeOnly));
             }

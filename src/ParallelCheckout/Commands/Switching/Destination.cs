@@ -2,6 +2,7 @@ using ParallelCheckout.Objects;
 using ParallelCheckout.Repository;
 using ParallelCheckout.Repository.Refs;
 using ParallelCheckout.Repository.Steps;
+using ParallelCheckout.WorkTree;
 
 namespace ParallelCheckout.Commands.Switching;
 
@@ -16,8 +17,9 @@ internal sealed record Destination(ObjectId Commit, string? Branch, string? Name
     public ObjectId Content { get; private init; } = Commit;
 
     /// <summary>Makes sense of a request, or refuses it. Changes nothing.</summary>
-    public static Destination Find(IRepository repository, ObjectReader reader, Head head, SwitchRequest request)
+    public static Destination Find(Workspace workspace, Head head, SwitchRequest request)
     {
+        var repository = workspace.Repository;
         if (request is { IsOrphan: true, Tracking: not TrackMode.AsConfigured }
             or { IsOrphan: true, OnlyBranches: true, Target: not null })
         {
@@ -32,7 +34,7 @@ internal sealed record Destination(ObjectId Commit, string? Branch, string? Name
         }
 
         var commit = request.Target is { } target
-            ? reader.PeelToCommit(Revisions.Known(Revisions.Find(repository, target), target))
+            ? workspace.Reader.PeelToCommit(Revisions.Known(Revisions.Find(repository, target), target))
             : head.Commit;
         var destination = request.NewBranch is { } created
             ? NewBranch(repository, request, BranchSetup.NameFor(repository, created), commit)

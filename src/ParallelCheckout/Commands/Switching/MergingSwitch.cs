@@ -27,7 +27,7 @@ internal sealed class MergingSwitch(Workspace workspace, Operation operation, He
         string origin = head.Branch is null
             ? Revisions.Abbreviate(workspace, head.Commit)
             : RefNames.Short(head.Branch);
-        var changes = TreeDiff.Compare(workspace.Objects, oldTree, newTree, workspace.Pool);
+        var changes = workspace.CompareTrees(oldTree, newTree);
         var run = stash.Reapply(
             TreeEdits.TwoWay(stash.CleanIndex.Entries, changes) with { Origin = content },
             newTree,

@@ -3,7 +3,6 @@ using ParallelCheckout.Checkout.Journal;
 using ParallelCheckout.Checkout.Submodules;
 using ParallelCheckout.Commands.Merging;
 using ParallelCheckout.Conversion.Filters;
-using ParallelCheckout.Objects;
 using ParallelCheckout.Planning;
 using ParallelCheckout.Repository;
 using ParallelCheckout.Repository.Refs;
@@ -33,10 +32,9 @@ internal static class Switch
             return workspace.Objects.Missing(head.Commit).LeftToGit();
         }
 
-        using var reader = workspace.Objects.NewReader();
         var named =
             request with { Target = request.Target is { } typed ? Revisions.WithLocalName(repository, typed) : null };
-        var destination = Destination.Find(repository, reader, head, named);
+        var destination = Destination.Find(workspace, head, named);
         return request.Merges && ObjectMerge.WhyGits(repository) is { } oldGit
             ? oldGit
             : Route.Ours(() => Run(workspace, named, head, destination));
@@ -48,11 +46,10 @@ internal static class Switch
         string description = $"switch to {request.NewBranch ?? request.Target ?? RefNames.Head}";
         using var operation =
             Operation.Begin(workspace, description, request.Force ? LocalChanges.Discard : LocalChanges.Protect);
-        using var reader = workspace.Objects.NewReader();
         if (repository.ReadHead() is var now && now != head)
         {
             // The program whose lock was waited for has moved it.
-            (head, destination) = (now, Destination.Find(repository, reader, now, request));
+            (head, destination) = (now, Destination.Find(workspace, now, request));
         }
 
         if (request.OnlyBranches)
@@ -72,9 +69,7 @@ internal static class Switch
 
         CheckoutReport MoveFiles()
         {
-            var tree = destination.Content.IsNone
-                ? repository.Format.EmptyTree
-                : reader.PeelToTree(destination.Content);
+            var tree = destination.Content.IsNone ? repository.Format.EmptyTree : workspace.TreeOf(destination.Content);
             var origin = destination.Content.IsNone ? null : new ContentOrigin(request.Target, destination.Content);
             if (request.Force)
             {
@@ -82,7 +77,7 @@ internal static class Switch
                 return operation.Run(forced with { Origin = origin }, steps);
             }
 
-            var oldTree = Revisions.TreeOf(reader, head.Commit);
+            var oldTree = workspace.TreeOf(head.Commit);
             if (request.Merges)
             {
                 return new MergingSwitch(workspace, operation, head, request).Run(oldTree, tree, origin, steps);

@@ -71,9 +71,8 @@ internal sealed class SwitchReport(Workspace workspace, SwitchRequest request, H
 
     private void TellOfChanges(CarriedChanges carried)
     {
-        using var reader = workspace.Objects.NewReader();
         byte highestPlain = repository.Config.GetBool("core.quotePath") == false ? byte.MaxValue : (byte)'~';
-        foreach (var (letter, path) in carried.List(reader.PeelToTree(to.Content)))
+        foreach (var (letter, path) in carried.List(workspace.TreeOf(to.Content)))
         {
             feedback.Print($"{letter}\t{Encoding.UTF8.GetString(CQuoting.Quote(path.Span, highestPlain))}");
         }

@@ -39,7 +39,7 @@ internal static class WorktreeAdd
         Recovery.ThrowIfUnfinished(workspace.Repository);
         string path = HostPaths.Real(Path.Combine(workspace.Invocation.Directory, request.Path));
         var destination = WorktreeStart.Find(workspace, request, Path.GetFileName(path));
-        var tree = Revisions.TreeOf(workspace.Reader, destination.Commit);
+        var tree = workspace.TreeOf(destination.Commit);
         return Route.Ours(() => Run(workspace, request, path, destination, tree));
     }
 

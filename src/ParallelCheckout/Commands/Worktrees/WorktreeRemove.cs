@@ -110,12 +110,11 @@ internal static class WorktreeRemove
             throw CheckoutException.Fatal($"{GitPhrases.WorktreeHasChanges(name)}\nWork of yours is kept in '{kept}'.");
         }
 
-        var headTree = Revisions.TreeOf(target.Reader, repository.ReadHead().Commit);
         var all = List(target, index, new IgnoreRules(repository, UntrackedScan.IgnoreFiles(target, index)));
         bool hasChanges = index.HasUnmerged
             || all.Exists(entry => !entry.IsIgnored
                 && entry is { Role: DiskRole.Repository } or { Role: DiskRole.Untracked, IsFolder: false })
-            || TrackedChanges.Staged(target, index, headTree).Length > 0
+            || TrackedChanges.Staged(target, index, target.TreeOf(repository.ReadHead().Commit)).Length > 0
             || TrackedChanges.Find(target, index).Length > 0;
         return hasChanges ? throw CheckoutException.Fatal(GitPhrases.WorktreeHasChanges(name)) : all;
     }

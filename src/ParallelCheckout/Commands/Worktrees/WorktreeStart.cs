@@ -31,7 +31,7 @@ internal static class WorktreeStart
         }
 
         var destination = Destination.Find(
-            repository, workspace.Reader, head, wanted with { Guess = false, IgnoreOtherWorktrees = true });
+            workspace, head, wanted with { Guess = false, IgnoreOtherWorktrees = true });
         if (destination.Commit.IsNone)
         {
             throw CheckoutException.Fatal(
