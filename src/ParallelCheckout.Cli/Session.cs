@@ -1,5 +1,6 @@
 using ParallelCheckout.Cli.Output;
 using ParallelCheckout.Cli.Routing;
+using ParallelCheckout.FileSystem;
 
 namespace ParallelCheckout.Cli;
 
@@ -15,7 +16,13 @@ internal sealed record Session(Invocation Invocation, Terminal Terminal)
     /// <summary>Whether the program was started under the name "git".</summary>
     public bool IsShim => Process is { IsNamedGit: true };
 
-    /// <summary>Opens a file that the user has named; "-" is standard input.</summary>
-    public Stream Open(string file) =>
-        file == "-" ? Terminal.OpenInput() : File.OpenRead(Path.GetFullPath(file, Invocation.Directory));
+    /// <summary>Opens a list that the user has named; "-" is standard input.</summary>
+    public Stream Open(string file)
+    {
+        using var stream =
+            file == "-" ? Terminal.OpenInput() : File.OpenRead(Path.GetFullPath(file, Invocation.Directory));
+        return new MemoryStream(OwnFiles.TryRead(stream, OwnFiles.StateLimitBytes) ?? throw CheckoutException.Fatal(
+            $"'{file}' is larger than the {OwnFiles.StateLimitBytes >> 20} MiB that pcheckout reads of a list. "
+            + "Split it, or use git."));
+    }
 }

@@ -18,6 +18,23 @@ public sealed class LimitTests
         repo.AssertClean();
     }
 
+    [Theory]
+    [InlineData("restore --pathspec-from-file=../list")]
+    [InlineData("stash push --pathspec-from-file=../list")]
+    [InlineData("grep -f ../list")]
+    public void A_huge_list_is_refused(string command)
+    {
+        using var repo = TestRepo.Create().Commit("main", ("a", "1")).Checkout("main").Write("a", "mine");
+        using (var list = File.Create(repo.PathOf("../list")))
+        {
+            list.SetLength(OwnFiles.StateLimitBytes + 1);
+        }
+
+        repo.PCheckout(command.Split(' ')).AssertExit(128, "'../list'", "64 MiB");
+
+        Assert.Equal("mine", repo.Read("a"));
+    }
+
     [Fact]
     public void On_a_share_only_some_packs_stay_open_and_all_are_read()
     {
