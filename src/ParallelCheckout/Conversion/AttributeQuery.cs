@@ -13,7 +13,7 @@ internal sealed class AttributeQuery
 
     // A slot is an attribute that matters: first those asked for, then the macros that lead to them.
     private readonly Dictionary<string, int> slots = [];
-    private readonly Assignment[]?[] macroBodies;
+    private readonly Assignment[][] macroBodies;
     private readonly Rule[] local;
     private readonly Rule[] outer;
     private readonly Dictionary<GitPath, Rule[]>? nested;
@@ -31,31 +31,17 @@ internal sealed class AttributeQuery
         }
 
         AssignSlots(names, macros);
-        macroBodies = new Assignment[slots.Count][];
-        foreach (var macro in macros.Values)
-        {
-            if (slots.TryGetValue(macro.Name, out int slot))
-            {
-                macroBodies[slot] = Select(macro.Settings);
-            }
-        }
-
+        macroBodies = [.. slots.OrderBy(slot => slot.Value)
+            .Select(slot => Select(macros.GetValueOrDefault(slot.Key)?.Settings ?? []))];
         local = Select(files[^1]);
-        var top = new List<Rule>();
-        for (int i = files.Count - 2; i >= 0; i--)
+        outer = [.. files[..^1].Where(file => file.Folder.IsRoot).Reverse().SelectMany(Select)];
+        foreach (var file in files.Where(file => !file.Folder.IsRoot))
         {
-            var rules = Select(files[i]);
-            if (files[i].Folder.IsRoot)
+            if (Select(file) is [_, ..] rules)
             {
-                top.AddRange(rules);
-            }
-            else if (rules.Length > 0)
-            {
-                (nested ??= [])[files[i].Folder] = rules;
+                (nested ??= [])[file.Folder] = rules;
             }
         }
-
-        outer = [.. top];
     }
 
     /// <summary>No path has any of the attributes.</summary>
@@ -64,23 +50,12 @@ internal sealed class AttributeQuery
     /// <summary>Fills <paramref name="values"/>, which starts out clear, in the order of the names.</summary>
     public void Get(GitPath path, Span<AttributeValue> values)
     {
-        if (IsEmpty)
-        {
-            return;
-        }
-
         Span<bool> decided = stackalloc bool[macroBodies.Length];
         var name = path.Name;
         Apply(local, path.Span, name, values, decided);
-        if (nested is not null)
+        for (var folder = path.Parent; nested is not null && !folder.IsRoot; folder = folder.Parent)
         {
-            for (var folder = path.Parent; !folder.IsRoot; folder = folder.Parent)
-            {
-                if (nested.TryGetValue(folder, out var rules))
-                {
-                    Apply(rules, path.Span[(folder.Length + 1)..], name, values, decided);
-                }
-            }
+            Apply(nested.GetValueOrDefault(folder, []), path.Span[(folder.Length + 1)..], name, values, decided);
         }
 
         Apply(outer, path.Span, name, values, decided);
@@ -118,9 +93,9 @@ internal sealed class AttributeQuery
                 values[slot] = value;
             }
 
-            if (value.State == AttributeState.Set && macroBodies[slot] is { } body)
+            if (value.State == AttributeState.Set)
             {
-                Assign(body, values, decided);
+                Assign(macroBodies[slot], values, decided);
             }
         }
     }

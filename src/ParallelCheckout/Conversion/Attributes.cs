@@ -46,9 +46,8 @@ internal sealed class Attributes
 
     public AttributeValue Get(GitPath path, string name)
     {
-        var value = default(AttributeValue);
-        singles.GetOrAdd(name, static (name, files) => new AttributeQuery([name], files), files)
-            .Get(path, new Span<AttributeValue>(ref value));
-        return value;
+        Span<AttributeValue> value = [default];
+        singles.GetOrAdd(name, only => Query(only)).Get(path, value);
+        return value[0];
     }
 }

@@ -1,4 +1,3 @@
-using System.Runtime.CompilerServices;
 using ParallelCheckout.Conversion.Filters;
 using ParallelCheckout.Repository.Config;
 
@@ -37,7 +36,7 @@ internal sealed class ConversionRules
             return unspecified;
         }
 
-        var values = default(Values);
+        Span<AttributeValue> values = [default, default, default, default, default, default];
         query.Get(path, values);
         var (eol, ident, encoding, filter) = (values[2], values[3], values[4], values[5]);
         if (encoding.State == AttributeState.Set)
@@ -79,10 +78,4 @@ internal sealed class ConversionRules
         { Text: "input" } => new(TextRule.Always, Crlf: false),
         _ => null,
     };
-
-    [InlineArray(6)]
-    private struct Values
-    {
-        private AttributeValue first;
-    }
 }

@@ -1,6 +1,7 @@
 using ParallelCheckout.Conversion.Filters;
 using ParallelCheckout.Conversion.Lfs;
 using ParallelCheckout.Objects;
+using ParallelCheckout.Processes;
 using ParallelCheckout.Repository;
 using ParallelCheckout.Threading;
 
@@ -63,11 +64,11 @@ internal sealed class Converter : IDisposable
         {
             lfsConfig = file.Path.Span.SequenceEqual(".lfsconfig"u8) ? file.Id : lfsConfig;
             var plan = rules.For(file.Path);
-            if (plan.Encoding is { } encoding && WorkTreeEncoding.IsOnlyGits(encoding))
+            if (plan.Encoding is { } name && Programs.Find("git") is null && WorkTreeEncoding.Named(name) is null)
             {
+                // Left in UTF-8, the file would be garbled by the next "git add".
                 throw CheckoutException.Fatal(
-                    $"'{file.Path}' has the working-tree-encoding {GitPath.From(encoding)}, which pcheckout cannot "
-                    + "write. Run this command with git.");
+                    $"'{file.Path}' has the working-tree-encoding {GitPath.From(name)}, which needs git. Install it.");
             }
 
             if (plan.Filter is not { } driver)
@@ -96,17 +97,21 @@ internal sealed class Converter : IDisposable
     public void Write(GitPath path, in ObjectId id, Blob content, Stream destination)
     {
         var plan = rules.For(path);
-        if (!plan.IsLineEndingsOnly)
-        {
-            WriteInStages(path, id, content, plan, destination);
-        }
-        else if (plan.AddsCarriageReturns(content))
+        if (plan.IsLineEndingsOnly && plan.AddsCarriageReturns(content))
         {
             LineEndings.ToCrlf(content, destination);
+            return;
         }
-        else
+
+        using var stages = plan.IsLineEndingsOnly ? null : new Stages(path, plan, feedback, cancellation);
+        content = stages is null ? content : stages.BeforeSmudge(id, content);
+        if (plan.Filter is null)
         {
             content.CopyTo(destination);
+        }
+        else if (LfsFor(plan.Filter)?.TryWrite(path, content, destination) != true)
+        {
+            stages!.Filter(new FilterRequest(FilterDirection.Smudge, path, id), content).CopyTo(destination);
         }
     }
 
@@ -142,7 +147,7 @@ internal sealed class Converter : IDisposable
         {
             var (path, id) = files[item];
             var plan = rules.For(path);
-            using var stages = new Stages(path, plan, feedback);
+            using var stages = new Stages(path, plan, feedback, cancellation);
             var request = new FilterRequest(FilterDirection.Smudge, path, id)
             {
                 DeliverLater = content => deliver(item, content)
@@ -167,7 +172,7 @@ internal sealed class Converter : IDisposable
         content = start.IsLast ? new Blob(start.Current) : content;
 
         var plan = rules.For(path);
-        using var stages = new Stages(path, plan, feedback);
+        using var stages = new Stages(path, plan, feedback, cancellation);
         if (plan.Filter is { } driver)
         {
             // Only git-lfs puts the content into its store.
@@ -221,20 +226,6 @@ internal sealed class Converter : IDisposable
         BlobVisitor.One(
             objects, blob, content => found = LineEndings.Classify(content) == TextShape.TextWithCrlf, cancellation);
         return found;
-    }
-
-    private void WriteInStages(GitPath path, in ObjectId id, Blob blob, ConversionPlan plan, Stream destination)
-    {
-        using var stages = new Stages(path, plan, feedback);
-        var content = stages.BeforeSmudge(id, blob);
-        if (plan.Filter is null)
-        {
-            content.CopyTo(destination);
-        }
-        else if (LfsFor(plan.Filter)?.TryWrite(path, content, destination) != true)
-        {
-            stages.Filter(new FilterRequest(FilterDirection.Smudge, path, id), content).CopyTo(destination);
-        }
     }
 
     private LfsFilter? LfsFor(FilterDriver driver) => lfs?.Driver == driver ? lfs : null;

@@ -1,28 +1,24 @@
 using ParallelCheckout.Conversion.Filters;
 using ParallelCheckout.Objects;
+using ParallelCheckout.Processes;
 
 namespace ParallelCheckout.Conversion;
 
 /// <summary>
 /// Takes one file through its conversions, in git's order. The content it returns lives until it is disposed.
 /// </summary>
-internal sealed class Stages(GitPath path, ConversionPlan plan, Feedback feedback) : IDisposable
+internal sealed class Stages(GitPath path, ConversionPlan plan, Feedback feedback, CancellationToken cancellation)
+    : IDisposable
 {
     private readonly List<Spool> spools = [];
     private bool isUnconverted;
 
     /// <summary>Everything on the way to the disk but the filter, which comes last.</summary>
-    public Blob BeforeSmudge(in ObjectId id, Blob content)
+    public Blob BeforeSmudge(ObjectId id, Blob content)
     {
-        if (plan.Ident is { } dialect)
-        {
-            var expanded = NewSpool();
-            Ident.Expand(content, id, dialect, expanded);
-            content = expanded.Content;
-        }
-
+        content = Rewritten(content, plan.Ident.HasValue, (from, to) => Ident.Expand(from, id, plan.Ident!.Value, to));
         content = Rewritten(content, plan.AddsCarriageReturns(content), LineEndings.ToCrlf);
-        return Transcode(content, static (encoding, from, to) => encoding.TryEncode(from, to), "to");
+        return Transcode(content, FilterDirection.Smudge);
     }
 
     /// <summary>Where an optional filter fails, the content passes unfiltered.</summary>
@@ -33,8 +29,7 @@ internal sealed class Stages(GitPath path, ConversionPlan plan, Feedback feedbac
     }
 
     /// <summary>What follows the clean filter on the way to the repository.</summary>
-    public Blob Decode(Blob content) =>
-        Transcode(content, static (encoding, from, to) => encoding.TryDecode(from, to), "from");
+    public Blob Decode(Blob content) => Transcode(content, FilterDirection.Clean);
 
     /// <summary>
     /// What follows <see cref="Decode"/>. The caller has settled whether <see cref="TextRule.Auto"/> means
@@ -89,25 +84,27 @@ internal sealed class Stages(GitPath path, ConversionPlan plan, Feedback feedbac
     }
 
     /// <summary>As in git, content that cannot be converted passes as it is.</summary>
-    private Blob Transcode(Blob content, Func<WorkTreeEncoding, Blob, Stream, bool> convert, string direction)
+    private Blob Transcode(Blob content, FilterDirection direction)
     {
-        if (plan.Encoding is null || content.Length == 0)
+        if (plan.Encoding is not { } name || content.Length == 0)
         {
             return content;
         }
 
-        var output = NewSpool();
-        var encoding = WorkTreeEncoding.Named(plan.Encoding);
-        if (encoding is not null && convert(encoding, content, output))
+        var (output, encoding) = (NewSpool(), WorkTreeEncoding.Named(name));
+        bool encodes = direction == FilterDirection.Smudge;
+        if ((encodes ? encoding?.TryEncode(content, output) : encoding?.TryDecode(content, output)) == true
+            || ((encoding is null || name.Contains('/'))
+                && Programs.Find("git") is not null
+                && GitIconv.TryConvert(name, direction, content, output = NewSpool(), cancellation)))
         {
             return output.Content;
         }
 
         isUnconverted = true;
-        string cause = encoding is null ? "pcheckout knows no such encoding" : "its content does not fit that encoding";
         feedback.Warn(
-            $"'{path}' was not converted {direction} {plan.Encoding}: {cause}. "
-            + "Check its working-tree-encoding attribute.");
+            $"'{path}' was not converted {(encodes ? "to" : "from")} {name}: its content does not fit, "
+            + "or there is no such encoding. Check its working-tree-encoding attribute.");
         return content;
     }
 }

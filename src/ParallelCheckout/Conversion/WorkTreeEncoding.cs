@@ -4,40 +4,15 @@ using ParallelCheckout.Objects;
 namespace ParallelCheckout.Conversion;
 
 /// <summary>A value of <c>working-tree-encoding</c>. The repository's side is always UTF-8. Immutable.</summary>
-internal sealed class WorkTreeEncoding
+/// <param name="otherOrder">For those whose content may start with a BOM.</param>
+internal sealed class WorkTreeEncoding(Encoding encoding, Encoding? otherOrder = null, bool hasBom = false)
 {
     private static readonly UTF8Encoding Utf8 = new(encoderShouldEmitUTF8Identifier: false, throwOnInvalidBytes: true);
 
-    private static readonly string[] Families =
-        ["ARMSCII", "BIG5", "CP", "EUC", "GEORGIAN", "IBM", "ISO", "KOI", "LATIN", "MAC", "TCVN", "UTF7", "VISCII"];
+    public static bool IsUtf8(string name) => Simplify(name) is "UTF8";
 
-    private readonly Encoding encoding;
-    private readonly Encoding? otherOrder;
-    private readonly bool hasBom;
-
-    private WorkTreeEncoding(Encoding encoding, Encoding? otherOrder = null, bool hasBom = false)
-    {
-        this.encoding = encoding;
-        this.otherOrder = otherOrder;
-        this.hasBom = hasBom;
-    }
-
-    /// <summary>It has no characters past U+FFFF.</summary>
-    private bool IsUcs2 { get; init; }
-
-    public static bool IsUtf8(string name) => CodePageNames.Simplify(name) is "UTF8";
-
-    /// <summary>
-    /// One that iconv has and .NET lacks. Left in UTF-8, as with a name that nobody knows, the file would be garbled by
-    /// the next <c>git add</c>.
-    /// </summary>
-    public static bool IsOnlyGits(string name) =>
-        CodePageNames.Simplify(name) is var simple
-        && Array.Exists(Families, family => simple.StartsWith(family, StringComparison.Ordinal))
-        && Named(name) is null;
-
-    /// <summary>Null when .NET knows no such encoding.</summary>
-    public static WorkTreeEncoding? Named(string name) => CodePageNames.Simplify(name) switch
+    /// <summary>Null when .NET knows no such encoding, which leaves it to <see cref="GitIconv"/>.</summary>
+    public static WorkTreeEncoding? Named(string name) => Simplify(name) switch
     {
         // Git leaves the byte order to iconv: glibc's writes little-endian, and the one on Windows and
         // macOS big-endian.
@@ -49,12 +24,17 @@ internal sealed class WorkTreeEncoding
         "UTF16BE" => Unicode(16, bigEndian: true, hasBom: false),
         "UTF32LE" => Unicode(32, bigEndian: false, hasBom: false),
         "UTF32BE" => Unicode(32, bigEndian: true, hasBom: false),
-        "UCS2" => Ucs2(bigEndian: !OperatingSystem.IsLinux()),
-        "UCS2LE" or "UNICODELITTLE" => Ucs2(bigEndian: false),
-        "UCS2BE" or "UNICODEBIG" => Ucs2(bigEndian: true),
-        "UCS4LE" => new(Strict(32, bigEndian: false)),
-        "UCS4" or "UCS4BE" => new(Strict(32, bigEndian: true)),
-        var simple => CodePage(CodePageNames.Find(simple), name),
+
+        // .NET takes these for UTF-16 in its own byte order.
+        ['U', 'C', 'S', ..] or ['U', 'N', 'I', ..] => null,
+
+        // Usual spellings of iconv's that .NET lacks.
+        "EUCJP" or "UJIS" => CodePage("euc-jp"),
+        "EUCKR" => CodePage("euc-kr"),
+        "SHIFTJIS" or "WINDOWS31J" => CodePage("932"),
+        ['C', 'P', .. var number] => CodePage(number),
+        ['I', 'S', 'O', '8', '8', '5', '9', .. var part] => CodePage($"iso-8859-{part}"),
+        var simple => CodePage(name.Split('/')[0]) ?? CodePage(simple),
     };
 
     /// <summary>
@@ -63,8 +43,7 @@ internal sealed class WorkTreeEncoding
     public bool TryEncode(Blob content, Stream destination)
     {
         destination.Write(hasBom ? encoding.Preamble : default);
-        return !(IsUcs2 && HasFourByteCharacter(content))
-            && TryTranscode(content, skip: 0, Utf8, encoding, destination);
+        return TryTranscode(content, skip: 0, Utf8, encoding, destination);
     }
 
     /// <summary>
@@ -90,20 +69,23 @@ internal sealed class WorkTreeEncoding
     private static WorkTreeEncoding Unicode(int bits, bool bigEndian, bool hasBom) =>
         new(Strict(bits, bigEndian), Strict(bits, !bigEndian), hasBom);
 
-    private static WorkTreeEncoding Ucs2(bool bigEndian) => new(Strict(16, bigEndian)) { IsUcs2 = true };
-
     private static Encoding Strict(int bits, bool bigEndian) => bits == 16
         ? new UnicodeEncoding(bigEndian, byteOrderMark: true, throwOnInvalidBytes: true)
         : new UTF32Encoding(bigEndian, byteOrderMark: true, throwOnInvalidCharacters: true);
 
-    private static WorkTreeEncoding? CodePage(int? number, string name)
+    /// <summary>Upper case, without punctuation or a tail such as ":1987" or "//TRANSLIT".</summary>
+    private static string Simplify(string name) =>
+        string.Concat(name.Split(':', '/')[0].Where(char.IsAsciiLetterOrDigit)).ToUpperInvariant();
+
+    /// <param name="name">One of .NET's, or a number.</param>
+    private static WorkTreeEncoding? CodePage(string name)
     {
         var pages = CodePagesEncodingProvider.Instance;
         var (encoder, decoder) = (EncoderFallback.ExceptionFallback, DecoderFallback.ExceptionFallback);
         try
         {
             // The provider lacks the few that are built in.
-            return new(number is { } page
+            return new(ushort.TryParse(name, out ushort page) && page > 0
                 ? pages.GetEncoding(page, encoder, decoder) ?? Encoding.GetEncoding(page, encoder, decoder)
                 : pages.GetEncoding(name, encoder, decoder) ?? Encoding.GetEncoding(name, encoder, decoder));
         }
@@ -111,20 +93,6 @@ internal sealed class WorkTreeEncoding
         {
             return null;
         }
-    }
-
-    private static bool HasFourByteCharacter(Blob content)
-    {
-        using var chunks = new Chunks(content);
-        while (chunks.MoveNext())
-        {
-            if (chunks.Current.ContainsAnyInRange((byte)0xF0, byte.MaxValue))
-            {
-                return true;
-            }
-        }
-
-        return false;
     }
 
     private static bool TryTranscode(Blob content, int skip, Encoding from, Encoding to, Stream destination)

@@ -28,12 +28,31 @@ public class EncodingTests
     [InlineData("ISO-8859-14")]
     [InlineData("EUC-TW")]
     [InlineData("UTF-7")]
-    public void An_encoding_that_only_git_has_is_refused_before_any_write(string name)
+    [InlineData("UCS-2LE")]
+    [InlineData("ASCII//TRANSLIT")]
+    [InlineData("ISO-8859-1//TRANSLIT")]
+    [InlineData("ASCII//IGNORE")]
+    public void What_only_gits_iconv_can_convert_is_written_as_by_git(string name)
+    {
+        TestFile rules = (".gitattributes", $"deep/* text eol=crlf working-tree-encoding={name}\n");
+
+        // Git itself cannot read that back from UTF-7.
+        string rare = name == "UTF-7" ? "" : "😀";
+        using var twins = TwinRepos.Create(repo => repo
+            .Commit("main", rules, ("deep/a", "é “€”\n"), ("deep/b", "§\n"), ("deep/c", "a"), ("deep/d", rare)));
+
+        twins.Run("checkout", "-f", "main").AssertSuccess();
+
+        twins.Both(repo => repo.AgeIndex().Write("deep/c", "mine\r\n")).Run("stash").AssertSuccess();
+    }
+
+    [Fact]
+    public void Without_git_such_an_encoding_is_refused_before_any_write()
     {
         using var repo = TestRepo.Create()
-            .Commit("main", (".gitattributes", $"deep/a working-tree-encoding={name}\n"), ("deep/a", "é\n"));
+            .Commit("main", (".gitattributes", "deep/a working-tree-encoding=EUC-TW\n"), ("deep/a", "é\n"));
 
-        repo.PCheckout("checkout", "-f", "main").AssertExit(128, "'deep/a'", name, "with git");
+        repo.PCheckoutProcess(Commands.Origin.NoGit(), "checkout", "-f", "main").AssertExit(128, "'deep/a'", "EUC-TW");
 
         Assert.False(repo.Exists(".gitattributes"));
     }
@@ -68,28 +87,19 @@ public class EncodingTests
         twins.Subject.Commit("empty").AgeIndex().PCheckout("switch", "empty").AssertSuccess();
     }
 
-    [Fact]
-    public void Ucs_2_holds_no_character_past_the_first_plane()
-    {
-        using var repo = TestRepo.Create()
-            .Commit("main", (".gitattributes", "a working-tree-encoding=UCS-2LE"), ("a", "😀"));
-
-        repo.PCheckout("checkout", "-f", "main").AssertExit(0, "'a' was not converted");
-
-        Assert.Equal("😀", repo.Read("a"));
-    }
-
     [Theory]
-    [InlineData("LATIN9", 28605)]
-    [InlineData("iso885915", 28605)]
-    [InlineData("8859_1", 28591)]
-    [InlineData("KOI8R", 20866)]
-    [InlineData("WINDOWS-31J", 932)]
-    [InlineData("MS932", 932)]
-    [InlineData("UJIS", 51932)]
-    [InlineData("latin6", null)]
-    public void Names_that_only_glibc_knows_are_found_too(string name, int? codePage) =>
-        Assert.Equal(codePage, CodePageNames.Find(CodePageNames.Simplify(name)));
+    [InlineData("latin-1")]
+    [InlineData("iso885915")]
+    [InlineData("KOI8-R")]
+    [InlineData("CP1252")]
+    [InlineData("windows-1251")]
+    [InlineData("WINDOWS-31J")]
+    [InlineData("SJIS")]
+    [InlineData("Shift-JIS")]
+    [InlineData("eucJP")]
+    [InlineData("GBK")]
+    [InlineData("BIG-5")]
+    public void The_commonest_names_need_no_git(string name) => Assert.NotNull(WorkTreeEncoding.Named(name));
 
     [Fact]
     public void Encodings_are_written_and_read_back_as_by_git()
@@ -151,7 +161,7 @@ public class EncodingTests
 
         twins.Run("checkout", "-f", "main")
             .AssertExit(
-                0, "'lacking' was not converted to CP1252", "knows no such encoding", "'broken'", "'broken-end'");
+                0, "'lacking' was not converted to CP1252", "'unknown'", "'broken'", "'broken-end'");
     }
 
     [Fact]

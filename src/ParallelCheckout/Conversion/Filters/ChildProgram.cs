@@ -50,9 +50,12 @@ internal sealed class ChildProgram : IDisposable
     public Stream Output { get; }
 
     /// <summary>The last lines of standard error; complete once the program has ended.</summary>
-    public string[] LastErrors =>
-        Encoding.UTF8.GetString(lastErrors)
+    public string[] LastErrors()
+    {
+        relay.Wait(process.HasExited ? ErrorGrace : TimeSpan.Zero);
+        return Encoding.UTF8.GetString(lastErrors)
             .Split(['\r', '\n'], StringSplitOptions.RemoveEmptyEntries | StringSplitOptions.TrimEntries);
+    }
 
     /// <summary>Feeds the program all its input while collecting all its output, and demands exit code 0.</summary>
     public void Run(Blob input, Stream output)
@@ -86,10 +89,10 @@ internal sealed class ChildProgram : IDisposable
             ? $"{symptom} (exit code {process.ExitCode})"
             : symptom;
         stopper.Stop();
-        relay.Wait(ErrorGrace);
+        process.WaitForExit(ErrorGrace);
         cancellation.ThrowIfCancellationRequested();
         return new ProgramException(
-            LastErrors is [.., var last] ? $"{cause}, saying \"{last[..Math.Min(last.Length, 300)]}\"" : cause);
+            LastErrors() is [.., var last] ? $"{cause}, saying \"{last[..Math.Min(last.Length, 300)]}\"" : cause);
     }
 
     /// <summary>The end of its input is a program's sign to finish.</summary>

@@ -89,12 +89,9 @@ internal sealed class FilterDriver(
     /// </summary>
     public void Finish()
     {
-        foreach (var running in idle)
+        foreach (var running in idle.Where(running => running.Delayed.Count > 0))
         {
-            if (running.Delayed.Count > 0)
-            {
-                CollectDelayed(running);
-            }
+            CollectDelayed(running);
         }
 
         Dispose();
@@ -121,7 +118,13 @@ internal sealed class FilterDriver(
                     current = running.Delayed.Remove(path, out var request)
                         ? request
                         : throw new ProgramException($"it offered '{path}', which it had not delayed");
-                    Collect(running, current);
+                    using var output = new Spool();
+                    if (running.Send(current with { DeliverLater = null }, default, output) != FilterStatus.Success)
+                    {
+                        throw new ProgramException("it delayed the file and then reported an error");
+                    }
+
+                    current.DeliverLater!(output.Content);
                 }
 
                 current = running.Delayed.Values.FirstOrDefault(current);
@@ -136,17 +139,6 @@ internal sealed class FilterDriver(
         {
             throw Failure(current, error.Message);
         }
-    }
-
-    private static void Collect(FilterProcess running, FilterRequest delayed)
-    {
-        using var output = new Spool();
-        if (running.Send(delayed with { DeliverLater = null }, default, output) != FilterStatus.Success)
-        {
-            throw new ProgramException("it delayed the file and then reported an error");
-        }
-
-        delayed.DeliverLater!(output.Content);
     }
 
     private bool Run(FilterRequest request, Blob content, Stream output)

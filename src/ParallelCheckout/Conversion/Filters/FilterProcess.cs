@@ -42,7 +42,7 @@ internal sealed class FilterProcess : IDisposable
     public Dictionary<GitPath, FilterRequest> Delayed { get; } = [];
 
     /// <inheritdoc cref="ChildProgram.LastErrors"/>
-    public string[] LastErrors => program.LastErrors;
+    public string[] LastErrors => program.LastErrors();
 
     public FilterStatus Send(FilterRequest request, Blob content, Stream output)
     {

@@ -1,4 +1,5 @@
 using System.Text;
+using System.Text.RegularExpressions;
 using ParallelCheckout.Objects;
 using ParallelCheckout.Patterns;
 using ParallelCheckout.Repository;
@@ -56,17 +57,12 @@ internal sealed class LfsSettings
         }
 
         using var reader = objects.NewReader();
-        var blob = incoming.IsNone ? InHead(repository, reader) : incoming;
-        return blob.IsNone
-            ? []
-            : ConfigParser.Parse(
-                Encoding.UTF8.GetString(reader.Read(blob, ObjectType.Blob)), FileName, ConfigScope.Local);
+        var file = incoming.IsNone
+            ? TreeLookup.Find(reader, repository.ReadHead().Commit, GitPath.From(FileName))
+            : new TreeItem(EntryMode.File, incoming);
+        byte[] text = file.Mode.IsFile() ? reader.Read(file.Id, ObjectType.Blob) : [];
+        return ConfigParser.Parse(Encoding.UTF8.GetString(text), FileName, ConfigScope.Local);
     }
-
-    private static ObjectId InHead(IRepository repository, ObjectReader reader) =>
-        TreeLookup.Find(reader, repository.ReadHead().Commit, GitPath.From(FileName)) is var item && item.Mode.IsFile()
-            ? item.Id
-            : default;
 
     private static PathPattern[] Patterns(string list, bool ignoreCase) =>
     [
@@ -75,23 +71,8 @@ internal sealed class LfsSettings
     ];
 
     /// <summary>To git-lfs, on any system, a backslash that escapes nothing separates folders.</summary>
-    private static byte[] WithSlashes(string pattern)
-    {
-        byte[] text = Encoding.UTF8.GetBytes(pattern);
-        for (int i = 0; i + 1 < text.Length; i++)
-        {
-            if (text[i] == '\\' && "\\[]*?#"u8.Contains(text[i + 1]))
-            {
-                i++;
-            }
-            else if (text[i] == '\\')
-            {
-                text[i] = GitPath.Separator;
-            }
-        }
-
-        return text;
-    }
+    private static byte[] WithSlashes(string pattern) => Encoding.UTF8.GetBytes(
+        Regex.Replace(pattern, @"\\[\\[\]*?#]?", found => found.Length > 1 ? found.Value : "/"));
 
     private static bool Covers(PathPattern[] patterns, GitPath path) => patterns.Any(pattern =>
         path.Folders().Prepend(path).Any(part => pattern.Matches(part.Span, part.Name, isFolder: false)));
