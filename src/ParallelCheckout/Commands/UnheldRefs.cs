@@ -35,7 +35,7 @@ internal sealed class UnheldRefs(IRepository repository, Invocation invocation, 
 
         var config = repository.Config;
         string branch = RefNames.Short(repository.ReadHead().Branch ?? "");
-        string remote = operands is [var named, ..] ? named : config.Get($"branch.{branch}.remote") ?? "origin";
+        string remote = operands is [var named, ..] ? named : Tracking.DefaultRemote(repository);
         string? pulled = operands is [_, var refspec] ? refspec : config.Get($"branch.{branch}.merge");
         List<TransportOption> forOne = [.. options.Where(option => option.Name != "--all")];
         bool hasAny = false;

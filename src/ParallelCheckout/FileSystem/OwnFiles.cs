@@ -95,18 +95,8 @@ internal static class OwnFiles
     }
 
     /// <summary>Renames one over another in one step.</summary>
-    public static void Replace(string source, string destination, HeldFileRetry? retry = null)
-    {
-        if (OperatingSystem.IsWindows())
-        {
-            OnWindows(
-                source, retry, (folder, name) => folder.Move(name, Path.GetFullPath(destination), NameInUse.Replace));
-        }
-        else
-        {
-            File.Move(source, destination, overwrite: true);
-        }
-    }
+    public static void Replace(string source, string destination, HeldFileRetry? retry = null) =>
+        Move(source, destination, NameInUse.Replace, retry);
 
     /// <summary>
     /// Renames a file within its folder, or fails with <see cref="FileError.Exists"/>. File.Move looks and then
@@ -119,20 +109,7 @@ internal static class OwnFiles
     }
 
     /// <summary>The destination must be free.</summary>
-    public static void MoveFolder(string source, string destination)
-    {
-        if (OperatingSystem.IsWindows())
-        {
-            OnWindows(
-                source,
-                retry: null,
-                (folder, name) => folder.Move(name, Path.GetFullPath(destination), NameInUse.Fail));
-        }
-        else
-        {
-            Directory.Move(source, destination);
-        }
-    }
+    public static void MoveFolder(string source, string destination) => Move(source, destination, NameInUse.Fail, null);
 
     /// <summary>Does nothing if the file is not there.</summary>
     public static void Delete(string file, HeldFileRetry? retry = null)
@@ -149,6 +126,22 @@ internal static class OwnFiles
         else
         {
             File.Delete(file);
+        }
+    }
+
+    private static void Move(string source, string destination, NameInUse taken, HeldFileRetry? retry)
+    {
+        if (OperatingSystem.IsWindows())
+        {
+            OnWindows(source, retry, (folder, name) => folder.Move(name, Path.GetFullPath(destination), taken));
+        }
+        else if (taken == NameInUse.Replace)
+        {
+            File.Move(source, destination, overwrite: true);
+        }
+        else
+        {
+            Directory.Move(source, destination);
         }
     }
 

@@ -78,6 +78,14 @@ internal sealed record WritePolicy(
         }
     }
 
+    /// <summary>Gives a file new content in one step, where no other writer needs to be kept out.</summary>
+    public void Replace(string draft, string file, Flushed part, byte[] content)
+    {
+        Write(draft, file, part, stream => stream.Write(content));
+        CreateFolder(Path.GetDirectoryName(file)!);
+        OwnFiles.Replace(draft, file, Retry());
+    }
+
     /// <summary>Read-only once it is closed, and named so that <c>git gc</c> clears it away after a kill.</summary>
     public FileStream CreateObjectFile(string folder, string kind, int bufferBytes = 0)
     {

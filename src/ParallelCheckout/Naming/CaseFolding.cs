@@ -7,16 +7,13 @@ namespace ParallelCheckout.Naming;
 /// This is the table of every volume formatted since Windows 7. Where another volume folds more, the create
 /// that fails shows it.
 /// </summary>
-internal sealed class CaseFolding : IEqualityComparer<GitPath>
+internal static class CaseFolding
 {
     // Random, so that a tree cannot be built to make every name share a bucket.
     private static readonly ulong Multiplier = (ulong)Random.Shared.NextInt64() | 1;
 
-    private CaseFolding()
-    {
-    }
-
-    public static CaseFolding Comparer { get; } = new();
+    public static EqualityComparer<GitPath> Comparer { get; } =
+        EqualityComparer<GitPath>.Create((left, right) => Same(left.Span, right.Span), path => Hash(path.Span));
 
     /// <summary>
     /// The table holds Unicode 5.1's one-to-one pairs, so "ß", "ı", "µ" and a final sigma stand alone.
@@ -66,10 +63,6 @@ internal sealed class CaseFolding : IEqualityComparer<GitPath>
 
         return key.ToString();
     }
-
-    public bool Equals(GitPath x, GitPath y) => Same(x.Span, y.Span);
-
-    public int GetHashCode(GitPath obj) => Hash(obj.Span);
 
     private static int Next(ReadOnlySpan<byte> text, ref int at)
     {

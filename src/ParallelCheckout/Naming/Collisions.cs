@@ -1,4 +1,3 @@
-using System.Numerics;
 using ParallelCheckout.Index;
 
 namespace ParallelCheckout.Naming;
@@ -16,31 +15,10 @@ internal sealed record Collision(GitPath Loser, GitPath Winner, int? Entry);
 /// its siblings alone, and folders that hold no path of interest are stepped over, so the cost follows the change.
 /// A folder beats anything else; otherwise the last in index order wins.
 /// </summary>
-internal sealed class Collisions
+internal static class Collisions
 {
-    private readonly IndexEntry[] entries;
-    private readonly GitPath[] focus;
-    private readonly Func<GitPath, bool> ignoresCase;
-    private readonly Func<int, bool> hasFile;
-    private readonly List<Collision> found = [];
-
-    /// <summary>Folders still to read, each as all of its spellings in index order.</summary>
-    private readonly Stack<Node[]> pending = new();
-
-    /// <summary>
-    /// The first <see cref="childCount"/> are the folder at hand. The objects serve one folder after another.
-    /// </summary>
-    private readonly List<Node> children = [];
-    private Node?[] buckets = [];
-    private int childCount;
-
-    private Collisions(IndexEntry[] entries, GitPath[] focus, Func<GitPath, bool> ignoresCase, Func<int, bool> hasFile)
-    {
-        this.hasFile = hasFile;
-        this.entries = entries;
-        this.focus = focus;
-        this.ignoresCase = ignoresCase;
-    }
+    private static readonly EqualityComparer<Node> ByName = EqualityComparer<Node>.Create(
+        (left, right) => CaseFolding.Same(left!.Path.Name, right!.Path.Name), node => CaseFolding.Hash(node.Path.Name));
 
     /// <param name="entries">In index order. Unmerged entries take no part.</param>
     /// <param name="focus">
@@ -51,154 +29,57 @@ internal sealed class Collisions
     public static List<Collision> Find(
         IndexEntry[] entries, GitPath[] focus, Func<GitPath, bool> ignoresCase, Func<int, bool>? hasFile = null)
     {
-        var search = new Collisions(entries, focus, ignoresCase, hasFile ?? (at => !entries[at].IsSkipped));
-        search.pending.Push([new Node { End = entries.Length, IsFolder = true }]);
-        while (search.pending.TryPop(out var spellings))
-        {
-            search.Visit(spellings);
-        }
+        hasFile ??= at => !entries[at].IsSkipped;
+        List<Collision> found = [];
 
-        return search.found;
-    }
-
-    private void Visit(Node[] spellings)
-    {
-        childCount = 0;
-        foreach (var folder in spellings)
+        // Folders still to read, each as all of its spellings in index order.
+        Stack<List<Node>> pending = new([[new Node(default, 0, entries.Length, IsFolder: true)]]);
+        while (pending.TryPop(out var spellings))
         {
-            AddChildren(folder);
-        }
-
-        bool merges = LinkAlikeChildren() && ignoresCase(spellings[^1].Path);
-        for (int i = 0; i < childCount; i++)
-        {
-            var child = children[i];
-            if (merges && (child.IsShadowed || child.Earlier is not null))
+            List<Node> children = [.. spellings.SelectMany(folder => Children(entries, folder, hasFile))];
+            var groups = children.ToHashSet(ByName).Count < children.Count && ignoresCase(spellings[^1].Path)
+                ? children.GroupBy(child => child, ByName).Select(alike => alike.ToList())
+                : children.Where(child => child.IsFolder).Select(folder => new List<Node> { folder });
+            foreach (var group in groups.Where(group => group.Exists(node => node.IsIn(focus))))
             {
-                if (!child.IsShadowed)
+                var folders = group.FindAll(node => node.IsFolder);
+                var winner = folders.Count > 0 ? folders[^1] : group[^1];
+
+                // Below merged folders the same name meets itself, which is no further spelling.
+                found.AddRange(group
+                    .Where(node => node.IsFolder ? !node.Path.Name.SequenceEqual(winner.Path.Name) : node != winner)
+                    .Select(node => new Collision(node.Path, winner.Path, node.IsFolder ? null : node.Start)));
+                if (folders.Count > 0)
                 {
-                    Settle(child);
+                    pending.Push(folders);
                 }
             }
-            else if (child.IsFolder && IsInFocus(child))
-            {
-                pending.Push([child.Copy()]);
-            }
         }
+
+        return found;
     }
 
-    private void AddChildren(Node folder)
+    private static IEnumerable<Node> Children(IndexEntry[] entries, Node folder, Func<int, bool> hasFile)
     {
-        int nameStart = folder.Path.IsRoot ? 0 : folder.Path.Length + 1;
-        for (int at = folder.Start; at < folder.End;)
+        for (int at = folder.Start, count; at < folder.End; at += count)
         {
-            ref var entry = ref entries[at];
-            if (entry.Stage != 0 || !hasFile(at))
+            count = 1;
+            if (entries[at].Stage == 0 && hasFile(at))
             {
-                at++;
-                continue;
+                var path = entries[at].Path.StepFrom(folder.Path);
+                bool isFolder = path.Length < entries[at].Path.Length;
+                count = isFolder ? GitIndex.CountInside(entries.AsSpan(at..folder.End), path) : 1;
+                yield return new Node(path, at, at + count, isFolder);
             }
-
-            var rest = entry.Path.Span[nameStart..];
-            int slash = rest.IndexOf(GitPath.Separator);
-            var path = slash < 0 ? entry.Path : entry.Path.Prefix(nameStart + slash);
-            if (childCount == children.Count)
-            {
-                children.Add(new Node());
-            }
-
-            var child = children[childCount++];
-            (child.Path, child.IsFolder, child.Hash) = (path, slash >= 0, CaseFolding.Hash(path.Span[nameStart..]));
-            (child.Earlier, child.IsShadowed, child.Start) = (null, false, at);
-            child.End = at += slash < 0
-                ? 1
-                : GitIndex.CountInside(new ReadOnlySpan<IndexEntry>(entries, at, folder.End - at), path);
         }
     }
-
-    /// <summary>
-    /// Chains each child to the one before it that has the same name but for case. False when there is none.
-    /// </summary>
-    private bool LinkAlikeChildren()
-    {
-        int size = (int)BitOperations.RoundUpToPowerOf2((uint)(childCount * 2) + 1);
-        if (size > buckets.Length)
-        {
-            buckets = new Node[size];
-        }
-
-        Array.Clear(buckets, 0, size);
-        bool any = false;
-        for (int i = 0; i < childCount; i++)
-        {
-            var child = children[i];
-            int slot = child.Hash & (size - 1);
-            for (; buckets[slot] is { } other; slot = (slot + 1) & (size - 1))
-            {
-                if (other.Hash == child.Hash && CaseFolding.Same(other.Path.Name, child.Path.Name))
-                {
-                    child.Earlier = other;
-                    other.IsShadowed = any = true;
-                    break;
-                }
-            }
-
-            buckets[slot] = child;
-        }
-
-        return any;
-    }
-
-    private void Settle(Node last)
-    {
-        List<Node> group = [];
-        for (var node = last; node is not null; node = node.Earlier)
-        {
-            group.Add(node.Copy());
-        }
-
-        if (!group.Exists(IsInFocus))
-        {
-            return;
-        }
-
-        group.Reverse();
-        var folders = group.FindAll(node => node.IsFolder);
-        var winner = folders.Count > 0 ? folders[^1] : group[^1];
-
-        // Below merged folders the same name meets itself, which is no further spelling.
-        var beaten = group.FindAll(
-            node => node != winner && !(node.IsFolder && node.Path.Name.SequenceEqual(winner.Path.Name)));
-        foreach (var node in beaten)
-        {
-            found.Add(new Collision(node.Path, winner.Path, node.IsFolder ? null : node.Start));
-        }
-
-        if (folders.Count > 0)
-        {
-            pending.Push([.. folders]);
-        }
-    }
-
-    /// <summary>No path ends in a slash, so the search for a folder gives the place of its first.</summary>
-    private bool IsInFocus(Node node) => node.IsFolder
-        ? ~focus.AsSpan().BinarySearch(node.Path.Child([])) is var at && at < focus.Length
-            && focus[at].IsInside(node.Path)
-        : focus.AsSpan().BinarySearch(node.Path) >= 0;
 
     /// <summary>A file, or a folder with the range of entries below it.</summary>
-    private sealed class Node
+    private sealed record Node(GitPath Path, int Start, int End, bool IsFolder)
     {
-        public GitPath Path;
-        public int Start;
-        public int End;
-        public int Hash;
-        public Node? Earlier;
-        public bool IsFolder;
-
-        /// <summary>A later sibling has the same name but for case, and stands for the group.</summary>
-        public bool IsShadowed;
-
-        public Node Copy() => (Node)MemberwiseClone();
+        /// <summary>No path ends in a slash, so the search for a folder gives the place of its first.</summary>
+        public bool IsIn(GitPath[] focus) => IsFolder
+            ? ~focus.AsSpan().BinarySearch(Path.Child([])) is var at && at < focus.Length && focus[at].IsInside(Path)
+            : focus.AsSpan().BinarySearch(Path) >= 0;
     }
 }

@@ -1,3 +1,5 @@
+using System.Text.Json;
+
 namespace ParallelCheckout.Naming;
 
 /// <summary>
@@ -44,22 +46,8 @@ internal static class NameFaults
     public static bool CanBeForced(this NameFault fault) =>
         fault is NameFault.FinalDotOrSpace or NameFault.ReservedName;
 
-    /// <summary>The stable word for reports and the list of skipped paths.</summary>
-    public static string Code(this NameFault fault) => fault switch
-    {
-        NameFault.FinalDotOrSpace => "final-dot-or-space",
-        NameFault.ReservedName => "reserved-name",
-        NameFault.ForbiddenCharacter => "forbidden-character",
-        NameFault.NotUnicode => "not-unicode",
-        NameFault.NameTooLong => "name-too-long",
-        NameFault.RefusedName => "refused-name",
-        NameFault.CaseCollision => "case-collision",
-        NameFault.ShortNameCollision => "short-name-collision",
-        NameFault.NameCollision => "name-collision",
-        NameFault.LinkTarget => "link-target",
-        NameFault.Occupied => "occupied",
-        _ => throw new ArgumentOutOfRangeException(nameof(fault)),
-    };
+    /// <summary>The word for reports and the list of skipped paths, so no member may be renamed.</summary>
+    public static string Code(this NameFault fault) => JsonNamingPolicy.KebabCaseLower.ConvertName(fault.ToString());
 
     /// <summary>The reason as a clause. <paramref name="holder"/> is the path that won a collision.</summary>
     public static string Describe(this NameFault fault, GitPath holder) => fault switch

@@ -9,6 +9,8 @@ internal sealed record Finding(GitPath Path, Severity Severity, string Rule, str
 /// <summary>Judges a whole tree by Windows' rules, with no disk at hand.</summary>
 internal static class Portability
 {
+    private const string PlainLink = "a symbolic link becomes a plain file without Developer Mode and core.symlinks";
+
     /// <summary>Room for a work tree such as C:\Users\firstname.lastname\source\repos\some-project.</summary>
     private const int UsualRootLength = 60;
 
@@ -37,17 +39,11 @@ internal static class Portability
                 findings.Add(LongPath(entry.Path));
             }
 
-            if (entry.Mode == EntryMode.Symlink && impossibleTargets.Contains(entry.Id))
+            if (entry.Mode == EntryMode.Symlink)
             {
-                findings.Add(Error(entry.Path, NameFault.LinkTarget, default));
-            }
-            else if (entry.Mode == EntryMode.Symlink)
-            {
-                findings.Add(new(
-                    entry.Path,
-                    Severity.Note,
-                    "symlink",
-                    "a symbolic link becomes a plain file without Developer Mode and core.symlinks"));
+                findings.Add(impossibleTargets.Contains(entry.Id)
+                    ? Error(entry.Path, NameFault.LinkTarget, default)
+                    : new(entry.Path, Severity.Note, "symlink", PlainLink));
             }
         }
 
@@ -105,17 +101,6 @@ internal static class Portability
     }
 
     /// <summary>The sorted paths and, once each, the folders above them.</summary>
-    private static IEnumerable<GitPath> Names(IEnumerable<GitPath> paths)
-    {
-        GitPath previous = default;
-        foreach (var path in paths)
-        {
-            for (var name = path; !name.IsRoot && !previous.IsInside(name); name = name.Parent)
-            {
-                yield return name;
-            }
-
-            previous = path;
-        }
-    }
+    private static IEnumerable<GitPath> Names(IEnumerable<GitPath> paths) =>
+        paths.SelectMany(path => path.Folders().Prepend(path)).Distinct();
 }

@@ -28,18 +28,8 @@ internal static class ShortNames
         return tilde + 1 < (dot < 0 ? name.Length : dot) && Fits(name);
     }
 
-    public static bool HasLookAlike(GitPath path)
-    {
-        for (; path.Span.Contains(Tilde); path = path.Parent)
-        {
-            if (IsLookAlike(path.Name))
-            {
-                return true;
-            }
-        }
-
-        return false;
-    }
+    public static bool HasLookAlike(GitPath path) =>
+        path.Span.Contains(Tilde) && path.Folders().Prepend(path).Any(part => IsLookAlike(part.Name));
 
     /// <summary>
     /// What all numbered aliases of a name share, "LONGRE.TXT" for <c>longreport.txt</c> and for <c>LONGRE~1.TXT</c>

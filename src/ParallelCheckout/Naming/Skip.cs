@@ -2,6 +2,7 @@ using ParallelCheckout.Objects;
 
 namespace ParallelCheckout.Naming;
 
+/// <summary>The skipped list stores these names.</summary>
 internal enum SkipState
 {
     /// <summary>In the index and not on disk.</summary>

@@ -204,7 +204,7 @@ internal sealed class GuardCall(Workspace workspace)
     /// <summary>An older git fails right after making one, and leaves it in a file that nothing reads again.</summary>
     private string? FindAutostash()
     {
-        string? Read(string name) => TextFiles.ReadLine(Path.Join(repository.Layout.GitDirectory, name));
+        string? Read(string name) => StateFiles.Read(repository, name)?.TrimEnd();
         return LacksAnEntry
             && (Read("MERGE_HEAD") ?? Read("rebase-merge/onto") ?? Read("rebase-apply/onto")) is null
             && (Read("MERGE_AUTOSTASH") ?? Read("rebase-merge/autostash") ?? Read("rebase-apply/autostash")) is { } id

@@ -21,9 +21,22 @@ internal static class SkipList
     public static PathMap<Skip> Read(string gitDirectory)
     {
         string file = Path.Join(gitDirectory, RelativePath);
-        return TextFiles.Read(file) is { } text
-            ? Parse(text.ReplaceLineEndings("\n").TrimEnd('\n').Split('\n'), file)
-            : new();
+        string[] lines = (TextFiles.Read(file) ?? Header).ReplaceLineEndings("\n").TrimEnd('\n').Split('\n');
+        return lines is [Header or FirstHeader, .. var rest]
+            ? Of(rest.Select((line, i) => ParseLine(line) ?? throw Unreadable(file, $"line {i + 2} is damaged")))
+            : throw Unreadable(file, "it is damaged, or comes from a later pcheckout");
+    }
+
+    /// <summary>The last line of a path counts. Earlier guards released one by adding a line.</summary>
+    public static PathMap<Skip> Of(IEnumerable<Skip> lines)
+    {
+        PathMap<Skip> list = new();
+        foreach (var line in lines)
+        {
+            list.Set(line.Path, line);
+        }
+
+        return list;
     }
 
     /// <summary>Replaces the file in one step.</summary>
@@ -40,7 +53,8 @@ internal static class SkipList
         var text = new StringBuilder(Header).Append('\n');
         foreach (var skip in skips)
         {
-            text.AppendJoin('\t', Word(skip.State), skip.Fault.Code(), Quote(skip.Path), Quote(skip.Holder));
+            string state = skip.State.ToString().ToLowerInvariant();
+            text.AppendJoin('\t', state, skip.Fault.Code(), Quote(skip.Path), Quote(skip.Holder));
             if (skip.Staged is var (item, inHead))
             {
                 text.AppendJoin('\t', "", Convert.ToString((int)item.Mode, 8), item.Id, inHead.IsNone ? "" : inHead);
@@ -50,44 +64,19 @@ internal static class SkipList
         }
 
         // A hook writes it too, and holds no lock.
-        string draft = $"{file}.{Environment.ProcessId}";
-        policy.Write(draft, file, Flushed.Index, stream => stream.Write(Encoding.UTF8.GetBytes(text.ToString())));
-        OwnFiles.Replace(draft, file);
+        policy.Replace($"{file}.{Environment.ProcessId}", file, Flushed.Index, Encoding.UTF8.GetBytes($"{text}"));
     }
 
-    private static PathMap<Skip> Parse(string[] lines, string file)
-    {
-        if (lines is not [Header or FirstHeader, ..])
-        {
-            throw Unreadable(file, "it is damaged, or comes from a later pcheckout");
-        }
-
-        PathMap<Skip> skips = new();
-        for (int i = 1; i < lines.Length; i++)
-        {
-            // Earlier guards released a path by adding a line, so the last one counts.
-            var skip = ParseLine(lines[i]) ?? throw Unreadable(file, $"line {i + 1} is damaged");
-            skips.Set(skip.Path, skip);
-        }
-
-        return skips;
-    }
-
-    private static Skip? ParseLine(string line)
-    {
-        if (line.Split('\t') is not [var word, var code, var quotedPath, var quotedHolder, .. var staged]
-            || (staged.Length > 0 && ParseStaged(staged) is null)
-            || Unquote(quotedPath) is not { IsRoot: false } path
-            || Unquote(quotedHolder) is not { } holder)
-        {
-            return null;
-        }
-
-        return Array.FindAll(Enum.GetValues<SkipState>(), state => Word(state) == word) is [var known]
-            && Array.FindAll(Enum.GetValues<NameFault>()[1..], fault => fault.Code() == code) is [var reason]
-                ? new Skip(path, reason, holder, known) { Staged = ParseStaged(staged) }
-                : null;
-    }
+    private static Skip? ParseLine(string line) =>
+        line.Split('\t') is [var word, var code, var quotedPath, var quotedHolder, .. var staged]
+        && Enum.TryParse(word, ignoreCase: true, out SkipState state) && word.All(char.IsAsciiLetterLower)
+        && Enum.TryParse(code.Replace("-", ""), ignoreCase: true, out NameFault fault)
+        && fault != NameFault.None && Enum.IsDefined(fault) && fault.Code() == code
+        && (staged is [] || ParseStaged(staged) is not null)
+        && Unquote(quotedPath) is { IsRoot: false } path
+        && Unquote(quotedHolder) is { } holder
+            ? new Skip(path, fault, holder, state) { Staged = ParseStaged(staged) }
+            : null;
 
     private static StagedChange? ParseStaged(string[] fields) =>
         fields is ["100644" or "100755" or "120000" or "160000", var hex, var inHead]
@@ -95,14 +84,6 @@ internal static class SkipList
         && (ObjectId.TryParse(inHead, out var old) || inHead == "")
             ? new StagedChange(new TreeItem((EntryMode)Convert.ToInt32(fields[0], 8), id), old)
             : null;
-
-    private static string Word(SkipState state) => state switch
-    {
-        SkipState.Absent => "absent",
-        SkipState.Written => "written",
-        SkipState.Outside => "outside",
-        _ => "released",
-    };
 
     private static string Quote(GitPath path) => Encoding.ASCII.GetString(CQuoting.Quote(path.Span));
 

@@ -46,7 +46,7 @@ internal sealed class SkipListUpdate(Workspace workspace, Plan plan)
         if (skips.Count > 0)
         {
             var lines = skips.Select(skip => skip with { Staged = stored.Get(skip.Path)?.Staged });
-            Store(ByPath(stored.Values.Concat(lines)));
+            Store(stored.Values.Concat(lines));
         }
     }
 
@@ -69,14 +69,14 @@ internal sealed class SkipListUpdate(Workspace workspace, Plan plan)
             return;
         }
 
-        var current = ByPath(skips);
+        var current = SkipList.Of(skips);
         var holders = skips.Select(skip => skip.Holder).ToHashSet();
         bool wasGuarded = NeedsGuard();
         using var reader = workspace.Objects.NewReader();
         var inHead = new TreeFiles(reader, repository.ReadHead().Commit);
         List<Skip> kept =
             [.. stored.Values.Select(Settled).Where(skip => IsMarked(skip) || IsConflicted(skip) || IsDropped(skip))];
-        Store(ByPath(kept.Concat(StagedNews(workspace, kept, entries))));
+        Store(kept.Concat(StagedNews(workspace, kept, entries)));
         if (wasGuarded && !NeedsGuard())
         {
             CommitGuard.RemoveIfUnneeded(repository);
@@ -98,21 +98,11 @@ internal sealed class SkipListUpdate(Workspace workspace, Plan plan)
             && (inHead[skip.Path].Exists || skip.Staged is { InHead.IsNone: true } || holders.Contains(skip.Path));
     }
 
-    private static PathMap<Skip> ByPath(IEnumerable<Skip> skips)
-    {
-        PathMap<Skip> map = new();
-        foreach (var skip in skips)
-        {
-            map.Set(skip.Path, skip);
-        }
-
-        return map;
-    }
-
     private bool NeedsGuard() => stored.Values.Any(skip => skip.Fault.MayBeDropped());
 
-    private void Store(PathMap<Skip> skips)
+    private void Store(IEnumerable<Skip> lines)
     {
+        var skips = SkipList.Of(lines);
         if (skips.Count != stored.Count || skips.Values.Any(skip => skip != stored.Get(skip.Path)))
         {
             SkipList.Write(repository.Layout.GitDirectory, Skip.Sorted(skips.Values), repository.Config.Writing);

@@ -1,6 +1,4 @@
-using System.Text;
 using ParallelCheckout.Naming;
-using ParallelCheckout.WorkTree;
 
 namespace ParallelCheckout.SkippedPaths;
 
@@ -15,25 +13,6 @@ internal static class SkipMessages
         "Commit or stash the changes first.",
         RefusalKind.LocalChanges);
 
-    public static void RefuseForbidden(List<Skip> skips, NameSettings settings) => Refuse(
-        "these paths cannot be written here",
-        skips,
-        settings.IsStrict
-            ? "To skip them, run this without --strict and pcheckout.strict."
-            : "To skip them, run this with --invalid-names=skip.");
-
-    public static void RefuseUnstaged(List<Skip> skips) => Refuse(
-        "these paths cannot be written here, and the index would not hold their changes either",
-        skips,
-        "Run this on a volume that can hold them.");
-
-    public static void RefuseUnguarded(List<Skip> skips) => Refuse(
-        "these paths cannot be written here",
-        skips,
-        "Skipping them takes a hook, or git may commit their deletion, "
-            + "but the prepare-commit-msg hook is shared, tracked or no shell script.\n"
-        + "Update to a git that takes hooks from its configuration, or accept the risk with --invalid-names=skip.");
-
     /// <param name="marked">The entries with a skip-worktree mark, ours or not, that a restore was asked for.</param>
     public static void RefuseRestore(List<GitPath> marked, PathMap<Skip> list)
     {
@@ -41,10 +20,9 @@ internal static class SkipMessages
         Refuse("these paths are skipped, so they have no file to restore", ours, Cures(ours));
         if (marked.Count > 0)
         {
-            string rest = marked.Count > 1 ? $" and {marked.Count - 1} more are" : " is";
             throw CheckoutException.Refused(
-                $"'{marked[0]}'{rest} marked skip-worktree, as outside a sparse checkout. "
-                + "To restore such a path all the same, add --ignore-skip-worktree-bits.");
+                $"{Some(marked)} {(marked.Count > 1 ? "are" : "is")} marked skip-worktree, as outside a sparse "
+                + "checkout. To restore such a path all the same, add --ignore-skip-worktree-bits.");
         }
     }
 
@@ -55,9 +33,7 @@ internal static class SkipMessages
     {
         if (paths.Count > 0)
         {
-            string rest = paths.Count > 1 ? $" and {paths.Count - 1} more" : "";
-            feedback.Warn(
-                $"put back in the index what git had dropped: '{paths[0]}'{rest}.\n{Lost(losses)}{OnPurpose}");
+            feedback.Warn($"put back in the index what git had dropped: {Some(paths)}.\n{Lost(losses)}{OnPurpose}");
         }
     }
 
@@ -69,27 +45,21 @@ internal static class SkipMessages
         }
     }
 
-    private static string Lost(List<Loss> losses) => string.Concat(losses.Select(loss =>
-        $"commit {loss.Commit} has deleted '{loss.Path}', as an IDE does unasked. It is staged again: commit it.\n"));
+    public static string Some(List<GitPath> paths, int most = 1) =>
+        string.Join(", ", paths.Take(most).Select(path => $"'{path}'"))
+        + (paths.Count > most ? $" and {paths.Count - most} more" : "");
 
-    private static void Refuse(
+    public static void Refuse(
         string problem, List<Skip> skips, string cure, RefusalKind kind = RefusalKind.InvalidNames)
     {
         if (skips.Count > 0)
         {
-            throw CheckoutException.Refused($"{Listed(problem, skips)}\n{cure}\nNothing was changed.")
+            string lines = string.Concat(skips.Select(skip => $"\n\t{skip.Path}: {skip.Reason}"));
+            throw CheckoutException.Refused($"{problem}:{lines}\n{cure}\nNothing was changed.")
                 .Because(kind, skips.Select(skip => skip.Path), cure);
         }
     }
 
-    private static string Listed(string heading, List<Skip> skips)
-    {
-        var text = new StringBuilder(heading).Append(':');
-        foreach (var skip in skips)
-        {
-            text.Append("\n\t").Append(skip.Path.ToString()).Append(": ").Append(skip.Reason);
-        }
-
-        return text.ToString();
-    }
+    private static string Lost(List<Loss> losses) => string.Concat(losses.Select(loss =>
+        $"commit {loss.Commit} has deleted '{loss.Path}', as an IDE does unasked. It is staged again: commit it.\n"));
 }

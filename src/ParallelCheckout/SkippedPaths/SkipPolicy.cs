@@ -11,14 +11,14 @@ internal static class SkipPolicy
     /// <param name="skips">Sorted by path.</param>
     public static void RefuseUnwanted(TargetFolder target, Plan plan, List<Skip> skips)
     {
-        if (skips.Count == 0)
-        {
-            return;
-        }
-
+        const string Problem = "these paths cannot be written here";
         var repository = target.Workspace.Repository;
-        SkipMessages.RefuseForbidden(skips.FindAll(target.Names.Forbids), target.Names);
-        SkipMessages.RefuseUnstaged(skips.FindAll(skip => WouldLoseContent(plan.Edits, skip)));
+        string remedy = target.Names.IsStrict ? "without --strict and pcheckout.strict" : "with --invalid-names=skip";
+        SkipMessages.Refuse(Problem, skips.FindAll(target.Names.Forbids), $"To skip them, run this {remedy}.");
+        SkipMessages.Refuse(
+            $"{Problem}, and the index would not hold their changes either",
+            skips.FindAll(skip => WouldLoseContent(plan.Edits, skip)),
+            "Run this on a volume that can hold them.");
         var unguarded = skips.FindAll(
             skip => skip.Fault.IsInvalidName() && skip.State != SkipState.Outside && IsNew(plan, skip));
         if (!target.IsExport
@@ -27,7 +27,12 @@ internal static class SkipPolicy
             && CommitGuard.IsWanted(repository)
             && !CommitGuard.CanRun(repository))
         {
-            SkipMessages.RefuseUnguarded(unguarded);
+            SkipMessages.Refuse(
+                Problem,
+                unguarded,
+                "Skipping them takes a hook, or git may commit their deletion, but the prepare-commit-msg hook is "
+                + "shared, tracked or no shell script.\nUpdate to a git that takes hooks from its configuration, "
+                + "or accept the risk with --invalid-names=skip.");
         }
     }
 
@@ -37,14 +42,9 @@ internal static class SkipPolicy
     public static List<SkippedPath> Report(TargetFolder target, Plan plan, List<Skip> skips)
     {
         var inside = skips.FindAll(skip => skip.State != SkipState.Outside);
-        var warning = new SkipWarning
-        {
-            New = inside.FindAll(skip => IsNew(plan, skip)),
-            Known = inside.FindAll(skip => !IsNew(plan, skip) && IsAskedFor(plan, skip.Path)),
-            IsExport = target.IsExport,
-        };
+        var known = inside.FindAll(skip => !IsNew(plan, skip) && IsAskedFor(plan, skip.Path));
         var invocation = target.Workspace.Invocation;
-        warning.Give(invocation.Feedback);
+        SkipWarning.Give(invocation.Feedback, inside.FindAll(skip => IsNew(plan, skip)), known, target.IsExport);
         if (!target.IsExport && !invocation.DryRun && skips.Exists(skip => !plan.Placement.Listed.Contains(skip.Path)))
         {
             CommitGuard.Renew(target.Workspace.Repository, invocation.Feedback);

@@ -5,21 +5,12 @@ namespace ParallelCheckout.SkippedPaths;
 /// <summary>
 /// What a command says of skipped paths: the new ones by cause, each with its cure, and the rest briefly.
 /// </summary>
-internal sealed record SkipWarning
+internal static class SkipWarning
 {
     public const string EditAdvice = "To read or change one, run 'pcheckout edit PATH'.";
 
     private const int MostPerCause = 10;
     private const int MostKnown = 3;
-
-    /// <summary>Paths that were not skipped before.</summary>
-    public required List<Skip> New { get; init; }
-
-    /// <summary>Paths that were, and that the command was about.</summary>
-    public required List<Skip> Known { get; init; }
-
-    /// <summary>An export has no index to keep them in, and no doctor to list them.</summary>
-    public bool IsExport { get; init; }
 
     /// <summary>What ends a skip for this cause.</summary>
     public static string Cure(NameFault fault) => fault switch
@@ -35,9 +26,18 @@ internal sealed record SkipWarning
         _ => "Move that away, then run 'pcheckout doctor --fix'.",
     };
 
-    public void Give(Feedback feedback)
+    /// <param name="news">Paths that were not skipped before.</param>
+    /// <param name="known">Paths that were, and that the command was about.</param>
+    /// <param name="isExport">An export has no index to keep them in, and no doctor to list them.</param>
+    public static void Give(Feedback feedback, List<Skip> news, List<Skip> known, bool isExport)
     {
-        List<string> lines = [.. NewLines(), .. KnownLines()];
+        List<string> lines = news.Count > 0 ? [.. Lines(news, isExport)] : [];
+        if (known.Count > 0)
+        {
+            string names = SkipMessages.Some(known.ConvertAll(skip => skip.Path), MostKnown);
+            lines.Add($"still skipped: {names}. 'pcheckout doctor' says why.");
+        }
+
         if (lines.Count > 0)
         {
             feedback.Warn(string.Join('\n', lines));
@@ -52,17 +52,12 @@ internal sealed record SkipWarning
         _ => skip.Reason,
     };
 
-    private IEnumerable<string> NewLines()
+    private static IEnumerable<string> Lines(List<Skip> news, bool isExport)
     {
-        if (New.Count == 0)
-        {
-            yield break;
-        }
-
-        string subject = New.Count == 1 ? "1 path is" : $"{New.Count} paths are";
-        yield return IsExport ? $"{subject} left out." : $"{subject} kept in the index, marked skip-worktree.";
-        int most = IsExport ? int.MaxValue : MostPerCause;
-        foreach (var sameCure in New.OrderBy(skip => skip.Fault).GroupBy(skip => Cure(skip.Fault)))
+        string subject = news.Count == 1 ? "1 path is" : $"{news.Count} paths are";
+        yield return isExport ? $"{subject} left out." : $"{subject} kept in the index, marked skip-worktree.";
+        int most = isExport ? int.MaxValue : MostPerCause;
+        foreach (var sameCure in news.OrderBy(skip => skip.Fault).GroupBy(skip => Cure(skip.Fault)))
         {
             foreach (var sameCause in sameCure.GroupBy(Heading))
             {
@@ -80,25 +75,15 @@ internal sealed record SkipWarning
                 }
             }
 
-            if (!IsExport)
+            if (!isExport)
             {
                 yield return sameCure.Key;
             }
         }
 
-        if (!IsExport && New.Exists(skip => skip.Fault.IsInvalidName() || skip.Fault.IsCollision()))
+        if (!isExport && news.Exists(skip => skip.Fault.MayBeDropped()))
         {
             yield return EditAdvice;
-        }
-    }
-
-    private IEnumerable<string> KnownLines()
-    {
-        if (Known.Count > 0)
-        {
-            string names = string.Join(", ", Known.Take(MostKnown).Select(skip => $"'{skip.Path}'"));
-            string rest = Known.Count > MostKnown ? $" and {Known.Count - MostKnown} more" : "";
-            yield return $"still skipped: {names}{rest}. 'pcheckout doctor' says why.";
         }
     }
 }

@@ -40,8 +40,7 @@ internal static class SubmoduleSettings
 
     public static string Url(IRepository parent, Submodule submodule)
     {
-        string? url = parent.Config.Get(Key(submodule, "url"))
-            ?? (submodule.Url is null ? null : Urls.Resolve(submodule.Url, UrlOf(parent)));
+        string? url = parent.Config.Get(Key(submodule, "url")) ?? Resolved(parent, submodule);
         return url is null or "" or ['-', ..] || Uri.UnescapeDataString(url).Any(char.IsControl)
             ? throw SubmoduleMap.Hostile(submodule, "has no URL that is safe to use")
             : url;
@@ -67,24 +66,17 @@ internal static class SubmoduleSettings
         };
 
     /// <summary>The remote of a submodule's own repository that has its URL, or else the default one.</summary>
-    public static string Remote(IRepository parent, Submodule submodule, IRepository own)
-    {
-        string? url = submodule.Url is null ? null : Urls.Resolve(submodule.Url, UrlOf(parent));
-        return own.Config.Subsections("remote")
-            .FirstOrDefault(name => own.Config.GetAll($"remote.{name}.url").Contains(url)) ?? DefaultRemote(own);
-    }
+    public static string Remote(IRepository parent, Submodule submodule, IRepository own) =>
+        own.Config.Subsections("remote")
+            .Find(name => own.Config.GetAll($"remote.{name}.url").Contains(Resolved(parent, submodule)))
+        ?? Tracking.DefaultRemote(own);
 
-    private static string UrlOf(IRepository parent) =>
-        parent.Config.Get($"remote.{DefaultRemote(parent)}.url") ?? HostPaths.Slashed(parent.Layout.Root);
-
-    /// <summary>The current branch's remote, or the only one, or "origin".</summary>
-    private static string DefaultRemote(IRepository repository)
-    {
-        string? tracked = repository.ReadHead().Branch is { } branch
-            ? repository.Config.Get($"branch.{RefNames.Short(branch)}.remote")
-            : null;
-        return tracked ?? (repository.Config.Subsections("remote") is [var only] ? only : "origin");
-    }
+    /// <summary>The URL in .gitmodules, which may count from the superproject's.</summary>
+    private static string? Resolved(IRepository parent, Submodule submodule) => submodule.Url is null
+        ? null
+        : Urls.Resolve(
+            submodule.Url,
+            parent.Config.Get($"remote.{Tracking.DefaultRemote(parent)}.url") ?? HostPaths.Slashed(parent.Layout.Root));
 
     private static string Key(Submodule submodule, string name) => $"submodule.{submodule.Name}.{name}";
 }

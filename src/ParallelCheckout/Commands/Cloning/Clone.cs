@@ -55,7 +55,7 @@ internal static class Clone
         using var clone = new OnePassClone(source with { Options = [.. options] }, folder.Path, invocation);
         Configure(clone.Open(), request);
         bool checksOut = request.ChecksOut && !source.IsBare;
-        var report = Kept(clone, "pcheckout reset --hard", () => clone.Run(checksOut ? clone.GuessHead() : default, _ =>
+        var report = Kept(clone, "pcheckout reset --hard", () => clone.Run(checksOut ? null : default(ObjectId), _ =>
         {
             if (!invocation.DryRun)
             {

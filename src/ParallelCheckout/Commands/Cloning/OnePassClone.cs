@@ -38,23 +38,20 @@ internal sealed class OnePassClone : IDisposable
 
     public IRepository Open() => Repositories.Reopen(invocation.Directory, invocation);
 
-    /// <summary>What HEAD will probably be; none if that is not known.</summary>
-    public ObjectId GuessHead() => download.GuessHead();
-
     /// <summary>Ends the download, and checks out HEAD.</summary>
-    /// <param name="expected">What HEAD will be then, or none.</param>
+    /// <param name="expected">What HEAD will be then, or none. Null takes the server's word for it.</param>
     /// <param name="whenWhole">
     /// Called once the download has ended, and may move HEAD. It returns the commit that the hook is to be told HEAD
     /// came from, or null for no checkout.
     /// </param>
-    public CheckoutReport Run(ObjectId expected, Func<Workspace, ObjectId?> whenWhole)
+    public CheckoutReport Run(ObjectId? expected, Func<Workspace, ObjectId?> whenWhole)
     {
         var ending = new Lazy<ObjectId?>(() =>
         {
             download.Finish();
             return whenWhole(Whole = NewWorkspace());
         });
-        var report = download.OffersPack ? TryEarly(expected, ending) : null;
+        var report = download.OffersPack ? TryEarly(expected ?? download.LikelyHead, ending) : null;
         if (ending.Value is { } previous && Whole!.Repository.ReadHead().Commit is { IsNone: false } commit)
         {
             if (report is not null)

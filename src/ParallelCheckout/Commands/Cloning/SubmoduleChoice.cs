@@ -143,14 +143,11 @@ internal sealed class SubmoduleChoice(
     /// <summary>Through no link, as a repository could point one anywhere.</summary>
     private void ProvideFolder(Submodule submodule)
     {
-        Provide(submodule.Path);
-
-        void Provide(GitPath folder)
+        foreach (var folder in submodule.Path.Folders().Prepend(submodule.Path).Reverse())
         {
-            var found = folder.IsRoot ? FileKind.Folder : parent.WorkTree.Stat(folder).Kind;
+            var found = parent.WorkTree.Stat(folder).Kind;
             if (found == FileKind.Missing)
             {
-                Provide(folder.Parent);
                 NewFolders.Create(parent.WorkTree, folder);
             }
             else if (found != FileKind.Folder)

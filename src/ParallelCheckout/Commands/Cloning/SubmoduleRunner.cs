@@ -83,7 +83,7 @@ internal sealed class SubmoduleRunner(SubmoduleRequest request)
         using NewFolder folder = new(job.Folder), store = new(job.GitDirectory);
         using var clone = Connect(source, job, invocation);
         var (commit, hasOwnCommand) = (job.Commit, job.Mode is ['!', ..]);
-        var report = clone.Run(hasOwnCommand || request.FollowsRemote ? default : commit, workspace =>
+        var report = clone.Run(hasOwnCommand || request.FollowsRemote ? default(ObjectId) : commit, workspace =>
         {
             // Git's link to the repository is an absolute path.
             SubmoduleMap.Connect(job.GitDirectory, job.Folder);

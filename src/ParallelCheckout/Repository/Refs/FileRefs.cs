@@ -57,18 +57,18 @@ internal sealed class FileRefs(IRepository repository) : IRefStore
 
     public List<Ref> List(string prefix)
     {
-        var refs = packed.List(prefix);
         string folder = PathOf(prefix);
-        if (!Directory.Exists(folder))
-        {
-            return refs;
-        }
-
-        var loose = Directory.EnumerateFiles(folder, "*", SearchOption.AllDirectories)
-            .Select(file => prefix + HostPaths.Slashed(Path.GetRelativePath(folder, file)))
+        var loose = OwnFiles.Below(folder)
+            .Select(file => prefix + HostPaths.Below(folder, file))
             .Select(name => new Ref(name, Read(name).Id))
-            .Where(found => !found.Id.IsNone);
-        return [.. loose.UnionBy(refs, found => found.Name).OrderBy(found => found.Name, StringComparer.Ordinal)];
+            .Where(found => !found.Id.IsNone)
+            .ToList();
+
+        // In this order, a ref that git packs meanwhile is seen in one place or the other.
+        var refs = packed.List(prefix);
+        return loose is []
+            ? refs
+            : [.. loose.UnionBy(refs, found => found.Name).OrderBy(found => found.Name, StringComparer.Ordinal)];
     }
 
     /// <summary>
@@ -104,73 +104,26 @@ internal sealed class FileRefs(IRepository repository) : IRefStore
     public static string TextOf(Head head) =>
         head.Branch is null ? head.Commit.ToString() : SymbolicPrefix + head.Branch;
 
-    public void Move(string name, ObjectId from, ObjectId to, string message)
-    {
-        if (to.IsNone)
-        {
-            Delete(name, from);
-            return;
-        }
-
-        if (Delegate is { } git)
-        {
-            git.Move(name, from, to, message);
-            return;
-        }
-
-        string given = name;
-        name = Read(name).Name;
-        bool isCurrent = name != RefNames.Head && Read(RefNames.Head).Name == name;
-        void CheckAndLog(NewReflogLines lines)
-        {
-            Expect(name, from);
-            if (from != to)
-            {
-                Log(lines, name, from, to, message);
-            }
-
-            if (given != name && given != RefNames.Head)
-            {
-                Log(lines, given, from, to, message);
-            }
-
-            // HEAD's log notes even a move of its branch that goes nowhere.
-            if (isCurrent)
-            {
-                Log(lines, RefNames.Head, from, to, message);
-            }
-        }
-
-        if (from == to)
-        {
-            CheckAndLog(new NewReflogLines(Policy));
-        }
-        else
-        {
-            Replace(name, to.ToString(), CheckAndLog);
-        }
-    }
+    public void Move(string name, ObjectId from, ObjectId to, string message) => Move(name, [(from, to, message)]);
 
     /// <summary>Several moves of one ref, which is written once. Only its log shows where it has been.</summary>
-    public void Move(string name, IReadOnlyList<(ObjectId From, ObjectId To, string Message)> moves)
+    public void Move(string given, List<(ObjectId From, ObjectId To, string Message)> moves)
     {
-        if (Delegate is not null
-            || Read(name).Name != name
-            || moves.Any(move => move.To.IsNone || move.From == move.To))
+        if (Delegate is not null || moves.Exists(move => move.To.IsNone))
         {
-            moves.ToList().ForEach(move => Move(name, move.From, move.To, move.Message));
+            moves.ForEach(move => MoveAlone(given, move.From, move.To, move.Message));
             return;
         }
 
-        string text = string.Concat(moves.Select(move => Reflog.Line(repository, move.From, move.To, move.Message)));
-        Replace(name, moves[^1].To.ToString(), lines =>
+        string name = Read(given).Name;
+        Replace(name, moves.Exists(move => move.From != move.To) ? moves[^1].To.ToString() : null, lines =>
         {
             Expect(name, moves[0].From);
-            Log(lines, name, text);
-            if (name != RefNames.Head && Read(RefNames.Head).Name == name)
-            {
-                Log(lines, RefNames.Head, text);
-            }
+            Log(lines, name, moves.FindAll(move => move.From != move.To));
+
+            // A symbolic ref's log notes even a move of its branch that goes nowhere.
+            string[] leading = Read(RefNames.Head).Name == name ? [given, RefNames.Head] : [given];
+            leading.Except([name]).ToList().ForEach(symbolic => Log(lines, symbolic, moves));
         });
     }
 
@@ -185,7 +138,7 @@ internal sealed class FileRefs(IRepository repository) : IRefStore
             Replace(
                 RefNames.Head,
                 TextOf(to),
-                lines => Log(lines, RefNames.Head, this.ExpectHead(from), to.Commit, message));
+                lines => Log(lines, RefNames.Head, [(this.ExpectHead(from), to.Commit, message)]));
         }
     }
 
@@ -217,7 +170,7 @@ internal sealed class FileRefs(IRepository repository) : IRefStore
     private void CreateParent(string file)
     {
         // Deleting the branch a/b can leave an empty folder where the branch a is to go.
-        if (Directory.Exists(file) && Directory.GetFiles(file, "*", SearchOption.AllDirectories).Length == 0)
+        if (Directory.Exists(file) && !OwnFiles.Below(file).Any())
         {
             Directory.Delete(file, recursive: true);
         }
@@ -243,18 +196,16 @@ internal sealed class FileRefs(IRepository repository) : IRefStore
         }
     }
 
-    private void Delete(string name, ObjectId from)
+    private void MoveAlone(string name, ObjectId from, ObjectId to, string message)
     {
-        // Refs such as CHERRY_PICK_HEAD are never packed, and hold no work.
-        if (!name.Contains('/'))
+        if (to.IsNone && !name.Contains('/'))
         {
+            // Refs such as CHERRY_PICK_HEAD are never packed, and hold no work.
             OwnFiles.Delete(PathOf(name));
-            return;
         }
-
-        if (Delegate is not null || !TryDeleteLoose(name, from))
+        else if (Delegate is not null || !to.IsNone || !TryDeleteLoose(name, from))
         {
-            new GitProgramRefs(repository).Move(name, from, default, "");
+            new GitProgramRefs(repository).Move(name, from, to, message);
         }
     }
 
@@ -287,33 +238,36 @@ internal sealed class FileRefs(IRepository repository) : IRefStore
         }
     }
 
-    private void Replace(string name, string content, Action<NewReflogLines> whileLocked)
+    /// <summary>
+    /// The reflog lines go first, as in git, and are taken back if the ref then cannot be written, so that another try
+    /// logs the move once. Without content, only they are written.
+    /// </summary>
+    private void Replace(string name, string? content, Action<List<Appended>> whileLocked)
     {
-        using var locked = Lock(name);
-        locked.Stage(Encoding.UTF8.GetBytes(content + "\n"), Flushed.Reference);
-        var lines = new NewReflogLines(Policy);
+        using var locked = content is null ? null : Lock(name);
+        locked?.Stage(Encoding.UTF8.GetBytes(content + "\n"), Flushed.Reference);
+        List<Appended> lines = [];
         try
         {
             whileLocked(lines);
-            locked.Commit();
+            locked?.Commit();
         }
         catch
         {
-            lines.TakeBack();
+            lines.ForEach(line => line.TakeBack());
             throw;
         }
     }
 
-    private void Log(NewReflogLines lines, string name, ObjectId old, ObjectId id, string message) =>
-        Log(lines, name, id.IsNone ? "" : Reflog.Line(repository, old, id, message));
-
-    private void Log(NewReflogLines lines, string name, string text)
+    private void Log(List<Appended> lines, string name, List<(ObjectId From, ObjectId To, string Message)> moves)
     {
         string file = LogOf(name);
+        string text = string.Concat(moves
+            .Where(move => !move.To.IsNone).Select(move => Reflog.Line(repository, move.From, move.To, move.Message)));
         if (text != "" && (File.Exists(file) || Reflog.StartsByItself(repository, name)))
         {
             CreateParent(file);
-            lines.Append(file, text);
+            lines.Add(Appended.To(file, text, Policy));
         }
     }
 

@@ -3,7 +3,8 @@ using ParallelCheckout.Objects;
 namespace ParallelCheckout.Repository.Refs;
 
 /// <summary>Another program came first, so a ref was left alone: it was not where the command had read it.</summary>
-internal sealed class RefMovedException(string name, string? problem = null) : IOException(problem ?? Describe(name))
+internal sealed class RefMovedException(string name, string? problem = null)
+    : IOException(problem ?? $"another program changed '{name}' meanwhile, so it is left alone. {Cure}")
 {
     public const string Cure = "Run the command again.";
 
@@ -15,7 +16,4 @@ internal sealed class RefMovedException(string name, string? problem = null) : I
     public CheckoutException Refusal() =>
         CheckoutException.Refused($"{Message} Nothing was changed.", this)
             .Because(RefusalKind.ChangedMeanwhile, [], Cure);
-
-    private static string Describe(string name) =>
-        $"another program changed '{name}' meanwhile, so it is left alone. {Cure}";
 }

@@ -46,18 +46,8 @@ internal static class RefQueries
     public static ObjectId ReadRef(this IRepository repository, string fullName) => repository.Refs.Read(fullName).Id;
 
     /// <summary>The ref that a short name stands for, after following symbolic refs.</summary>
-    public static Ref? FindRef(this IRepository repository, string name)
-    {
-        foreach (string candidate in RefNames.Candidates(name))
-        {
-            if (repository.Refs.Read(candidate) is { Id.IsNone: false } found)
-            {
-                return found;
-            }
-        }
-
-        return null;
-    }
+    public static Ref? FindRef(this IRepository repository, string name) =>
+        RefNames.Candidates(name).Select(repository.Refs.Read).FirstOrDefault(found => !found.Id.IsNone);
 
     /// <summary>Where only a commit will do, a short id may also be the start of a tree's or a blob's.</summary>
     public static ObjectId ResolveCommit(this IRepository repository, string revision) =>

@@ -70,33 +70,27 @@ internal static class Reflog
         string.Concat(
             text.Trim([' ', '\t', '\r', '\n', ',', ':', ';', '<', '>', '"', '\\', '\'']).Split('<', '>', '\n'));
 
-    private static string Time() =>
-        Environment.GetEnvironmentVariable("GIT_COMMITTER_DATE") is { Length: > 0 } given ? GivenTime(given) : Now();
+    private static string Now() => Stamp(DateTimeOffset.UtcNow.ToUnixTimeSeconds());
 
-    private static string Now()
+    private static string Time()
     {
-        long now = DateTimeOffset.UtcNow.ToUnixTimeSeconds();
-        return Stamp(now, Account.UtcOffset(now));
-    }
-
-    private static string GivenTime(string text)
-    {
+        string text = Environment.GetEnvironmentVariable("GIT_COMMITTER_DATE") ?? "";
         string[] raw = text.TrimStart('@').Split(' ');
         if (raw is [_] or [_, ['+' or '-', _, _, _, _]]
             && long.TryParse(raw[0], NumberStyles.None, CultureInfo.InvariantCulture, out long seconds))
         {
-            return raw.Length == 2 ? string.Join(' ', raw) : Stamp(seconds, Account.UtcOffset(seconds));
+            return raw.Length == 2 ? string.Join(' ', raw) : Stamp(seconds);
         }
 
         // The date only labels a line that is written after the files, so one that cannot be read must not
         // fail the command.
-        var date = DateTimeOffset.TryParse(text, CultureInfo.InvariantCulture, out var parsed)
-            ? parsed
-            : DateTimeOffset.Now;
-        return Stamp(date.ToUnixTimeSeconds(), date.Offset);
+        return text != "" && DateTimeOffset.TryParse(text, CultureInfo.InvariantCulture, out var date)
+            ? Stamp(date.ToUnixTimeSeconds(), date.Offset)
+            : Now();
     }
 
+    private static string Stamp(long seconds) => Stamp(seconds, Account.UtcOffset(seconds));
+
     private static string Stamp(long seconds, TimeSpan offset) =>
-        seconds.ToString(CultureInfo.InvariantCulture) + (offset < TimeSpan.Zero ? " -" : " +")
-        + Math.Abs((offset.Hours * 100) + offset.Minutes).ToString("D4", CultureInfo.InvariantCulture);
+        $"{seconds} {(offset < TimeSpan.Zero ? '-' : '+')}{Math.Abs((offset.Hours * 100) + offset.Minutes):D4}";
 }

@@ -67,9 +67,8 @@ internal static class StashList
             lines.RemoveAt(lines.FindLastIndex(line => line.Stash == stash));
             var previous = lines.Select(line => line.Stash).Prepend(repository.Format.Zero);
             string text = string.Concat(previous.Zip(lines, (old, line) => $"{old} {line.Stash} {line.Tail}\n"));
-            string log = LogFile(repository), draft = GitLock.DraftOf(log);
-            policy.Write(draft, log, Flushed.Reference, file => file.Write(Encoding.Latin1.GetBytes(text)));
-            OwnFiles.Replace(draft, log, policy.Retry());
+            string log = LogFile(repository);
+            policy.Replace(GitLock.DraftOf(log), log, Flushed.Reference, Encoding.Latin1.GetBytes(text));
         }
 
         bool isTop = repository.ReadRef(RefNames.Stash) == stash;

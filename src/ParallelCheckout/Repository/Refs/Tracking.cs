@@ -22,6 +22,11 @@ internal static class Tracking
         return remote == "." ? new TrackedBranch(remote, merge, merge) : FromRemote(config, remote, merge);
     }
 
+    /// <summary>The remote that git fetches from unasked: the current branch's, or the only one, or "origin".</summary>
+    public static string DefaultRemote(IRepository repository) =>
+        repository.Config.Get($"branch.{RefNames.Short(repository.ReadHead().Branch ?? "")}.remote")
+        ?? (repository.Config.Subsections("remote") is [var only] ? only : "origin");
+
     /// <summary>The existing remote-tracking refs of branches with this short name, at most one a remote.</summary>
     public static List<TrackedBranch> Named(IRepository repository, string branch) =>
     [

@@ -17,8 +17,6 @@ internal sealed record Hold(string Name, ObjectId Commit, string Why = "") : Ref
 
     public static string OfResult(IRepository repository) => NameIn(repository.Layout, "result");
 
-    public override bool IsAtStart(IRepository repository) => true;
-
     public override bool IsAtEnd(IRepository repository) => repository.ReadRef(Name) == Commit;
 
     public override void Take(IRepository repository)

@@ -13,6 +13,5 @@ internal static class PostCheckout
     public static RunHook OfPaths(IRepository repository, ObjectId head) =>
         new(Name, Hex(repository, head), Hex(repository, head), "0");
 
-    private static string Hex(IRepository repository, ObjectId id) =>
-        id.IsNone ? new string('0', 2 * repository.Format.IdLength) : id.ToString();
+    private static string Hex(IRepository repository, ObjectId id) => $"{(id.IsNone ? repository.Format.Zero : id)}";
 }

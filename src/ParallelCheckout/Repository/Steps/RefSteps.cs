@@ -13,7 +13,7 @@ internal abstract record RefStep(string Name, string Why) : Step
     /// <summary>Refs such as ORIG_HEAD are notes that any command overwrites, so they hold nobody's work.</summary>
     public bool IsGuarded => Name == RefNames.Head || Name.Contains('/');
 
-    public abstract bool IsAtStart(IRepository repository);
+    public virtual bool IsAtStart(IRepository repository) => true;
 
     public abstract bool IsAtEnd(IRepository repository);
 
@@ -68,19 +68,10 @@ internal sealed record MoveRef(string Name, ObjectId From, ObjectId To, string W
         Name == RefNames.Head ? repository.ReadHead() == new Head(null, id) : repository.ReadRef(Name) == id;
 
     /// <summary>A ref's name cannot be another's folder.</summary>
-    private string? RefInTheWay(IRepository repository)
-    {
-        for (string folder = Name; folder.LastIndexOf('/') is > 0 and var slash;)
-        {
-            folder = folder[..slash];
-            if (!repository.ReadRef(folder).IsNone)
-            {
-                return folder;
-            }
-        }
-
-        return repository.Refs.List(Name + "/") is [var below, ..] ? below.Name : null;
-    }
+    private string? RefInTheWay(IRepository repository) =>
+        GitPath.From(Name).Folders().Select(folder => folder.ToText())
+            .FirstOrDefault(folder => !repository.ReadRef(folder).IsNone)
+        ?? repository.Refs.List(Name + "/").FirstOrDefault()?.Name;
 }
 
 /// <summary>Attaches HEAD to a branch, or detaches it.</summary>

@@ -14,8 +14,6 @@ internal sealed record PushStash(ObjectId Commit, string Why) : RefStep(RefNames
     public static Step[] For(IRepository repository, ObjectId commit, string why) =>
         repository.ReadRef(RefNames.Stash) == commit ? [] : [new PushStash(commit, why)];
 
-    public override bool IsAtStart(IRepository repository) => true;
-
     public override bool IsAtEnd(IRepository repository) => repository.ReadRef(Name) == Commit;
 
     public override void Take(IRepository repository)

@@ -12,20 +12,13 @@ internal static class StepSequence
     /// <summary>Finds, while nothing has changed yet, what would stop a step.</summary>
     public static void Check(this IReadOnlyList<Step> steps, IRepository repository)
     {
+        // Only the first move of a ref starts from where that is now.
         HashSet<string> moved = [];
-        foreach (var step in steps)
+        foreach (var step in steps.Where(step => step is not RefStep { IsGuarded: true } move || moved.Add(move.Name)))
         {
-            if (step is RefStep { IsGuarded: true } move)
+            if (step is RefStep { IsGuarded: true } move && !move.IsAtStart(repository))
             {
-                if (!moved.Add(move.Name))
-                {
-                    continue;
-                }
-
-                if (!move.IsAtStart(repository))
-                {
-                    throw new RefMovedException(move.Name).Refusal();
-                }
+                throw new RefMovedException(move.Name).Refusal();
             }
 
             step.Check(repository);
@@ -80,21 +73,10 @@ internal static class StepSequence
     public static List<Step> Remaining(this IReadOnlyList<Step> steps, IRepository repository, Head end)
     {
         HashSet<string> reached = repository.ReadHead() == end ? [RefNames.Head] : [];
-        List<Step> remaining = [];
-        foreach (var step in steps.Reverse())
-        {
-            if (step is RefStep { IsGuarded: true } move && (reached.Contains(move.Name) || move.IsAtEnd(repository)))
-            {
-                reached.Add(move.Name);
-            }
-            else
-            {
-                remaining.Add(step);
-            }
-        }
+        return [.. steps.Reverse().Where(step => !IsTaken(step)).Reverse()];
 
-        remaining.Reverse();
-        return remaining;
+        bool IsTaken(Step step) => step is RefStep { IsGuarded: true } move
+            && (reached.Contains(move.Name) || (move.IsAtEnd(repository) && reached.Add(move.Name)));
     }
 
     /// <summary>A ref that another program has moved stays where it is.</summary>

@@ -17,7 +17,7 @@ internal sealed record WriteStateFile(string Name, byte[]? From, byte[]? To) : S
     ];
 
     public override void Check(IRepository repository) =>
-        AwaitUnlocked(repository, Path.Join(repository.Layout.GitDirectory, Name));
+        AwaitUnlocked(repository, StateFiles.PathOf(repository, Name));
 
     public override void Take(IRepository repository) => Put(repository, To);
 
@@ -32,10 +32,7 @@ internal sealed record WriteStateFile(string Name, byte[]? From, byte[]? To) : S
             // Only the holder of index.lock writes these files, so one name for the draft is enough.
             string target = OwnFiles.Followed(file);
             string draft = target == file ? Path.Join(root, "pcheckout-draft") : target + ".pcheckout";
-            var policy = repository.Config.Writing;
-            policy.Write(draft, target, Flushed.None, stream => stream.Write(content));
-            policy.CreateFolder(folder);
-            OwnFiles.Replace(draft, target, policy.Retry());
+            repository.Config.Writing.Replace(draft, target, Flushed.None, content);
         }
         else if (Directory.Exists(folder))
         {

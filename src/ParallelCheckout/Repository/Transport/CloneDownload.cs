@@ -23,7 +23,6 @@ internal sealed class CloneDownload : IDisposable
     private readonly CancellationTokenSource stop;
     private readonly Task git;
     private readonly IndexPackRequest? request;
-    private readonly ObjectId likelyHead;
     private PackIndexer? indexer;
     private PackCompanions companions = new();
 
@@ -64,10 +63,14 @@ internal sealed class CloneDownload : IDisposable
         request = standIn?.Server.AwaitRequest(git);
         if (request is not null)
         {
-            likelyHead = AdvertisedRefs.Guess(source, standIn!.TraceFile);
+            LikelyHead = AdvertisedRefs.Guess(source, standIn!.TraceFile);
             standIn.KeepTraceEmpty();
+            return;
         }
-        else if (!HasGitSucceeded())
+
+        standIn?.Server.Dispose();
+        Task.WaitAny(git);
+        if (!git.IsCompletedSuccessfully)
         {
             Dispose();
             git.GetAwaiter().GetResult();
@@ -76,6 +79,9 @@ internal sealed class CloneDownload : IDisposable
 
     /// <summary>Whether git is waiting for <see cref="TryTake"/>. The repository can be opened by then.</summary>
     public bool OffersPack => request is not null;
+
+    /// <summary>What HEAD will probably be; none unless a pack is on offer.</summary>
+    public ObjectId LikelyHead { get; }
 
     /// <summary>Why the pack did not come to our indexer, in words; null if it did.</summary>
     public string? WhyNotIndexed { get; private set; }
@@ -101,9 +107,6 @@ internal sealed class CloneDownload : IDisposable
         progress.Follow(indexer);
         return indexer;
     }
-
-    /// <summary>What HEAD will probably be; none unless a pack is on offer.</summary>
-    public ObjectId GuessHead() => likelyHead;
 
     /// <summary>Returns when every check has passed and the repository is whole.</summary>
     public void Finish()
@@ -154,8 +157,7 @@ internal sealed class CloneDownload : IDisposable
 
     /// <summary>A pack may build on those, and git compares its objects with them.</summary>
     private static bool HasObjects(string folder) =>
-        Directory.EnumerateFiles(folder, "*", SearchOption.AllDirectories).Any()
-        || Host.RepositoryVariable("GIT_ALTERNATE_OBJECT_DIRECTORIES") is not null;
+        OwnFiles.Below(folder).Any() || Host.RepositoryVariable("GIT_ALTERNATE_OBJECT_DIRECTORIES") is not null;
 
     private string? Obstacle(Invocation invocation)
     {
@@ -187,13 +189,6 @@ internal sealed class CloneDownload : IDisposable
         }
 
         return start;
-    }
-
-    private bool HasGitSucceeded()
-    {
-        standIn?.Server.Dispose();
-        Task.WaitAny(git);
-        return git.IsCompletedSuccessfully;
     }
 
     private void CloseIndexer()

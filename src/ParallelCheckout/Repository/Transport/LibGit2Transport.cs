@@ -43,6 +43,7 @@ internal static class LibGit2Transport
             ? LibGit2.Try(task, () => LibGit2Sharp.Repository.Init(folder))
             : isTag ? throw NeedsGit("--depth with a tag")
             : ShallowObjects(url, folder, int.Parse(depth, CultureInfo.InvariantCulture), task, invocation);
+        string message = $"clone: from {Urls.Anonymous(url)}";
         LibGit2.With(gitDirectory, task, repository =>
         {
             repository.Network.Remotes.Add(
@@ -54,29 +55,24 @@ internal static class LibGit2Transport
                 : isSingle || source.Has("--depth") ? TagFetchMode.Auto
                 : TagFetchMode.All;
             Download(invocation, () => LibGit2Sharp.Commands.Fetch(repository, remote, [], options, null));
-            return remote;
+            return repository.Refs[$"{RefNames.Remotes}{remote}/{RefNames.Short(remoteHead)}"] is { } target
+                ? repository.Refs.Add($"{RefNames.Remotes}{remote}/HEAD", target, message, allowOverwrite: true)
+                : null;
         });
-        var clone = Repositories.Reopen(folder, invocation);
-        string message = $"clone: from {Urls.Anonymous(url)}";
-        SetUp(clone, source, remote, start, message);
-        LibGit2.With(
-            clone.Layout.GitDirectory,
-            task,
-            opened => opened.Refs[$"{RefNames.Remotes}{remote}/{RefNames.Short(remoteHead)}"] is { } target
-                ? opened.Refs.Add($"{RefNames.Remotes}{remote}/{RefNames.Head}", target, message, allowOverwrite: true)
-                : null);
+        SetUp(Repositories.Reopen(folder, invocation), source, remote, start, message);
         if (source.Value("--separate-git-dir") is { } apart)
         {
-            MoveRepository(folder, Path.GetFullPath(apart, invocation.Directory));
+            // Only an empty folder makes way, and its parents stay.
+            apart = Path.GetFullPath(apart, invocation.Directory);
+            Directory.CreateDirectory(apart).Delete();
+            OwnFiles.MoveFolder(Path.Join(folder, Discovery.DotGit), apart);
+            Discovery.Link(folder, apart);
         }
     }
 
     public static void Fetch(IRepository repository, string[] operands, string action, Invocation invocation)
     {
-        string? tracked = repository.ReadHead().Branch is { } branch
-            ? repository.Config.Get($"branch.{RefNames.Short(branch)}.remote")
-            : null;
-        string remote = operands.FirstOrDefault() ?? tracked ?? "origin";
+        string remote = operands.FirstOrDefault() ?? Tracking.DefaultRemote(repository);
         LibGit2.With(repository.Layout.GitDirectory, $"fetch from '{Urls.Anonymous(remote)}'", opened =>
         {
             Download(
@@ -84,14 +80,6 @@ internal static class LibGit2Transport
                 () => LibGit2Sharp.Commands.Fetch(opened, remote, operands.Skip(1), Options(invocation), action));
             return remote;
         });
-    }
-
-    private static void MoveRepository(string folder, string gitDirectory)
-    {
-        // Only an empty folder makes way, and its parents stay.
-        Directory.CreateDirectory(gitDirectory).Delete();
-        OwnFiles.MoveFolder(Path.Join(folder, Discovery.DotGit), gitDirectory);
-        Discovery.Link(folder, gitDirectory);
     }
 
     private static CheckoutException NeedsGit(string option) =>
@@ -175,7 +163,7 @@ internal static class LibGit2Transport
         OnTransferProgress = progress =>
         {
             invocation.Feedback.Progress(new ProgressState(
-                "Receiving objects", progress.ReceivedObjects, progress.TotalObjects, progress.ReceivedBytes));
+                CloneProgress.Title, progress.ReceivedObjects, progress.TotalObjects, progress.ReceivedBytes));
             return !invocation.Cancellation.IsCancellationRequested;
         },
     };
