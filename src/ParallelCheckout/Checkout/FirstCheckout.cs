@@ -13,11 +13,10 @@ internal static class FirstCheckout
     public static CheckoutReport Run(Workspace workspace, ObjectId previous)
     {
         using var operation = Operation.Begin(workspace, "clone");
-        using var reader = workspace.Objects.NewReader();
         var commit = workspace.Repository.ReadHead().Commit;
         var tree = commit.IsNone
             ? throw CheckoutException.Fatal("the download had not ended. Remove this folder, and clone again.")
-            : reader.PeelToTree(commit);
+            : workspace.Reader.PeelToTree(commit);
         return operation.Run(
             operation.TwoWay(default, tree) with { Origin = new ContentOrigin(RefNames.Head, commit) },
             [PostCheckout.OfBranch(workspace.Repository, previous, commit)]);

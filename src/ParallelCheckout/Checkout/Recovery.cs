@@ -100,7 +100,9 @@ internal static class Recovery
         var target = TargetFolder.WorkTreeOf(workspace);
         var goal = new RecoveryGoal(Direction.Back) { OnlyRemoves = true };
         var (plan, vacated) = Reconcile(target, journal, index, goal);
-        var report = new Runner(target, new PhaseClock(workspace)).Run(plan, new SweepEnding());
+
+        // The journal stays until a new one replaces it.
+        var report = new Runner(target, new PhaseClock(workspace)).Run(plan, new Ending(hasBegun: true));
         report.Include(default, vacated);
         feedback.Warn($"'{journal.Header.Description}' was unfinished, and is now given up.");
         Leftovers.WarnOfStashes(workspace, journal.Header.Steps);

@@ -16,12 +16,10 @@ internal static class IndexWriter
     private const int EntryOverhead = 128;
     private const EntryMarks ExtendedMarks = EntryMarks.SkipWorktree | EntryMarks.IntentToAdd;
 
-    /// <summary>
-    /// Returns the checksum, which is all zeros under <c>index.skipHash</c>. Stat data is written as given.
-    /// </summary>
+    /// <summary>Stat data is written as given.</summary>
     /// <param name="cone">Makes the index sparse: folders outside it are stored as one entry.</param>
     /// <param name="statOf">The stat data for a place in <paramref name="entries"/>, in place of the entry's.</param>
-    public static ObjectId Write(
+    public static void Write(
         Stream destination,
         IndexEntry[] entries,
         CacheTree? tree,
@@ -81,7 +79,7 @@ internal static class IndexWriter
             output.Write(0);
         }
 
-        return output.End();
+        output.End();
     }
 
     private static long? VersionOfNewIndex(GitConfig config) =>

@@ -43,13 +43,12 @@ internal sealed class HashedOutput(Stream destination, ObjectFormat format, bool
         }
     }
 
-    /// <summary>Writes the checksum, and returns it.</summary>
-    public ObjectId End()
+    /// <summary>Writes the checksum.</summary>
+    public void End()
     {
         Flush();
         var checksum = hash is null ? format.Zero : ObjectFormat.Finish(hash);
         destination.Write(checksum.Bytes);
-        return checksum;
     }
 
     public void Dispose() => hash?.Dispose();

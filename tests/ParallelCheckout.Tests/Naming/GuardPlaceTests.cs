@@ -7,7 +7,6 @@ namespace ParallelCheckout.Tests.Naming;
 /// </summary>
 public sealed partial class GuardPlaceTests : IDisposable
 {
-    private const string Skipped = GuardedNeighbourTests.Skipped;
     private const string Script = ".git/pcheckout/guard";
     private const string HuskyHook = "#!/usr/bin/env sh\n. \"$(dirname \"$0\")/h\"";
 

@@ -8,7 +8,7 @@ namespace ParallelCheckout.Tests.Naming;
 /// </summary>
 public sealed class GuardedNeighbourTests : IDisposable
 {
-    internal const string Skipped = "drv/.g\u200cit/aux.c";
+    private const string Skipped = "drv/.g\u200cit/aux.c";
     private const string Unguarded = "-c pcheckout.guard=false";
 
     private static readonly TestFile[] Files = [(Skipped, "kept"), ("drv/main.c", ""), ("global.json", ""), ("z", "")];

@@ -6,14 +6,14 @@ namespace ParallelCheckout.Checkout.Commit;
 
 /// <summary>
 /// What a run does around the writing of its files, and what it leaves after a failure. A command, a recovery and an
-/// export differ in nothing else.
+/// export differ in nothing else. This one only changes files, beside the journal of an unfinished operation.
 /// </summary>
-internal abstract class Ending
+internal class Ending(bool hasBegun = false)
 {
     /// <summary>
     /// Whether a failure now would leave something behind, so that <see cref="Fail"/> must deal with it.
     /// </summary>
-    public bool HasBegun { get; protected set; }
+    public bool HasBegun { get; private set; } = hasBegun;
 
     /// <summary>The last thing before the first change, which need not be one of the plan's own.</summary>
     public virtual void Record(CheckedPlan plan) => HasBegun = true;
@@ -31,7 +31,8 @@ internal abstract class Ending
     }
 
     /// <summary>Leaves things in the best state that it can, and returns the failure to report.</summary>
-    public abstract Exception Fail(Exception failure, CheckedPlan plan, Applier applier);
+    public virtual Exception Fail(Exception failure, CheckedPlan plan, Applier applier) =>
+        Failures.Explain(failure, Recovery.Advice);
 }
 
 /// <summary>An export has no index, so it ends with its files, or with none.</summary>
@@ -41,13 +42,4 @@ internal sealed class ExportEnding : Ending
         failure is OperationCanceledException
             ? failure
             : Failures.Explain(failure, applier.TryTakeBack() ? "Nothing was exported." : "The export is incomplete.");
-}
-
-/// <summary>Clears away an unfinished operation's files, whose journal stays until a new one replaces it.</summary>
-internal sealed class SweepEnding : Ending
-{
-    public SweepEnding() => HasBegun = true;
-
-    public override Exception Fail(Exception failure, CheckedPlan plan, Applier applier) =>
-        Failures.Explain(failure, Recovery.Advice);
 }

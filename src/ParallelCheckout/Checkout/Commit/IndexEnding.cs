@@ -12,8 +12,9 @@ namespace ParallelCheckout.Checkout.Commit;
 /// <summary>
 /// Ends a run in a work tree: the skipped list, the index and the steps, as one transaction.
 /// </summary>
-internal abstract class IndexEnding(Workspace workspace, Transaction transaction, IReadOnlyList<Step> steps)
-    : Ending, IDisposable
+internal abstract class IndexEnding(
+    Workspace workspace, Transaction transaction, IReadOnlyList<Step> steps, bool hasBegun = false)
+    : Ending(hasBegun), IDisposable
 {
     private NextIndex? index;
     private SkipListUpdate? list;

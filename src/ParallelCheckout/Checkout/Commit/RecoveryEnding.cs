@@ -1,4 +1,3 @@
-using ParallelCheckout.Checkout.Apply;
 using ParallelCheckout.Checkout.Journal;
 using ParallelCheckout.Checkout.Verify;
 using ParallelCheckout.Planning;
@@ -8,19 +7,15 @@ using ParallelCheckout.WorkTree;
 namespace ParallelCheckout.Checkout.Commit;
 
 /// <summary>Ends an interrupted operation, whose journal stands until then.</summary>
-internal sealed class RecoveryEnding : IndexEnding
+internal sealed class RecoveryEnding(
+    Workspace workspace, Transaction transaction, JournalHeader header, Direction direction)
+    : IndexEnding(
+        workspace,
+        transaction,
+        direction == Direction.Forward ? header.Steps.Remaining(workspace.Repository, header.NextHead) : [],
+        hasBegun: true)
 {
-    private IReadOnlyList<Step> toUndo;
-
-    public RecoveryEnding(Workspace workspace, Transaction transaction, JournalHeader header, Direction direction)
-        : base(
-            workspace,
-            transaction,
-            direction == Direction.Forward ? header.Steps.Remaining(workspace.Repository, header.NextHead) : [])
-    {
-        toUndo = direction == Direction.Back ? header.Steps : [];
-        HasBegun = true;
-    }
+    private IReadOnlyList<Step> toUndo = direction == Direction.Back ? header.Steps : [];
 
     public override void Begin(CheckedPlan plan)
     {
@@ -32,9 +27,6 @@ internal sealed class RecoveryEnding : IndexEnding
 
         base.Begin(plan);
     }
-
-    public override Exception Fail(Exception failure, CheckedPlan plan, Applier applier) =>
-        Failures.Explain(failure, Recovery.Advice);
 
     /// <summary>Going back to no index must leave none: an empty one would stage the deletion of everything.</summary>
     protected override bool KeepsIndex(Plan plan) => plan is { Before.Exists: false, Entries: [] };

@@ -27,11 +27,9 @@ internal sealed record RecoveryGoal(Direction Direction)
 /// Checks an interrupted plan: decides from the disk what is left to do in either direction. It refuses nothing.
 /// Whatever is in the way and is neither side's content is to be saved first.
 /// </summary>
-internal sealed class Reconciler(RecordedPlan recorded, RecoveryGoal goal, Plan plan, Survey survey) : IDisposable
+internal sealed class Reconciler(
+    RecordedPlan recorded, RecoveryGoal goal, Plan plan, Survey survey, ChangeDetector before, ChangeDetector after)
 {
-    // Each side's files were converted by that side's attributes.
-    private readonly ChangeDetector before = DetectorOf(survey, recorded.Plan.Before.Entries);
-    private readonly ChangeDetector after = DetectorOf(survey, recorded.Plan.Entries);
     private readonly List<Obstacle> unknown = [];
     private volatile bool omitsLocalChanges;
 
@@ -48,7 +46,10 @@ internal sealed class Reconciler(RecordedPlan recorded, RecoveryGoal goal, Plan 
             : 2;
         var (survey, respellings) = SharedNames.Separate(plan, found, Claim);
 
-        using var reconciler = new Reconciler(recorded, goal, plan, survey);
+        // Each side's files were converted by that side's attributes.
+        using var before = DetectorOf(survey, recorded.Plan.Before.Entries);
+        using var after = DetectorOf(survey, recorded.Plan.Entries);
+        var reconciler = new Reconciler(recorded, goal, plan, survey, before, after);
         var chosen = new FileAction[plan.Work.Length];
         survey.ForEach(_ => true, target.NewReader, (reader, item) => chosen[item] = reconciler.Decide(reader, item));
         var actions = new FileActions(plan, survey, chosen, emptiesFolders: _ => true);
@@ -58,12 +59,6 @@ internal sealed class Reconciler(RecordedPlan recorded, RecoveryGoal goal, Plan 
             ToSave = [.. reconciler.unknown, .. inTheWay.Files],
             OmitsLocalChanges = reconciler.omitsLocalChanges,
         };
-    }
-
-    public void Dispose()
-    {
-        before.Dispose();
-        after.Dispose();
     }
 
     private static ChangeDetector DetectorOf(Survey survey, IndexEntry[] entries) =>

@@ -58,13 +58,8 @@ internal sealed class TrackedFiles(Pathspec pathspec, SearchScope scope)
     public IEnumerable<SearchTarget> InRevision(SearchedRepository repository, string revision, ObjectId id)
     {
         var workspace = repository.Workspace;
-        ObjectType type;
-        using (var reader = workspace.Objects.NewReader())
-        {
-            type = reader.PeelTags(ref id);
-            id = type == ObjectType.Commit ? reader.PeelToTree(id) : id;
-        }
-
+        var type = workspace.Reader.PeelTags(ref id);
+        id = type == ObjectType.Commit ? workspace.Reader.PeelToTree(id) : id;
         if (type == ObjectType.Blob)
         {
             yield return new SearchTarget(
