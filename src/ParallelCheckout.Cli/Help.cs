@@ -1,3 +1,4 @@
+using System.CommandLine;
 using System.CommandLine.Help;
 using System.Reflection;
 using ParallelCheckout.Cli.Commands;

@@ -1,3 +1,4 @@
+using System.CommandLine;
 using ParallelCheckout.Checkout;
 using ParallelCheckout.WorkTree;
 

@@ -1,3 +1,4 @@
+using System.CommandLine;
 using ParallelCheckout.Cli.Output;
 using ParallelCheckout.Commands;
 

@@ -1,3 +1,4 @@
+using System.CommandLine;
 using ParallelCheckout.Commands.Cleaning;
 using ParallelCheckout.Patterns;
 

@@ -1,3 +1,4 @@
+using System.CommandLine;
 using ParallelCheckout.Repository;
 using ParallelCheckout.Repository.Refs;
 using static ParallelCheckout.Cli.Commands.Abbreviations;

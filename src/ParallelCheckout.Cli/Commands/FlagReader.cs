@@ -1,3 +1,5 @@
+using System.CommandLine;
+
 namespace ParallelCheckout.Cli.Commands;
 
 /// <summary>An option as it was given, with its value if it had one.</summary>

@@ -1,3 +1,4 @@
+using System.CommandLine;
 using System.Text;
 using ParallelCheckout.Repository.Config;
 using ParallelCheckout.Search;

@@ -1,3 +1,5 @@
+using System.CommandLine;
+
 namespace ParallelCheckout.Cli.Commands;
 
 /// <summary>The options with which <c>switch</c>, <c>checkout</c> and <c>restore</c> merge.</summary>

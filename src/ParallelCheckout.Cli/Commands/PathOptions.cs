@@ -1,3 +1,4 @@
+using System.CommandLine;
 using ParallelCheckout.Planning;
 
 namespace ParallelCheckout.Cli.Commands;

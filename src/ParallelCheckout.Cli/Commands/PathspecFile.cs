@@ -1,3 +1,5 @@
+using System.CommandLine;
+
 namespace ParallelCheckout.Cli.Commands;
 
 /// <summary>The options that take pathspecs from a file.</summary>

@@ -1,3 +1,4 @@
+using System.CommandLine;
 using ParallelCheckout.Commands.History;
 
 namespace ParallelCheckout.Cli.Commands;

@@ -1,3 +1,4 @@
+using System.CommandLine;
 using ParallelCheckout.Processes;
 
 namespace ParallelCheckout.Cli.Commands;

@@ -1,3 +1,4 @@
+using System.CommandLine;
 using ParallelCheckout.Commands.Sparse;
 using ParallelCheckout.Repository.Config;
 

@@ -1,3 +1,5 @@
+using System.CommandLine;
+
 namespace ParallelCheckout.Cli.Commands;
 
 /// <summary>
