@@ -150,7 +150,9 @@ public sealed class StatusCacheTests
         {
             bool[] bits = [.. drawn.SelectMany(run => Enumerable.Repeat(run.Item1, run.Item2))];
             using var stored = new MemoryStream();
-            Ewah.Write(stored, new BitArray(bits));
+
+            // Made from all ones, as the monitor's is, so that a stray bit past its end would show.
+            Ewah.Write(stored, new BitArray(bits.Length, defaultValue: true).Xor(new BitArray(bits).Not()));
             var parser = new ExtensionParser(stored.ToArray(), 0, (int)stored.Length, 20);
 
             Assert.True(Ewah.TryRead(ref parser, bits.Length, out var read));
