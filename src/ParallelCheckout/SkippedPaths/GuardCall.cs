@@ -116,15 +116,14 @@ internal sealed class GuardCall(Workspace workspace)
     private string? JudgeStash(ObjectId stash)
     {
         // Packing the refs names the newest stash again, and a stash made elsewhere says nothing of these files.
-        using var reader = workspace.Objects.NewReader();
         if (stash == repository.ReadRef(RefNames.Stash)
             || !GitDropsNames()
-            || reader.FirstParent(stash) != repository.ReadHead().Commit)
+            || workspace.Reader.FirstParent(stash) != repository.ReadHead().Commit)
         {
             return null;
         }
 
-        var inStash = new TreeFiles(reader, stash);
+        var inStash = new TreeFiles(workspace.Reader, stash);
         List<GitPath> lost =
         [
             .. new MissingEntries(workspace, index, Invalid).Dropped
@@ -145,9 +144,8 @@ internal sealed class GuardCall(Workspace workspace)
     /// <summary>Such a merge stashes the changes, cleans them away, and then fails to bring them back.</summary>
     private string? JudgeMerge(bool isAutostash)
     {
-        using var reader = workspace.Objects.NewReader();
         var head = repository.ReadHead().Commit;
-        bool HasStaged() => !head.IsNone && TrackedChanges.Staged(workspace, index, reader.PeelToTree(head)).Length > 0;
+        bool HasStaged() => !head.IsNone && TrackedChanges.Staged(workspace, index, workspace.TreeOf(head)).Length > 0;
         return GitDropsNames() && (isAutostash || (!LacksAnEntry && !index.HasUnmerged && HasStaged()))
             ? "beside a path that pcheckout skipped, this merge could lose your local changes.\n"
                 + "They are still in place. Use 'pcheckout merge' or 'pcheckout pull', or commit them first."

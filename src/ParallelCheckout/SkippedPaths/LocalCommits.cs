@@ -14,16 +14,15 @@ internal sealed record Loss(GitPath Path, ObjectId Commit, TreeItem Item);
 /// Searches the commits that git made in this work tree for files that they lost.
 /// Only the reflog tells these commits from one that deleted a path elsewhere, on purpose.
 /// </summary>
-internal sealed class LocalCommits(Workspace workspace, ObjectReader reader)
+internal sealed class LocalCommits(Workspace workspace)
 {
     private const int ReflogDepth = 500;
 
     private readonly IRepository repository = workspace.Repository;
     private readonly ObjectId head = workspace.Repository.ReadHead().Commit;
-    private List<Commit>? commits;
 
     /// <summary>Newest first.</summary>
-    private List<Commit> Commits => commits ??= ReadReflog();
+    private List<Commit> Commits => field ??= ReadReflog();
 
     /// <summary>
     /// The paths that HEAD lacks because a plain commit has deleted them since the last checkout. The guard releases
@@ -31,9 +30,8 @@ internal sealed class LocalCommits(Workspace workspace, ObjectReader reader)
     /// </summary>
     public static List<Loss> JustLost(Workspace workspace, IEnumerable<GitPath> watched)
     {
-        using var reader = workspace.Objects.NewReader();
-        var history = new LocalCommits(workspace, reader);
-        var inHead = new TreeFiles(reader, history.head);
+        var history = new LocalCommits(workspace);
+        var inHead = new TreeFiles(workspace.Reader, history.head);
         var gone = watched.Where(path => CommitGuard.IsWanted(workspace.Repository) && !inHead[path].Exists);
         return [.. gone.Select(path => history.Deleting(path, onlyFresh: true)).OfType<Loss>()];
     }
@@ -41,7 +39,7 @@ internal sealed class LocalCommits(Workspace workspace, ObjectReader reader)
     /// <summary>The commit of HEAD's history that deleted this path, if one was made here.</summary>
     public Loss? Deleting(GitPath path, bool onlyFresh = false) =>
         Commits.Find(commit => (commit.IsFresh || !onlyFresh) && Deletes(commit, path)) is { } found
-        && TreeLookup.Find(reader, found.Parent, path) is { Mode: not EntryMode.Tree } item
+        && TreeLookup.Find(workspace.Reader, found.Parent, path) is { Mode: not EntryMode.Tree } item
             ? new Loss(path, found.Id, item)
             : null;
 
@@ -54,8 +52,7 @@ internal sealed class LocalCommits(Workspace workspace, ObjectReader reader)
         SortedDictionary<GitPath, Loss> losses = [];
         foreach (var commit in invalidNames.Count == 0 ? [] : Commits)
         {
-            var (before, after) = (reader.PeelToTree(commit.Parent), reader.PeelToTree(commit.Id));
-            var changes = TreeDiff.Compare(workspace.Objects, before, after, workspace.Pool);
+            var changes = workspace.CompareTrees(workspace.TreeOf(commit.Parent), workspace.TreeOf(commit.Id));
             var moved = changes.Where(change => !change.Old.Exists).Select(change => change.New.Id).ToHashSet();
             foreach (var change in changes)
             {
@@ -108,7 +105,7 @@ internal sealed class LocalCommits(Workspace workspace, ObjectReader reader)
         return true;
     }
 
-    private bool Has(ObjectId commit, GitPath path) => TreeLookup.Find(reader, commit, path).Exists;
+    private bool Has(ObjectId commit, GitPath path) => TreeLookup.Find(workspace.Reader, commit, path).Exists;
 
     private bool Deletes(Commit commit, GitPath path)
     {

@@ -23,22 +23,18 @@ internal enum Intent
 /// </summary>
 internal sealed class MissingEntries
 {
-    private readonly IRepository repository;
-    private readonly GitIndex index;
-
     /// <param name="listed">Some of <see cref="Watched"/>.</param>
     public MissingEntries(Workspace workspace, GitIndex index, IEnumerable<Skip> listed, Intent intent = Intent.Unknown)
     {
-        (repository, this.index) = (workspace.Repository, index);
-        List<Skip> missing = [.. listed.Where(IsMissing).OrderBy(skip => skip.Path)];
+        var repository = workspace.Repository;
+        var missing = Skip.Sorted(listed.Where(skip => IsMissing(index, skip)));
         if (missing.Count == 0)
         {
             return;
         }
 
-        using var reader = workspace.Objects.NewReader();
-        var head = repository.ReadHead().Commit;
-        var (from, to) = IncomingChange(reader, head);
+        var (reader, head) = (workspace.Reader, repository.ReadHead().Commit);
+        var (from, to) = IncomingChange(repository, reader, head);
         TreeFiles inHead = new(reader, head), inIncoming = new(reader, to), beforeIncoming = new(reader, from);
         var expected = missing.ConvertAll(skip => (Skip: skip, Item: Expected(skip)));
         var unexplained = expected.FindAll(file => file.Item.Exists);
@@ -116,12 +112,12 @@ internal sealed class MissingEntries
         item,
         skip.State == SkipState.Written && skip.Fault.IsCollision() ? EditScope.IndexOnly : EditScope.Both);
 
-    private bool IsMissing(Skip skip) =>
+    private static bool IsMissing(GitIndex index, Skip skip) =>
         index.Find(skip.Path) < 0
         && (skip.State != SkipState.Released || (!skip.Holder.IsRoot && index.Find(skip.Holder) < 0));
 
     /// <summary>The two commits whose difference an unfinished merge, pick or revert brings in.</summary>
-    private (ObjectId From, ObjectId To) IncomingChange(ObjectReader reader, ObjectId head)
+    private static (ObjectId, ObjectId) IncomingChange(IRepository repository, ObjectReader reader, ObjectId head)
     {
         string? merging = StateFiles.Read(repository, StateFiles.MergeHead)?.Split('\n')[0];
         if (merging is not null && !head.IsNone && ObjectId.TryParse(merging.Trim(), out var side))

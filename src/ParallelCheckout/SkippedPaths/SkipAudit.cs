@@ -37,12 +37,10 @@ internal sealed class SkipAudit
 
         bool isListShort = false;
         List<Skip> missing = [];
-        using var reader = workspace.Objects.NewReader();
         var head = repository.ReadHead().Commit;
         var listed = MissingEntries.Watched(workspace, index, list).ToDictionary(skip => skip.Path);
-        foreach (var file in head.IsNone || !index.Exists || !(Rules.WindowsNames || listed.Count > 0)
-            ? []
-            : TreeDiff.List(workspace.Objects, reader.PeelToTree(head), workspace.Pool))
+        bool readsHead = !head.IsNone && index.Exists && (Rules.WindowsNames || listed.Count > 0);
+        foreach (var file in readsHead ? workspace.ListTree(workspace.TreeOf(head)) : [])
         {
             bool isListed = listed.Remove(file.Path, out var line);
             if (!isListed && !(Rules.WindowsNames && WindowsNames.Fault(file.Path) != NameFault.None))
@@ -73,7 +71,7 @@ internal sealed class SkipAudit
             repairs[skip.Path] = MissingEntries.PutBack(skip, item);
         }
 
-        var history = new LocalCommits(workspace, reader);
+        var history = new LocalCommits(workspace);
         foreach (var skip in listed.Values.OrderBy(skip => skip.Path))
         {
             if (skip.State != SkipState.Released

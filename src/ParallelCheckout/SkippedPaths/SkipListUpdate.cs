@@ -20,8 +20,7 @@ internal sealed class SkipListUpdate(Workspace workspace, Plan plan)
     /// <summary>The lines that do not yet say what these entries have staged, put right.</summary>
     public static List<Skip> StagedNews(Workspace workspace, IEnumerable<Skip> lines, IndexEntry[] entries)
     {
-        using var reader = workspace.Objects.NewReader();
-        var inHead = new TreeFiles(reader, workspace.Repository.ReadHead().Commit);
+        var inHead = new TreeFiles(workspace.Reader, workspace.Repository.ReadHead().Commit);
         List<Skip> news = [];
         foreach (var line in lines.Where(line => line.Fault.MayBeDropped()))
         {
@@ -72,8 +71,7 @@ internal sealed class SkipListUpdate(Workspace workspace, Plan plan)
         var current = SkipList.Of(skips);
         var holders = skips.Select(skip => skip.Holder).ToHashSet();
         bool wasGuarded = NeedsGuard();
-        using var reader = workspace.Objects.NewReader();
-        var inHead = new TreeFiles(reader, repository.ReadHead().Commit);
+        var inHead = new TreeFiles(workspace.Reader, repository.ReadHead().Commit);
         List<Skip> kept =
             [.. stored.Values.Select(Settled).Where(skip => IsMarked(skip) || IsConflicted(skip) || IsDropped(skip))];
         Store(kept.Concat(StagedNews(workspace, kept, entries)));

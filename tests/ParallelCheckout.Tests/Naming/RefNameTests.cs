@@ -63,7 +63,7 @@ public sealed class RefNameTests(NtfsVolume ntfs) : IDisposable
     [Theory]
     [InlineData("aux", "-b", "aux")]
     [InlineData("fix|it", "--depth=1")]
-    [InlineData("nul/x", "--origin=up")]
+    [InlineData("nul/x", "--origin=up", "--separate-git-dir=../apart")]
     public void A_clone_of_such_a_branch_is_detached_at_its_commit(string branch, params string[] options)
     {
         Needs.GitVersion(2, 49);

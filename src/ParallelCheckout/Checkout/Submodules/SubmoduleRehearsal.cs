@@ -124,10 +124,8 @@ internal sealed class SubmoduleRehearsal(Workspace parent, LocalChanges local)
         var edits = SubmoduleUpdate.EditsTo(move.To.Commit, own, operation, local);
         if (local == LocalChanges.Protect && operation.Index.Entries.Length > 0)
         {
-            using var reader = own.Objects.NewReader();
             var head = move.From.Commit;
-            var tree = head.IsNone ? default : reader.PeelToTree(head);
-            if (TrackedChanges.Staged(own, operation.Index, tree).Length > 0)
+            if (TrackedChanges.Staged(own, operation.Index, own.TreeOf(head)).Length > 0)
             {
                 throw CheckoutException.Refused("it has staged changes. Commit or stash them first.");
             }

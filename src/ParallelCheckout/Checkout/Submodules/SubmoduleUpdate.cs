@@ -66,20 +66,16 @@ internal sealed class SubmoduleUpdate(
     /// <param name="commit">None removes every file.</param>
     public static Edits EditsTo(ObjectId commit, Workspace own, Operation operation, LocalChanges local)
     {
-        using var reader = own.Objects.NewReader();
         if (!commit.IsNone && !own.Objects.Contains(commit))
         {
             own.Objects.Recover([commit]);
         }
 
-        var tree = commit.IsNone ? default
-            : own.Objects.Contains(commit) ? reader.PeelToTree(commit)
+        var tree = commit.IsNone || own.Objects.Contains(commit)
+            ? own.TreeOf(commit)
             : throw CheckoutException.Refused($"it lacks commit {commit}. Run 'git fetch' in it first.");
-        var head = own.Repository.ReadHead().Commit;
-        return local == LocalChanges.Discard
-            ? operation.OneWay(tree)
-            : operation.TwoWay(
-                head.IsNone || operation.Index.Entries.Length == 0 ? default : reader.PeelToTree(head), tree);
+        var head = operation.Index.Entries.Length == 0 ? default : own.Repository.ReadHead().Commit;
+        return local == LocalChanges.Discard ? operation.OneWay(tree) : operation.TwoWay(own.TreeOf(head), tree);
     }
 
     /// <summary>Unless the moves of its own submodules are known already, its checkout is to find them.</summary>

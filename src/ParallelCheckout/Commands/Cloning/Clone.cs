@@ -45,6 +45,10 @@ internal static class Clone
 
         // What a checkout would write is known only after a download, so a dry run makes one and throws it away.
         using var folder = invocation.DryRun ? NewFolder.Temporary() : new NewFolder(destination);
+
+        // Git cannot remove its own folder after a failure while we have files open there.
+        string apart = Path.GetFullPath(source.Value("--separate-git-dir") ?? ".", invocation.Directory);
+        using var store = Path.Exists(apart) || invocation.DryRun ? null : NewFolder.JustMade(apart);
         var options = source.Options.Where(option => !invocation.DryRun || option.Name != "--separate-git-dir");
         if (!invocation.Feedback.ShowsProgress || Programs.Find("git") is null)
         {
@@ -60,6 +64,7 @@ internal static class Clone
             if (!invocation.DryRun)
             {
                 folder.Keep();
+                store?.Keep();
             }
 
             return checksOut ? default(ObjectId) : null;

@@ -45,15 +45,12 @@ internal static class SubmodulePull
             return false;
         }
 
-        using var reader = workspace.Objects.NewReader();
         var git = workspace.Repository.Git("rev-list", "--parents", "--min-parents=1", $"{upstream}..HEAD", "--");
         return ChildProcess.Run(git).OrThrow("list the branch's own commits").Lines
-            .Select(line => Array.ConvertAll(line.Split(' '), id => reader.PeelToTree(ObjectId.Parse(id))))
+            .Select(line => Array.ConvertAll(line.Split(' '), id => workspace.TreeOf(ObjectId.Parse(id))))
             .Any(trees => trees[1..].Select(parent => Moved(parent, trees[0])).Aggregate(Enumerable.Intersect).Any());
 
-        IEnumerable<GitPath> Moved(ObjectId from, ObjectId to) =>
-            TreeDiff.Compare(workspace.Objects, from, to, workspace.Pool)
-                .Where(change => change.New.Mode == EntryMode.Submodule)
-                .Select(change => change.Path);
+        IEnumerable<GitPath> Moved(ObjectId from, ObjectId to) => workspace.CompareTrees(from, to)
+            .Where(change => change.New.Mode == EntryMode.Submodule).Select(change => change.Path);
     }
 }

@@ -54,9 +54,8 @@ internal sealed class CloneDownload : IDisposable
         string task = $"clone '{GitPath.From(Urls.Anonymous(source.Url))}'";
         git = ChildProcess.Background(() =>
         {
-            var errors = new LastWords(progress);
-            var result = ChildProcess.Run(start, relay: errors, cancellation: stop.Token);
-            _ = result.ExitCode != 0 && errors.BlameTheBranch && !source.Has("--revision")
+            var result = ChildProcess.Run(start, relay: progress, cancellation: stop.Token);
+            _ = result.ExitCode != 0 && progress.BlamesTheBranch && !source.Has("--revision")
                 ? throw new UnheldHeadException()
                 : result.OrThrow(task);
         });
@@ -196,17 +195,5 @@ internal sealed class CloneDownload : IDisposable
         progress.Dispose();
         indexer?.Dispose();
         indexer = null;
-    }
-
-    private sealed class LastWords(Feedback outer) : Feedback
-    {
-        /// <summary>In any language, git names HEAD and the file that it could not make.</summary>
-        public bool BlameTheBranch { get; private set; }
-
-        public override void Relay(ReadOnlySpan<byte> output)
-        {
-            BlameTheBranch = output.IndexOf("HEAD"u8) >= 0 && output.IndexOf("refs/heads/"u8) >= 0;
-            outer.Relay(output);
-        }
     }
 }

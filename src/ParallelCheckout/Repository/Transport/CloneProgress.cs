@@ -12,6 +12,9 @@ internal sealed class CloneProgress(Feedback outer) : Feedback(outer), IDisposab
     private volatile ProgressTicker? ticker;
     private long filesWritten;
 
+    /// <summary>Whether git's last words name HEAD and a branch's file, as they do in any language.</summary>
+    public bool BlamesTheBranch { get; private set; }
+
     public void Follow(PackIndexer pack) => ticker = ProgressTicker.Start(
         display,
         () => new ProgressState(Title, pack.ObjectsIndexed, pack.ObjectCount, pack.BytesReceived)
@@ -24,6 +27,12 @@ internal sealed class CloneProgress(Feedback outer) : Feedback(outer), IDisposab
     {
         ticker?.Dispose();
         ticker = null;
+    }
+
+    public override void Relay(ReadOnlySpan<byte> output)
+    {
+        BlamesTheBranch = output.IndexOf("HEAD"u8) >= 0 && output.IndexOf("refs/heads/"u8) >= 0;
+        base.Relay(output);
     }
 
     public override void Progress(ProgressState state)
