@@ -1,6 +1,5 @@
 using ParallelCheckout.Cli.Output;
 using ParallelCheckout.Cli.Routing;
-using ParallelCheckout.FileSystem;
 
 namespace ParallelCheckout.Cli;
 
@@ -17,12 +16,7 @@ internal sealed record Session(Invocation Invocation, Terminal Terminal)
     public bool IsShim => Process is { IsNamedGit: true };
 
     /// <summary>Opens a list that the user has named; "-" is standard input.</summary>
-    public Stream Open(string file)
-    {
-        using var stream =
-            file == "-" ? Terminal.OpenInput() : File.OpenRead(Path.GetFullPath(file, Invocation.Directory));
-        return new MemoryStream(OwnFiles.TryRead(stream, OwnFiles.StateLimitBytes) ?? throw CheckoutException.Fatal(
-            $"'{file}' is larger than the {OwnFiles.StateLimitBytes >> 20} MiB that pcheckout reads of a list. "
-            + "Split it, or use git."));
-    }
+    public Stream Open(string file) => file == "-"
+        ? Terminal.OpenInput()
+        : new MemoryStream(StreamUse.ReadList(File.OpenRead(Path.GetFullPath(file, Invocation.Directory)), file));
 }

@@ -1,4 +1,5 @@
 using ParallelCheckout.Cli.Output;
+using ParallelCheckout.FileSystem;
 
 namespace ParallelCheckout.Cli.Routing;
 
@@ -13,14 +14,16 @@ internal sealed class StreamUse(Terminal actual)
     /// <summary>All of standard input, once a command has read it.</summary>
     public byte[]? Input { get; private set; }
 
-    private MemoryStream RecordInput()
+    /// <summary>Reads a list of the user's, and closes it.</summary>
+    public static byte[] ReadList(Stream list, string name)
     {
-        using var input = actual.OpenInput();
-        using var copy = new MemoryStream();
-        input.CopyTo(copy);
-        Input = copy.ToArray();
-        return new MemoryStream(Input);
+        using var opened = list;
+        return OwnFiles.TryRead(opened, OwnFiles.StateLimitBytes) ?? throw CheckoutException.Fatal(
+            $"'{name}' is larger than the {OwnFiles.StateLimitBytes >> 20} MiB that pcheckout reads of a list. "
+            + "Split it, or use git.");
     }
+
+    private MemoryStream RecordInput() => new(Input = ReadList(actual.OpenInput(), "-"));
 
     private sealed class Watcher(StreamUse use, Stream output) : WriteOnlyStream
     {

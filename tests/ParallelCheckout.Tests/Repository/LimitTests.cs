@@ -36,6 +36,16 @@ public sealed class LimitTests
     }
 
     [Fact]
+    public void So_is_an_endless_one_on_standard_input()
+    {
+        Needs.Unix();
+        using var repo = TestRepo.Create();
+
+        RunResult.Of("sh", repo.Root, ["-c", "yes | \"$0\" restore --pathspec-from-file=-", TestRepo.Executable])
+            .AssertExit(128, "64 MiB");
+    }
+
+    [Fact]
     public void On_a_share_only_some_packs_stay_open_and_all_are_read()
     {
         using var repo = ManyPacks(40, bytes: 140_000);
