@@ -3,8 +3,15 @@ using ParallelCheckout.FileSystem;
 namespace ParallelCheckout.Threading;
 
 /// <summary>What the workers did during a short stretch of time.</summary>
+/// <param name="IsSettled">Whether a few workers were enough a moment ago.</param>
 internal readonly record struct PoolSample(
-    int Workers, long QuickItems, long SlowItems, TimeSpan Elapsed, TimeSpan Processor, bool HasShortWaits = false);
+    int Workers,
+    long QuickItems,
+    long SlowItems,
+    TimeSpan Elapsed,
+    TimeSpan Processor,
+    bool HasShortWaits = false,
+    bool IsSettled = false);
 
 /// <summary>
 /// Decides the worker count: first from the kind of storage, then from how long operations really block.
@@ -19,6 +26,11 @@ internal static class PoolTuner
     /// </summary>
     public static readonly TimeSpan SlowItem = TimeSpan.FromMicroseconds(400);
 
+    public static readonly TimeSpan SlowRemoval = TimeSpan.FromMicroseconds(80);
+
+    /// <summary>A flush holds up every worker for less than this, and more workers would not help.</summary>
+    public static readonly TimeSpan LongestStall = TimeSpan.FromMilliseconds(250);
+
     public static (int Workers, string Reason) Start(StorageKind storage, int cores) => storage switch
     {
         StorageKind.Remote => (Math.Min(Math.Max(cores, 32), MostWorkers),
@@ -27,6 +39,9 @@ internal static class PoolTuner
         _ => (Math.Min(cores, MostWorkers), "one for each core on solid-state storage"),
     };
 
+    public static bool FewSuffice(int cores, PoolSample sample) =>
+        sample.Workers <= Few(cores, sample) && IsBrisk(cores, sample);
+
     public static int Next(StorageKind storage, int cores, PoolSample sample)
     {
         // Both tests are needed: large files are slow without waiting, and a busy
@@ -34,11 +49,9 @@ internal static class PoolTuner
         bool blocked = sample.SlowItems > sample.QuickItems
             && sample.Processor < sample.Elapsed * Math.Min(0.3 * sample.Workers, 0.6 * cores);
         int most = storage == StorageKind.Rotating ? 16 : MostWorkers;
-        int least = Start(storage, cores).Workers, few = Math.Min(cores + Math.Min(3 * cores, 8), most);
-
-        // Among many workers even a quick device has a queue, and items are slow although plenty get done.
-        bool isBrisk = SlowItem * (sample.SlowItems + sample.QuickItems) > sample.Elapsed * cores;
-        if (sample.HasShortWaits && storage == StorageKind.Solid && (isBrisk || (!blocked && sample.Workers <= few)))
+        int least = Start(storage, cores).Workers, few = Few(cores, sample);
+        bool waitsBriefly = sample.HasShortWaits && (IsBrisk(cores, sample) || (!blocked && sample.Workers <= few));
+        if (storage == StorageKind.Solid && (sample.IsSettled || waitsBriefly))
         {
             double use = sample.Processor / (sample.Elapsed * cores);
             int next = sample.Workers + (use < 0.8 ? 1 : use > 0.9 ? -1 : 0);
@@ -54,4 +67,12 @@ internal static class PoolTuner
         bool crowded = sample.QuickItems > 4 * sample.SlowItems || sample.Processor > sample.Elapsed * (0.95 * cores);
         return crowded && sample.Workers > least ? Math.Max(sample.Workers / 2, least) : sample.Workers;
     }
+
+    /// <summary>With short waits, idle cores alone earn a few workers, although a busy machine looks alike.</summary>
+    private static int Few(int cores, PoolSample sample) =>
+        Math.Min(sample.HasShortWaits ? cores + 12 : cores, MostWorkers);
+
+    /// <summary>Among many workers even a quick device has a queue: items are slow, yet plenty get done.</summary>
+    private static bool IsBrisk(int cores, PoolSample sample) =>
+        SlowItem * (sample.SlowItems + sample.QuickItems) > sample.Elapsed * cores;
 }

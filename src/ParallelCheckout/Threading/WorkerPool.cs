@@ -20,8 +20,13 @@ internal sealed class WorkerPool
     private readonly Lock gate = new();
     private volatile int size;
     private volatile bool lackedWork;
-    private volatile bool hasShortWaits;
+
+    /// <summary>A moving average, in which a lost update does no harm.</summary>
+    private volatile float slowRemovals;
     private int parallelRuns;
+
+    /// <summary>How many cores all runs keep busy, so that one does not take another's share for idle.</summary>
+    private double busyCores;
 
     /// <summary>While there are parallel runs, less the moment at which the first of them began.</summary>
     private TimeSpan parallelTime;
@@ -91,10 +96,11 @@ internal sealed class WorkerPool
     public void NoteLackOfWork() => lackedWork = true;
 
     /// <summary>
-    /// Removals are among the items, and on some volumes each waits for the device: too briefly to count as slow. So
-    /// idle cores alone earn a few more workers, although a busy machine looks the same.
+    /// On some volumes each removal waits for the device or a filter, too briefly for its item to count as slow. Where
+    /// only some wait, it is for a lock of the file system, which more workers would make worse.
     /// </summary>
-    public void ExpectShortWaits() => hasShortWaits = true;
+    public void NoteRemoval(TimeSpan time) =>
+        slowRemovals += ((time > PoolTuner.SlowRemoval ? 1 : 0) - slowRemovals) / 16;
 
     private sealed class Job(WorkerPool pool, Lanes lanes, int batch, Action<Job> work)
     {
@@ -105,6 +111,8 @@ internal sealed class WorkerPool
         private long slowItems;
         private TimeSpan reportedTime;
         private TimeSpan workedTime;
+        private double busyCores;
+        private TimeSpan settledUntil;
         private TimeSpan sampledAt = pool.clock.Now;
         private volatile ExceptionDispatchInfo? failure;
 
@@ -123,6 +131,7 @@ internal sealed class WorkerPool
 
             lock (pool.gate)
             {
+                pool.busyCores -= busyCores;
                 pool.parallelTime += helpers.Count > 0 && --pool.parallelRuns == 0 ? clock.Now : default;
             }
 
@@ -191,13 +200,17 @@ internal sealed class WorkerPool
                 }
 
                 // Workers in the middle of a long item have not reported, so those that have speak for all.
+                double busy = running * (workedTime / reportedTime);
+                (pool.busyCores, busyCores) = (pool.busyCores - busyCores + busy, busy);
                 var sample = new PoolSample(
                     running,
                     Interlocked.Exchange(ref quickItems, 0),
                     Interlocked.Exchange(ref slowItems, 0),
                     elapsed,
-                    elapsed * running * (workedTime / reportedTime),
-                    pool.hasShortWaits);
+                    elapsed * pool.busyCores,
+                    HasShortWaits: pool.slowRemovals > 0.8,
+                    IsSettled: now < settledUntil);
+                settledUntil = PoolTuner.FewSuffice(clock.Cores, sample) ? now + PoolTuner.LongestStall : settledUntil;
                 (sampledAt, reportedTime, workedTime) = (now, default, default);
                 int wanted = pool.isFixed ? running : PoolTuner.Next(pool.storage, clock.Cores, sample);
                 wanted = pool.lackedWork ? Math.Min(wanted, running) : wanted;
@@ -221,10 +234,7 @@ internal sealed class WorkerPool
             for (; running < workers; running++)
             {
                 pool.parallelTime -= helpers.Count == 0 && pool.parallelRuns++ == 0 ? clock.Now : default;
-
-                // A thread each: the shared thread pool adds threads far too slowly for blocking work.
-                helpers.Add(Task.Factory.StartNew(
-                    Work, CancellationToken.None, TaskCreationOptions.LongRunning, TaskScheduler.Default));
+                helpers.Add(Background.Run(Work));
             }
 
             pool.Peak = Math.Max(pool.Peak, running);

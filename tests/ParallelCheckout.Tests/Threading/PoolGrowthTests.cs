@@ -29,7 +29,7 @@ public sealed class PoolGrowthTests
     [Theory]
     [InlineData(false, 4, 0.5, 4)]
     [InlineData(true, 4, 0.5, 5)]
-    [InlineData(true, 12, 0.5, 12)]
+    [InlineData(true, 16, 0.5, 16)]
     [InlineData(true, 6, 0.85, 6)]
     [InlineData(true, 6, 1.0, 5)]
     [InlineData(true, 4, 1.0, 4)]
@@ -49,6 +49,33 @@ public sealed class PoolGrowthTests
         var sample = new PoolSample(32, QuickItems: 0, items, TimeSpan.FromMilliseconds(10), default, true);
 
         Assert.Equal(next, PoolTuner.Next(StorageKind.Solid, Cores, sample));
+    }
+
+    [Theory]
+    [InlineData(1, Cores + 12)]
+    [InlineData(2, Cores)]
+    public void Removals_earn_workers_only_if_nearly_all_of_them_wait(int oneIn, int peak)
+    {
+        var clock = new FakeClock { IsWaiting = true };
+        var pool = new WorkerPool(null, StorageKind.Solid, CancellationToken.None, clock);
+        for (int removal = 0; removal < 100; removal++)
+        {
+            pool.NoteRemoval(removal % oneIn == 0 ? 2 * PoolTuner.SlowRemoval : TimeSpan.Zero);
+        }
+
+        pool.Run(100_000, () => Stream.Null, (_, _) => clock.Advance(TimeSpan.FromMicroseconds(10)));
+
+        Assert.InRange(pool.Peak, Math.Min(peak, Cores + 1), peak);
+    }
+
+    [Theory]
+    [InlineData(true, Cores)]
+    [InlineData(false, 2 * Cores)]
+    public void A_stall_adds_no_workers_where_a_few_have_just_been_enough(bool isSettled, int next)
+    {
+        var stall = new PoolSample(Cores, 0, SlowItems: 4, TimeSpan.FromMilliseconds(50), default, false, isSettled);
+
+        Assert.Equal(next, PoolTuner.Next(StorageKind.Solid, Cores, stall));
     }
 
     [Fact]

@@ -1,3 +1,4 @@
+using System.Diagnostics;
 using ParallelCheckout.FileSystem;
 using ParallelCheckout.Naming;
 using ParallelCheckout.WorkTree;
@@ -32,7 +33,9 @@ internal sealed class HeldFiles(TargetFolder target)
 
             // A download, a filter or a held file may have kept us waiting since the survey.
             FileChangedException.ThrowIfChanged(path, seen, files.Stat(path));
+            long started = Stopwatch.GetTimestamp();
             files.Remove(path);
+            target.Pool.NoteRemoval(Stopwatch.GetElapsedTime(started));
             return true;
         }
         catch (FileSystemException failure) when (HeldFileRetry.MayPass(failure))
