@@ -8,6 +8,7 @@ using ParallelCheckout.Repository.Config;
 using ParallelCheckout.Repository.Refs;
 using ParallelCheckout.Repository.Steps;
 using ParallelCheckout.SkippedPaths;
+using ParallelCheckout.Threading;
 using ParallelCheckout.WorkTree;
 
 namespace ParallelCheckout.Checkout;
@@ -34,6 +35,7 @@ internal sealed class Operation : IDisposable
     private readonly Transaction? transaction;
     private readonly SparseRules? sparse;
     private GitIndex? index;
+    private Task<GitIndex>? reading;
     private Task warmUp = Task.CompletedTask;
     private Task sideWork = Task.CompletedTask;
 
@@ -99,8 +101,7 @@ internal sealed class Operation : IDisposable
     /// </summary>
     public Task<T> Meanwhile<T>(Func<T> question)
     {
-        var answer = Task.Factory.StartNew(
-            question, CancellationToken.None, TaskCreationOptions.LongRunning, TaskScheduler.Default);
+        var answer = Background.Run(question);
         sideWork = answer;
         return answer;
     }
@@ -108,14 +109,16 @@ internal sealed class Operation : IDisposable
     /// <summary>With no index yet, nothing counts as a staged deletion, so the old tree has no say.</summary>
     public Edits TwoWay(ObjectId oldTree, ObjectId newTree)
     {
+        var changes = Compare(Path.Exists(workspace.Repository.Layout.IndexFile) ? oldTree : default, newTree);
         RefuseConflicts(Index);
-        return TreeEdits.TwoWay(
-            Index.Entries,
-            TreeDiff.Compare(workspace.Objects, Index.Exists ? oldTree : default, newTree, workspace.Pool));
+        return TreeEdits.TwoWay(Index.Entries, changes);
     }
 
-    public Edits OneWay(ObjectId tree) =>
-        TreeEdits.OneWay(Index.Entries, TreeDiff.List(workspace.Objects, tree, workspace.Pool));
+    public Edits OneWay(ObjectId tree)
+    {
+        var leaves = Compare(default, tree);
+        return TreeEdits.OneWay(Index.Entries, leaves);
+    }
 
     /// <param name="steps">What goes with the edits: refs, settings, hooks.</param>
     /// <param name="newRules">Sparse rules in place of the work tree's own.</param>
@@ -186,33 +189,37 @@ internal sealed class Operation : IDisposable
         Task.WaitAny(sideWork);
         transaction?.Dispose();
         Task.WaitAny(warmUp);
+        Task.WaitAny(reading ?? Task.CompletedTask);
+    }
+
+    /// <summary>One core reads the index while the others read the trees.</summary>
+    private TreeChange[] Compare(ObjectId oldTree, ObjectId newTree)
+    {
+        reading ??= StartReading();
+        return TreeDiff.Compare(workspace.Objects, oldTree, newTree, workspace.Pool);
+    }
+
+    private GitIndex ReadIndex()
+    {
+        var stored = (reading ??= StartReading()).GetAwaiter().GetResult();
+        var current = sparse is null ? stored : PresentFiles.Unmarked(workspace, stored);
+        clock.Lap("open");
+        return current;
     }
 
     /// <summary>
     /// The next index needs the system's hash library and the checked cache tree. Each takes milliseconds, which is
     /// much of a small switch, and planning leaves a core idle.
     /// </summary>
-    private GitIndex ReadIndex()
+    private Task<GitIndex> StartReading()
     {
-        var read = new TaskCompletionSource<GitIndex>();
-        warmUp = Task.Factory.StartNew(WarmUp, TaskCreationOptions.LongRunning);
-        try
-        {
-            var stored = workspace.ReadIndex();
-            read.SetResult(sparse is null ? stored : PresentFiles.Unmarked(workspace, stored));
-            clock.Lap("open");
-            return read.Task.Result;
-        }
-        finally
-        {
-            read.TrySetCanceled();
-        }
-
-        void WarmUp()
+        var read = Background.Run(workspace.ReadIndex);
+        warmUp = Background.Run(() =>
         {
             workspace.Repository.Format.NewHash().Dispose();
-            _ = read.Task.Result.Tree;
-        }
+            _ = read.Result.Tree;
+        });
+        return read;
     }
 
     private void RefuseIfUnfinished()

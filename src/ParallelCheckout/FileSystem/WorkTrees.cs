@@ -27,9 +27,10 @@ internal static class WorkTrees
     /// Whether the path can only name something below the root. Trees are vetted long before this, so it is a second
     /// line of defence; on a path that fails it, nothing exists and nothing can be created.
     /// </summary>
-    public static bool StaysInside(GitPath path)
+    /// <param name="vetted">The length of the leading folders that have passed this test before.</param>
+    public static bool StaysInside(GitPath path, int vetted = 0)
     {
-        var rest = path.Span;
+        var rest = path.Span[vetted..];
         while (rest.IndexOfAny(GitPath.Separator, (byte)0) is var end and >= 0)
         {
             if (rest[end] == 0 || !IsName(rest[..end]))

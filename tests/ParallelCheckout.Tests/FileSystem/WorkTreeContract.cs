@@ -91,6 +91,7 @@ public abstract class WorkTreeContract : IDisposable
     public void A_path_that_could_lead_elsewhere_names_nothing(string path)
     {
         Disk.Write("../outside", "canary").Write("folder/a", "canary");
+        Assert.True(Tree.Stat(GitPath.From("folder/a")).Exists);
 
         AssertNothingAt(path, FileError.InvalidName);
 

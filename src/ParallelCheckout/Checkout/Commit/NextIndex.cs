@@ -8,6 +8,7 @@ using ParallelCheckout.Planning;
 using ParallelCheckout.Repository;
 using ParallelCheckout.Repository.Config;
 using ParallelCheckout.Repository.Steps;
+using ParallelCheckout.Threading;
 
 namespace ParallelCheckout.Checkout.Commit;
 
@@ -26,7 +27,7 @@ internal sealed class NextIndex : IDisposable
     {
         this.plan = plan;
         changedUnseen = RacyEntries.FindChanged(plan);
-        tree = Task.Factory.StartNew(BuildTree, TaskCreationOptions.LongRunning);
+        tree = Background.Run(BuildTree);
     }
 
     /// <summary>The plan's own entries, unless some are to be marked.</summary>

@@ -1,6 +1,7 @@
 using ParallelCheckout.Index;
 using ParallelCheckout.Objects;
 using ParallelCheckout.Planning;
+using ParallelCheckout.Threading;
 using ParallelCheckout.WorkTree;
 
 namespace ParallelCheckout.Commands.Switching;
@@ -22,7 +23,7 @@ internal sealed class CarriedChanges(Workspace workspace) : IDisposable
     public void LookMeanwhile(GitIndex index, ObjectId tree, Edits edits)
     {
         wasNothingStaged = () => TrackedChanges.IsKnownToEqual(index, tree);
-        inDoubt = Task.Factory.StartNew(() => Look(index, edits), TaskCreationOptions.LongRunning);
+        inDoubt = Background.Run(() => Look(index, edits));
     }
 
     /// <summary>Once the switch to this tree is done: each changed path with git's letter for it, sorted.</summary>

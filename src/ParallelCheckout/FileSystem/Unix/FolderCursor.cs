@@ -57,7 +57,8 @@ internal sealed unsafe class FolderCursor : IDisposable
     /// <summary>The folder that holds the path, and the name in it. Both are good until the next call.</summary>
     public int Enter(GitPath path, out byte* name)
     {
-        int parent = WorkTrees.StaysInside(path) ? MoveTo(path.Parent) : -(int)Errno.EINVAL;
+        int vetted = !folder.IsRoot && path.IsInside(folder) ? folder.Length + 1 : 0;
+        int parent = WorkTrees.StaysInside(path, vetted) ? MoveTo(path.Parent) : -(int)Errno.EINVAL;
         name = Terminate(path.IsRoot ? "."u8 : path.Name);
         return parent;
     }
