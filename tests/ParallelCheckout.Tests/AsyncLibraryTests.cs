@@ -24,7 +24,7 @@ public sealed class AsyncLibraryTests
         gate.Release();
         var report = await running;
 
-        Assert.Contains(new CheckoutProgress("Writing files", 2, 2, report.BytesWritten), seen);
+        Assert.Contains(new CheckoutProgress("Updating files", 2, 2, report.BytesWritten), seen);
         Assert.Equal([new HookResult("post-checkout", 3)], report.Hooks);
         Assert.Equal("not now\n", report.ProgramOutput);
     }

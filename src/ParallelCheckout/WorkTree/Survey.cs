@@ -20,6 +20,9 @@ internal sealed class Survey
 
     public PathTree Tree { get; }
 
+    /// <summary>Whether a name that is given as missing is in truth taken, by a file or folder that leaves.</summary>
+    public bool HidesAliases { get; private init; }
+
     public ReadOnlySpan<FileStatus> Statuses => statuses;
 
     public ref readonly FileStatus this[int item] => ref statuses[item];
@@ -88,7 +91,7 @@ internal sealed class Survey
             return this;
         }
 
-        var copy = new Survey(Target, Tree, [.. statuses], [.. folderKinds]);
+        var copy = new Survey(Target, Tree, [.. statuses], [.. folderKinds]) { HidesAliases = true };
         Array.ForEach(items, item => copy.statuses[item] = default);
         folders.ForEach(folder => copy.folderKinds[folder.Number] = FileKind.Missing);
         return copy;

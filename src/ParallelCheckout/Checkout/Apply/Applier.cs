@@ -9,7 +9,7 @@ using ParallelCheckout.WorkTree;
 namespace ParallelCheckout.Checkout.Apply;
 
 /// <summary>
-/// Takes a checked plan's actions, in phases that are parallel inside and end before the next begins.
+/// Takes a checked plan's actions, in phases that are parallel inside. Only removing overlaps another.
 /// </summary>
 internal sealed class Applier
 {
@@ -30,18 +30,18 @@ internal sealed class Applier
     public Written Write(Content content)
     {
         state.Replacements.Choose(content.Direct);
-        new Remover(plan, state).Run();
-        clock.Lap("remove");
-
-        // Without aliases a folder can wait for its first file.
-        if (target.Names.HasAliases)
+        var removing = new Remover(plan, state).Start();
+        try
         {
-            void WriteEarly(int[] items) => WriteOutOfTurn(content, Array.FindAll(items, item => !IsHeld(item)));
-            new CreateOrder(plan.Actions, state.Folders, state.Collisions, WriteEarly).MakeFolders();
+            clock.Lap("remove");
+            WriteDirect(content);
+        }
+        finally
+        {
+            Task.WaitAny(removing);
         }
 
-        clock.Lap("folders");
-        WriteDirect(content);
+        removing.GetAwaiter().GetResult();
         plan.Survey.Tree.Levels.ForEach(
             level => target.ForEach(level.FindAll(state.Folders.IsLacking), state.Folders.Provide));
         clock.Lap("write");
@@ -157,9 +157,18 @@ internal sealed class Applier
         }
     }
 
-    /// <summary>A file whose old version another program still holds waits until all the others are written.</summary>
     private void WriteDirect(Content content)
     {
+        // Without aliases a folder can wait for its first file.
+        if (target.Names.HasAliases)
+        {
+            void WriteEarly(int[] items) => WriteOutOfTurn(content, Array.FindAll(items, item => !IsHeld(item)));
+            new CreateOrder(plan.Actions, state.Folders, state.Collisions, WriteEarly).MakeFolders();
+        }
+
+        clock.Lap("folders");
+
+        // A file whose old version another program still holds waits until all the others are written.
         WriteBlobs(content, state.Held.IsEmpty ? content.Direct : content.Direct.FindAll(item => !IsHeld(item)));
         if (!state.Held.IsEmpty)
         {

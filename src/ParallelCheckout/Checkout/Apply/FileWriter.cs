@@ -62,11 +62,12 @@ internal sealed class FileWriter(WriteState state) : WriteOnlyStream
 
     public override void Write(ReadOnlySpan<byte> buffer)
     {
-        state.Target.Pool.Cancellation.ThrowIfCancellationRequested();
-        if (!buffer.IsEmpty)
+        for (int count; !buffer.IsEmpty; buffer = buffer[count..])
         {
-            file!.Write(buffer);
-            state.Progress.AddBytes(buffer.Length);
+            state.Target.Pool.Cancellation.ThrowIfCancellationRequested();
+            count = Math.Min(buffer.Length, state.LongestWrite);
+            file!.Write(buffer[..count]);
+            state.Progress.AddBytes(count);
         }
     }
 

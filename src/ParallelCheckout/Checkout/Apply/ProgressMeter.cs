@@ -1,8 +1,9 @@
 namespace ParallelCheckout.Checkout.Apply;
 
 /// <summary>Counts files and bytes for all workers, and passes the count on ten times a second.</summary>
-internal sealed class ProgressMeter(Feedback feedback, string title, long totalFiles)
+internal sealed class ProgressMeter(Feedback feedback, long totalFiles)
 {
+    private const string Title = "Updating files";
     private const int IntervalMilliseconds = 100;
 
     private readonly bool isShown = feedback.ShowsProgress;
@@ -39,7 +40,7 @@ internal sealed class ProgressMeter(Feedback feedback, string title, long totalF
         if (isShown && totalFiles > 0 && Environment.TickCount64 is var now && Volatile.Read(ref due) is var then
             && now >= then && Interlocked.CompareExchange(ref due, now + IntervalMilliseconds, then) == then)
         {
-            feedback.Progress(new ProgressState(title, Volatile.Read(ref files), totalFiles, Bytes));
+            feedback.Progress(new ProgressState(Title, Volatile.Read(ref files), totalFiles, Bytes));
         }
     }
 }

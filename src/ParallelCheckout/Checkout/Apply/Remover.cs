@@ -2,11 +2,12 @@ using ParallelCheckout.Checkout.Verify;
 using ParallelCheckout.FileSystem;
 using ParallelCheckout.Objects;
 using ParallelCheckout.Planning;
+using ParallelCheckout.Threading;
 using ParallelCheckout.WorkTree;
 
 namespace ParallelCheckout.Checkout.Apply;
 
-/// <summary>The first phase: files go, but for <see cref="Replacements"/>, then emptied folders.</summary>
+/// <summary>Removes old files, but for <see cref="Replacements"/>, and then the folders that are emptied.</summary>
 internal sealed class Remover(CheckedPlan plan, WriteState state)
 {
     private readonly FileActions actions = plan.Actions;
@@ -17,18 +18,27 @@ internal sealed class Remover(CheckedPlan plan, WriteState state)
         DeepestFirst(folders.ConvertAll(folder => folder.Path))
             .ForEach(level => target.ForEach(level, (files, folder) => TryRemove(files, folder)));
 
-    public void Run()
+    /// <summary>
+    /// Frees every name that a write may need. The task is the rest, which goes on beside the writing, so that its
+    /// waits for the disk or a scanner leave no core idle.
+    /// </summary>
+    public Task Start()
     {
-        RemoveFiles();
-        RemoveFolders();
-        foreach (var (from, to) in plan.Respellings)
+        if (!CanOverlap())
         {
-            using var files = target.Files.Fork();
-            if (files.Stat(from).Kind == FileKind.Folder)
-            {
-                files.Rename(from, to);
-            }
+            RemoveLeaving();
+            RemoveFiles(FileAction.Remove | FileAction.Write, state.Held);
+            RemoveFolders();
+            Respell();
+            return Task.CompletedTask;
         }
+
+        RemoveFiles(FileAction.Remove | FileAction.Write, state.Held);
+        return Background.Run(() =>
+        {
+            RemoveLeaving();
+            RemoveFolders();
+        });
     }
 
     private static List<List<GitPath>> DeepestFirst(List<GitPath> folders)
@@ -62,32 +72,44 @@ internal sealed class Remover(CheckedPlan plan, WriteState state)
         }
     }
 
-    private void RemoveFiles()
+    /// <summary>The volume itself has told whether each new name is free, in any spelling.</summary>
+    private bool CanOverlap() =>
+        target.Pool.Size > 1
+        && plan.Workspace.FileStorage != StorageKind.Rotating
+        && actions.Tree.Where(item => actions[item] == FileAction.Remove).Length > 0
+        && plan is { InTheWay.Found: [], InTheWay.Folders: [], Respellings: [], Survey.HidesAliases: false }
+        && !state.Replacements.CreatesShortName
+        && actions.Items(FileAction.Write)
+            .All(item => actions.Does(item, FileAction.Remove) || plan.Survey[item].Kind == FileKind.Missing);
+
+    private void RemoveLeaving()
     {
-        var (held, later) = (state.Held, state.Replacements);
-        int[] all = actions.Items(FileAction.Remove);
-        if (all.Length > 0)
-        {
-            target.Pool.ExpectShortWaits();
-        }
-
-        int count = all.Count(item => !later.Includes(item));
-        var progress = new ProgressMeter(plan.Workspace.Invocation.Feedback, "Removing old files", count);
-        RemoveAll(FileAction.Remove);
+        var held = new HeldFiles(target);
+        RemoveFiles(FileAction.Remove, held);
         target.ForEach(plan.InTheWay.Files, (files, obstacle) => held.Remove(files, obstacle.Path, obstacle.Status));
-
-        // Anything may need these names. Should the wait be in vain, no file that is to stay has been touched.
         held.Finish();
-        RemoveAll(FileAction.Remove | FileAction.Write);
-        progress.Finish();
+    }
 
-        void RemoveAll(FileAction action) =>
-            plan.Survey.ForEach(
-                item => actions[item] == action && !later.Includes(item), target.Files.Fork, (files, item) =>
-                {
-                    held.Remove(files, actions.Tree.Paths[item], plan.Survey[item]);
-                    progress.AddFile();
-                });
+    private void RemoveFiles(FileAction action, HeldFiles held) => plan.Survey.ForEach(
+        item => actions[item] == action && !state.Replacements.Includes(item), target.Files.Fork, (files, item) =>
+        {
+            held.Remove(files, actions.Tree.Paths[item], plan.Survey[item]);
+            if (action == FileAction.Remove)
+            {
+                state.Progress.AddFile();
+            }
+        });
+
+    private void Respell()
+    {
+        foreach (var (from, to) in plan.Respellings)
+        {
+            using var files = target.Files.Fork();
+            if (files.Stat(from).Kind == FileKind.Folder)
+            {
+                files.Rename(from, to);
+            }
+        }
     }
 
     private void RemoveFolders()

@@ -14,16 +14,14 @@ internal sealed class Replacements(FileActions actions)
 {
     private readonly bool[] isStillThere = new bool[actions.Plan.Work.Length];
 
+    /// <summary>Any old file may have such a name as its alias, so then all of them must go first.</summary>
+    public bool CreatesShortName { get; private set; }
+
     /// <param name="items">Those that will be written with no program in between.</param>
     public void Choose(List<int> items)
     {
-        // Any old file may have such a name as its alias.
-        if (actions.Survey.Target.Names.HasAliases && CreatesShortName())
-        {
-            return;
-        }
-
-        foreach (int item in items)
+        CreatesShortName = actions.Survey.Target.Names.HasAliases && HasLookAlike();
+        foreach (int item in CreatesShortName ? [] : items)
         {
             isStillThere[item] = actions.Does(item, FileAction.Remove)
                 && actions.Survey[item].Kind == FileKind.File
@@ -36,7 +34,7 @@ internal sealed class Replacements(FileActions actions)
     /// <summary>Whether the old file is still there. From now on it is the caller's to remove.</summary>
     public bool Take(int item) => Interlocked.Exchange(ref isStillThere[item], false);
 
-    private bool CreatesShortName() =>
+    private bool HasLookAlike() =>
         Array.Exists(actions.Items(FileAction.Write), item => ShortNames.IsLookAlike(actions.Tree.Paths[item].Name))
         || actions.Tree.Folders.Exists(folder => actions.GetsFiles(folder) && ShortNames.IsLookAlike(folder.Path.Name));
 }

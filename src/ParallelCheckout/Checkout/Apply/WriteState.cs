@@ -17,8 +17,9 @@ internal sealed class WriteState
         Folders = new NewFolders(actions);
         Collisions = new LateCollisions(actions, Pending, plan.InTheWay.Files);
         Progress = new ProgressMeter(
-            workspace.Invocation.Feedback, "Writing files", actions.Items(FileAction.Write).Length);
+            workspace.Invocation.Feedback, actions.Items(FileAction.Write | FileAction.Remove).Length);
         Creating = workspace.FileStorage == StorageKind.Rotating && OperatingSystem.IsLinux() ? new() : null;
+        LongestWrite = workspace.FileStorage != StorageKind.Remote && OperatingSystem.IsLinux() ? 32 << 10 : 1 << 30;
     }
 
     public FileActions Actions { get; }
@@ -43,4 +44,10 @@ internal sealed class WriteState
     /// ext4 reads that block from the disk, and every worker waits for the seek.
     /// </summary>
     public Lock? Creating { get; }
+
+    /// <summary>
+    /// Linux takes cache for a write in blocks as large as the write, and large ones are dear to find and to clear. On
+    /// a share each write may be a request.
+    /// </summary>
+    public int LongestWrite { get; }
 }
