@@ -29,11 +29,7 @@ internal sealed class NewFolder : IDisposable
     }
 
     /// <summary>Removes a folder with all that is in it, following no link.</summary>
-    public static void Delete(string path)
-    {
-        Empty(path);
-        Directory.Delete(path);
-    }
+    public static void Delete(string path) => JustMade(path).Dispose();
 
     public void Keep() => isKept = true;
 
@@ -44,13 +40,10 @@ internal sealed class NewFolder : IDisposable
             return;
         }
 
-        if (existed)
+        Empty(Path);
+        if (!existed)
         {
-            Empty(Path);
-        }
-        else
-        {
-            Delete(Path);
+            Directory.Delete(Path);
         }
     }
 

@@ -155,8 +155,9 @@ internal static class CommitGuard
         string cause = list.Values.FirstOrDefault(skip => skip.State == SkipState.Outside) is { } outside
             ? $"'{outside.Path}', outside the sparse checkout, is an invalid name: {outside.Reason}.\n"
             : "";
+        string watched = hasInvalidName ? "commit or stash" : "commit";
         string remedy = news == ""
-            ? "A hook now refuses a commit or stash that would lose one. It goes with the last such name."
+            ? $"A hook now refuses a {watched} that would lose one. It goes with the last such name."
             : !CanRun(repository)
             ? "No hook could be installed against that, so run 'pcheckout doctor' before you push."
             : $"Hooks guard against that, but pcheckout cannot add its line to {news}, so only git 2.54 or "

@@ -92,8 +92,7 @@ internal sealed class SubmoduleRunner(SubmoduleRequest request)
             new UnheldRefs(workspace.Repository, workspace.Invocation, isForSubmodule: true).CompleteClone(source);
             commit = request.FollowsRemote ? RemoteTip(job, workspace) : commit;
             FetchByName(job, workspace, commit, DepthOf(job));
-            using var reader = workspace.Objects.NewReader();
-            return hasOwnCommand ? null : Detach(workspace.Repository, reader.PeelToCommit(commit));
+            return hasOwnCommand ? null : Detach(workspace.Repository, workspace.Reader.PeelToCommit(commit));
         });
         return hasOwnCommand ? Integrate(job, clone.Whole!, $"{commit}") : new(report, $"checked out '{commit}'");
     }

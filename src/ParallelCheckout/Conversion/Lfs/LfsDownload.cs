@@ -28,10 +28,9 @@ internal sealed class LfsDownload(
                 "filter-process"
             ]);
         var current = files.First();
-        FilterProcess? lfs = null;
+        using var lfs = new FilterProcess(start, feedback, cancellation);
         try
         {
-            lfs = new FilterProcess(start, feedback, cancellation);
             using (ShowProgress(files.Count))
             {
                 DownloadInBatches(lfs, files);
@@ -61,16 +60,12 @@ internal sealed class LfsDownload(
         }
         catch (ProgramException error)
         {
-            string reason = lfs?.LastErrors.FirstOrDefault(
+            string reason = lfs.LastErrors.FirstOrDefault(
                 line => line.Contains(current.Value.Oid, StringComparison.Ordinal))
                 ?? error.Message;
             throw CheckoutException.Fatal(
                 $"the Git LFS content of '{current.Key}' could not be downloaded: {reason}\n"
                 + "Try again when the server has it, or set GIT_LFS_SKIP_SMUDGE=1 to check out pointers instead.");
-        }
-        finally
-        {
-            lfs?.Dispose();
         }
     }
 
