@@ -2,6 +2,7 @@ using System.Diagnostics;
 using System.Text.Unicode;
 using ParallelCheckout.Cli.Output;
 using ParallelCheckout.Processes;
+using ParallelCheckout.Threading;
 
 namespace ParallelCheckout.Cli.Routing;
 
@@ -63,7 +64,7 @@ internal sealed class OwnProcess
         if (input is not null)
         {
             var stream = child.StandardInput.BaseStream;
-            ChildProcess.Background(() => ChildProcess.Feed(stream, input));
+            Background.Run(() => ChildProcess.Feed(stream, input));
         }
 
         return WaitFor(child);

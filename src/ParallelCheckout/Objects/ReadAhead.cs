@@ -1,4 +1,5 @@
 using System.Collections.Concurrent;
+using ParallelCheckout.Threading;
 
 namespace ParallelCheckout.Objects;
 
@@ -86,22 +87,20 @@ internal static class ReadAhead
     {
         using var stop = new CancellationTokenSource();
         using var ready = new BlockingCollection<Range>(ahead);
-        var reader = Task.Factory.StartNew(
-            () =>
+        var reader = Background.Run(() =>
+        {
+            try
             {
-                try
+                foreach (var window in windows)
                 {
-                    foreach (var window in windows)
-                    {
-                        ready.Add(window, stop.Token);
-                    }
+                    ready.Add(window, stop.Token);
                 }
-                finally
-                {
-                    ready.CompleteAdding();
-                }
-            },
-            TaskCreationOptions.LongRunning);
+            }
+            finally
+            {
+                ready.CompleteAdding();
+            }
+        });
         try
         {
             foreach (var window in ready.GetConsumingEnumerable())

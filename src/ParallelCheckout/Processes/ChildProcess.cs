@@ -4,6 +4,7 @@ using System.Runtime.Versioning;
 using System.Text;
 using ParallelCheckout.FileSystem;
 using ParallelCheckout.FileSystem.Windows;
+using ParallelCheckout.Threading;
 
 namespace ParallelCheckout.Processes;
 
@@ -38,8 +39,8 @@ internal static class ChildProcess
         using var error = new MemoryStream();
         var errorStream = process.StandardError.BaseStream;
         var inputStream = process.StandardInput.BaseStream;
-        var draining = Background(() => Pump(errorStream, relay is null ? error.Write : relay.Relay));
-        Background(() => Feed(inputStream, Encoding.UTF8.GetBytes(input)));
+        var draining = Background.Run(() => Pump(errorStream, relay is null ? error.Write : relay.Relay));
+        Background.Run(() => Feed(inputStream, Encoding.UTF8.GetBytes(input)));
         string output = process.StandardOutput.ReadToEnd();
         process.WaitForExit();
         draining.Wait(ErrorGrace, CancellationToken.None);
@@ -59,10 +60,6 @@ internal static class ChildProcess
             throw CheckoutException.Fatal($"cannot start '{start.FileName}': {e.Message}", e);
         }
     }
-
-    /// <summary>On a thread of its own: the shared pool grows too slowly for work that blocks.</summary>
-    public static Task Background(Action work) =>
-        Task.Factory.StartNew(work, CancellationToken.None, TaskCreationOptions.LongRunning, TaskScheduler.Default);
 
     /// <summary>Passes on each piece of a stream as it comes.</summary>
     public static void Pump(Stream source, Action<ReadOnlySpan<byte>> take)
@@ -91,7 +88,7 @@ internal static class ChildProcess
         var process = Process.Start(start)!;
         if (relaysInput && process.StandardInput.BaseStream is var input)
         {
-            Background(() => Feed(input, Console.OpenStandardInput()));
+            Background.Run(() => Feed(input, Console.OpenStandardInput()));
         }
 
         return process;

@@ -1,5 +1,6 @@
 using System.Diagnostics;
 using ParallelCheckout.FileSystem.Unix;
+using ParallelCheckout.Threading;
 
 namespace ParallelCheckout.Processes;
 
@@ -18,7 +19,7 @@ internal sealed class ProcessStopper : IDisposable
     public ProcessStopper(Process process, CancellationToken cancellation)
     {
         // Whoever cancels must not be made to wait.
-        stopping = new(() => ChildProcess.Background(() => End(process)));
+        stopping = new(() => Background.Run(() => End(process)));
         onCancel = cancellation.Register(() => _ = stopping.Value);
     }
 

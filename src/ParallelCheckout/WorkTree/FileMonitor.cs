@@ -10,6 +10,7 @@ using ParallelCheckout.Objects;
 using ParallelCheckout.Processes;
 using ParallelCheckout.Repository;
 using ParallelCheckout.Repository.Config;
+using ParallelCheckout.Threading;
 
 namespace ParallelCheckout.WorkTree;
 
@@ -92,7 +93,7 @@ internal static class FileMonitor
         using var answer = new MemoryStream();
 
         // Closing the pipe ends the wait for a daemon that says nothing.
-        ChildProcess.Background(() =>
+        Background.Run(() =>
         {
             var lines = new PacketLines(pipe, pipe, symptom => new IOException(symptom));
             lines.WriteContent(new Blob(Encoding.UTF8.GetBytes(token)));

@@ -1,5 +1,6 @@
 using System.Diagnostics;
 using ParallelCheckout.Processes;
+using ParallelCheckout.Threading;
 
 namespace ParallelCheckout.Tests.Processes;
 
@@ -41,7 +42,7 @@ public sealed class StoppingTests : IDisposable
         home.Write("inner", $"trap '{onTerm}' TERM; : >lock; while :; do sleep 1; done");
         var start = new ProcessStartInfo("/bin/sh", ["-c", "sh inner; true"]) { WorkingDirectory = home.Root };
         using var cancellation = new CancellationTokenSource();
-        var running = ChildProcess.Background(() => ChildProcess.Run(start, cancellation: cancellation.Token));
+        var running = Background.Run(() => ChildProcess.Run(start, cancellation: cancellation.Token));
         WaitUntil(() => home.Exists("lock"));
 
         await cancellation.CancelAsync();

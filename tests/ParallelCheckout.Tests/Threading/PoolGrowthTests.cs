@@ -1,6 +1,5 @@
 using System.Text.Json;
 using ParallelCheckout.FileSystem;
-using ParallelCheckout.Processes;
 using ParallelCheckout.Threading;
 
 namespace ParallelCheckout.Tests.Threading;
@@ -106,7 +105,7 @@ public sealed class PoolGrowthTests
         var slowClose = WatchedWorkTree.With((verb, _) => Thread.Sleep(verb == "close" ? 5 : 0));
         using var done = new CancellationTokenSource();
         var host = Enumerable.Range(0, Environment.ProcessorCount)
-            .Select(_ => ChildProcess.Background(() =>
+            .Select(_ => Background.Run(() =>
             {
                 while (!done.IsCancellationRequested)
                 {

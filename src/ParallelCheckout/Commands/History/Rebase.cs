@@ -3,6 +3,7 @@ using ParallelCheckout.Repository;
 using ParallelCheckout.Repository.Hooks;
 using ParallelCheckout.Repository.Refs;
 using ParallelCheckout.Repository.Steps;
+using ParallelCheckout.Threading;
 using ParallelCheckout.WorkTree;
 
 namespace ParallelCheckout.Commands.History;
@@ -35,14 +36,11 @@ internal sealed class Rebase
         };
 
         // Git compares the patches while the files are looked at.
-        listing = Task.Factory.StartNew(
-            () =>
-            {
-                using var commits = new Commits(workspace);
-                return range.List()
-                    .ConvertAll(listed => (commits.Read(listed.Id), listed.HasEquivalent, listed.Remark));
-            },
-            TaskCreationOptions.LongRunning);
+        listing = Background.Run(() =>
+        {
+            using var commits = new Commits(workspace);
+            return range.List().ConvertAll(listed => (commits.Read(listed.Id), listed.HasEquivalent, listed.Remark));
+        });
     }
 
     private List<(CommitInfo Commit, bool HasEquivalent, string Remark)> Listed => listing.GetAwaiter().GetResult();

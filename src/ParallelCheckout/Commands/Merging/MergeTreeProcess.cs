@@ -4,6 +4,7 @@ using System.Text;
 using ParallelCheckout.Index;
 using ParallelCheckout.Objects;
 using ParallelCheckout.Processes;
+using ParallelCheckout.Threading;
 
 namespace ParallelCheckout.Commands.Merging;
 
@@ -33,7 +34,7 @@ internal sealed class MergeTreeProcess : IDisposable
         stopper = new ProcessStopper(process, invocation.Cancellation);
         output = new BufferedStream(process.StandardOutput.BaseStream);
         var error = process.StandardError.BaseStream;
-        relaying = ChildProcess.Background(() => ChildProcess.Pump(error, invocation.Feedback.Relay));
+        relaying = Background.Run(() => ChildProcess.Pump(error, invocation.Feedback.Relay));
     }
 
     /// <summary>Null if git has failed, and said why.</summary>

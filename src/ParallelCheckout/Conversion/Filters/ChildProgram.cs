@@ -2,6 +2,7 @@ using System.Diagnostics;
 using System.Text;
 using ParallelCheckout.Objects;
 using ParallelCheckout.Processes;
+using ParallelCheckout.Threading;
 
 namespace ParallelCheckout.Conversion.Filters;
 
@@ -41,7 +42,7 @@ internal sealed class ChildProgram : IDisposable
 
         Output = process.StandardOutput.BaseStream;
         var errors = process.StandardError.BaseStream;
-        relay = ChildProcess.Background(() => Relay(errors, feedback));
+        relay = Background.Run(() => Relay(errors, feedback));
         stopper = new ProcessStopper(process, cancellation);
     }
 
@@ -60,7 +61,7 @@ internal sealed class ChildProgram : IDisposable
     /// <summary>Feeds the program all its input while collecting all its output, and demands exit code 0.</summary>
     public void Run(Blob input, Stream output)
     {
-        var collecting = ChildProcess.Background(() =>
+        var collecting = Background.Run(() =>
         {
             // Closing our end stops a program whose output cannot be stored.
             using (Output)

@@ -74,8 +74,7 @@ internal sealed class PackIndexer : IArrivingObjects, IDisposable
         rebuilder = NewRebuilder(cache);
         waiting = new WaitingDeltas(table);
         maker = new ObjectMaker(format, table, queue, waiting, connectivity);
-        scanning = Task.Factory.StartNew(
-            Scan, CancellationToken.None, TaskCreationOptions.LongRunning, TaskScheduler.Default);
+        scanning = Background.Run(Scan);
     }
 
     public int ObjectCount => table.Promised;

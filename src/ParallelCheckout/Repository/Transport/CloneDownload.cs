@@ -52,7 +52,7 @@ internal sealed class CloneDownload : IDisposable
         }
 
         string task = $"clone '{GitPath.From(Urls.Anonymous(source.Url))}'";
-        git = ChildProcess.Background(() =>
+        git = Background.Run(() =>
         {
             var result = ChildProcess.Run(start, relay: progress, cancellation: stop.Token);
             _ = result.ExitCode != 0 && progress.BlamesTheBranch && !source.Has("--revision")
