@@ -12,6 +12,8 @@ namespace ParallelCheckout.FileSystem;
 /// </summary>
 internal static class Host
 {
+    private static bool hasExpected;
+
     public static bool IsOurs { get; private set; }
 
     public static long MostOpenFiles => OperatingSystem.IsWindows() ? int.MaxValue : UnixHost.MostOpenFiles();
@@ -30,6 +32,20 @@ internal static class Host
 
     /// <summary>The program calls this first.</summary>
     public static void Claim() => IsOurs = true;
+
+    /// <summary>
+    /// Puts off collecting garbage, once, while large arrays are filled that will stay. A collection would read their
+    /// fresh pages, and on Linux each then faults a second time and interrupts every other core.
+    /// </summary>
+    public static void ExpectLargeArrays(long bytes)
+    {
+        const int SmallObjects = 8 << 20, Least = 2 << 20, Most = 192 << 20;
+        if (IsOurs && bytes > Least && !Interlocked.Exchange(ref hasExpected, true))
+        {
+            bytes = Math.Min(bytes, Most);
+            _ = GC.TryStartNoGCRegion(SmallObjects + bytes, lohSize: bytes, disallowFullBlockingGC: true);
+        }
+    }
 
     /// <summary>
     /// Gives the next program the signal settings that git would. Once is not enough: the runtime sets its own again

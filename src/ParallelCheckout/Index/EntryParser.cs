@@ -18,6 +18,9 @@ internal sealed class EntryParser(Stream file, int idLength)
     private const int WindowLength = 128 * 1024;
     private const int TypicalPathLength = 48;
 
+    /// <summary>The path, the entry in this index and in the next, and some tables.</summary>
+    private const int BytesPerEntryInACommand = 300;
+
     private readonly long fileLength = file.Length;
     private readonly int flagsOffset = IdOffset + idLength;
     private byte[] window = [];
@@ -35,7 +38,9 @@ internal sealed class EntryParser(Stream file, int idLength)
 
     public IndexEntry[] ReadEntries()
     {
-        var entries = new IndexEntry[ReadHeader()];
+        int count = ReadHeader();
+        Host.ExpectLargeArrays((long)count * BytesPerEntryInACommand);
+        var entries = new IndexEntry[count];
         pathsBlockLength = entries.Length * TypicalPathLength;
         GitPath previous = default;
         for (int i = 0; i < entries.Length; i++)
