@@ -18,8 +18,11 @@ internal readonly record struct PoolSample(
 /// </summary>
 internal static class PoolTuner
 {
-    /// <summary>Each has up to four files open, and the runtime, the packs and child programs need theirs.</summary>
-    public static readonly int MostWorkers = (int)Math.Clamp((Host.MostOpenFiles - 128) / 4, 2, 128);
+    /// <summary>
+    /// Each has up to four files open, and one in each of two runs beside it. The runtime, the packs and child programs
+    /// need theirs.
+    /// </summary>
+    public static readonly int MostWorkers = (int)Math.Clamp((Host.MostOpenFiles - 128) / 6, 2, 128);
 
     /// <summary>
     /// An item slower than this waited for something: a local create takes some tens of microseconds.

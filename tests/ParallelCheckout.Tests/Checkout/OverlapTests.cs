@@ -9,6 +9,7 @@ namespace ParallelCheckout.Tests.Checkout;
 public sealed class OverlapTests
 {
     private static readonly string[] Switch = ["switch", "-q", "--workers", "2", "topic"];
+    private static readonly TimeSpan Patience = TimeSpan.FromMinutes(1);
 
     [Theory]
     [InlineData("remove old/deep/a", "close new/deep/a")]
@@ -21,7 +22,7 @@ public sealed class OverlapTests
 
         twins.Subject.PCheckout(Watching(request =>
         {
-            Assert.True(request != waiting || seen.Wait(TimeSpan.FromMinutes(1)));
+            Assert.True(request != waiting || seen.Wait(Patience));
             if (request == awaited)
             {
                 seen.Set();
@@ -64,14 +65,37 @@ public sealed class OverlapTests
         {
             using var twins = TwinRepos.Create(Renaming);
             twins.Reference.Setup("switch", branch);
-            var full = new FileSystemException(FileError.NoSpace, "change", default, "No space left on device");
 
-            twins.Subject.PCheckout(Watching(request => _ = request == failing ? throw full : 0), Switch)
+            twins.Subject.PCheckout(Watching(request => _ = request == failing ? throw Full() : 0), Switch)
                 .AssertExit(1, "pcheckout resume");
             twins.Subject.PCheckout(cure).AssertSuccess();
 
             twins.AssertSame(SnapshotParts.Checkout);
         }
+    }
+
+    [Theory]
+    [InlineData("mkdir new")]
+    [InlineData("create both")]
+    [InlineData("write new/deep/a")]
+    [InlineData("close both")]
+    public void A_disk_that_is_full_only_until_the_old_files_have_gone_is_no_failure(string needsRoom)
+    {
+        using var twins = TwinRepos.Create(Renaming);
+        twins.Reference.Setup("switch", "topic");
+        using var wasFull = new ManualResetEventSlim();
+
+        twins.Subject.PCheckout(Watching(request =>
+        {
+            Assert.True(request != "remove old/z" || wasFull.Wait(Patience));
+            if (request == needsRoom && twins.Subject.Exists("old/z"))
+            {
+                wasFull.Set();
+                throw Full();
+            }
+        }), Switch).AssertSuccess();
+
+        twins.AssertSame();
     }
 
     [Fact]
@@ -85,6 +109,8 @@ public sealed class OverlapTests
 
         Assert.Equal((" M old/z", "mine\n"), (repo.GitText("status", "--porcelain"), repo.Read("old/z")));
     }
+
+    private static FileSystemException Full() => new(FileError.NoSpace, "change", default, "No space left on device");
 
     private static Func<Session, Session> Watching(Action<string> before) =>
         WatchedWorkTree.With((verb, path) => before($"{verb} {path}"));

@@ -30,7 +30,7 @@ internal sealed class Applier
     public Written Write(Content content)
     {
         state.Replacements.Choose(content.Direct);
-        var removing = new Remover(plan, state).Start();
+        state.Removing = new Remover(plan, state).Start();
         try
         {
             clock.Lap("remove");
@@ -38,10 +38,10 @@ internal sealed class Applier
         }
         finally
         {
-            Task.WaitAny(removing);
+            Task.WaitAny(state.Removing);
         }
 
-        removing.GetAwaiter().GetResult();
+        state.Removing.GetAwaiter().GetResult();
         plan.Survey.Tree.Levels.ForEach(
             level => target.ForEach(level.FindAll(state.Folders.IsLacking), state.Folders.Provide));
         clock.Lap("write");

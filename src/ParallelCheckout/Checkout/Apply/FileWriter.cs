@@ -20,24 +20,22 @@ internal sealed class FileWriter(WriteState state) : WriteOnlyStream
     /// <param name="converter">Null writes the content as it is.</param>
     public void Create(int item, Blob content, Converter? converter)
     {
-        if (!state.Pending.Awaits(item) || !TryOpen(item))
+        if (!state.Removing.IsCompleted)
         {
-            return;
+            try
+            {
+                CreateOnce(item, content, converter);
+                return;
+            }
+            catch (FileSystemException full) when (full.Error == FileError.NoSpace)
+            {
+                // The files that are still leaving may make room.
+            }
         }
 
-        using (file)
-        {
-            if (converter is null)
-            {
-                content.CopyTo(this);
-            }
-            else
-            {
-                converter.Write(work[item].Path, work[item].Target.Id, content, this);
-            }
-
-            Finish(item, file.Commit());
-        }
+        // A removal that has failed stops the writing too, which leaves less to undo.
+        state.Removing.GetAwaiter().GetResult();
+        CreateOnce(item, content, converter);
     }
 
     public void CreateLink(int item, byte[] target, LinkKind kind)
@@ -75,6 +73,28 @@ internal sealed class FileWriter(WriteState state) : WriteOnlyStream
     {
         files.Dispose();
         base.Dispose(disposing);
+    }
+
+    private void CreateOnce(int item, Blob content, Converter? converter)
+    {
+        if (!state.Pending.Awaits(item) || !TryOpen(item))
+        {
+            return;
+        }
+
+        using (file)
+        {
+            if (converter is null)
+            {
+                content.CopyTo(this);
+            }
+            else
+            {
+                converter.Write(work[item].Path, work[item].Target.Id, content, this);
+            }
+
+            Finish(item, file.Commit());
+        }
     }
 
     [MemberNotNullWhen(true, nameof(file))]

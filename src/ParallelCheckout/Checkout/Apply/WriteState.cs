@@ -30,6 +30,9 @@ internal sealed class WriteState
 
     public Replacements Replacements { get; }
 
+    /// <summary>The removals that go on beside the writing.</summary>
+    public Task Removing { get; set; } = Task.CompletedTask;
+
     /// <summary>Old files that other programs hold, and that only their own new versions wait for.</summary>
     public HeldFiles Held { get; }
 
