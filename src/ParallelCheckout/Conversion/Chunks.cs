@@ -29,14 +29,13 @@ internal ref struct Chunks
 
     public readonly bool IsLast => sourceEnded && Current.Length == rest.Length;
 
-    public static void Hash(Blob content, IncrementalHash hash, CancellationToken cancellation, Stream? copy = null)
+    public static void Hash(Blob content, IncrementalHash hash, CancellationToken cancellation)
     {
         using var chunks = new Chunks(content);
         while (chunks.MoveNext())
         {
             cancellation.ThrowIfCancellationRequested();
             hash.AppendData(chunks.Current);
-            copy?.Write(chunks.Current);
         }
     }
 

@@ -1,38 +1,68 @@
+using System.Buffers;
 using ParallelCheckout.Objects;
 
 namespace ParallelCheckout.Conversion;
 
 /// <summary>
-/// Holds the output of one conversion for the next: in memory, or past a size in a temporary file.
+/// Holds the output of one conversion for the next: in a pooled buffer, or past a size in a temporary file.
 /// </summary>
 internal sealed class Spool : WriteOnlyStream
 {
     private const int MemoryLimit = 8 << 20;
 
-    private Stream held = new MemoryStream();
+    private byte[] buffer = [];
+    private FileStream? file;
+    private long length;
 
     /// <summary>What was written so far; valid until the next write.</summary>
-    public Blob Content => held is MemoryStream memory
-        ? new Blob(memory.GetBuffer().AsSpan(0, (int)memory.Length))
-        : new Blob(held.Length, () => new StreamView(held));
+    public Blob Content =>
+        file is null ? new Blob(buffer.AsSpan(0, (int)length)) : new Blob(length, () => new StreamView(file));
 
     public override void Write(ReadOnlySpan<byte> bytes)
     {
-        if (held is MemoryStream memory && memory.Length + bytes.Length > MemoryLimit)
+        if (file is null && length + bytes.Length > MemoryLimit)
         {
             // GetTempFileName makes the file private, which matters when a filter decrypts.
-            held = File.Create(Path.GetTempFileName(), bufferSize: 0, FileOptions.DeleteOnClose);
-            memory.WriteTo(held);
+            file = new FileStream(
+                Path.GetTempFileName(),
+                FileMode.Open,
+                FileAccess.ReadWrite,
+                FileShare.None,
+                bufferSize: 0,
+                FileOptions.DeleteOnClose);
+            file.Write(buffer, 0, (int)length);
         }
 
-        held.Seek(0, SeekOrigin.End);
-        held.Write(bytes);
+        if (file is not null)
+        {
+            file.Position = length;
+            file.Write(bytes);
+        }
+        else
+        {
+            if (length + bytes.Length > buffer.Length)
+            {
+                Replace(ArrayPool<byte>.Shared.Rent((int)length + bytes.Length), keep: (int)length);
+            }
+
+            bytes.CopyTo(buffer.AsSpan((int)length));
+        }
+
+        length += bytes.Length;
     }
 
     protected override void Dispose(bool disposing)
     {
-        held.Dispose();
+        Replace([], keep: 0);
+        file?.Dispose();
         base.Dispose(disposing);
+    }
+
+    private void Replace(byte[] next, int keep)
+    {
+        buffer.AsSpan(0, keep).CopyTo(next);
+        ArrayPool<byte>.Shared.Return(buffer);
+        buffer = next;
     }
 }
 

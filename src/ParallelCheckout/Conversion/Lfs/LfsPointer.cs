@@ -42,16 +42,21 @@ internal sealed record LfsPointer(string Oid, long Size)
     }
 
     /// <summary>What git-lfs's clean filter makes of a file with this start; null when only git-lfs can tell.</summary>
-    public static byte[]? Clean(ReadOnlySpan<byte> start, Blob content, CancellationToken cancellation) =>
-        start.IsEmpty || Parse(start) is not null ? start.ToArray()
-        : Resembles(start) ? null
-        : Of(content, cancellation).Encode();
-
-    public static LfsPointer Of(Blob content, CancellationToken cancellation, Stream? copy = null)
+    public static byte[]? Clean(ReadOnlySpan<byte> start, Blob content, CancellationToken cancellation)
     {
+        if (start.IsEmpty || Parse(start) is not null)
+        {
+            return start.ToArray();
+        }
+
+        if (Resembles(start))
+        {
+            return null;
+        }
+
         using var hash = IncrementalHash.CreateHash(HashAlgorithmName.SHA256);
-        Chunks.Hash(content, hash, cancellation, copy);
-        return new LfsPointer(Convert.ToHexStringLower(hash.GetHashAndReset()), content.Length);
+        Chunks.Hash(content, hash, cancellation);
+        return new LfsPointer(Convert.ToHexStringLower(hash.GetHashAndReset()), content.Length).Encode();
     }
 
     public byte[] Encode() => Encoding.ASCII.GetBytes($"{Version}\n{OidKey}{Oid}\n{SizeKey}{Size}\n");
