@@ -1,6 +1,8 @@
+using ParallelCheckout.Checkout.Journal;
 using ParallelCheckout.Repository;
 using ParallelCheckout.Repository.Refs;
 using ParallelCheckout.Repository.Steps;
+using ParallelCheckout.Submodules;
 using ParallelCheckout.WorkTree;
 
 namespace ParallelCheckout.Checkout;
@@ -32,6 +34,36 @@ internal static class Leftovers
                 workspace.Invocation.Feedback.Warn(
                     $"your local changes are safe in a stash. 'pcheckout stash apply {push.Commit}' brings them back.");
             }
+        }
+    }
+
+    /// <summary>Names the submodules, at any depth, whose own checkout is still unfinished.</summary>
+    public static void WarnOfHalfMoved(Workspace parent, IEnumerable<MoveSubmodule> moves, string above = "")
+    {
+        foreach (var move in moves)
+        {
+            try
+            {
+                using var own = SubmoduleFolders.TryOpen(parent, move.Path);
+                if (own is null)
+                {
+                    continue;
+                }
+
+                WarnOfHalfMoved(own, move.Inner ?? [], $"{above}{move.Path}/");
+                if (!Transaction.HasJournal(own.Repository) && File.Exists(own.Repository.Layout.IndexFile))
+                {
+                    continue;
+                }
+            }
+            catch (CheckoutException)
+            {
+                // One that cannot be opened may be in any state.
+            }
+
+            parent.Invocation.Feedback.Warn(
+                $"the submodule '{above}{move.Path}' may be half moved. 'pcheckout reset --hard' in it gives it the "
+                + "files of its HEAD, and discards its changes.");
         }
     }
 

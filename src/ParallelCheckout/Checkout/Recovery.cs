@@ -106,6 +106,7 @@ internal static class Recovery
         report.Include(default, vacated);
         feedback.Warn($"'{journal.Header.Description}' was unfinished, and is now given up.");
         Leftovers.WarnOfStashes(workspace, journal.Header.Steps);
+        Leftovers.WarnOfHalfMoved(workspace, journal.Header.Steps.OfType<MoveSubmodule>());
         return report;
     }
 
@@ -213,8 +214,15 @@ internal static class Recovery
     {
         var (workspace, recorded) = (target.Workspace, journal.Over(index));
         var submodules = SubmoduleUpdate.Recorded(workspace, journal.Header.Steps, recorded.Plan, goal.Direction);
+        var (all, repository) = (submodules, workspace.Repository);
+        if (goal.OnlyRemoves)
+        {
+            submodules = all.GivenUp(isOvertaken: !journal.Header.IsFor(index, repository.Format)
+                || !journal.Header.ExplainsRefs(repository, Direction.Back));
+        }
+
         var vacated = workspace.Invocation.DryRun ? new() : submodules.Vacate();
-        var folders = submodules.Occupied();
+        var folders = all.Occupied();
         if (folders.Count > 0 || goal.OnlyRemoves)
         {
             recorded = journal.Over(index, path => !folders.Exists(folder => path.IsInside(folder))

@@ -1,3 +1,5 @@
+using ParallelCheckout.FileSystem;
+
 namespace ParallelCheckout.Tests.Commands;
 
 /// <summary>Kills each command that recurses into submodules at its renames and removals, one after another.</summary>
@@ -57,6 +59,49 @@ public sealed class SubmoduleKillTests(Superproject project) : IClassFixture<Sup
         Assert.True(repo.Exists("ext/lib/.git"));
     }
 
+    [Theory]
+    [InlineData("main")]
+    [InlineData("without")]
+    public void Giving_up_leaves_the_submodules_once_git_has_finished_the_switch(string from)
+    {
+        using var repo = Killed(from).Delete(".git/index.lock").Delete(".git/HEAD.lock");
+        string before = Superproject.State(repo.Setup("checkout", "-f", "topic"));
+
+        var result = repo.PCheckout("reset", "--hard").AssertExit(0, "given up");
+
+        Snapshots.AssertEqual(before, Superproject.State(repo), $"{result}");
+        Assert.DoesNotContain("half moved", $"{result}");
+    }
+
+    [Fact]
+    public void It_then_names_one_that_is_half_moved()
+    {
+        using var repo = Killed("main", ".git/modules/libs/one").Delete(".git/index.lock");
+
+        repo.Setup("commit", "--allow-empty", "-m", "On").PCheckout("reset", "--hard")
+            .AssertExit(0, "'ext/lib' may be half moved");
+    }
+
+    [Theory]
+    [InlineData("main", "checkout -f main", false)]
+    [InlineData("without", "checkout -f --recurse-submodules without", false)]
+    [InlineData("main", "reset --hard", true)]
+    [InlineData("without", "reset --hard", true)]
+    [InlineData("without", "abort", true)]
+    public void A_submodule_that_has_been_worked_in_since_is_left(string from, string command, bool commits)
+    {
+        using var repo = Killed(from);
+        var lib = repo.At("ext/lib").Write("l.txt", "mine");
+        string head = (commits ? lib.Setup("commit", "-am", "Mine") : lib).Id("HEAD");
+
+        repo.PCheckout(command.Split(' '))
+            .AssertExit(0, "'ext/lib' is left where it is", commits ? "another commit" : "local changes");
+
+        Assert.Equal((head, "mine"), (lib.Id("HEAD"), lib.Read("l.txt")));
+        Assert.True(!commits || lib.Read("in/i.txt") == "2\n");
+        Assert.False(repo.Exists(".git/pcheckout/journal"));
+    }
+
     /// <summary>Also what ties each repository to its folder, and whatever would stop the next command.</summary>
     private static string State(TestRepo top) => Superproject.State(top) + string.Join(
         '\n',
@@ -79,15 +124,7 @@ public sealed class SubmoduleKillTests(Superproject project) : IClassFixture<Sup
             for (int count = Math.Min(stride, 4); ; count += stride)
             {
                 using var repo = start.Copy();
-                var run = RunResult.Of(
-                    "sh",
-                    repo.Root,
-                    [
-                        "-c", "exec \"$@\" 9>&1", "sh", Needs.Program("strace"), "-f", "-b", "execve", "-o/dev/null",
-                        "-e", $"trace=?{call}", "-e", $"inject=?{call}:signal=KILL:when={count}",
-                        TestRepo.Executable, "-c", "submodule.fetchJobs=1", .. command, "--workers=1",
-                    ],
-                    environment: new Dictionary<string, string?> { ["DOTNET_EnableDiagnostics"] = "0" });
+                var run = Kill(repo, command, $"?{call}", count);
                 if (run.ExitCode == 0)
                 {
                     break;
@@ -97,6 +134,29 @@ public sealed class SubmoduleKillTests(Superproject project) : IClassFixture<Sup
                 yield return (repo, $"{call} {count}");
             }
         }
+    }
+
+    private static RunResult Kill(TestRepo repo, string[] command, string calls, int count, params string[] only) =>
+        RunResult.Of(
+            "sh",
+            repo.Root,
+            [
+                "-c", "exec \"$@\" 9>&1", "sh", Needs.Program("strace"), "-f", "-b", "execve", "-o/dev/null", .. only,
+                "-e", $"trace={calls}", "-e", $"inject={calls}:signal=KILL:when={count}",
+                TestRepo.Executable, "-c", "submodule.fetchJobs=1", .. command, "--workers=1",
+            ],
+            environment: new Dictionary<string, string?> { ["DOTNET_EnableDiagnostics"] = "0" });
+
+    /// <summary>A switch to "topic" that was killed as it moved the HEAD in this git directory.</summary>
+    private TestRepo Killed(string from, string gitDirectory = ".git")
+    {
+        Assert.SkipUnless(OperatingSystem.IsLinux(), "Runs only on Linux.");
+        var repo = project.Clone.Copy().Setup("branch", "topic", "origin/topic");
+        repo.PCheckout("switch", "--recurse-submodules", from).AssertSuccess();
+        string draft = GitLock.DraftOf(repo.PathOf($"{gitDirectory}/HEAD"));
+        Kill(repo, ["switch", "--recurse-submodules", "topic"], "?rename,?renameat,?renameat2", 1, "-P", draft)
+            .AssertExit(137);
+        return repo;
     }
 
     private void KillCheckout(string from, string command, int stride)

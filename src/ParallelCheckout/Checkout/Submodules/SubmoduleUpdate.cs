@@ -23,6 +23,8 @@ internal sealed class SubmoduleUpdate(
 
     public bool Vacates => moves.Any(HasLeaving);
 
+    private bool LeavesWhatFails { get; init; }
+
     /// <summary>
     /// The step that asks for the submodules to follow, if the command line or submodule.recurse wants it.
     /// </summary>
@@ -85,12 +87,17 @@ internal sealed class SubmoduleUpdate(
         return move.Leaves ? steps : [.. steps, new MoveHead(own.Repository.ReadHead(), move.To, "")];
     }
 
+    /// <summary>For giving the operation up, which no submodule may stop.</summary>
+    /// <param name="isOvertaken">The superproject has gone on since, so where they were is no longer right.</param>
+    public SubmoduleUpdate GivenUp(bool isOvertaken) =>
+        new(parent, isOvertaken ? [] : moves, local, recovery) { LeavesWhatFails = true };
+
     /// <summary>The folders of those that are checked out. No file in them is the superproject's.</summary>
     public List<GitPath> Occupied() =>
         [.. moves.Where(move => SubmoduleFolders.HasDotGit(parent, move.Path)).Select(move => move.Path)];
 
     /// <summary>Empties all that go, at any depth, the innermost first.</summary>
-    public CheckoutReport Vacate() => Each(moves.Where(HasLeaving), move =>
+    public CheckoutReport Vacate() => Move(moves.Where(HasLeaving), move =>
     {
         var report = new CheckoutReport();
         using (var own = SubmoduleFolders.TryOpen(parent, move.Path))
@@ -111,7 +118,7 @@ internal sealed class SubmoduleUpdate(
     });
 
     /// <summary>Moves all the others, the outermost first.</summary>
-    public CheckoutReport Fill() => Each(moves.Where(move => !move.Leaves), move =>
+    public CheckoutReport Fill() => Move(moves.Where(move => !move.Leaves), move =>
     {
         using var own = SubmoduleFolders.TryOpen(parent, move.Path) ?? Populate(move);
         var report = own is null ? new() : CheckOut(own, move);
@@ -120,6 +127,39 @@ internal sealed class SubmoduleUpdate(
     });
 
     private static bool HasLeaving(MoveSubmodule move) => move.Leaves || move.Inner?.Any(HasLeaving) == true;
+
+    private CheckoutReport Move(IEnumerable<MoveSubmodule> chosen, Func<MoveSubmodule, CheckoutReport> action) =>
+        Each(chosen, move =>
+        {
+            string why = "it has been moved to another commit since.";
+            try
+            {
+                if (recovery is null || !HasMovedOn(move))
+                {
+                    return action(move);
+                }
+            }
+            catch (Exception failure) when (LeavesWhatFails && failure is (CheckoutException or IOException))
+            {
+                why = failure is CheckoutException { Refusals: [{ Kind: RefusalKind.LocalChanges }, ..] }
+                    ? "it has local changes."
+                    : failure.Message.Replace("\nNothing was changed.", "");
+            }
+
+            parent.Invocation.Feedback.Warn($"the submodule '{move.Path}' is left where it is: {why}");
+            return new();
+        });
+
+    /// <summary>Until its checkout has ended, one that is being filled has the HEAD that it was left with.</summary>
+    private bool HasMovedOn(MoveSubmodule move)
+    {
+        using var own = SubmoduleFolders.TryOpen(parent, move.Path);
+        return own?.Repository.ReadHead().Commit is { } head
+            && head != move.From.Commit
+            && head != move.To.Commit
+            && !Transaction.HasJournal(own.Repository)
+            && own.ReadIndex().Entries.Length > 0;
+    }
 
     private SubmoduleUpdate Within(Workspace own, MoveSubmodule move) => new(own, move.Inner ?? [], local, recovery);
 
