@@ -62,6 +62,22 @@ public sealed class LockTests(NtfsVolume ntfs)
         Assert.Equal(("2\n", "mine"), (repo.At(folder).Read("a"), repo.At(folder).Read("b")));
     }
 
+    [Theory]
+    [InlineData(63)]
+    [InlineData(119)]
+    public void An_autostash_that_is_held_under_a_long_plain_name_is_found(int length)
+    {
+        Needs.Unix();
+        string name = new('w', length);
+        using var repo = Create().Setup("worktree", "add", "-q", "--detach", $"../{name}");
+        var linked = repo.At($"../{name}");
+        string stash = linked.Write("a", "mine").GitText("stash", "create");
+        repo.Setup("update-ref", $"refs/pcheckout/autostash-{name.Replace("w", "77")}", stash)
+            .Write($".git/worktrees/{name}/pcheckout/journal", "damaged");
+
+        linked.PCheckout("reset", "--hard").AssertExit(0, $"stash apply {stash}");
+    }
+
     [Fact]
     public void A_lock_whose_folder_goes_with_it_is_waited_for()
     {

@@ -29,10 +29,15 @@ internal sealed record Hold(string Name, ObjectId Commit, string Why = "") : Ref
 
     public override void SettleLock(FileRefs refs) => refs.SettleLock(Name, Commit.ToString(), "");
 
-    private static string NameIn(RepositoryLayout layout, string what) => layout.GitDirectory == layout.CommonDirectory
-        ? $"refs/pcheckout/{what}"
-        : "refs/pcheckout/" + NameLimit.Shortened(
-            $"{what}-{Convert.ToHexStringLower(GitPath.From(Path.GetFileName(layout.GitDirectory)).Span)}");
+    private static string NameIn(RepositoryLayout layout, string what)
+    {
+        // Earlier versions have left holds under the plain name, up to this length.
+        const int LongestPlain = 249;
+        string name = layout.GitDirectory == layout.CommonDirectory
+            ? what
+            : $"{what}-{Convert.ToHexStringLower(GitPath.From(Path.GetFileName(layout.GitDirectory)).Span)}";
+        return $"refs/pcheckout/{(name.Length <= LongestPlain ? name : NameLimit.Shortened(name))}";
+    }
 }
 
 /// <summary>Ends a <see cref="Hold"/>, once the refs, the index or git's state files name what it held.</summary>
