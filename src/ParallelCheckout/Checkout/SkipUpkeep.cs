@@ -26,7 +26,7 @@ internal sealed class SkipUpkeep
         list = SkipList.Read(workspace.Repository.Layout.GitDirectory);
         var watched = MissingEntries.Watched(workspace, index, list).FindAll(skip => skip.State != SkipState.Released);
         var missing = new MissingEntries(workspace, index, watched, intent);
-        if (Environment.GetEnvironmentVariable(CommitGuard.ReleaseVariable) != "1")
+        if (!CommitGuard.AllowsDeleting)
         {
             var gone = watched.Where(skip => index.Find(skip.Path) < 0).ToDictionary(skip => skip.Path);
             losses = LocalCommits.JustLost(workspace, gone.Keys.Except(missing.Meant.Select(skip => skip.Path)));
@@ -37,6 +37,11 @@ internal sealed class SkipUpkeep
         }
 
         missing.Meant.ForEach(AddLine);
+        if (intent != Intent.Unknown)
+        {
+            MissingEntries.RemovedWinners(workspace, index, list).ForEach(AddLine);
+        }
+
         SkipListUpdate.StagedNews(workspace, list.Values, index.Entries).ForEach(AddLine);
 
         // Once a new name is on the list, the mark that came with it is ours, and is decided afresh like any other.
@@ -95,7 +100,7 @@ internal sealed class SkipUpkeep
     {
         RunIfDue(invocation, Intent.Unknown);
         var repository = Repositories.Open(invocation);
-        if (command == "push")
+        if (command == "push" && !CommitGuard.AllowsDeleting)
         {
             SkipMessages.RefusePush(Uncommitted(invocation));
         }

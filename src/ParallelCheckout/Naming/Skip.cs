@@ -31,7 +31,7 @@ internal sealed record StagedChange(TreeItem Item, ObjectId InHead);
 /// <param name="State">Whether it is on disk.</param>
 internal sealed record Skip(GitPath Path, NameFault Fault, GitPath Holder = default, SkipState State = SkipState.Absent)
 {
-    /// <summary>Kept for an invalid name, so that an entry that git drops comes back as it was.</summary>
+    /// <summary>Kept so that a dropped entry comes back as it was; for a collision, only if HEAD has it.</summary>
     public StagedChange? Staged { get; init; }
 
     public string Reason =>

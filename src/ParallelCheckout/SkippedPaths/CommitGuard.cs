@@ -17,6 +17,8 @@ internal static class CommitGuard
 {
     public const string ReleaseVariable = HookRunner.OwnReleaseVariable;
 
+    public static bool AllowsDeleting => Environment.GetEnvironmentVariable(ReleaseVariable) == "1";
+
     /// <summary>The one that must be there: cherry-pick, revert and <c>--no-verify</c> pass pre-commit by.</summary>
     private static readonly Hook Main = new("guard", "prepare-commit-msg");
 

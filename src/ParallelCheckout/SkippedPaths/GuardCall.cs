@@ -21,7 +21,8 @@ internal sealed class GuardCall(Workspace workspace)
     public const int Refused = 3;
 
     private const string OnPurpose =
-        $"To delete one on purpose, 'git rm --cached --sparse' it and commit with {CommitGuard.ReleaseVariable}=1 set.";
+        $"To delete one on purpose, 'git rm -f --cached --sparse' it and commit "
+        + $"with {CommitGuard.ReleaseVariable}=1 set.";
 
     private readonly IRepository repository = workspace.Repository;
     private readonly PathMap<Skip> list = SkipList.Read(workspace.Repository.Layout.GitDirectory);
@@ -94,13 +95,12 @@ internal sealed class GuardCall(Workspace workspace)
                 + $"\nRun 'pcheckout doctor --fix' and commit again.\n{OnPurpose}";
         }
 
-        bool mayDelete = Environment.GetEnvironmentVariable(CommitGuard.ReleaseVariable) == "1";
-
         // A commit of some paths is built from HEAD in an index of its own, and rightly lacks what else is staged.
         bool isPartial = Path.GetFileName(repository.Layout.IndexFile).Split('-') is ["next", "index", _];
         var lines = MissingEntries.Watched(workspace, index, list)
             .Select(skip => isPartial ? skip with { Staged = null } : skip);
-        var missing = new MissingEntries(workspace, index, lines, mayDelete ? Intent.Remove : Intent.Unknown);
+        var intent = CommitGuard.AllowsDeleting ? Intent.Remove : Intent.Unknown;
+        var missing = new MissingEntries(workspace, index, lines, intent);
         if (missing.Dropped.Count > 0)
         {
             return "this commit would delete paths that pcheckout skipped. Git and IDEs drop such names unasked:"
@@ -108,7 +108,7 @@ internal sealed class GuardCall(Workspace workspace)
                 + $"\nTo keep them, run 'pcheckout doctor --fix' and commit again.\n{OnPurpose}";
         }
 
-        Store(missing.Meant);
+        Store([.. missing.Meant, .. MissingEntries.RemovedWinners(workspace, index, list)]);
         return null;
     }
 

@@ -97,20 +97,35 @@ internal sealed class MissingEntries
     public static List<Skip> Watched(Workspace workspace, GitIndex index, PathMap<Skip> list) =>
     [
         .. list.Values.Where(skip => skip.Fault.MayBeDropped()),
-        .. list.Values
-            .Where(loser => loser.Fault.IsCollision() && index.Entries.IsSkipped(loser.Path))
-            .Select(loser => new Skip(loser.Holder, loser.Fault, loser.Path, SkipState.Written))
-            .Where(winner => !list.Contains(winner.Path)
-                && index.Find(winner.Path) < 0
-                && workspace.WorkTree.Stat(winner.Path).Kind is FileKind.File or FileKind.Link)
-            .DistinctBy(winner => winner.Path),
+        .. MissingWinners(index, list).Where(winner => HasFile(workspace, winner)),
     ];
+
+    /// <summary>
+    /// The lines that release the winners whose file has gone with the entry. Without one, a later file of the loser's
+    /// would pass for theirs.
+    /// </summary>
+    public static List<Skip> RemovedWinners(Workspace workspace, GitIndex index, PathMap<Skip> list)
+    {
+        var inHead = new TreeFiles(workspace.Reader, workspace.Repository.ReadHead().Commit);
+        return [.. MissingWinners(index, list)
+            .Where(winner => inHead[winner.Path].Exists && !HasFile(workspace, winner))
+            .Select(winner => winner.Released())];
+    }
 
     /// <summary>A winner's file is there, with whatever the user has done to it.</summary>
     public static PathEdit PutBack(Skip skip, TreeItem item) => new(
         skip.Path,
         item,
         skip.State == SkipState.Written && skip.Fault.IsCollision() ? EditScope.IndexOnly : EditScope.Both);
+
+    private static IEnumerable<Skip> MissingWinners(GitIndex index, PathMap<Skip> list) => list.Values
+        .Where(loser => loser.Fault.IsCollision() && index.Entries.IsSkipped(loser.Path))
+        .Select(loser => new Skip(loser.Holder, loser.Fault, loser.Path, SkipState.Written))
+        .Where(winner => !list.Contains(winner.Path) && index.Find(winner.Path) < 0)
+        .DistinctBy(winner => winner.Path);
+
+    private static bool HasFile(Workspace workspace, Skip winner) =>
+        workspace.WorkTree.Stat(winner.Path).Kind is FileKind.File or FileKind.Link;
 
     private static bool IsMissing(GitIndex index, Skip skip) =>
         index.Find(skip.Path) < 0

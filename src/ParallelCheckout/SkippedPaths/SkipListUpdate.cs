@@ -25,14 +25,17 @@ internal sealed class SkipListUpdate(Workspace workspace, Plan plan)
         foreach (var line in lines.Where(line => line.Fault.MayBeDropped()))
         {
             var old = inHead[line.Path];
+
+            // Git can hold a colliding name, so a new one that leaves the index has been unstaged.
+            bool isKept = old.Exists || !line.Fault.IsCollision();
             var now = entries.StagesAt(GitIndex.Find(entries, line.Path)) is [var entry, ..]
                 ? line with
                 {
                     State = line.State == SkipState.Released ? SkipState.Absent : line.State,
                     Holder = line.State == SkipState.Released ? default : line.Holder,
-                    Staged = entry.Item() == old || entry.Stage > 0 ? null : new StagedChange(entry.Item(), old.Id),
+                    Staged = isKept && entry.Item() != old && entry.Stage == 0 ? new(entry.Item(), old.Id) : null,
                 }
-                : line with { Staged = line.Staged?.InHead == old.Id ? line.Staged : null };
+                : line with { Staged = isKept && line.Staged?.InHead == old.Id ? line.Staged : null };
             news.AddRange(now == line ? [] : [now]);
         }
 

@@ -5,7 +5,7 @@ namespace ParallelCheckout.SkippedPaths;
 /// <summary>Words the refusals about skipped paths, and the notice of a repair.</summary>
 internal static class SkipMessages
 {
-    private const string OnPurpose = "To delete such a path, run 'pcheckout rm --cached --sparse PATH' and commit.";
+    private const string OnPurpose = "To delete such a path, run 'pcheckout rm -f --cached --sparse PATH' and commit.";
 
     public static void RefuseEditedLosers(List<Skip> losers) => Refuse(
         "these files must make way for a name that collides with theirs, and have local changes",
@@ -41,7 +41,9 @@ internal static class SkipMessages
     {
         if (losses.Count > 0)
         {
-            throw CheckoutException.Refused($"{Lost(losses)}Nothing was pushed. {OnPurpose}");
+            throw CheckoutException.Refused(
+                $"{Lost(losses)}Nothing was pushed. {OnPurpose}\n"
+                + $"To push all the same, set {CommitGuard.ReleaseVariable}=1.");
         }
     }
 

@@ -7,6 +7,8 @@ public sealed class OtherClientTests(NtfsVolume ntfs)
 {
     private const string Loser = "lib/Util.h", Winner = "lib/util.h";
 
+    private static readonly Dictionary<string, string?> Allowed = new() { ["PCHECKOUT_ALLOW_DELETE"] = "1" };
+
     [Theory]
     [InlineData(false, "10:30.txt", "Lib/Util.h", "a/b/aux.c")]
     [InlineData(true, "10:30.txt", "a/b/aux.c")]
@@ -57,9 +59,12 @@ public sealed class OtherClientTests(NtfsVolume ntfs)
         RunResult Push() => repo.PCheckoutProcess([], "push", server.Url, "main");
 
         Push().AssertExit(1, $"commit {repo.Id("HEAD")} has deleted '{dropped}'", "Nothing was pushed");
-        Push().AssertExit(1, "Nothing was pushed");
+        Push().AssertExit(1, "Nothing was pushed", "rm -f --cached --sparse");
         Assert.Equal($"A  {dropped}", Status(repo));
-        repo.PCheckoutProcess([], isWanted ? ["commit", "-m", "Back"] : ["rm", "--cached", "--sparse", dropped])
+        RunResult.Of(TestRepo.Executable, repo.Root, ["push", server.Url, $"{start}:refs/tags/t"], environment: Allowed)
+            .AssertSuccess();
+        repo.Write(Winner, "mine")
+            .PCheckoutProcess([], isWanted ? ["commit", "-m", "Back"] : ["rm", "-f", "--cached", "--sparse", dropped])
             .AssertSuccess();
         Push().AssertSuccess();
 
@@ -73,13 +78,64 @@ public sealed class OtherClientTests(NtfsVolume ntfs)
     public void One_that_is_deleted_on_purpose_stays_deleted(string path)
     {
         var repo = Colliding(path).Setup("rm", "--cached", "--sparse", path);
-        var allowed = new Dictionary<string, string?> { ["PCHECKOUT_ALLOW_DELETE"] = "1" };
-        RunResult.Of("git", repo.Root, ["commit", "-m", "Gone"], environment: allowed).AssertSuccess();
+        RunResult.Of("git", repo.Root, ["commit", "-m", "Gone"], environment: Allowed).AssertSuccess();
 
         repo.PCheckout("restore", "z").AssertSuccess();
         repo.PCheckout("restore", "z").AssertSuccess();
 
         Assert.Equal("", repo.GitText("diff", "--cached", "--name-status"));
+    }
+
+    [Theory]
+    [InlineData("git", $"rm {Winner}")]
+    [InlineData("git", $"mv {Winner} old")]
+    [InlineData("pcheckout", $"rm {Winner}")]
+    [InlineData("pcheckout", $"mv {Winner} old")]
+    public void A_winner_that_was_removed_stays_so_when_the_loser_gets_a_file(string program, string command)
+    {
+        using var server = TestRepo.Create("--bare");
+        var repo = Colliding(Winner).Config("pcheckout.handOver", "true");
+        (program == "git" ? repo.Git(command.Split(' ')) : repo.PCheckoutProcess([], command.Split(' ')))
+            .AssertSuccess();
+        if (program == "git")
+        {
+            repo.Setup("commit", "-m", "Resolve").Write(Loser, "1");
+        }
+        else
+        {
+            repo.Write(Loser, "1").Setup("commit", "-m", "Resolve");
+        }
+
+        repo.PCheckoutProcess([], "push", server.Url, "main").AssertSuccess();
+        repo.PCheckout("restore", "z").AssertSuccess();
+        repo.PCheckout("restore", "z").AssertSuccess();
+
+        Assert.Equal("", repo.GitText("diff", "--cached", "--name-status"));
+    }
+
+    [Theory]
+    [InlineData("cherry-pick -n next", "pcheckout")]
+    [InlineData("cherry-pick -n next", "git")]
+    [InlineData("merge --no-ff --no-commit next", "git")]
+    public void A_new_loser_can_be_unstaged(string command, string program)
+    {
+        var repo = ntfs.NewFolder().Init()
+            .Commits([("main", [(Winner, "2"), ("z", "")]), ("next", [(Loser, "1"), (Winner, "2"), ("z", "")])]);
+        repo.PCheckout("checkout", "main").AssertSuccess();
+        repo.PCheckout(command.Split(' ')).AssertSuccess();
+        Assert.Equal([Loser], repo.Marked());
+        string[] reset = ["reset", repo.Id("HEAD")];
+        if (command.StartsWith("merge", StringComparison.Ordinal))
+        {
+            repo.Setup("commit", "-m", "Merge");
+        }
+
+        repo.Config("pcheckout.handOver", "true");
+        (program == "git" ? repo.Git(reset) : repo.PCheckoutProcess([], reset)).AssertSuccess();
+        repo.PCheckout("restore", "z").AssertSuccess();
+        repo.Write("z", "edited").Setup("commit", "-am", "Next");
+
+        Assert.Equal("M\tz", repo.GitText("diff", "--name-status", "HEAD^!"));
     }
 
     /// <summary>This driver lists names in lower case, which git takes for untracked ones.</summary>
