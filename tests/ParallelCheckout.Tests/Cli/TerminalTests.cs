@@ -47,7 +47,7 @@ public sealed class TerminalTests(Branches branches) : IClassFixture<Branches>
         Assert.Equal("Switched to branch 'topic'\n", repo.PCheckout("switch", "topic").Error);
         Assert.Equal("", repo.PCheckout("switch", "-q", "main").Error);
         Assert.Matches(
-            @"^[^\r]*100% \(5/5\).*\nSwitched to branch 'topic'\n$",
+            @"^[^\r]*Updating files: 100% \(7/7\).*\nSwitched to branch 'topic'\n$",
             repo.PCheckout("switch", "--no-progress", "--progress", "topic").Error);
     }
 

@@ -142,7 +142,10 @@ public sealed class LockTests(NtfsVolume ntfs)
         held.LeaveBehind();
         GitLock.Take(folder.PathOf("ours"), policy, CancellationToken.None).Dispose();
 
-        Assert.Equal([folder.PathOf("theirs.lock")], Directory.GetFiles(folder.Root));
+        // The driver hears of a close only later, and until then lists the removed file as a ghost.
+        Assert.Equal(
+            [folder.PathOf("theirs.lock")],
+            Directory.GetFiles(folder.Root).Where(file => !file.Contains(".ghost-ntfs-3g", StringComparison.Ordinal)));
     }
 
     [Fact]
