@@ -19,7 +19,7 @@ internal sealed class WriteState
         Progress = new ProgressMeter(
             workspace.Invocation.Feedback, actions.Items(FileAction.Write | FileAction.Remove).Length);
         Creating = workspace.FileStorage == StorageKind.Rotating && OperatingSystem.IsLinux() ? new() : null;
-        LongestWrite = workspace.FileStorage != StorageKind.Remote && OperatingSystem.IsLinux() ? 32 << 10 : 1 << 30;
+        LongestWrite = workspace.FileStorage == StorageKind.Solid && OperatingSystem.IsLinux() ? 32 << 10 : 1 << 30;
     }
 
     public FileActions Actions { get; }
@@ -49,8 +49,8 @@ internal sealed class WriteState
     public Lock? Creating { get; }
 
     /// <summary>
-    /// Linux takes cache for a write in blocks as large as the write, and large ones are dear to find and to clear. On
-    /// a share each write may be a request.
+    /// Linux takes cache for a write in blocks as large as the write, and large ones are dear to find and to clear. Slow
+    /// storage gains nothing, and on a share each write may be a request.
     /// </summary>
     public int LongestWrite { get; }
 }
