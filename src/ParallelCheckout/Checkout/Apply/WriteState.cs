@@ -49,8 +49,8 @@ internal sealed class WriteState
     public Lock? Creating { get; }
 
     /// <summary>
-    /// Linux takes cache for a write in blocks as large as the write, and large ones are dear to find and to clear. Slow
-    /// storage gains nothing, and on a share each write may be a request.
+    /// Linux takes cache for a write in blocks as large as the write, and large ones are dear to find and to clear.
+    /// Slow storage gains nothing, and on a share each write may be a request.
     /// </summary>
     public int LongestWrite { get; }
 }
