@@ -119,6 +119,7 @@ public sealed class OtherClientTests(NtfsVolume ntfs)
     [InlineData("merge --no-ff --no-commit next", "git")]
     public void A_new_loser_can_be_unstaged(string command, string program)
     {
+        Needs.GitVersionFor(command, "cherry-pick", 2, 45);
         var repo = ntfs.NewFolder().Init()
             .Commits([("main", [(Winner, "2"), ("z", "")]), ("next", [(Loser, "1"), (Winner, "2"), ("z", "")])]);
         repo.PCheckout("checkout", "main").AssertSuccess();
