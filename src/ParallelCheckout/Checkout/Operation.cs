@@ -196,7 +196,7 @@ internal sealed class Operation : IDisposable
     private TreeChange[] Compare(ObjectId oldTree, ObjectId newTree)
     {
         reading ??= StartReading();
-        return TreeDiff.Compare(workspace.Objects, oldTree, newTree, workspace.Pool);
+        return workspace.CompareTrees(oldTree, newTree);
     }
 
     private GitIndex ReadIndex()

@@ -47,7 +47,7 @@ internal sealed class Attributes
     public AttributeValue Get(GitPath path, string name)
     {
         Span<AttributeValue> value = [default];
-        singles.GetOrAdd(name, only => Query(only)).Get(path, value);
+        singles.GetOrAdd(name, static (only, attributes) => attributes.Query(only), this).Get(path, value);
         return value[0];
     }
 }

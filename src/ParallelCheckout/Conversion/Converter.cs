@@ -64,7 +64,7 @@ internal sealed class Converter : IDisposable
         {
             lfsConfig = file.Path.Span.SequenceEqual(".lfsconfig"u8) ? file.Id : lfsConfig;
             var plan = rules.For(file.Path);
-            if (plan.Encoding is { } name && Programs.Find("git") is null && WorkTreeEncoding.Named(name) is null)
+            if (plan.Encoding is { } name && WorkTreeEncoding.Named(name) is null && Programs.Find("git") is null)
             {
                 // Left in UTF-8, the file would be garbled by the next "git add".
                 throw CheckoutException.Fatal(
@@ -97,21 +97,17 @@ internal sealed class Converter : IDisposable
     public void Write(GitPath path, in ObjectId id, Blob content, Stream destination)
     {
         var plan = rules.For(path);
-        if (plan.IsLineEndingsOnly && plan.AddsCarriageReturns(content))
+        if (!plan.IsLineEndingsOnly)
+        {
+            WriteInStages(path, id, content, plan, destination);
+        }
+        else if (plan.AddsCarriageReturns(content))
         {
             LineEndings.ToCrlf(content, destination);
-            return;
         }
-
-        using var stages = plan.IsLineEndingsOnly ? null : new Stages(path, plan, feedback, cancellation);
-        content = stages is null ? content : stages.BeforeSmudge(id, content);
-        if (plan.Filter is null)
+        else
         {
             content.CopyTo(destination);
-        }
-        else if (LfsFor(plan.Filter)?.TryWrite(path, content, destination) != true)
-        {
-            stages!.Filter(new FilterRequest(FilterDirection.Smudge, path, id), content).CopyTo(destination);
         }
     }
 
@@ -226,6 +222,20 @@ internal sealed class Converter : IDisposable
         BlobVisitor.One(
             objects, blob, content => found = LineEndings.Classify(content) == TextShape.TextWithCrlf, cancellation);
         return found;
+    }
+
+    private void WriteInStages(GitPath path, in ObjectId id, Blob blob, ConversionPlan plan, Stream destination)
+    {
+        using var stages = new Stages(path, plan, feedback, cancellation);
+        var content = stages.BeforeSmudge(id, blob);
+        if (plan.Filter is null)
+        {
+            content.CopyTo(destination);
+        }
+        else if (LfsFor(plan.Filter)?.TryWrite(path, content, destination) != true)
+        {
+            stages.Filter(new FilterRequest(FilterDirection.Smudge, path, id), content).CopyTo(destination);
+        }
     }
 
     private LfsFilter? LfsFor(FilterDriver driver) => lfs?.Driver == driver ? lfs : null;

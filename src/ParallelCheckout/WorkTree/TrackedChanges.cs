@@ -23,7 +23,7 @@ internal static class TrackedChanges
             return [];
         }
 
-        var toTree = ResetEdits.Differences(index.Entries, TreeDiff.List(workspace.Objects, tree, workspace.Pool));
+        var toTree = ResetEdits.Differences(index.Entries, workspace.ListTree(tree));
         return
         [
             .. toTree.Where(change => change.Old != change.New)

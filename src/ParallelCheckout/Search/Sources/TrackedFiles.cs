@@ -70,7 +70,7 @@ internal sealed class TrackedFiles(Pathspec pathspec, SearchScope scope)
         }
 
         var place = new SearchPlace(repository, type == ObjectType.Commit ? PlaceKind.Whole : PlaceKind.Tree, revision);
-        foreach (var file in TreeDiff.List(workspace.Objects, id, workspace.Pool))
+        foreach (var file in workspace.ListTree(id))
         {
             if (file.New.Mode.IsFile() && pathspec.Matches(place.FullPath(file.Path)))
             {
